@@ -1,0 +1,14 @@
+"""Splitting a segment into sentences."""
+
+import sentencex
+
+
+def split_sentences(text: str, language: str | None) -> list[str]:
+    """The sentences of a text, each with the spacing that follows it, so that they join to the text."""
+    sentences: list[str] = []
+    for piece in sentencex.segment(language or "en", text):
+        if sentences and not (piece.strip() and sentences[-1].strip()):
+            sentences[-1] += piece
+        else:
+            sentences.append(piece)
+    return sentences if sentences and "".join(sentences) == text else [text]

@@ -1,0 +1,1 @@
+"""Arrays in, weights out: objectives, the exact line search and the optimisers."""

@@ -1,0 +1,46 @@
+"""The aligned corpus as files give it, one segment at a time, and the choices that go back to files."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+MAX_CHARACTERS = 100_000
+MAX_CANDIDATES = 1_024
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """One unit of translation with all its candidates, as they came. It has at least one candidate."""
+
+    texts: Sequence[str]
+    systems: Sequence[str] | None = None
+    """The system of each text; None where candidates have no identity, as in an n-best list."""
+    source: str | None = None
+    references: Sequence[str] = ()
+    document: str | None = None
+    id: str | None = None
+    """What the file calls this segment, where it has a name."""
+    scores: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """Outside features by name, with a value for each text; NaN where one is missing."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Segments that can be read any number of times. Either all have a source or a document, or none."""
+
+    segments: Callable[[], Iterator[Segment]]
+    systems: tuple[str, ...] = ()
+    """Every system's name, sorted; empty where candidates have no identity."""
+    source_language: str | None = None
+    target_language: str | None = None
+    paths: tuple[Path, ...] = ()
+    """Every file that is read, the first system's first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """The text that ships for a segment, and the system that it comes from."""
+
+    segment: Segment
+    text: str
+    system: str | None
