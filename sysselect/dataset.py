@@ -1,8 +1,9 @@
 """The aligned corpus as files give it, one segment at a time, and the choices that go back to files."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import BinaryIO, Protocol
 
 MAX_CHARACTERS = 100_000
 MAX_CANDIDATES = 1_024
@@ -35,6 +36,8 @@ class Dataset:
     target_language: str | None = None
     paths: tuple[Path, ...] = ()
     """Every file that is read, the first system's first."""
+    template: "Template | None" = None
+    """The XML document that the segments came from, if they did."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +47,13 @@ class Choice:
     segment: Segment
     text: str
     system: str | None
+
+
+class Template(Protocol):
+    """An input document that can be written back with the choices as its translations."""
+
+    def write(self, file: BinaryIO, choices: Iterable[Choice]) -> None:
+        """Write the whole document."""
+
+    def plain(self, segment: Segment, text: str) -> str:
+        """A text of this segment as formats without inline markup show it."""

@@ -1,0 +1,34 @@
+"""Files in and out. Every reader gives the same Dataset; docs/formats.md states the formats and limits."""
+
+from sysselect.formats.atomic import atomic_output
+from sysselect.formats.delimited import write_table
+from sysselect.formats.lists import dataset_from_lists
+from sysselect.formats.nbest import format_nbest_entry, format_weights
+from sysselect.formats.reading import Inputs, open_dataset
+from sysselect.formats.sidetables import (
+    Judgements,
+    read_document_scores,
+    read_glossary,
+    read_judgements,
+    read_segment_scores,
+)
+from sysselect.formats.text import read_lines
+from sysselect.formats.writing import check_output, write_choices
+
+__all__ = [
+    "Inputs",
+    "Judgements",
+    "atomic_output",
+    "check_output",
+    "dataset_from_lists",
+    "format_nbest_entry",
+    "format_weights",
+    "open_dataset",
+    "read_document_scores",
+    "read_glossary",
+    "read_judgements",
+    "read_lines",
+    "read_segment_scores",
+    "write_choices",
+    "write_table",
+]

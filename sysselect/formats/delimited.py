@@ -1,0 +1,195 @@
+"""CSV and TSV as people and spreadsheets save them: the one reader and the one writer."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import BinaryIO
+
+from sysselect.features.exceptions import InputError
+from sysselect.formats.files import InputFile
+from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of
+
+DELIMITERS = "\t,;|"
+HEADER_SEARCH_LINES = 200
+
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_FORMULA = re.compile(r"[\t\r]|\s*[-+=@]")
+_NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+
+Row = tuple[int, list[str]]
+"""The line on which a row starts, and its cells."""
+
+
+def column_key(name: str) -> str:
+    """A column's name without its case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table whose delimiter and header have been found."""
+
+    file: InputFile
+    delimiter: str
+    quoted: bool
+    header_line: int
+    header: tuple[str, ...]
+
+    def rows(self) -> Iterator[Row]:
+        """The rows below the header, each as wide as it. Empty rows and repeats of the header are skipped."""
+        lines = islice(lines_of(self.file, MAX_RECORD_CHARACTERS), self.header_line - 1, None)
+        rows = _rows(self.file, lines, self.header_line, self.delimiter, self.quoted)
+        _, header = next(rows)
+        width = len(self.header)
+        for line, cells in rows:
+            if cells == header:
+                continue
+            if len(cells) != width:
+                if len(cells) < width or _filled(cells[width:]):
+                    raise self.file.error(
+                        line,
+                        f"the row has {len(cells)} cells and line {self.header_line} has {width}; "
+                        f"a cell that holds {self.delimiter!r} or a line break must be in quotes",
+                    )
+                del cells[width:]
+            yield line, cells
+
+    def column(self, *keys: str) -> int | None:
+        """The one column with any of these keys, if there is one."""
+        found = [index for index, name in enumerate(self.header) if column_key(name) in keys]
+        if len(found) > 1:
+            names = " and ".join(repr(self.header[index]) for index in found)
+            raise self.file.error(self.header_line, f"the columns {names} mean the same; keep one")
+        return found[0] if found else None
+
+
+def read_table(file: InputFile, is_known: Callable[[str], bool]) -> Table:
+    """Find the header, below any title, and the delimiter. `is_known` recognises the keys of usual columns."""
+    lines = list(islice(lines_of(file, MAX_RECORD_CHARACTERS), HEADER_SEARCH_LINES))
+    readings = []
+    for delimiter in DELIMITERS:
+        rows: list[Row] = []
+        with suppress(InputError):  # A wrong delimiter, or the end of the sample, may cut a quoted cell.
+            rows.extend(_rows(file, lines, 1, delimiter, quoted=True, strict=False))
+        if found := _find_header(rows, is_known):
+            readings.append((*found, delimiter))
+    if not readings:
+        raise InputError(
+            f"{file} has no header row of two or more columns, separated by tabs, commas or semicolons, "
+            "with as many cells in the row below"
+        )
+    line, cells, delimiter = min(readings, key=lambda reading: (reading[0], -len(reading[1])))
+    while not cells[-1].strip():
+        cells.pop()
+    quoted = delimiter != "\t" or _tabs_use_quoting(file, line)
+    if not quoted:
+        cells = lines[line - 1].rstrip().split("\t")
+    return Table(file, delimiter, quoted, line, tuple(cell.strip() for cell in cells))
+
+
+def write_table(
+    file: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = "\t"
+) -> None:
+    """Write UTF-8 rows. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    import csv
+
+    # The module quotes a CR only if its line end holds one, so it writes CRLF and the sink shortens that.
+    writer = csv.writer(_LineFeedSink(file), delimiter=delimiter, lineterminator="\r\n")
+    writer.writerows([_inert(cell) for cell in row] for row in chain([header], rows))
+
+
+@dataclass(frozen=True)
+class _LineFeedSink:
+    file: BinaryIO
+
+    def write(self, row: str) -> None:
+        self.file.write(row.removesuffix("\r\n").encode(errors="replace") + b"\n")
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell
+
+
+def _filled(cells: Iterable[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _rows(
+    file: InputFile, lines: Iterable[str], first: int, delimiter: str, quoted: bool, strict: bool = True
+) -> Iterator[Row]:
+    """The rows that are not empty, of lines numbered from `first`."""
+    if not quoted:
+        yield from (
+            (number, line.split(delimiter)) for number, line in enumerate(lines, first) if line.strip()
+        )
+        return
+    import csv
+
+    # The module's own limit, which is global, is lower than ours and gives no useful message.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, strict=strict)
+    number = first
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield number, cells
+            number = first + reader.line_num
+    except csv.Error as error:
+        raise file.error(
+            number,
+            "the row's quoting is broken; a cell that holds a quotation mark, a line break or a CR "
+            "must be in quotes, with its own quotation marks doubled",
+        ) from error
+
+
+def _find_header(rows: Sequence[Row], is_known: Callable[[str], bool]) -> Row | None:
+    """The first row of several names that has a known one or spans the row below."""
+    in_doubt = False
+    for index, (line, cells) in enumerate(rows):
+        if _filled(cells) < 2:
+            continue
+        below = rows[index + 1][1] if index + 1 < len(rows) else cells
+        # The first column may be an index without a name.
+        spans = len(below) == len(cells) and all(
+            name.strip() or not cell.strip() for name, cell in zip(cells[1:], below[1:], strict=True)
+        )
+        known = sum(is_known(column_key(cell)) for cell in cells)
+        if known > 1 or (known and (spans or _filled(cells) > 2)) or (spans and not in_doubt):
+            return line, cells
+        # This row may be the header of a broken table, so only a known name can now mark another.
+        in_doubt = True
+    return None
+
+
+def _tabs_use_quoting(file: InputFile, header_line: int) -> bool:
+    """Tell a spreadsheet's TSV, where quotes wrap cells, from that of `paste`, where they are text."""
+    widths = set()
+    stray = wrapping = plain_comma = False
+    doubtful = None
+    for number, line in islice(enumerate(lines_of(file, MAX_RECORD_CHARACTERS), 1), header_line - 1, None):
+        if line.strip():
+            widths.add(line.count("\t"))
+        if '"' not in line:
+            plain_comma = plain_comma or "," in line
+            continue
+        for cell in line.split("\t"):
+            if not _QUOTED.fullmatch(cell):
+                stray = stray or '"' in cell
+                plain_comma = plain_comma or "," in cell
+            elif number == header_line or '"' in cell[1:-1]:
+                wrapping = True
+            elif "," in cell:
+                doubtful = doubtful or number
+    if stray:
+        # Quotes that open a cell and close it only after a tab or a line break make the lines uneven.
+        return len(widths) > 1
+    if doubtful and not wrapping and not plain_comma:
+        # Excel wraps exactly the cells that hold a comma.
+        raise file.error(
+            doubtful, "the quotation marks may be text or a spreadsheet's quoting; save the table as CSV"
+        )
+    return wrapping

@@ -1,0 +1,141 @@
+"""The tables that go with a corpus: scores, human judgements and glossaries."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from sysselect.features.exceptions import InputError
+from sysselect.formats.delimited import Table, read_table
+from sysselect.formats.files import InputFile
+
+DOCUMENT_COLUMNS = ("document", "doc", "docid", "documentid")
+
+_SCORE_COLUMNS = {"line", "system", "score", "rank", "better", "worse", *DOCUMENT_COLUMNS}
+_SOURCE_TERMS = ("source", "src", "term", "sourceterm")
+_TARGET_TERMS = ("target", "tgt", "translation", "targetterm")
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-"}
+_THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+Unit = TypeVar("Unit")
+
+
+@dataclass(frozen=True)
+class Judgements:
+    """What people said of the candidates. Lines count from 1; one of the two fields is empty."""
+
+    scores: dict[tuple[int, str], float]
+    """By line and system; higher is better."""
+    pairs: list[tuple[int, str, str]]
+    """The line, the better system and the worse."""
+
+
+def read_segment_scores(path: str | Path, encoding: str = "utf-8") -> dict[tuple[int, str], float]:
+    """The mean score of each line (from 1) and system, from the columns line, system and score."""
+    return _means(_open(path, encoding), "line", "score", _line)
+
+
+def read_document_scores(path: str | Path, encoding: str = "utf-8") -> dict[tuple[str, str], float]:
+    """The mean score of each document and system, from the columns document, system and score."""
+    return _means(_open(path, encoding), "document", "score", _name)
+
+
+def read_judgements(path: str | Path, encoding: str = "utf-8") -> Judgements:
+    """Read the columns line, system and score or rank, or line, better and worse. Ranks are negated."""
+    table = _open(path, encoding)
+    if table.column("score") is not None:
+        return Judgements(_means(table, "line", "score", _line), [])
+    if table.column("rank") is not None:
+        return Judgements({key: -rank for key, rank in _means(table, "line", "rank", _line).items()}, [])
+    if table.column("better") is None:
+        raise table.file.error(
+            table.header_line,
+            "judgements need the columns line, system, score; line, system, rank; or line, better, worse",
+        )
+    pairs = []
+    for number, (line, better, worse) in _records(table, "line", "better", "worse"):
+        try:
+            pairs.append((_line(line), _name(better), _name(worse)))
+        except ValueError as error:
+            raise table.file.error(number, str(error)) from error
+    if not pairs:
+        raise InputError(f"{table.file} has no judgements")
+    return Judgements({}, pairs)
+
+
+def read_glossary(path: str | Path, encoding: str = "utf-8") -> list[tuple[str, str]]:
+    """Source and target terms: the columns with those names or, without a header, the first two."""
+    table = _open(path, encoding, {*_SOURCE_TERMS, *_TARGET_TERMS})
+    source, target = table.column(*_SOURCE_TERMS), table.column(*_TARGET_TERMS)
+    rows = list(table.rows())
+    if source is None or target is None:
+        source, target = 0, 1
+        rows.insert(0, (table.header_line, list(table.header)))
+    terms = {}
+    for line, cells in rows:
+        pair = cells[source].strip(), cells[target].strip()
+        if not all(pair):
+            raise table.file.error(line, "a glossary row needs a source term and a target term")
+        terms[pair] = None
+    return list(terms)
+
+
+def _open(path: str | Path, encoding: str, columns: set[str] = _SCORE_COLUMNS) -> Table:
+    return read_table(InputFile(path, encoding), columns.__contains__)
+
+
+def _records(table: Table, *names: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line in the file, and its cells in the named columns."""
+    columns = []
+    for name in names:
+        column = table.column(*DOCUMENT_COLUMNS) if name == "document" else table.column(name)
+        if column is None:
+            cause = f"there is no column {name}; the header needs {', '.join(names)}"
+            raise table.file.error(table.header_line, cause)
+        columns.append(column)
+    for line, cells in table.rows():
+        yield line, [cells[column].strip() for column in columns]
+
+
+def _means(
+    table: Table, unit: str, measure: str, parse: Callable[[str], Unit]
+) -> dict[tuple[Unit, str], float]:
+    values = defaultdict(list)
+    for line, (key, system, value) in _records(table, unit, "system", measure):
+        if value.casefold() not in _MISSING:
+            try:
+                values[parse(key), _name(system)].append(_number(value))
+            except ValueError as error:
+                raise table.file.error(line, str(error)) from error
+    if not values:
+        raise InputError(f"{table.file} has no {measure}s")
+    return {key: math.fsum(value / len(cell) for value in cell) for key, cell in values.items()}
+
+
+def _name(cell: str) -> str:
+    if not cell:
+        raise ValueError("a name is missing")
+    return cell
+
+
+def _line(cell: str) -> int:
+    # Data frames write 7 as 7.0, but 7.000 may be seven thousand.
+    if match := re.fullmatch(r"0*([1-9][0-9]{0,17})(?:[.,]00?)?", cell):
+        return int(match[1])
+    raise ValueError(f"{cell!r} is not a line number; lines count from 1, in plain digits")
+
+
+def _number(cell: str) -> float:
+    text = cell.replace("\N{MINUS SIGN}", "-")
+    if _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        raise ValueError(f"the comma in {cell!r} may mark thousands or decimals; use a decimal point")
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        raise ValueError(f"{cell!r} is not a plain number, such as -1234.5") from None
+    if not math.isfinite(value):
+        raise ValueError(f"{cell!r} is not a finite number")
+    return value

@@ -1,0 +1,109 @@
+"""Plain text, one segment to a line. Every line-based format reads its lines here."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from sysselect.dataset import MAX_CHARACTERS
+from sysselect.features.exceptions import InputError
+from sysselect.formats.files import InputFile
+
+BLOCK_BYTES = 1 << 16
+MAX_RECORD_CHARACTERS = 1 << 27
+"""The longest line of a format that puts a whole segment, with all its candidates, on one."""
+
+_LINE_BREAKS = re.compile(r"[\r\n]+")
+
+
+def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
+    """The lines of a text file, without their ends or a byte order mark. Only LF and CRLF end a line."""
+    return lines_of(InputFile(path, encoding))
+
+
+def lines_of(file: InputFile, limit: int = MAX_CHARACTERS) -> Iterator[str]:
+    """As `read_lines`, refusing a line of more than `limit` characters."""
+    return chain.from_iterable(_line_batches(file, limit))
+
+
+def one_line(text: str) -> str:
+    """The text with a space for each run of line breaks inside it. A CR alone is not a break."""
+    return _LINE_BREAKS.sub(" ", text.strip("\r\n")) if "\n" in text else text
+
+
+def too_long(limit: int = MAX_CHARACTERS) -> str:
+    """The cause to give for a text over the limit."""
+    return f"the text is over the limit of {limit:,} characters"
+
+
+def _line_batches(file: InputFile, limit: int) -> Iterator[list[str]]:
+    """Lines a block at a time, so that no Python code runs for each line."""
+    count, rest = 0, ""
+    for text in _decoded(file):
+        text = rest + text
+        *lines, rest = text.split("\n")
+        if "\r" in text:
+            lines = [line.rstrip("\r") for line in lines]
+        if len(text) > limit:
+            for number, line in enumerate([*lines, rest.rstrip("\r")], count + 1):
+                if len(line) > limit:
+                    if number == 1:
+                        _refuse_carriage_returns(file, line)
+                    raise file.error(number, too_long(limit))
+        count += len(lines)
+        yield lines
+    if not count:
+        if not rest:
+            raise InputError(f"{file} is empty")
+        _refuse_carriage_returns(file, rest)
+    if rest:
+        yield [rest.rstrip("\r")]
+
+
+def _refuse_carriage_returns(file: InputFile, first_line: str) -> None:
+    if "\r" in first_line.rstrip("\r"):
+        raise file.error(1, "its lines end with CR alone; save it with LF or CRLF line ends")
+
+
+def _decoded(file: InputFile) -> Iterator[str]:
+    try:
+        "".encode(file.encoding)  # Unlike the next line, this rejects codecs such as base64.
+        decoder = codecs.getincrementaldecoder(file.encoding)()
+    except LookupError as error:
+        raise InputError(f"--encoding: {file.encoding!r} is not a known text encoding") from error
+    line = 1
+    for index, block in enumerate(chain(file.blocks(BLOCK_BYTES), [b""])):
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object[: error.start].decode(file.encoding, "replace").count("\n")
+            raise _wrong_encoding(file, line) from error
+        if index == 0:
+            _refuse_garbling(file, block, text)
+            text = text.removeprefix("\ufeff")
+        line += text.count("\n")
+        yield text
+
+
+def _refuse_garbling(file: InputFile, block: bytes, text: str) -> None:
+    """Refuse the two wrong encodings that decode without an error."""
+    nuls = text.count("\0")
+    breaks = text.count("\n") if nuls > 1 else 0
+    # UTF-16 has a NUL beside every line feed, and in Latin script beside every letter.
+    if (breaks and breaks in (text.count("\n\0"), text.count("\0\n"))) or nuls > 1 + len(text) // 3:
+        raise _wrong_encoding(file, 1)
+    if not codecs.lookup(file.encoding).name.startswith("utf") and not block.isascii():
+        as_utf8 = codecs.getincrementaldecoder("utf-8")("replace").decode(block)
+        if "\ufffd" not in as_utf8 and not as_utf8.isascii():
+            raise InputError(
+                f"{file} is UTF-8, which --encoding {file.encoding} would garble; "
+                "save all the files in one encoding"
+            )
+
+
+def _wrong_encoding(file: InputFile, line: int) -> InputError:
+    return file.error(
+        line, f"this is not {file.encoding} text; name its encoding with --encoding, such as cp1252 or utf-16"
+    )
