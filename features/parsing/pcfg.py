@@ -1,0 +1,114 @@
+"""The PCFG back end: a treebank grammar, its lexicon and the chart parser."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from nltk import Tree
+
+from sysselect.features.arrays import offsets_of, row_sums
+from sysselect.features.parsing.chart import NODES_PER_WORD, NONE, Beam, Sentences, fill_charts
+from sysselect.features.parsing.estimates import estimate_rules, estimate_transitions
+from sysselect.features.parsing.grammar import Grammar, Kind
+from sysselect.features.parsing.interface import ROOT, Parse, TaggedWords
+from sysselect.features.parsing.lexicon import Emissions, Lexicon
+from sysselect.features.parsing.pieces import parse_in_pieces
+from sysselect.features.parsing.tagger import tag_posteriors
+from sysselect.features.parsing.words import treebank_words
+
+BEAMS = (Beam(12, 1e-3), Beam(20, 1e-4), Beam(40, 1e-6))
+"""The wider beams are for the few sentences that the narrower ones leave without a tree."""
+BATCH_SENTENCES = 2000
+FAILURE_COST = 3.0
+"""Without a tree, a sentence's log-likelihood is that of its words alone, less this much for each.
+That is below what nine in ten sentences get when their words are shuffled."""
+
+_HYPHEN_TAG = "HYPH"
+_INNER_HYPHEN = re.compile(r"(?<=\w)(-)(?=\w)")
+
+
+class PcfgParser:
+    """Parses with a treebank grammar, on all cores."""
+
+    score_names = ("log_likelihood", "best_tree", "trees")
+
+    def __init__(self, grammar: Grammar, beams: tuple[Beam, ...] = BEAMS) -> None:
+        self._symbols, self._tags, self._beams = grammar.symbols, grammar.tags, beams
+        self._lexicon = Lexicon(grammar)
+        self._rules = estimate_rules(grammar)
+        self._transitions = estimate_transitions(grammar)
+        self._splits_hyphens = _HYPHEN_TAG in self._tags
+
+    def parse(self, sentences: Sequence[str]) -> Iterator[Parse]:
+        for batch in self._tokenized(sentences):
+            yield from self.parse_words(batch)
+
+    def tag(self, sentences: Sequence[str]) -> Iterator[TaggedWords]:
+        for batch in self._tokenized(sentences):
+            tags = iter(self._likeliest_tags(self._encode(batch)[0]) if any(batch) else [])
+            for words in batch:
+                yield [(word, next(tags)) for word in words]
+
+    def parse_words(self, sentences: Sequence[list[str]]) -> list[Parse]:
+        """Parse one batch of sentences that are already tokenised, in plain spelling."""
+        return parse_in_pieces(sentences, self._parse_pieces, self.score_names)
+
+    def _tokenized(self, sentences: Sequence[str]) -> Iterator[list[list[str]]]:
+        for start in range(0, len(sentences), BATCH_SENTENCES):
+            yield [self._tokenize(sentence) for sentence in sentences[start : start + BATCH_SENTENCES]]
+
+    def _tokenize(self, sentence: str) -> list[str]:
+        """Treebanks differ on hyphens: those that split compounds have a tag for the hyphen."""
+        words = []
+        for word in treebank_words(sentence):
+            if self._splits_hyphens and "-" in word and word not in self._lexicon:
+                words += _INNER_HYPHEN.split(word)
+            else:
+                words.append(word)
+        return words
+
+    def _encode(self, sentences: Sequence[list[str]]) -> tuple[Sentences, Emissions]:
+        ids: dict[str, int] = {}
+        words = np.array([ids.setdefault(word, len(ids)) for sentence in sentences for word in sentence])
+        offsets = offsets_of(map(len, sentences))
+        emissions = self._lexicon.emissions(list(ids))
+        posteriors = tag_posteriors(words, offsets, emissions.by_tag, self._transitions)
+        return Sentences(words, offsets, emissions.by_symbol, posteriors), emissions
+
+    def _likeliest_tags(self, sentences: Sentences) -> list[str]:
+        return [self._tags[tag] for tag in sentences.posteriors.argmax(1).tolist()]
+
+    def _parse_pieces(self, pieces: list[list[str]]) -> Iterator[Parse]:
+        sentences, emissions = self._encode(pieces)
+        charts = fill_charts(sentences, self._rules, self._beams)
+        unigram = row_sums(emissions.log_probability[sentences.words], sentences.offsets).tolist()
+        likeliest_tags = self._likeliest_tags(sentences)
+        for index, words in enumerate(pieces):
+            start, end = sentences.offsets[index : index + 2]
+            trees = float(charts.trees[index]) if charts.best[index] > 0 else 0.0
+            if trees:
+                nodes = charts.nodes[NODES_PER_WORD * start : NODES_PER_WORD * end]
+                tree, tags = self._build_tree(nodes[nodes != NONE].tolist(), words)
+                inside, best = math.log(charts.inside[index]), math.log(charts.best[index])
+            else:
+                tree, tags = None, likeliest_tags[start:end]
+                inside = best = -FAILURE_COST * len(words)
+            scores = (unigram[index] + inside, unigram[index] + best, trees)
+            yield Parse(words, tags, tree, dict(zip(self.score_names, scores, strict=True)))
+
+    def _build_tree(self, nodes: list[int], words: list[str]) -> tuple[Tree, list[str]]:
+        """The treebank tree, and its tags, of a derivation whose symbols are listed parents first."""
+        stack: list[list] = []
+        tags: list[str] = []
+        for node in reversed(nodes):
+            symbol = self._symbols[node]
+            if symbol.kind == Kind.TAG:
+                tags.append(symbol.labels[0])
+                children = [words[-len(tags)]]
+            else:
+                children = stack.pop() if symbol.kind == Kind.CHAIN else stack.pop() + stack.pop()
+            for label in reversed(symbol.labels):
+                children = [Tree(label, children)]
+            stack.append(children)
+        return Tree(ROOT, stack.pop()), tags[::-1]

@@ -1,0 +1,30 @@
+"""Words as treebanks have them."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+_SPELLINGS = {
+    **dict.fromkeys(["``", "''", "“", "”", "„", "«", "»"], '"'),
+    **dict.fromkeys(["`", "‘", "’"], "'"),
+    **dict(zip(["-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"], "()[]{}", strict=True)),
+    "…": "...",
+}
+_SPELLING = re.compile("|".join(map(re.escape, _SPELLINGS)))
+
+
+def plain_spelling(text: str) -> str:
+    """Straighten quotes and undo the Penn Treebank's escapes, so that treebanks and raw text agree."""
+    return _SPELLING.sub(lambda match: _SPELLINGS[match[0]], text)
+
+
+@cache
+def _tokenizer() -> Callable[[str], list[str]]:
+    from nltk.tokenize import NLTKWordTokenizer
+
+    return NLTKWordTokenizer().tokenize
+
+
+def treebank_words(sentence: str) -> list[str]:
+    """Tokenise one sentence as the Penn Treebank does ("do", "n't"), with plain quotes and brackets."""
+    return [_SPELLINGS.get(word, word) for word in _tokenizer()(plain_spelling(sentence))]
