@@ -66,7 +66,7 @@ class Table:
 
 
 def read_table(file: InputFile, is_known: Callable[[str], bool]) -> Table:
-    """Find the header, below any title, and the delimiter. `is_known` recognises the keys of usual columns."""
+    """Find the delimiter and the header, below any title. `is_known` recognises usual columns' keys."""
     lines = list(islice(lines_of(file, MAX_RECORD_CHARACTERS), HEADER_SEARCH_LINES))
     readings = []
     for delimiter in DELIMITERS:

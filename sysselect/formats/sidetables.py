@@ -5,12 +5,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from sysselect.features.exceptions import InputError
 from sysselect.formats.delimited import Table, read_table
 from sysselect.formats.files import InputFile
+from sysselect.formats.text import lines_of
 
 DOCUMENT_COLUMNS = ("document", "doc", "docid", "documentid")
 
@@ -72,9 +74,15 @@ def read_glossary(path: str | Path, encoding: str = "utf-8") -> list[tuple[str, 
     source, target = table.column(*_SOURCE_TERMS), table.column(*_TARGET_TERMS)
     rows = list(table.rows())
     if source is None or target is None:
+        # Without a header, what looks like a title may be a term.
+        for number, above in enumerate(islice(lines_of(table.file), table.header_line - 1), 1):
+            if above.strip(f" {table.delimiter}"):
+                raise table.file.error(
+                    number, "this is not a pair of terms; a title needs the header source, target"
+                )
         source, target = 0, 1
         rows.insert(0, (table.header_line, list(table.header)))
-    terms = {}
+    terms: dict[tuple[str, str], None] = {}
     for line, cells in rows:
         pair = cells[source].strip(), cells[target].strip()
         if not all(pair):

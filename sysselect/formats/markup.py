@@ -1,0 +1,103 @@
+"""What the XML formats share: safe parsing, matching units by id, and writing."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import BinaryIO, Protocol, TypeAlias, TypeVar
+
+from lxml import etree
+
+from sysselect.dataset import MAX_CHARACTERS
+from sysselect.features.exceptions import InputError
+from sysselect.formats.files import InputFile
+from sysselect.formats.text import BLOCK_BYTES, too_long
+
+Element: TypeAlias = etree._Element
+
+_FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Unit(Protocol):
+    """A segment's place in one file."""
+
+    @property
+    def source(self) -> Element: ...
+
+
+AnyUnit = TypeVar("AnyUnit", bound=Unit)
+
+
+def parse(file: InputFile, root_name: str) -> Element:
+    """The root element. No entity is expanded, and no DTD or other file is fetched."""
+    parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, strip_cdata=False)
+    try:
+        root = etree.fromstring(b"".join(file.blocks(BLOCK_BYTES)), parser)
+    except etree.XMLSyntaxError as error:
+        raise file.error(error.lineno, f"this is not well-formed XML: {error.msg}") from error
+    declarations = root.getroottree().docinfo.internalDTD
+    entity = next(root.iter(etree.Entity), None)
+    if entity is not None or (declarations is not None and declarations.entities()):
+        line = 1 if entity is None else entity.sourceline
+        raise file.error(line, "XML entities are not expanded; write their text in their place")
+    if local_name(root) != root_name:
+        raise file.error(
+            root.sourceline,
+            f"the root element is <{local_name(root)}>, not <{root_name}>; "
+            "WMT XML is read from .xml files, and XLIFF from .xlf or .xliff files",
+        )
+    return root
+
+
+def write_xml(file: BinaryIO, root: Element) -> None:
+    """Write the root's whole document as UTF-8."""
+    file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
+    file.write(etree.tostring(root.getroottree(), encoding="utf-8") + b"\n")
+
+
+def local_name(element: Element) -> str:
+    """The element's name without its namespace."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def required(file: InputFile, element: Element, attribute: str) -> str:
+    """The value of an attribute that the format demands."""
+    if not (value := element.get(attribute, "").strip()):
+        raise file.error(element.sourceline, f"<{local_name(element)}> has no {attribute}")
+    return value
+
+
+def within_limit(file: InputFile, element: Element, text: str) -> str:
+    """The text of this element, unless it is too long."""
+    if len(text) > MAX_CHARACTERS:
+        raise file.error(element.sourceline, too_long())
+    return text
+
+
+def writable(text: str, line: int) -> str:
+    """The text of this segment, unless XML cannot hold it."""
+    if match := _FORBIDDEN.search(text):
+        raise InputError(
+            f"segment {line} holds U+{ord(match[0]):04X}, which XML cannot hold; write text or JSON Lines"
+        )
+    return text
+
+
+def match_units(files: Sequence[tuple[InputFile, Mapping[str, AnyUnit]]]) -> dict[str, AnyUnit]:
+    """Every unit by its id, in the order of the file that has most of them; the rest follow.
+
+    Files that share no id, or that give one id different sources, are not translations of one text.
+    """
+    (fullest, units), *others = sorted(files, key=lambda each: -len(each[1]))
+    if not units:
+        raise InputError(f"{fullest} has nothing to translate")
+    matched = dict(units)
+    for file, more in others:
+        if units.keys().isdisjoint(more):
+            raise InputError(f"{file} and {fullest} have no segment's id in common")
+        for key, unit in more.items():
+            if _words(matched.setdefault(key, unit).source) != _words(unit.source):
+                raise file.error(unit.source.sourceline, f"the source of {key} differs from another file's")
+    return matched
+
+
+def _words(element: Element) -> str:
+    return "".join("".join(element.itertext()).split())

@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import pytest
+
+from sysselect.dataset import Choice
+from sysselect.formats import Inputs, open_dataset, write_choices
+
+
+@pytest.fixture
+def save(tmp_path, monkeypatch):
+    """Write a file into an empty working folder and give its name back."""
+    monkeypatch.chdir(tmp_path)
+
+    def save(name, content):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def read():
+    """All the segments of some system files."""
+    return lambda *systems, **options: list(open_dataset(Inputs(systems, **options)).segments())
+
+
+@pytest.fixture(scope="session")
+def ship():
+    """Write one system's texts as the choices, and give the output's bytes."""
+
+    def ship(path, system, *systems, **options):
+        dataset = open_dataset(Inputs(systems, **options))
+        choices = (
+            Choice(each, each.texts[each.systems.index(system)], system) for each in dataset.segments()
+        )
+        write_choices(str(path), dataset, choices)
+        return Path(path).read_bytes()
+
+    return ship

@@ -1,0 +1,60 @@
+"""Any bytes give a result or a refusal."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sysselect.dataset import Choice
+from sysselect.features.exceptions import InputError
+from sysselect.formats import Inputs, open_dataset, read_glossary, read_judgements, write_choices
+
+SAMPLES = {
+    "txt": "one\r\ntwo é\n",
+    "gz": "\x1f\x8b",
+    "csv": 'id,source,a,b\n1,s,"x, ""y""",z\n2,t,u,v\n',
+    "tsv": 'line\tsystem\tscore\n1\t"a"\t-1,5\n2\tb\t3\n',
+    "nbest": "0 ||| a ||| f= 1 2 g: 3 ||| 0\n1 ||| b ||| f= 3 4 h=1 ||| 0\n",
+    "jsonl": '{"doc_id": "d", "src_text": "s", "tgt_text": {"a": "x", "refA": "r"}}\n' * 2,
+    "xml": '<dataset><doc id="d"><src lang="en"><p><seg id="1">s</seg></p></src>'
+    '<hyp system="a" lang="de"><seg id="1">x</seg></hyp></doc></dataset>',
+    "xlf": '<xliff version="1.2"><file><trans-unit id="1"><source>s<x id="1"/></source>'
+    '<target><g id="2">x &lt;/g&gt;</g><ph id="3">%s</ph><cp hex="D800"/>'
+    "</target></trans-unit></file></xliff>",
+}
+PIECES = [*'\n\r\t\0",;|=<>&{}-0²', "|||", "\ufeff", "<!-- -->", "<seg/>", "<doc/>", "<g/>", "<ph/>", "null"]
+
+EDITS = st.lists(
+    st.tuples(st.integers(0, 250), st.integers(0, 9), st.sampled_from(PIECES).map(str.encode) | st.binary()),
+    max_size=3,
+)
+
+
+def damaged(sample, edits):
+    content = sample.encode()
+    for start, length, insertion in edits:
+        start %= len(content) + 1
+        content = content[:start] + insertion + content[start + length :]
+    return content
+
+
+@pytest.mark.parametrize("suffix", SAMPLES)
+@given(edits=EDITS, noise=st.none() | st.binary())
+def test_system_files(tmp_path_factory, suffix, edits, noise):
+    folder = tmp_path_factory.getbasetemp()
+    (path := folder / f"fuzz.{suffix}").write_bytes(noise or damaged(SAMPLES[suffix], edits))
+    with suppress(InputError):
+        dataset = open_dataset(Inputs([str(path)]))
+        choices = [Choice(each, each.texts[0], "a") for each in dataset.segments()]
+        write_choices(str(folder / "out.txt"), dataset, choices)
+        assert (folder / "out.txt").read_bytes().count(b"\n") == len(choices) > 0
+        write_choices(str(folder / f"out.{suffix}"), dataset, choices)
+
+
+@pytest.mark.parametrize("reader", [read_judgements, read_glossary])
+@given(edits=EDITS, noise=st.none() | st.binary())
+def test_side_tables(tmp_path_factory, reader, edits, noise):
+    (path := tmp_path_factory.getbasetemp() / "side.tsv").write_bytes(noise or damaged(SAMPLES["tsv"], edits))
+    with suppress(InputError):
+        assert reader(path) not in (None, [])

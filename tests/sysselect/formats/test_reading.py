@@ -1,0 +1,102 @@
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sysselect.dataset import Segment
+from sysselect.features.exceptions import InputError
+from sysselect.formats import Inputs, dataset_from_lists, open_dataset
+
+
+def test_sources_references_and_documents_line_up(save):
+    inputs = Inputs(
+        [save("b.txt", "b1\nb2\n"), save("a.txt", "a1\na2\n")],
+        save("s.txt", "s1\ns2\n"),
+        [save("r.txt", "r1\n\n"), "a.txt"],
+        save("d.txt", "news\td1\nd2 \n"),
+        "en-de",
+    )
+    dataset = open_dataset(inputs)
+    assert list(dataset.segments()) == [
+        Segment(("a1", "b1"), ("a", "b"), "s1", ("r1", "a1"), "d1"),
+        Segment(("a2", "b2"), ("a", "b"), "s2", ("", "a2"), "d2"),
+    ]
+    assert (dataset.source_language, dataset.target_language) == ("en", "de")
+    assert dataset.paths == tuple(map(Path, ["b.txt", "a.txt", "s.txt", "r.txt", "d.txt"]))
+
+
+def test_the_same_file_twice_is_one_system(save):
+    assert open_dataset(Inputs([save("a.txt", "x"), "./a.txt", save("b.txt", "y")])).systems == ("a", "b")
+
+
+def test_text_files_join_a_table(save, read):
+    table = save("all.csv", "source,ref,a,c\ns,r,A,C\n")
+    [segment] = read(table, save("b.txt", "B\n"), references=[save("r.txt", "R\n")])
+    assert segment == Segment(("A", "B", "C"), ("a", "b", "c"), "s", ("R",))
+    with pytest.raises(InputError, match=r"s\.txt has 2 lines, all\.csv has 1 segments"):
+        read(table, source=save("s.txt", "1\n2\n"))
+
+
+@pytest.mark.parametrize(
+    ("systems", "options", "cause"),
+    [
+        ([], {}, "at least one"),
+        (["t.csv", "u.csv"], {}, "cannot be read together"),
+        (["x=t.csv"], {}, "cannot be named"),
+        (["t.csv", "a.txt"], {}, "already has the system a"),
+        (["l.nbest", "a.txt"], {}, "have no systems"),
+        (["t.csv"], {"candidates": 2}, "-n takes one"),
+        (["a.txt"], {"candidates": 0}, "between 1"),
+        (["a.txt"], {"candidates": 1025}, "1,024"),
+        (["a.txt"], {"candidates": 2}, "3 lines, which is not a multiple of -n 2"),
+        (["a.txt"], {"source": "s.xml"}, "among the systems"),
+        (["l.nbest"], {"scores": {"qe": "qe.tsv"}}, "no systems"),
+        (["b=a.txt"], {"scores": {"qe": "qe.tsv"}}, "scores a, but the systems are b"),
+        (["a.txt"], {"scores": {"qe": "qe.tsv"}}, "line 4, but there are only 3"),
+    ],
+)
+def test_inputs_that_do_not_fit_together_are_refused(save, read, systems, options, cause):
+    save("t.csv", "a,b\n1,2\n"), save("u.csv", "c,d\n1,2\n"), save("a.txt", "1\n2\n3\n")
+    save("l.nbest", "0 ||| x ||| a= 1\n"), save("qe.tsv", "line\tsystem\tscore\n4\ta\t1\n")
+    with pytest.raises(InputError, match=cause):
+        read(*systems, **options)
+
+
+def test_blocks_of_candidates_have_no_systems(save, read):
+    segments = read(save("all.txt", "1\n2\n3\n\n\n\n\n"), candidates=2, source=save("s.txt", "s\nt\n"))
+    assert segments == [Segment(("1", "2"), None, "s"), Segment(("3", ""), None, "t")]
+
+
+def test_outside_scores_are_nan_where_absent(save, read):
+    scores = {"qe": save("qe.tsv", "line\tsystem\tscore\n2\tb\t0.5\n1\tother\t1\n")}
+    segments = read(save("b.txt", "1\n2\n"), save("a.txt", "3\n4\n"), scores=scores)
+    np.testing.assert_equal([each.scores["qe"] for each in segments], [[math.nan] * 2, [math.nan, 0.5]])
+
+
+def test_lists_give_the_segments_that_files_give():
+    dataset = dataset_from_lists({"b": ["b1"], "a": np.array(["a1"])}, ["s"], [["r"], ["q"]], ["d"], "de")
+    assert list(dataset.segments()) == [Segment(("a1", "b1"), ("a", "b"), "s", ("r", "q"), "d")]
+    assert (dataset.systems, dataset.target_language) == (("a", "b"), "de")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"references": [["r1"], ["r2"]]}, "transposed"),
+        ({"references": ["r1", "r2"]}, r"references\[0\] is of type str"),
+        ({"references": "r"}, "list of lists"),
+        ({"source": "ab"}, "source is of type str"),
+        ({"documents": [1, 2]}, r"documents\[0\] is of type int"),
+        ({"systems": [["x", "y"]]}, "must map"),
+        ({"systems": {}}, "must map"),
+        ({"systems": {"a": ["x"], "b": ["x", "y"]}}, r"systems\['a'\] has 1, systems\['b'\] has 2"),
+        ({"systems": {"a": [None]}}, "NoneType"),
+        ({"systems": {"a": []}}, "no segments"),
+        ({"systems": {"a": ["x" * 100_001]}}, "100,000"),
+        ({"systems": {str(number): ["x"] for number in range(1025)}}, "1,024"),
+    ],
+)
+def test_lists_of_the_wrong_shape_are_refused(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        dataset_from_lists(**{"systems": {"a": ["x", "y"]}} | arguments)

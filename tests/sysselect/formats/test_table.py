@@ -1,0 +1,106 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sysselect.features.exceptions import InputError
+from sysselect.formats import Inputs, open_dataset, write_table
+
+ROWS = [
+    ["document", "source", "reference", "b", "a"],
+    ["d1", "Yes, now; go.", "Ja, jetzt; los.", 'Sag "ja"', "Zwei\nZeilen"],
+    ["d2", "Source", "Quelle", "", "Größe"],
+]
+
+
+def saved(rows, **dialect):
+    csv.writer(buffer := io.StringIO(), **dialect).writerows(rows)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("t.csv", saved(ROWS)),
+        ("t.CSV", "\ufeffsep=;\n" + saved(ROWS, delimiter=";")),
+        ("t.csv", saved(ROWS, quoting=csv.QUOTE_ALL)),
+        ("t.tsv", saved(ROWS, delimiter="\t")),
+        ("t.tsv", saved(ROWS, delimiter="\t", quoting=csv.QUOTE_ALL)),
+        ("t.csv", "Engines, March\n\n" + saved(ROWS)),
+        ("t.csv", "Engines,,,,\nBy,Ann,,,\n,,,,\n" + saved(ROWS)),
+        ("t.csv", saved([ROWS[0], [], ROWS[1], [""] * 5, ROWS[0], ROWS[2], []])),
+        ("t.csv", saved([[" Doc ID", "SOURCE ", "Ref", "b", "a"], *ROWS[1:]])),
+        ("t.csv", saved([[*row, ""] for row in ROWS])),
+        ("t.csv", saved([[index or "", *row] for index, row in enumerate(ROWS)])),
+        ("t.csv", saved([[*row, note] for row, note in zip(ROWS, ["Notes", "check", ""], strict=True)])),
+    ],
+    ids=range(12),
+)
+def test_untidy_tables_read_as_the_clean_one(save, read, name, content):
+    segments = read(save(name, content))
+    assert {each.systems for each in segments} == {("a", "b")}
+    assert [[each.document, each.source, *each.references, *each.texts[::-1]] for each in segments] == ROWS[
+        1:
+    ]
+
+
+def test_quotes_are_text_in_a_pasted_tsv(save, read):
+    rows = [['"Yes," he said.', '"Yes"'], ['"Open', "x"], ['close"', "y"]]
+    content = "a\tb\n" + "".join("\t".join(row) + "\n" for row in rows)
+    assert [each.texts for each in read(save("t.tsv", content))] == rows
+
+
+def test_columns_take_the_models_spelling(save):
+    assert open_dataset(Inputs([save("t.csv", "DEEPL,New\n1,2\n")]), ["DeepL"]).systems == ("DeepL", "New")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("source,a,b\ns,1,2\ns,Yes, now,2\n", "line 3: the row has 4 cells"),
+        ("source,a,b\ns,1\n", "line 2: the row has 2 cells"),
+        ("a,b\nYes, now,2\nNo, later,3\n", "header"),
+        ('a,b\n1,2\n"open,2\n', "line 3: the row's quoting"),
+        ('a\tb\n"Yes, now"\tNo\n', "line 2: the quotation marks may be"),
+        ("It works.,It runs.\nYes,No\n", "needs a header row"),
+        ("a,a\n1,2\n", "two columns are called"),
+        ("src,source,a\n1,2,3\n", "mean the same"),
+        ("source,ref\n1,2\n", "no system"),
+        ("line,system,text\n1,a,x\n", "a column for each system"),
+        ("source,ref,,a\ns,r,text,x\n", "column 3 holds text"),
+        ("source,a\ns,x\nt,y,z\n", "line 3"),
+        ("a,b\n", "no rows"),
+        ("one\ncolumn\n", "two or more columns"),
+        (f"a,b\n{'x' * 140_000},2\n", "line 2.*100,000"),
+    ],
+    ids=range(15),
+)
+def test_ambiguous_tables_are_refused_with_the_cause(save, read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(save("t.csv", content))
+
+
+def test_choices_keep_their_context_and_line_breaks(save, ship):
+    written = ship("out.csv", "a", save("t.csv", saved(ROWS))).decode()
+    assert list(csv.reader(io.StringIO(written))) == [
+        ["line", "document", "source", "system", "text"],
+        ["1", "d1", "Yes, now; go.", "a", "Zwei\nZeilen"],
+        ["2", "d2", "Source", "a", "Größe"],
+    ]
+
+
+def test_formulas_stay_text_and_numbers_stay_numbers():
+    write_table(file := io.BytesIO(), ["=a"], [["=1+1", " @x", "-1+1", -1.5, "-1.5", "+2e3", "a=b", "a\rb"]])
+    assert file.getvalue() == b"'=a\n'=1+1\t' @x\t'-1+1\t-1.5\t-1.5\t+2e3\ta=b\t\"a\rb\"\n"
+
+
+@given(
+    rows=st.lists(st.lists(st.text('x é,;"\n\t|', max_size=6), min_size=2, max_size=2), min_size=1),
+    delimiter=st.sampled_from(",;"),
+)
+def test_any_cells_survive_a_csv(tmp_path_factory, read, rows, delimiter):
+    path = tmp_path_factory.getbasetemp() / "cells.csv"
+    path.write_bytes(saved([["id", "a", "b"], *(["1", *row] for row in rows)], delimiter=delimiter).encode())
+    assert [each.texts for each in read(str(path))] == rows
