@@ -50,7 +50,5 @@ def _check_surplus(columns: Sequence[Column], common: int, rows: Iterator[tuple[
                 texts = [*item.texts, item.source or ""] if isinstance(item, Segment) else [item]
                 blank = blank and not any(map(str.strip, texts))
     if not blank:
-        lengths = (
-            f"{each.name} has {count:,} {each.unit}" for each, count in zip(columns, counts, strict=True)
-        )
+        lengths = (f"{each.name} has {count:,} {each.unit}" for each, count in zip(columns, counts, strict=True))
         raise InputError(f"the files differ in length from line {common + 1:,}: {', '.join(lengths)}")

@@ -34,13 +34,15 @@ class Table:
     file: InputFile
     delimiter: str
     quoted: bool
+    spaced: bool
+    """Whether a space follows each delimiter, as in a typed table, and so is no part of a cell."""
     header_line: int
     header: tuple[str, ...]
 
     def rows(self) -> Iterator[Row]:
         """The rows below the header, each as wide as it. Empty rows and repeats of the header are skipped."""
         lines = islice(lines_of(self.file, MAX_RECORD_CHARACTERS), self.header_line - 1, None)
-        rows = _rows(self.file, lines, self.header_line, self.delimiter, self.quoted)
+        rows = _rows(self.file, lines, self.header_line, self.delimiter, self.quoted, self.spaced)
         _, header = next(rows)
         width = len(self.header)
         for line, cells in rows:
@@ -72,7 +74,7 @@ def read_table(file: InputFile, is_known: Callable[[str], bool]) -> Table:
     for delimiter in DELIMITERS:
         rows: list[Row] = []
         with suppress(InputError):  # A wrong delimiter, or the end of the sample, may cut a quoted cell.
-            rows.extend(_rows(file, lines, 1, delimiter, quoted=True, strict=False))
+            rows.extend(_rows(file, lines, 1, delimiter, quoted=True, spaced=True, strict=False))
         if found := _find_header(rows, is_known):
             readings.append((*found, delimiter))
     if not readings:
@@ -86,12 +88,11 @@ def read_table(file: InputFile, is_known: Callable[[str], bool]) -> Table:
     quoted = delimiter != "\t" or _tabs_use_quoting(file, line)
     if not quoted:
         cells = lines[line - 1].rstrip().split("\t")
-    return Table(file, delimiter, quoted, line, tuple(cell.strip() for cell in cells))
+    spaced = lines[line - 1].count(f"{delimiter} ") >= len(cells) - 1
+    return Table(file, delimiter, quoted, spaced, line, tuple(cell.strip() for cell in cells))
 
 
-def write_table(
-    file: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = "\t"
-) -> None:
+def write_table(file: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = "\t") -> None:
     """Write UTF-8 rows. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     import csv
 
@@ -119,19 +120,17 @@ def _filled(cells: Iterable[str]) -> int:
 
 
 def _rows(
-    file: InputFile, lines: Iterable[str], first: int, delimiter: str, quoted: bool, strict: bool = True
+    file: InputFile, lines: Iterable[str], first: int, delimiter: str, quoted: bool, spaced: bool, strict: bool = True
 ) -> Iterator[Row]:
     """The rows that are not empty, of lines numbered from `first`."""
     if not quoted:
-        yield from (
-            (number, line.split(delimiter)) for number, line in enumerate(lines, first) if line.strip()
-        )
+        yield from ((number, line.split(delimiter)) for number, line in enumerate(lines, first) if line.strip())
         return
     import csv
 
     # The module's own limit, which is global, is lower than ours and gives no useful message.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, strict=strict)
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=spaced, strict=strict)
     number = first
     try:
         for cells in reader:
@@ -189,7 +188,5 @@ def _tabs_use_quoting(file: InputFile, header_line: int) -> bool:
         return len(widths) > 1
     if doubtful and not wrapping and not plain_comma:
         # Excel wraps exactly the cells that hold a comma.
-        raise file.error(
-            doubtful, "the quotation marks may be text or a spreadsheet's quoting; save the table as CSV"
-        )
+        raise file.error(doubtful, "the quotation marks may be text or a spreadsheet's quoting; save the table as CSV")
     return wrapping

@@ -101,9 +101,7 @@ def _wraps(element: Element) -> bool:
 
 
 def _tag(element: Element) -> str:
-    identifier = next(
-        (f' {name}="{escape(element.get(name))}"' for name in _IDENTIFIERS if name in element.attrib), ""
-    )
+    identifier = next((f' {name}="{escape(element.get(name))}"' for name in _IDENTIFIERS if name in element.attrib), "")
     return f"<{local_name(element)}{identifier}{'' if _wraps(element) else '/'}>"
 
 

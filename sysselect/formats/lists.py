@@ -31,9 +31,7 @@ def dataset_from_lists(
     given = {f"systems[{name!r}]": systems[name] for name in names}
     given |= {f"references[{index}]": reference for index, reference in enumerate(references)}
     end = len(given)
-    given |= {
-        key: texts for key, texts in (("source", source), ("documents", documents)) if texts is not None
-    }
+    given |= {key: texts for key, texts in (("source", source), ("documents", documents)) if texts is not None}
     columns = {label: _strings(label, texts) for label, texts in given.items()}
     if len({len(texts) for texts in columns.values()}) > 1:
         lengths = ", ".join(f"{label} has {len(texts):,}" for label, texts in columns.items())

@@ -75,9 +75,7 @@ def within_limit(file: InputFile, element: Element, text: str) -> str:
 def writable(text: str, line: int) -> str:
     """The text of this segment, unless XML cannot hold it."""
     if match := _FORBIDDEN.search(text):
-        raise InputError(
-            f"segment {line} holds U+{ord(match[0]):04X}, which XML cannot hold; write text or JSON Lines"
-        )
+        raise InputError(f"segment {line} holds U+{ord(match[0]):04X}, which XML cannot hold; write text or JSON Lines")
     return text
 
 

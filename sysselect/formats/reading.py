@@ -202,9 +202,7 @@ def _with_scores(dataset: Dataset, feature: str, path: str, encoding: str) -> Da
     table = read_segment_scores(path, encoding)
     scored = sorted({system for _, system in table})
     if set(scored).isdisjoint(dataset.systems):
-        raise InputError(
-            f"{path} scores {', '.join(scored)}, but the systems are {', '.join(dataset.systems)}"
-        )
+        raise InputError(f"{path} scores {', '.join(scored)}, but the systems are {', '.join(dataset.systems)}")
     last = max(line for line, _ in table)
 
     def segments() -> Iterator[Segment]:

@@ -77,9 +77,7 @@ def read_glossary(path: str | Path, encoding: str = "utf-8") -> list[tuple[str, 
         # Without a header, what looks like a title may be a term.
         for number, above in enumerate(islice(lines_of(table.file), table.header_line - 1), 1):
             if above.strip(f" {table.delimiter}"):
-                raise table.file.error(
-                    number, "this is not a pair of terms; a title needs the header source, target"
-                )
+                raise table.file.error(number, "this is not a pair of terms; a title needs the header source, target")
         source, target = 0, 1
         rows.insert(0, (table.header_line, list(table.header)))
     terms: dict[tuple[str, str], None] = {}
@@ -108,9 +106,7 @@ def _records(table: Table, *names: str) -> Iterator[tuple[int, list[str]]]:
         yield line, [cells[column].strip() for column in columns]
 
 
-def _means(
-    table: Table, unit: str, measure: str, parse: Callable[[str], Unit]
-) -> dict[tuple[Unit, str], float]:
+def _means(table: Table, unit: str, measure: str, parse: Callable[[str], Unit]) -> dict[tuple[Unit, str], float]:
     values = defaultdict(list)
     for line, (key, system, value) in _records(table, unit, "system", measure):
         if value.casefold() not in _MISSING:

@@ -15,7 +15,7 @@ from sysselect.formats.text import too_long
 
 SOURCE_COLUMNS = ("source", "src", "sourcetext", "srctext")
 ID_COLUMNS = ("id", "key", "line", "segment", "segid", "segmentid")
-IGNORED_COLUMNS = ("domain", "context", "comment", "comments", "note", "notes")
+IGNORED_COLUMNS = ("domain", "context", "comment", "comments", "note", "notes", "remarks", "status")
 MAX_NAME_WORDS = 5
 
 _SENTENCE_END = re.compile(r"[.!?。！？]$")

@@ -98,8 +98,7 @@ def _refuse_garbling(file: InputFile, block: bytes, text: str) -> None:
         as_utf8 = codecs.getincrementaldecoder("utf-8")("replace").decode(block)
         if "\ufffd" not in as_utf8 and not as_utf8.isascii():
             raise InputError(
-                f"{file} is UTF-8, which --encoding {file.encoding} would garble; "
-                "save all the files in one encoding"
+                f"{file} is UTF-8, which --encoding {file.encoding} would garble; save all the files in one encoding"
             )
 
 

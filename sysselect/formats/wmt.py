@@ -169,9 +169,7 @@ def _sources(file: InputFile, root: Element) -> dict[str, _Unit]:
         name = required(file, document, "id")
         sources = document.findall("{*}src")
         if len(sources) != 1:
-            raise file.error(
-                document.sourceline, f"document {name} has {len(sources)} <src> elements, not one"
-            )
+            raise file.error(document.sourceline, f"document {name} has {len(sources)} <src> elements, not one")
         for key, segment, text in _texts(file, document, sources[0]):
             if key in units:
                 raise file.error(segment.sourceline, f"segment {key} occurs twice")
@@ -179,9 +177,7 @@ def _sources(file: InputFile, root: Element) -> dict[str, _Unit]:
     return units
 
 
-def _translations(
-    file: InputFile, root: Element, tag: str, author: str, sources: dict[str, _Unit]
-) -> Translations:
+def _translations(file: InputFile, root: Element, tag: str, author: str, sources: dict[str, _Unit]) -> Translations:
     found: Translations = {}
     for document in root.iter("{*}doc"):
         for number, part in enumerate(document.iterfind(f"{{*}}{tag}"), 1):

@@ -79,9 +79,7 @@ def _template(path: str | None, dataset: Dataset) -> Template | None:
         from sysselect.formats.xliff import XliffTemplate
 
         if not isinstance(dataset.template, XliffTemplate):
-            raise InputError(
-                f"cannot write {path}: XLIFF output needs XLIFF input, whose targets it replaces"
-            )
+            raise InputError(f"cannot write {path}: XLIFF output needs XLIFF input, whose targets it replaces")
         return dataset.template
     if kind is Format.WMT_XML:
         from sysselect.formats.wmt import submission_template

@@ -31,9 +31,7 @@ def ship():
 
     def ship(path, system, *systems, **options):
         dataset = open_dataset(Inputs(systems, **options))
-        choices = (
-            Choice(each, each.texts[each.systems.index(system)], system) for each in dataset.segments()
-        )
+        choices = (Choice(each, each.texts[each.systems.index(system)], system) for each in dataset.segments())
         write_choices(str(path), dataset, choices)
         return Path(path).read_bytes()
 

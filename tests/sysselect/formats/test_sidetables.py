@@ -54,9 +54,7 @@ def test_doubtful_judgements_are_refused(save, content, cause):
 
 
 def test_document_scores_are_by_document_and_system(save):
-    assert read_document_scores(save("d.tsv", "doc_id\tsystem\tscore\n007\ta\t31.5\n")) == {
-        ("007", "a"): 31.5
-    }
+    assert read_document_scores(save("d.tsv", "doc_id\tsystem\tscore\n007\ta\t31.5\n")) == {("007", "a"): 31.5}
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ def saved(rows, **dialect):
         ("t.csv", saved(ROWS, quoting=csv.QUOTE_ALL)),
         ("t.tsv", saved(ROWS, delimiter="\t")),
         ("t.tsv", saved(ROWS, delimiter="\t", quoting=csv.QUOTE_ALL)),
+        ("t.csv", saved(ROWS, quoting=csv.QUOTE_ALL).replace('","', '", "')),
         ("t.csv", "Engines, March\n\n" + saved(ROWS)),
         ("t.csv", "Engines,,,,\nBy,Ann,,,\n,,,,\n" + saved(ROWS)),
         ("t.csv", saved([ROWS[0], [], ROWS[1], [""] * 5, ROWS[0], ROWS[2], []])),
@@ -36,14 +37,12 @@ def saved(rows, **dialect):
         ("t.csv", saved([[index or "", *row] for index, row in enumerate(ROWS)])),
         ("t.csv", saved([[*row, note] for row, note in zip(ROWS, ["Notes", "check", ""], strict=True)])),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_untidy_tables_read_as_the_clean_one(save, read, name, content):
     segments = read(save(name, content))
     assert {each.systems for each in segments} == {("a", "b")}
-    assert [[each.document, each.source, *each.references, *each.texts[::-1]] for each in segments] == ROWS[
-        1:
-    ]
+    assert [[each.document, each.source, *each.references, *each.texts[::-1]] for each in segments] == ROWS[1:]
 
 
 def test_quotes_are_text_in_a_pasted_tsv(save, read):

@@ -94,9 +94,7 @@ def test_submissions_with_one_name_need_naming(save, read):
 )
 def test_real_files_give_the_segments_of_their_text_files(shared, read, ship, tmp_path, name, corpus):
     def contents(segments):
-        return Counter(
-            (each.document, each.source, *each.references, *each.systems, *each.texts) for each in segments
-        )
+        return Counter((each.document, each.source, *each.references, *each.systems, *each.texts) for each in segments)
 
     from_text = []
     for half in (shared / "corpora" / corpus / "dev", shared / "corpora" / corpus / "test"):
