@@ -42,3 +42,15 @@ def row_sums(values: NDArray, offsets: IntArray) -> FloatArray:
 def ratio(numerator: NDArray | float, denominator: NDArray | float) -> FloatArray:
     """The quotient, or zero where the denominator is zero."""
     return np.where(denominator != 0, numerator / np.where(denominator != 0, denominator, 1), 0.0)
+
+
+def first_maxima(values: NDArray, offsets: IntArray) -> IntArray:
+    """The position of the first greatest value of each row. No row may be empty."""
+    greatest = np.repeat(np.maximum.reduceat(values, offsets[:-1]), np.diff(offsets))
+    positions = np.flatnonzero(values == greatest)
+    return positions[np.searchsorted(positions, offsets[:-1])]
+
+
+def group_sums(values: NDArray, groups: IntArray, count: int) -> FloatArray:
+    """[group, column]: the sums of the rows of `values` that belong to each group."""
+    return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)

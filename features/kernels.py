@@ -4,6 +4,7 @@ Kernels release the GIL and run on a plain thread pool. Unlike `numba.prange`, t
 several threads at once and compiles several times faster.
 """
 
+import logging
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,8 @@ from itertools import pairwise
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,10 +22,33 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS
 MIN_ROWS_PER_TASK = 4
 TASKS_PER_THREAD = 4
 
+# An unsigned index spares a hot loop numba's check for negative ones. A constant that is passed as i64 spares
+# a kernel being compiled again for that very value.
+u32: Any = np.uint32
+u64: Any = np.uint64
+i64: Any = np.int64
+
 
 def kernel(function: Function) -> Function:
     """Compile a function on first use and keep the machine code on disk."""
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+class _CompileNotice(event.Listener):
+    """Says once why a first run is slow. numba raises the event only when its cache has nothing."""
+
+    said = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.said and compiling.data["dispatcher"].py_func.__module__.startswith("sysselect"):
+            self.said = True
+            logging.getLogger("sysselect").info("Compiling kernels for this machine; later runs start at once.")
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
 
 
 @cache
