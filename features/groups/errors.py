@@ -1,0 +1,30 @@
+"""Hjerson's error rates against the closest pseudo-reference (section 4.2 of Vilar et al. 2011)."""
+
+import numpy as np
+
+from sysselect.features.edits import pair_distances
+from sysselect.features.groups.base import Columns, Group
+from sysselect.features.hjerson import classify_errors
+from sysselect.features.lemmas import base_ids
+from sysselect.features.panel import Ballot
+
+MAX_WORDS = 1024
+RATES = {
+    "EXTer": "EXTer",
+    "hINFer": "hypINFer",
+    "hLEXer": "hypLEXer",
+    "hRer": "hypRer",
+    "MISer": "MISer",
+    "WER": "Wer",
+}
+
+
+def _score(ballot: Ballot, _: None) -> Columns:
+    analysis = ballot.analysis
+    tokens, pairs = analysis.candidates.tokens.head(MAX_WORDS), analysis.pairs
+    bases = base_ids(tokens.types, analysis.settings.target_language)
+    counts = classify_errors(tokens, bases, pairs, pair_distances(tokens, pairs), ballot.pair_votes > 0).counts()
+    return {name: np.minimum(counts[rate][0] / np.maximum(counts[rate][1], 1), 1) for name, rate in RATES.items()}
+
+
+ERRORS = Group("errors", _score)

@@ -1,0 +1,66 @@
+"""IBM1 scores in both directions (section 4.4 of Vilar et al. 2011)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sysselect.features.arrays import BoolArray, KeyArray
+from sysselect.features.groups.base import Columns, Group, Sample, in_odd_half
+from sysselect.features.ibm1 import train_ibm1
+from sysselect.features.lexicon import Lexicon
+from sysselect.features.lexicon_files import load_lexicon, source_is_given
+from sysselect.features.panel import Ballot
+from sysselect.features.tokens import join_tokens
+
+CANDIDATES_PER_SEGMENT = 2
+
+
+@dataclass(frozen=True)
+class HalfLexicons:
+    odd_keys: KeyArray
+    even: Lexicon
+    odd: Lexicon
+
+
+def _train(sample: Sample, half: BoolArray) -> Lexicon:
+    analysis = sample.ballot.analysis
+    texts = sample.central(CANDIDATES_PER_SEGMENT)
+    texts = texts[half[analysis.corpus.segment[texts]]]
+    targets, segments = [analysis.candidates.tokens.take(texts)], [analysis.corpus.segment[texts]]
+    if sample.labelled.any():
+        references, segment = analysis.references
+        shown = np.flatnonzero((half & sample.labelled)[segment])
+        targets, segments = [*targets, references.take(shown)], [*segments, segment[shown]]
+    return train_ibm1(join_tokens([analysis.sources.tokens.take(np.concatenate(segments))]), join_tokens(targets))
+
+
+def _fit(sample: Sample) -> HalfLexicons | bool:
+    """Two self-trained tables or, for the user's own, which way round it is."""
+    analysis = sample.ballot.analysis
+    if analysis.settings.ibm1:
+        return source_is_given(analysis.settings.ibm1, analysis.sources.tokens)
+    keys, odd = sample.halves()
+    return HalfLexicons(keys, _train(sample, ~odd), _train(sample, odd))
+
+
+def _score(ballot: Ballot, state: HalfLexicons | bool) -> Columns:
+    analysis = ballot.analysis
+    scores = np.zeros((len(analysis.corpus.plain), 2))
+    if isinstance(state, bool):
+        load_lexicon(analysis.settings.ibm1, state).score(analysis, np.arange(len(analysis.corpus)), scores)
+    else:
+        odd = in_odd_half(analysis, state.odd_keys)
+        state.even.score(analysis, np.flatnonzero(odd), scores)
+        state.odd.score(analysis, np.flatnonzero(~odd), scores)
+    return {"forward": scores[:, 0], "backward": scores[:, 1]}
+
+
+IBM1 = Group(
+    "ibm1",
+    _score,
+    _fit,
+    HalfLexicons | bool,
+    supervised=True,
+    needs="the source (-s)",
+    available=lambda analysis: analysis.corpus.sources is not None,
+)

@@ -1,0 +1,39 @@
+"""Checks against the source: length ratio, numbers and punctuation."""
+
+import numpy as np
+
+from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.groups.base import Columns, Group
+from sysselect.features.letters import CURLY_QUOTE, DIGITS, MARKS, STOP, STRAIGHT_QUOTE
+from sysselect.features.panel import Ballot
+
+SMOOTHING = 5
+
+
+def _disagreement(counts: IntArray, source_counts: IntArray) -> FloatArray:
+    return np.abs(counts - source_counts).sum(axis=1) / ((counts + source_counts).sum(axis=1) + 2)
+
+
+def _marks(kinds: IntArray) -> IntArray:
+    """Counts of punctuation, with all quotation marks alike, since each language has its own."""
+    marks = kinds[:, MARKS].copy()
+    marks[:, STRAIGHT_QUOTE - STOP] += marks[:, CURLY_QUOTE - STOP]
+    marks[:, CURLY_QUOTE - STOP] = 0
+    return marks
+
+
+def _score(ballot: Ballot, _: None) -> Columns:
+    analysis = ballot.analysis
+    texts, sources, segment = analysis.candidates, analysis.sources, analysis.corpus.segment
+    expected = ballot.panel.norms.expansion * sources.sizes[segment]
+    return {
+        "length-ratio": np.abs(np.log((texts.sizes + SMOOTHING) / (expected + SMOOTHING))),
+        # Digits rather than numbers, so that 1,000.5 agrees with 1 000,5 and a date may be reordered.
+        "numbers": _disagreement(texts.kinds[:, DIGITS], sources.kinds[segment, DIGITS]),
+        "punctuation": _disagreement(_marks(texts.kinds), _marks(sources.kinds)[segment]),
+    }
+
+
+SOURCE = Group(
+    "source", _score, needs="the source (-s)", available=lambda analysis: analysis.corpus.sources is not None
+)

@@ -1,0 +1,109 @@
+"""The word n-gram slots of one order as a table, for models that reason about n-grams rather than texts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, offsets_of, row_of
+from sysselect.features.hashing import SEED, KeyTable, mix_arrays
+from sysselect.features.kernels import kernel, u32, u64
+from sysselect.features.ngrams import NO_SLOT, NGrams
+from sysselect.features.tokens import Tokens
+
+
+@kernel
+def _number(local: IntArray, offsets: IntArray, order: int, bases: IntArray, slots: IntArray, starts: IntArray) -> None:
+    """Number the slots of all segments in one run, and note a token at which each starts."""
+    for text in range(len(offsets) - 1):
+        for token in range(offsets[text], offsets[text + 1] - order):
+            slots[u64(token)] = slot = bases[text] + local[u64(token)]
+            starts[u64(slot)] = token
+
+
+@kernel
+def _scatter(slots: IntArray, offsets: IntArray, order: int, values: FloatArray, sums: FloatArray) -> None:
+    for text in range(len(offsets) - 1):
+        for token in range(offsets[text], offsets[text + 1] - order):
+            sums[u32(slots[u64(token)])] += values[text]
+
+
+@kernel
+def _gather(slots: IntArray, offsets: IntArray, order: int, values: FloatArray, sums: FloatArray) -> None:
+    for text in range(len(offsets) - 1):
+        total = 0.0
+        for token in range(offsets[text], offsets[text + 1] - order):
+            total += values[u32(slots[u64(token)])]
+        sums[text] = total
+
+
+@dataclass(frozen=True)
+class Slots:
+    tokens: Tokens
+    order: int
+    """0 for single words."""
+    of_token: IntArray
+    """[token]: the slot of the n-gram that starts there, or NO_SLOT."""
+    starts: IntArray
+    """[slot]: a token at which it starts."""
+    offsets: IntArray
+    """[segment + 1]"""
+    keys: KeyArray
+    """[slot]: the key of the n-gram. The slots of one n-gram's occurrences are adjacent and in order."""
+    repeated: BoolArray
+    """[slot]: whether it is a second or later occurrence."""
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def spread(self, values: FloatArray | BoolArray) -> FloatArray:
+        """[slot]: the value of each slot's segment."""
+        return np.repeat(values.astype(np.float32), np.diff(self.offsets))
+
+    def support(self, weights: FloatArray) -> FloatArray:
+        """[slot]: the summed weights of the texts that hold each slot."""
+        sums = np.zeros(len(self), np.float32)
+        _scatter(self.of_token, self.tokens.offsets, self.order, weights, sums)
+        return sums
+
+    def totals(self, values: FloatArray | BoolArray) -> FloatArray:
+        """[text]: the summed values of each text's slots."""
+        sums = np.empty(len(self.tokens))
+        _gather(self.of_token, self.tokens.offsets, self.order, values.astype(np.float32, copy=False), sums)
+        return sums
+
+    def occur_in(self, others: Tokens, segments: IntArray) -> BoolArray:
+        """[slot]: whether one of the other texts of its segment has that occurrence of the n-gram."""
+        keys, texts = ngram_keys(others, self.order)
+        in_text = KeyTable(mix_arrays(keys, texts.astype(np.uint64)))
+        in_segment = KeyTable(mix_arrays(keys, segments[texts].astype(np.uint64)))
+        most = np.zeros(len(in_segment) + 1, np.int64)
+        np.maximum.at(most, in_segment.ids, np.bincount(in_text.ids)[in_text.ids])
+        slots = np.arange(len(self))
+        occurrence = slots - np.maximum.accumulate(np.where(self.repeated, 0, slots))
+        return occurrence < most[in_segment.find(mix_arrays(self.keys, row_of(self.offsets).astype(np.uint64)))]
+
+
+def ngram_keys(tokens: Tokens, order: int) -> tuple[KeyArray, IntArray]:
+    """The key and the text of every n-gram of an order (0 for words)."""
+    texts = row_of(tokens.offsets)
+    starts = np.flatnonzero(np.arange(len(texts)) + order < tokens.offsets[1:][texts])
+    keys = mix_arrays(SEED, tokens.keys[starts])
+    for step in range(1, order + 1):
+        keys = mix_arrays(keys, tokens.keys[starts + step])
+    return keys, texts[starts]
+
+
+def slot_tables(tokens: Tokens, ngrams: NGrams, segment: IntArray) -> list[Slots]:
+    """A table for each order. `segment` is each text's."""
+    tables: list[Slots] = []
+    for order, local in enumerate(ngrams.slots):
+        offsets = offsets_of(ngrams.counts[:, order])
+        of_token, starts = np.full_like(local, NO_SLOT), np.empty(offsets[-1], np.int64)
+        _number(local, tokens.offsets, order, offsets[segment], of_token, starts)
+        prefixes = tables[-1].keys[tables[-1].of_token[starts]] if tables else SEED
+        keys = mix_arrays(prefixes, tokens.keys[starts + order])
+        repeated = np.zeros(len(keys) + 1, bool)
+        repeated[1:-1] = keys[1:] == keys[:-1]
+        repeated[offsets] = False
+        tables.append(Slots(tokens, order, of_token, starts, offsets, keys, repeated[:-1]))
+    return tables
