@@ -1,7 +1,7 @@
 """The aligned corpus as files give it, one segment at a time, and the choices that go back to files."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
@@ -24,6 +24,11 @@ class Segment:
     scores: Mapping[str, Sequence[float]] = field(default_factory=dict)
     """Outside features by name, with a value for each text; NaN where one is missing."""
 
+    @property
+    def names(self) -> Sequence[str]:
+        """Of the candidates: their systems or, if they have none, their numbers from 1."""
+        return self.systems or [str(number + 1) for number in range(len(self.texts))]
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -38,6 +43,25 @@ class Dataset:
     """Every file that is read, the first system's first."""
     template: "Template | None" = None
     """The XML document that the segments came from, if they did."""
+
+    def only(self, systems: Collection[str]) -> "Dataset":
+        """The dataset with some of its systems. A segment that has none of them gets a blank candidate."""
+        present = tuple(name for name in self.systems if name in systems)
+
+        def narrow(segment: Segment) -> Segment:
+            names = segment.systems or ()
+            kept = [at for at, name in enumerate(names) if name in systems]
+            if not kept:
+                return replace(segment, texts=[""], systems=present[:1], scores={})
+            scores = {name: [values[at] for at in kept] for name, values in segment.scores.items()}
+            return replace(
+                segment,
+                texts=[segment.texts[at] for at in kept],
+                systems=[names[at] for at in kept],
+                scores=scores,
+            )
+
+        return replace(self, segments=lambda: map(narrow, self.segments()), systems=present)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""The command line: a thin layer over the API. Commands import what they need when they run, to start fast."""

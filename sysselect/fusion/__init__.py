@@ -1,0 +1,1 @@
+"""Going below the segment: choosing sentences inside paragraphs, then splicing spans."""

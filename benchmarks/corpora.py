@@ -1,0 +1,115 @@
+"""The test sets of a corpora folder, as docs/results.md describes it, and printing for the benchmarks."""
+
+import argparse
+import json
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from sacrebleu.metrics import BLEU, CHRF
+
+from sysselect.dataset import Dataset
+from sysselect.features.settings import default_tokenizer
+from sysselect.formats import Inputs, open_dataset, read_lines
+
+
+@dataclass(frozen=True)
+class TestSet:
+    folder: Path
+    source: str
+    target: str
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def family(self) -> str:
+        """Sets of one year with one source language share their source text."""
+        return self.name.rpartition("-")[0]
+
+    @property
+    def systems(self) -> list[str]:
+        return sorted(path.stem for path in (self.folder / "dev" / "systems").iterdir())
+
+    def random_systems(self, count: int, seed: int) -> list[str]:
+        return random.Random(f"{self.name} {count} {seed}").sample(self.systems, count)
+
+    def file(self, half: str, name: str) -> str | None:
+        path = self.folder / half / name
+        return str(path) if path.exists() else None
+
+    def inputs(self, half: str, systems: Sequence[str] | None = None) -> Inputs:
+        files = [f"{name}={self.folder / half / 'systems' / name}.txt" for name in systems or self.systems]
+        references = [str(self.folder / half / "ref.txt")]
+        return Inputs(
+            files,
+            self.file(half, "source.txt"),
+            references,
+            self.file(half, "docs.txt"),
+            f"{self.source}-{self.target}",
+        )
+
+    def dataset(self, half: str, systems: Sequence[str] | None = None, lines: int | None = None) -> Dataset:
+        whole = open_dataset(self.inputs(half, systems))
+        return replace(whole, segments=lambda: islice(whole.segments(), lines))
+
+    def output(self, half: str, system: str) -> list[str]:
+        return list(read_lines(self.folder / half / "systems" / f"{system}.txt"))
+
+    def scores(self, half: str, texts: Iterable[str]) -> tuple[float, float]:
+        """BLEU and chrF by sacrebleu itself, so that no figure rests on our own metrics."""
+        hypotheses = list(texts)
+        bleu, chrf = (scorer.corpus_score(hypotheses, None).score for scorer in _scorers(self, half))
+        return bleu, chrf
+
+
+@cache
+def _scorers(test_set: TestSet, half: str) -> tuple[BLEU, CHRF]:
+    references = [list(read_lines(test_set.folder / half / "ref.txt"))]
+    return BLEU(tokenize=default_tokenizer(test_set.target), force=True, references=references), CHRF(
+        references=references
+    )
+
+
+def load_sets(folder: Path, names: Sequence[str] = ()) -> list[TestSet]:
+    found = ((path.parent, json.loads(path.read_text())) for path in sorted(folder.glob("*/about.json")))
+    return [TestSet(path, about["source"], about["target"]) for path, about in found if not names or path.name in names]
+
+
+def command_line(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--sets", nargs="+", default=(), help="only these sets")
+    return parser
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], mean: bool = False, digits: int = 2) -> None:
+    """Markdown, a row at a time. `mean` adds the mean of each column of numbers."""
+
+    def show(row: Sequence[object]) -> None:
+        print(
+            "|",
+            " | ".join(f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell) for cell in row),
+            "|",
+            flush=True,
+        )
+
+    show(header)
+    print("|---" * len(header) + "|")
+    seen = []
+    for row in rows:
+        show(row)
+        seen.append(row)
+    if mean:
+        columns = list(zip(*seen, strict=True))[1:]
+        show(
+            [
+                "**mean**",
+                *(sum(each) / len(each) if all(isinstance(x, float) for x in each) else "" for each in columns),
+            ]
+        )
+    print()

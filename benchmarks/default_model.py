@@ -1,0 +1,80 @@
+"""Fitting the default model, which names no system and no language, to several dev sets.
+
+    python benchmarks/default_model.py CORPORA
+
+rewrites the model that ships in the package.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from corpora import TestSet, command_line, load_sets
+
+from sysselect.devset import DevSet
+from sysselect.features.extraction import extract, fit_states
+from sysselect.features.folds import assign_folds
+from sysselect.features.groups import choose_groups
+from sysselect.features.groups.base import Sample
+from sysselect.features.groups.posterior import literalness
+from sysselect.features.groups.prior import fit_prior
+from sysselect.features.posterior_training import fit_default_posterior
+from sysselect.features.settings import Settings
+from sysselect.mert.smooth import maximise_expected
+from sysselect.model import DEFAULT_MODEL, Model
+from sysselect.tuning import one_blas_thread
+
+START = {"posterior.bleu": 20.0, "posterior.chrf": 10.0, "posterior.gain": 10.0}
+STIFFNESS = 0.5
+LEARNT = ("posterior", "prior")
+
+
+class Lesson:
+    """A dev set with its source, and the features that do not depend on the default model."""
+
+    def __init__(self, dev: DevSet) -> None:
+        self.dev, self.ballot = dev, dev.survey.ballot
+        self.groups = [name for name in choose_groups(["default"], dev.survey.analysis) if name != "systems"]
+        sample = Sample(self.ballot, assign_folds(dev.survey.analysis), np.zeros(len(dev.corpus), bool))
+        states = fit_states(sample, [name for name in self.groups if name not in LEARNT])
+        self.sample, self.columns = sample, extract(self.ballot, states)
+        self.states, self.literalness = states, literalness(self.ballot, states["ibm1"])
+
+
+def fit_default_model(lessons: Sequence[Lesson]) -> Model:
+    documented = [lesson for lesson in lessons if "prior" in lesson.groups]
+    states = {
+        "posterior": fit_default_posterior([each.ballot for each in lessons], [each.literalness for each in lessons]),
+        "prior": fit_prior(
+            [each.ballot for each in documented], [each.dev.labelled for each in documented], by_system=False
+        ),
+    }
+    tables = []
+    for lesson in lessons:
+        sample = replace(lesson.sample, defaults=states, fitted=lesson.states)
+        learnt = fit_states(sample, [name for name in LEARNT if name in lesson.groups])
+        tables.append(lesson.columns | extract(lesson.ballot, learnt))
+    names = list(dict.fromkeys(name for table in tables for name in table))
+    problems = []
+    for lesson, table in zip(lessons, tables, strict=True):
+        features = np.column_stack([table.get(name, np.zeros(len(lesson.ballot.votes))) for name in names])
+        problems.append(lesson.dev.problem("bleu", features).keep(lesson.ballot.eligible))
+    weights = maximise_expected(problems, np.array([START.get(name, 0.0) for name in names]), STIFFNESS)
+    return Model(dict(zip(names, weights.tolist(), strict=True)), states)
+
+
+def lessons_of(test_set: TestSet) -> list[Lesson]:
+    """The dev half with all its systems, and with a few of them, as most users have."""
+    halves = test_set.dataset("dev"), test_set.dataset("dev", test_set.random_systems(4, seed=0))
+    return [Lesson(DevSet.of(half, Settings())) for half in halves]
+
+
+def main() -> None:
+    parser = command_line(__doc__)
+    with one_blas_thread():
+        lessons = [lesson for each in load_sets(parser.parse_args().corpora) for lesson in lessons_of(each)]
+        fit_default_model(lessons).save(DEFAULT_MODEL)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from sysselect.cli.main import main
+
+main()

@@ -1,0 +1,70 @@
+"""The entry point: the list of commands, and what becomes of errors and signals."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+import click
+
+from sysselect import SysselectError, __version__
+from sysselect.cli import analysing, estimating, options, selecting, terminal, training, tuning
+
+USER_ERROR = 2
+INTERRUPTED = 130
+
+
+@click.group(
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog=options.example("combine deepl.txt google.txt llm.txt -s source.txt -l en-de -o best.txt"),
+)
+@click.version_option(__version__, message="sysselect %(version)s")
+@options.quiet
+def cli() -> None:
+    """Ship one translation from several MT engines."""
+
+
+for command in (
+    selecting.combine,
+    selecting.features,
+    tuning.tune,
+    tuning.ablate,
+    tuning.mert,
+    analysing.evaluate,
+    analysing.oracle,
+    analysing.errors,
+    training.train,
+    estimating.qe,
+):
+    cli.add_command(command)
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and give its exit status."""
+    terminal.attach()
+    try:
+        return cli.main(arguments, "sysselect", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        hint = f" See `{context.command_path} --help`." if context else ""
+        print(f"error: {error.format_message()}{hint}", file=sys.stderr)
+    except SysselectError as error:
+        print(f"error: {error}", file=sys.stderr)
+    except click.Abort:
+        return INTERRUPTED
+    except SystemExit as stop:
+        # click ends a closed pipe with status 1, but a reader that has seen enough is no failure.
+        if isinstance(stop.__context__, BrokenPipeError):
+            return 0
+        raise
+    return USER_ERROR
+
+
+def main() -> None:
+    # As an exception, a request to end unwinds the writers, which then leave no draft behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Our own threads fill the cores; BLAS's would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run())

@@ -1,0 +1,51 @@
+"""Aligning every candidate of a segment with the chosen one."""
+
+import numpy as np
+
+from sysselect.features.arrays import BoolArray, IntArray
+from sysselect.features.edits import MATCH, align
+from sysselect.features.kernels import in_parallel, kernel
+from sysselect.features.panel import Ballot
+
+UNMATCHED = -1
+MAX_WORDS = 2048
+
+
+@kernel
+def _partners(
+    first: int,
+    last: int,
+    words: IntArray,
+    offsets: IntArray,
+    pivots: IntArray,
+    donors: BoolArray,
+    types: int,
+    partners: IntArray,
+) -> None:
+    masks = np.zeros(types, np.uint64)
+    for text in range(first, last):
+        if donors[text]:
+            pivot = words[offsets[pivots[text]] : offsets[pivots[text] + 1]]
+            theirs, own = (
+                np.zeros(len(pivot), np.int32),
+                np.zeros(offsets[text + 1] - offsets[text], np.int32),
+            )
+            align(pivot, words, offsets[text : text + 2], masks, theirs, own)
+            partner = 0
+            for token in range(len(own)):
+                if own[token] == MATCH:
+                    while theirs[partner] != MATCH:
+                        partner += 1
+                    partners[offsets[text] + token], partner = partner, partner + 1
+
+
+def align_with_choices(ballot: Ballot, choices: IntArray) -> tuple[BoolArray, IntArray]:
+    """The candidates that may give text to the choice, and [token] the word of the choice that each matches.
+
+    Words of the choice are counted from its start, and a token that matches none is UNMATCHED.
+    """
+    tokens, pivots = ballot.analysis.candidates.tokens, choices[ballot.analysis.corpus.segment]
+    usable = ballot.eligible & (ballot.faults == 0) & (tokens.lengths <= MAX_WORDS)
+    donors, partners = usable & usable[pivots], np.full(len(tokens.ids), UNMATCHED, np.int32)
+    in_parallel(_partners, len(tokens), tokens.ids, tokens.offsets, pivots, donors, len(tokens.types), partners)
+    return donors, partners
