@@ -54,12 +54,7 @@ def token_scores(analyses: list[Analysis], corpus: list[Annotated]) -> dict[str,
         pronouns.add(np.flatnonzero(has_tag(document, "PRP")), np.flatnonzero(np.array(gold.tags) == "PRP"))
         connectives.add((((found.start, found.end),) for found in analysis.connectives), gold.connectives)
         inside = ~document.sentence_starts
-        breaks.add(
-            *(
-                np.flatnonzero(starts[inside])
-                for starts in (document.columns["starts_unit"], gold.starts_unit)
-            )
-        )
+        breaks.add(*(np.flatnonzero(starts[inside]) for starts in (document.columns["starts_unit"], gold.starts_unit)))
     return {"tags": tags, "pronouns": pronouns, "connectives": connectives, "EDU breaks": breaks}
 
 
@@ -99,9 +94,7 @@ def child_nodes(tree: list[Join]) -> Iterator[tuple[int, int, str]]:
         yield join.middle, join.end, join.nuclearity.name[1]
 
 
-def tree_scores(
-    analyser: Analyser, analyses: list[Analysis], corpus: list[Annotated]
-) -> dict[str, list[float]]:
+def tree_scores(analyser: Analyser, analyses: list[Analysis], corpus: list[Annotated]) -> dict[str, list[float]]:
     """Span and nuclearity F1 over gold EDUs: by original Parseval, then by RST-Parseval."""
     documents = [
         analysis.document.with_columns(starts_unit=gold.starts_unit)

@@ -44,6 +44,8 @@ class Ballot:
     """[candidate]: 0 for a broken one. They sum to one in each segment."""
     families: IntArray
     """[candidate]: equal within a segment for duplicate engines."""
+    voters: BoolArray
+    """[candidate]: whether it speaks for its family."""
     eligible: BoolArray
     """[candidate]: whether it may win. Each segment has at least one that may."""
 
@@ -110,7 +112,7 @@ def cast_votes(analysis: Analysis, panel: Panel, faults: IntArray | None = None)
     votes = corpus.shares(mildest * corpus.by_system(panel.votes, 1.0) * np.where(trust > 0, trust, 1))
     renamed = analysis.settings.guards * (analysis.markup_damage == RENAMED)
     missed = np.where(mildest, missed_terms(analysis) + renamed, np.inf)
-    return Ballot(analysis, panel, faults, votes, families, missed == -corpus.greatest(-missed))
+    return Ballot(analysis, panel, faults, votes, families, voters, missed == -corpus.greatest(-missed))
 
 
 def similarities(analysis: Analysis, counted: BoolArray) -> tuple[FloatArray, FloatArray]:

@@ -21,7 +21,7 @@ from sysselect.tuning import cross_fit, model_of, one_blas_thread, selector_of
 log = logging.getLogger("sysselect")
 
 BAYES = "naive Bayes"
-RANKERS = {f"log-linear, shrinkage {shrinkage:g}": shrinkage for shrinkage in (0.3, 0.03, 0.003)}
+RANKERS = {f"log-linear, shrinkage {shrinkage:g}": shrinkage for shrinkage in (0.1, 0.01)}
 MAX_PAIRS = 100_000
 
 

@@ -11,6 +11,7 @@ from sysselect.devset import DevSet, objective_named
 from sysselect.evaluation import estimates
 from sysselect.features.arrays import FloatArray, IntArray, group_sums, offsets_of, row_sums
 from sysselect.features.metrics import metric_statistics
+from sysselect.fusion.alignment import align_with_choices
 from sysselect.fusion.sentences import sentence_groups
 from sysselect.mert.bootstrap import Estimate
 from sysselect.mert.oracle import greedy, iterated
@@ -72,7 +73,10 @@ def _best_of(statistics: FloatArray, offsets: IntArray, metric: str, start: IntA
 
 def _sentence_oracle(dev: DevSet, metric: str, choices: IntArray) -> FloatArray | None:
     """Improve the segment oracle one sentence position at a time; None if no segment has several sentences."""
-    corpus, groups = dev.corpus, sentence_groups(dev.survey.ballot, choices, np.ones(len(choices), bool))
+    corpus, groups = (
+        dev.corpus,
+        sentence_groups(align_with_choices(dev.survey.ballot, choices), np.ones(len(choices), bool)),
+    )
     paragraphs = {segment: list(own) for segment, own in groupby(groups, key=lambda group: group.segment)}
     if not paragraphs:
         return None

@@ -13,6 +13,7 @@ from sysselect.features.extraction import States, extract
 from sysselect.features.groups.base import Columns
 from sysselect.features.panel import Ballot, Panel, cast_votes
 from sysselect.features.settings import Settings
+from sysselect.fusion.fuser import Fuser
 from sysselect.fusion.parameters import Fusion
 from sysselect.mert.pairwise import NaiveBayes
 from sysselect.selection import Scored
@@ -51,9 +52,9 @@ class Selector:
         if self.with_reasons and columns and not self.bayes:
             scored = replace(scored, reasons=self._reasons(ballot, columns, scored))
         if self.fusion:
-            from sysselect.fusion.fuser import Fuser
-
-            scored = replace(scored, fused=Fuser(self, ballot, scored.choices).fuse(self.fusion))
+            scored = replace(
+                scored, fused=Fuser(ballot, scores, scored.choices, self.states["posterior"]).fuse(self.fusion)
+            )
         return scored
 
     def weigh(self, ballot: Ballot, columns: Columns) -> FloatArray:
@@ -77,7 +78,7 @@ class Selector:
         corpus, pairs = analysis.corpus, analysis.pairs
         votes = corpus.by_system(self.settings.weights, 1.0)
         if self.settings.guards:
-            votes = votes * (ballot.votes > 0) * (corpus.by_system(dict.fromkeys(self.panel.originals, 0.0), 1.0))
+            votes = votes * (ballot.votes > 0) * ballot.voters
         return 100 * pairs.mean(analysis.bleu if self.method == "mbr-bleu" else analysis.chrf, votes[pairs.reference])
 
     def _reasons(self, ballot: Ballot, columns: Columns, scored: Scored) -> list[list[tuple[str, float]]]:

@@ -152,12 +152,12 @@ def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Mo
         fit, *outer = fit_folds(fitter, [None, *range(FOLDS if nested else 0)])
         model, gain = model_of(crossing, fit.weights, metric), None
         if nested:
-            choices = best_eligible(dev.survey.ballot, fitter.held_out_scores(outer))
-            held_out = statistics[choices]
+            scores = fitter.held_out_scores(outer)
+            held_out = statistics[best_eligible(dev.survey.ballot, scores)]
             if recipe.fuse:
                 from sysselect.fusion.tuning import tune_fusion
 
-                fusion, held_out = tune_fusion(fitter, outer, selector_of(model, dev.survey), choices, recipe.fuse)
+                fusion, held_out = tune_fusion(fitter, scores, recipe.fuse)
                 model = replace(model, fusion=fusion)
             gain = fitter.gain(held_out, fitter.baseline_statistics(outer))
 

@@ -188,9 +188,7 @@ def _combine(
                         count += 1
                     inside = rule.probability * left.inside * right.inside
                     best = rule.probability * left.best * right.best
-                    _add(
-                        pending[rule.parent], inside, best, left.trees * right.trees, left_index, right_index
-                    )
+                    _add(pending[rule.parent], inside, best, left.trees * right.trees, left_index, right_index)
     return count
 
 
@@ -240,9 +238,7 @@ def _prune(
     last = first
     for symbol in found:
         item = pending[symbol]
-        if item.merit >= top * beam.ratio and (
-            last - first < beam.size or item.merit > items[last - 1].merit
-        ):
+        if item.merit >= top * beam.ratio and (last - first < beam.size or item.merit > items[last - 1].merit):
             last = min(last + 1, first + beam.size)
             slot = last - 1
             while slot > first and items[slot - 1].merit < item.merit:

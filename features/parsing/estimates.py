@@ -30,9 +30,7 @@ def estimate_rules(grammar: Grammar) -> Rules:
         return (counts + NEIGHBOUR_SMOOTHING * prior) / (counts.sum(0) + NEIGHBOUR_SMOOTHING) / prior
 
     expected = lift(before) * before.sum(0) / frequency.sum()
-    return Rules(
-        *binary, *unary, roots / roots.sum(), expected.astype(np.float32), lift(after).astype(np.float32)
-    )
+    return Rules(*binary, *unary, roots / roots.sum(), expected.astype(np.float32), lift(after).astype(np.float32))
 
 
 def estimate_transitions(grammar: Grammar) -> FloatArray:

@@ -61,9 +61,7 @@ class Grammar(msgspec.Struct, frozen=True):
             and self.symbols == sorted(self.symbols)
             and all(len(self.symbols[tag].labels) == 1 for tag in tags)
             and self.roots.keys() <= whole
-            and all(
-                top in branching and left in whole and right in every for top, left, right, _ in self.binary
-            )
+            and all(top in branching and left in whole and right in every for top, left, right, _ in self.binary)
             and all(top in chains and child in under_chain for top, child, _ in self.unary)
             and all(self.words.values())
             and set().union(*self.words.values()) == tags
@@ -88,6 +86,5 @@ def load_grammar(path: str | Path) -> Grammar:
         return msgspec.json.decode(gzip.decompress(Path(path).read_bytes()), type=Grammar)
     except (OSError, EOFError, zlib.error, UnicodeError, msgspec.DecodeError) as error:
         raise InputError(
-            f"cannot read the grammar {path} ({error});"
-            " to make one, run: sysselect train grammar TREES... -o FILE"
+            f"cannot read the grammar {path} ({error}); to make one, run: sysselect train grammar TREES... -o FILE"
         ) from error

@@ -19,9 +19,7 @@ if TYPE_CHECKING:
     from nltk import Tree
 
 
-def train_grammar(
-    treebank_paths: Iterable[str | Path], *, parents: bool = True, siblings: int = 1
-) -> Grammar:
+def train_grammar(treebank_paths: Iterable[str | Path], *, parents: bool = True, siblings: int = 1) -> Grammar:
     """Count the rules and words of bracketed treebank files.
 
     With `parents`, each phrase and tag is refined by its parent's label, and a VP by the tag that opens it,

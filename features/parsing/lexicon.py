@@ -51,9 +51,7 @@ class Lexicon:
 
     def __init__(self, grammar: Grammar) -> None:
         tags = grammar.tags
-        self.tag_of_symbol = np.array(
-            [tags.index(s.labels[0]) for s in grammar.symbols if s.kind == Kind.TAG]
-        )
+        self.tag_of_symbol = np.array([tags.index(s.labels[0]) for s in grammar.symbols if s.kind == Kind.TAG])
         self._to_tags = np.eye(len(tags))[self.tag_of_symbol]
         self._rows = {word: row for row, word in enumerate(grammar.words)}
         entries = [*grammar.words.values(), {}]  # the last row is that of every unknown word

@@ -26,9 +26,7 @@ def load_parser(spec: str, language: str | None) -> Parser:
     """
     backend, _, model = spec.partition(":")
     if spec != "pcfg" and not (backend in ("pcfg", "benepar", "spacy") and model):
-        raise InputError(
-            f"unknown parser {spec!r}; use pcfg, pcfg:FILE, benepar:NAME_OR_PATH or spacy:NAME_OR_PATH"
-        )
+        raise InputError(f"unknown parser {spec!r}; use pcfg, pcfg:FILE, benepar:NAME_OR_PATH or spacy:NAME_OR_PATH")
     language = language and language.replace("_", "-").partition("-")[0].lower()
     if backend == "spacy":
         parser = _load_spacy(model)

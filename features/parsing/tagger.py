@@ -6,9 +6,7 @@ from sysselect.features.arrays import FloatArray, IntArray
 from sysselect.features.kernels import in_parallel, kernel
 
 
-def tag_posteriors(
-    words: IntArray, offsets: IntArray, emissions: FloatArray, transitions: FloatArray
-) -> FloatArray:
+def tag_posteriors(words: IntArray, offsets: IntArray, emissions: FloatArray, transitions: FloatArray) -> FloatArray:
     """P(tag | sentence) [token, tag] by the forward-backward algorithm.
 
     Shapes: words [token], rows of emissions [word, tag]; offsets [sentence + 1]; transitions

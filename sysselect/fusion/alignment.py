@@ -1,5 +1,7 @@
 """Aligning every candidate of a segment with the chosen one."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, IntArray
@@ -39,13 +41,20 @@ def _partners(
                     partners[offsets[text] + token], partner = partner, partner + 1
 
 
-def align_with_choices(ballot: Ballot, choices: IntArray) -> tuple[BoolArray, IntArray]:
-    """The candidates that may give text to the choice, and [token] the word of the choice that each matches.
+@dataclass(frozen=True)
+class Alignment:
+    ballot: Ballot
+    choices: IntArray
+    """[segment]"""
+    donors: BoolArray
+    """[candidate]: whether it may give text to the choice."""
+    partners: IntArray
+    """[token]: the word of the choice that it matches, counted from the choice's start, or UNMATCHED."""
 
-    Words of the choice are counted from its start, and a token that matches none is UNMATCHED.
-    """
+
+def align_with_choices(ballot: Ballot, choices: IntArray) -> Alignment:
     tokens, pivots = ballot.analysis.candidates.tokens, choices[ballot.analysis.corpus.segment]
     usable = ballot.eligible & (ballot.faults == 0) & (tokens.lengths <= MAX_WORDS)
     donors, partners = usable & usable[pivots], np.full(len(tokens.ids), UNMATCHED, np.int32)
     in_parallel(_partners, len(tokens), tokens.ids, tokens.offsets, pivots, donors, len(tokens.types), partners)
-    return donors, partners
+    return Alignment(ballot, choices, donors, partners)

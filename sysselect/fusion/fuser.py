@@ -1,8 +1,8 @@
-"""Fusing a chunk: a choice for each group of sentences, then spans, then the guards on the result."""
+"""Fusing a chunk: swapping sentences and spans into the choices, and putting the result past the guards."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 
 import numpy as np
@@ -10,112 +10,146 @@ import numpy as np
 from sysselect.chunks import Block, build_corpus
 from sysselect.dataset import Segment
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import BoolArray, IntArray
-from sysselect.features.extraction import extract
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, offsets_of
+from sysselect.features.kernels import in_parallel
 from sysselect.features.panel import Ballot, cast_votes
+from sysselect.features.posterior import Evidence, PosteriorModel, posteriors, trust_of
+from sysselect.fusion.alignment import UNMATCHED, align_with_choices
+from sysselect.fusion.integrity import ENCLOSERS, skeleton
 from sysselect.fusion.parameters import Fusion, Span
-from sysselect.fusion.sentences import SentenceGroup, sentence_groups
-from sysselect.fusion.spans import Piece, Splicer
-from sysselect.selector import Selector, best_eligible
+from sysselect.fusion.search import take_swaps
+from sysselect.fusion.sentences import sentence_groups
+from sysselect.fusion.spans import ANCHOR, DONOR, DONOR_END, DONOR_START, END, START, side_sums, span_swaps
 
-# The groups that make sense of a sentence without its own source, document or outside score.
-SENTENCE_FEATURES = ("cross-bleu", "pairwise", "systems", "length", "errors", "posterior")
+Piece = tuple[int, str]
+"""A candidate, and a stretch of its text."""
+
 WITNESSES = 2
+# A sentence comes only from a candidate that the model rates nearly as high, and that words it much the same.
+MAX_DONOR_DEFICIT = 2.0
+MIN_SENTENCE_OVERLAP = 0.6
 
 
 class Fuser:
-    def __init__(self, selector: Selector, ballot: Ballot, choices: IntArray, wanted: BoolArray | None = None) -> None:
-        """`wanted` [segment] limits the work to some segments."""
-        self.selector, self.choices = selector, choices
-        self.corpus = ballot.analysis.corpus
+    """Finds the possible swaps once, so that several parameters can be tried on them."""
+
+    def __init__(
+        self,
+        ballot: Ballot,
+        scores: FloatArray,
+        choices: IntArray,
+        model: PosteriorModel,
+        wanted: BoolArray | None = None,
+    ) -> None:
+        """`scores` [candidate] are the model's. `wanted` [segment] limits the work to some segments."""
+        self.ballot, self.scores, self.choices, self.model = ballot, scores, choices, model
+        self.corpus, self.tokens = ballot.analysis.corpus, ballot.analysis.candidates.tokens
         self.wanted = np.ones(len(choices), bool) if wanted is None else wanted
-        self.ballot = ballot
+        self.alignment = align_with_choices(ballot, choices)
+        self._offsets = cache(lambda candidate: self.tokens.spans(candidate, self.corpus.texts[candidate]))
 
-    def _segment(self, segment: int, texts: Sequence[str], candidates: Sequence[int] | None = None) -> Segment:
-        corpus = self.corpus
-        named = [corpus.names[corpus.systems[each]] for each in candidates] if candidates and corpus.names else None
-        return Segment(texts, named, corpus.sources[segment] if corpus.sources else None)
-
-    def _analyse(self, segments: list[Segment]) -> Analysis:
-        names = self.corpus.names if segments[0].systems else ()
-        return Analysis(build_corpus([Block(segments, 0)], names), self.selector.settings)
-
-    @cached_property
-    def _groups(self) -> list[SentenceGroup]:
-        return sentence_groups(self.ballot, self.choices, self.wanted)
-
-    @cached_property
-    def _sentences(self) -> tuple[Ballot, IntArray, list[int]]:
-        """The groups as segments of their own, the model's choices there, and the candidate behind each text."""
-        analysis = self._analyse([self._segment(each.segment, each.texts, each.candidates) for each in self._groups])
-        ballot = cast_votes(analysis, self.ballot.panel, faults=np.zeros(len(analysis.corpus.plain), np.int64))
-        states = {name: state for name, state in self.selector.states.items() if name in SENTENCE_FEATURES}
-        origins = np.concatenate([group.candidates for group in self._groups])[analysis.corpus.positions]
-        return (
-            ballot,
-            best_eligible(ballot, self.selector.weigh(ballot, extract(ballot, states))),
-            origins.tolist(),
+        # The slots of all orders in one run, each with the first slot of its n-gram and its expected worth.
+        tables, probabilities = (
+            ballot.analysis.slots,
+            posteriors(Evidence(ballot, trust_of(ballot, model.trust)), model),
         )
+        bases, repeated = offsets_of(map(len, tables)), np.concatenate([table.repeated for table in tables])
+        self.slots = np.array([table.of_token + base for table, base in zip(tables, bases, strict=False)])
+        self.heads = np.maximum.accumulate(np.where(repeated, 0, np.arange(len(repeated))))
+        self.worths = np.concatenate([worth * each for worth, each in zip(model.worths, probabilities, strict=True)])
 
     @cached_property
-    def _sentence_splicer(self) -> Splicer:
-        ballot, choices, _ = self._sentences
-        return Splicer(ballot, choices, self.selector.states["posterior"], np.ones(len(choices), bool))
+    def _sentence_swaps(self) -> IntArray:
+        rows, bases = [], self.tokens.offsets.tolist()
+        for group in sentence_groups(self.alignment, self.wanted):
+            (choice, (start, end, own)), *others = group.versions.items()
+            rows += [
+                (donor, bases[choice] + start, bases[choice] + end, bases[donor] + first, bases[donor] + last, 0)
+                for donor, (first, last, text) in others
+                if text != own and first < last and self.scores[donor] > self.scores[choice] - MAX_DONOR_DEFICIT
+            ]
+        swaps = np.array(rows, np.int64).reshape(-1, ANCHOR + 1)
+        matched = side_sums(swaps, (self.alignment.partners != UNMATCHED) * 1)[1]
+        sizes = swaps[:, END] - swaps[:, START] + swaps[:, DONOR_END] - swaps[:, DONOR_START]
+        return swaps[2 * matched >= MIN_SENTENCE_OVERLAP * sizes]
 
     @cached_property
-    def _segment_splicer(self) -> Splicer:
-        return Splicer(self.ballot, self.choices, self.selector.states["posterior"], self.wanted)
+    def _span_swaps(self) -> IntArray:
+        return span_swaps(self.alignment, self.wanted)
 
-    def pieces(self, fusion: Fusion) -> dict[int, list[Piece]]:
-        """By segment, before the guards."""
-        fused = self._segment_splicer.splice(fusion) if fusion.spans else {}
-        if not fusion.sentences or not self._groups:
-            return fused
-        ballot, choices, origins = self._sentences
-        spliced = self._sentence_splicer.splice(fusion) if fusion.spans else {}
-        for segment, members in groupby(enumerate(self._groups), key=lambda member: member[1].segment):
-            choice = int(self.choices[segment])
-            whole = self.corpus.texts[choice]
-            fused[segment] = [(choice, whole[: len(whole) - len(whole.lstrip())])]
-            for index, group in members:
-                pieces = spliced.get(index) or [(choices[index], ballot.analysis.corpus.texts[choices[index]])]
-                fused[segment] += [
-                    *((origins[at], text) for at, text in pieces),
-                    (origins[pieces[-1][0]], group.spacing),
-                ]
-        return fused
+    def _take(self, fusion: Fusion) -> IntArray:
+        """The swaps to make, in the order of the text."""
+        none = np.empty((0, ANCHOR + 1), np.int64)
+        swaps = np.vstack(
+            [self._sentence_swaps if fusion.sentences else none, self._span_swaps if fusion.spans else none]
+        )
+        segments = self.corpus.segment[swaps[:, DONOR]]
+        swaps, bounds = (
+            swaps[np.lexsort((swaps[:, START], segments))],
+            offsets_of(np.bincount(segments, minlength=len(self.corpus))),
+        )
+        growth = swaps[:, DONOR_END] - swaps[:, DONOR_START] - swaps[:, END] + swaps[:, START]
+        costs = fusion.margin + (self.model.word_cost + fusion.extra_word_cost) * growth
+        taken, counts = np.zeros(len(swaps), bool), np.zeros(len(self.heads), np.int32)
+        text = self.choices, self.tokens.ids, self.tokens.offsets, self.slots, self.heads, self.worths
+        in_parallel(take_swaps, len(self.choices), swaps, bounds, costs, *text, counts, taken)
+        return swaps[taken]
+
+    def _stretch(self, candidate: int, start: int, end: int, anchored: bool) -> slice | None:
+        """The characters of some tokens, with the spacing up to any anchors; None if they cannot be found."""
+        spans, base = self._offsets(candidate), self.tokens.offsets[candidate]
+        if any(first == last for first, last in spans):
+            return None
+        start, end = start - base, end - base
+        first = spans[start - 1][1] if anchored and start else spans[start][0]
+        return slice(first, spans[end][0] if anchored and end < len(spans) else spans[end - 1][1])
+
+    def _assemble(self, choice: int, swaps: Sequence[list[int]]) -> list[Piece]:
+        """Make all the swaps if that does no harm, or else those that have no quotes or brackets."""
+        texts, edits = self.corpus.texts, []
+        for donor, start, end, donor_start, donor_end, anchor in swaps:
+            old = self._stretch(choice, start, end, anchor > 0)
+            new = self._stretch(donor, donor_start, donor_end, anchor > 0)
+            if old and new:
+                edits.append((old, donor, texts[donor][new]))
+        plain = [edit for edit in edits if not ENCLOSERS.search(texts[choice][edit[0]] + edit[2])]
+        for attempt in filter(None, (edits, plain)):
+            pieces, position = [], 0
+            for old, donor, text in attempt:
+                pieces += [(choice, texts[choice][position : old.start]), (donor, text)]
+                position = old.stop
+            pieces.append((choice, texts[choice][position:]))
+            if skeleton("".join(text for _, text in pieces)) == skeleton(texts[choice]):
+                return [piece for piece in pieces if piece[1]]
+        return []
 
     def fuse(self, fusion: Fusion) -> dict[int, list[Span]]:
         """The spans of each segment whose text changes and passes the guards."""
-        corpus, pieces = self.corpus, self.pieces(fusion)
-        texts = {segment: "".join(text for _, text in own) for segment, own in pieces.items()}
-        changed = {segment: text for segment, text in texts.items() if text != corpus.texts[self.choices[segment]]}
+        corpus = self.corpus
+        by_segment = groupby(self._take(fusion).tolist(), key=lambda swap: int(corpus.segment[swap[DONOR]]))
+        pieces = {segment: self._assemble(int(self.choices[segment]), list(own)) for segment, own in by_segment}
+        texts = {segment: "".join(text for _, text in own) for segment, own in pieces.items() if own}
         return {
             segment: [
-                Span(
-                    "".join(text for _, text in run),
-                    int(corpus.positions[candidate] - corpus.offsets[segment]),
-                )
-                for candidate, run in groupby(
-                    (piece for piece in pieces[segment] if piece[1]), key=lambda piece: piece[0]
-                )
+                Span("".join(text for _, text in run), int(corpus.positions[candidate] - corpus.offsets[segment]))
+                for candidate, run in groupby(pieces[segment], key=lambda piece: piece[0])
             ]
-            for segment in self._sound(changed)
+            for segment in self._sound(texts)
         }
 
     def _sound(self, texts: Mapping[int, str]) -> list[int]:
         """The segments whose new text is eligible beside the choice and the candidates with the most votes."""
         if not texts:
             return []
-        corpus, segments = self.corpus, []
+        corpus, votes, segments = self.corpus, self.ballot.votes, []
         for segment, text in texts.items():
             first, last = corpus.offsets[segment : segment + 2]
-            trusted = first + np.argsort(-self.ballot.votes[first:last], kind="stable")[:WITNESSES]
-            witnesses = [self.choices[segment], *(each for each in trusted if self.ballot.votes[each])]
-            segments.append(self._segment(segment, [text, *(corpus.texts[each] for each in witnesses)]))
-        analysis = self._analyse(segments)
-        ballot = cast_votes(replace(analysis, settings=replace(analysis.settings, weights={})), self.ballot.panel)
-        new = np.argsort(analysis.corpus.positions)[analysis.corpus.offsets[:-1]]
+            trusted = first + np.argsort(-votes[first:last], kind="stable")[:WITNESSES]
+            witnesses = [corpus.texts[each] for each in (self.choices[segment], *trusted) if votes[each]]
+            segments.append(Segment([text, *witnesses], source=corpus.sources[segment] if corpus.sources else None))
+        trial = build_corpus([Block(segments, 0)], ())
+        ballot = cast_votes(Analysis(trial, replace(self.ballot.analysis.settings, weights={})), self.ballot.panel)
+        new = np.argsort(trial.positions)[trial.offsets[:-1]]
         return [
             segment for segment, at in zip(texts, new, strict=True) if ballot.eligible[at] and not ballot.faults[at]
         ]

@@ -9,7 +9,7 @@ LEVELS = ("sentences", "spans")
 class Fusion:
     sentences: bool = True
     spans: bool = True
-    margin: float = 0.3
+    margin: float = 0.2
     """The expected gain, in matched words, that a swap must exceed."""
     extra_word_cost: float = 0.0
     """Added to the posterior's cost of a word; it sets the length of the result."""

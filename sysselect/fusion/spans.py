@@ -1,118 +1,137 @@
-"""Splicing other candidates' spans into the choice where the n-gram posteriors expect a gain."""
+"""Finding the spans that other candidates offer between shared anchors.
 
-from collections.abc import Sequence
-from functools import cache
-from itertools import groupby
+An anchor is a run of at least two words that a donor shares with the choice, or an end of the text. With one
+on either side, each trigram of the result lies within the donor or within the choice.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sysselect.features.arrays import BoolArray, IntArray, offsets_of
-from sysselect.features.kernels import in_parallel
+from sysselect.features.analysis import Texts
+from sysselect.features.arrays import BoolArray, IntArray
+from sysselect.features.cohesion import MIN_CONTENT_LETTERS
+from sysselect.features.hashing import KeyTable, hash_spans, mix_arrays
+from sysselect.features.kernels import kernel
+from sysselect.features.lemmas import PREFIX_LETTERS
 from sysselect.features.letters import DIGITS, LETTERS, SCRIPT
 from sysselect.features.metrics import UNSPACED_TOKENIZERS
-from sysselect.features.panel import Ballot
-from sysselect.features.posterior import Evidence, PosteriorModel, posteriors, trust_of
-from sysselect.fusion.alignment import align_with_choices
-from sysselect.fusion.integrity import ENCLOSERS, skeleton
-from sysselect.fusion.parameters import Fusion
-from sysselect.fusion.swaps import (
-    DONOR,
-    DONOR_END,
-    DONOR_START,
-    END,
-    START,
-    find_swaps,
-    mark_half_moves,
-    take_swaps,
-)
-
-Piece = tuple[int, str]
-"""A candidate, and a stretch of its text."""
+from sysselect.features.tokens import text_keys
+from sysselect.fusion.alignment import UNMATCHED, Alignment
 
 WORD_ANCHOR = 2
 CHARACTER_ANCHOR = 3
+MAX_WORDS = 2
+MAX_CHARACTERS = 4
+MIN_ENGINES = 2
+
+# The columns of a swap: the choice's tokens START:END give way to the donor's DONOR_START:DONOR_END.
+# No other swap may touch the ANCHOR words on either side; a swap of whole sentences has none.
+DONOR, START, END, DONOR_START, DONOR_END, ANCHOR = range(6)
 
 
-class Splicer:
-    """Finds the possible swaps once, so that several parameters can be tried on them."""
+@kernel
+def _find(
+    partners: IntArray, offsets: IntArray, pivots: IntArray, donors: BoolArray, anchor: int, swaps: IntArray
+) -> int:
+    """Fill swaps [swap, column], donor by donor; return their number."""
+    count = 0
+    for donor in range(len(donors)):
+        if not donors[donor]:
+            continue
+        base, size = offsets[pivots[donor]], offsets[pivots[donor] + 1] - offsets[pivots[donor]]
+        first, last = offsets[donor], offsets[donor + 1]
+        token, start, donor_start = first, 0, first
+        while token <= last:
+            partner, run = partners[token] if token < last else size, 0
+            while partner != UNMATCHED and token + run < last and partners[token + run] == partner + run:
+                run += 1
+            at_an_end = (token == first and partner == 0) or (token + run == last and partner + run == size)
+            if partner != UNMATCHED and (run >= anchor or at_an_end):
+                if partner > start or token > donor_start:
+                    for column, value in enumerate((donor, base + start, base + partner, donor_start, token, anchor)):
+                        swaps[count, column] = value
+                    count += 1
+                start, donor_start = partner + run, token + run
+            token += max(run, 1)
+    return count
 
-    def __init__(self, ballot: Ballot, choices: IntArray, model: PosteriorModel, wanted: BoolArray) -> None:
-        """`wanted` [segment] says which choices may change."""
-        self.analysis, self.choices, self.model = ballot.analysis, choices, model
-        tokens, segment = self.analysis.candidates.tokens, self.analysis.corpus.segment
-        self.anchor = CHARACTER_ANCHOR if self.analysis.settings.tokenizer in UNSPACED_TOKENIZERS else WORD_ANCHOR
-        donors, partners = align_with_choices(ballot, choices)
-        swaps = np.empty((len(tokens.ids) // self.anchor + 2 * len(tokens), 5), np.int64)
-        swaps = swaps[
-            : find_swaps(partners, tokens.offsets, choices[segment], donors & wanted[segment], self.anchor, swaps)
-        ]
-        self.swaps = swaps[self._safe(swaps)]
-        self.bounds = offsets_of(np.bincount(segment[self.swaps[:, DONOR]], minlength=len(choices)))
 
-        tables, probabilities = (
-            self.analysis.slots,
-            posteriors(Evidence(ballot, trust_of(ballot, model.trust)), model),
-        )
-        bases, repeated = offsets_of(map(len, tables)), np.concatenate([table.repeated for table in tables])
-        self.slots = np.array([table.of_token + base for table, base in zip(tables, bases, strict=False)])
-        self.heads = np.maximum.accumulate(np.where(repeated, 0, np.arange(len(repeated))))
-        self.worths = np.concatenate([worth * each for worth, each in zip(model.worths, probabilities, strict=True)])
-        self._spans = cache(lambda candidate: tokens.spans(candidate, self.analysis.corpus.texts[candidate]))
+@kernel
+def _tally(words: IntArray, swap: IntArray, side: int, counts: IntArray, step: int) -> None:
+    for token in range(swap[START + 2 * side], swap[END + 2 * side]):
+        counts[side, words[token]] += step
 
-    def _safe(self, swaps: IntArray) -> BoolArray:
-        tokens, kinds = self.analysis.candidates.tokens, self.analysis.candidates.type_kinds
-        halves = np.zeros(len(swaps), bool)
-        # A kana is too small a unit to tell a move by.
-        content = kinds[:, LETTERS].sum(axis=1) > kinds[:, SCRIPT["KANA"]]
-        mark_half_moves(swaps, tokens.ids, content, halves)
-        numbers = np.concatenate(
-            [np.zeros(1, np.uint64), np.cumsum((tokens.type_keys * kinds[:, DIGITS].any(axis=1))[tokens.ids])]
-        )
-        same_numbers = (
-            numbers[swaps[:, END]] - numbers[swaps[:, START]]
-            == numbers[swaps[:, DONOR_END]] - numbers[swaps[:, DONOR_START]]
-        )
-        return ~halves & same_numbers
 
-    def splice(self, fusion: Fusion) -> dict[int, list[Piece]]:
-        """The pieces of each choice that changes, by segment."""
-        swaps, tokens = self.swaps, self.analysis.candidates.tokens
-        growth = swaps[:, DONOR_END] - swaps[:, DONOR_START] - swaps[:, END] + swaps[:, START]
-        costs = fusion.margin + (self.model.word_cost + fusion.extra_word_cost) * growth
-        taken, counts = np.zeros(len(swaps), bool), np.zeros(len(self.heads), np.int32)
-        text = self.choices, tokens.ids, tokens.offsets, self.slots, self.heads, self.worths
-        in_parallel(take_swaps, len(self.choices), swaps, self.bounds, costs, self.anchor, *text, counts, taken)
-        chosen = sorted(
-            swaps[taken].tolist(), key=lambda swap: (self.analysis.corpus.segment[swap[DONOR]], swap[START])
-        )
-        spliced = (
-            (int(segment), self._assemble(int(self.choices[segment]), list(own)))
-            for segment, own in groupby(chosen, key=lambda swap: self.analysis.corpus.segment[swap[DONOR]])
-        )
-        return {segment: pieces for segment, pieces in spliced if pieces}
+@kernel
+def _mark_half_moves(swaps: IntArray, words: IntArray, content: BoolArray, halves: BoolArray) -> None:
+    """Mark each swap that drops a word which its donor has in another swap, or adds one that another drops.
 
-    def _stretch(self, candidate: int, start: int, end: int) -> slice | None:
-        """The characters between two anchors, spacing included; None if the tokens cannot be found in the text."""
-        spans, base = self._spans(candidate), self.analysis.candidates.tokens.offsets[candidate]
-        if any(first == last for first, last in spans):
-            return None
-        start, end = start - base, end - base
-        return slice(spans[start - 1][1] if start else spans[0][0], spans[end][0] if end < len(spans) else spans[-1][1])
+    It is one half of a reordering, and alone would lose or repeat the word.
+    """
+    everywhere, here = np.zeros((2, len(content)), np.int32), np.zeros((2, len(content)), np.int32)
+    first = 0
+    while first < len(swaps):
+        last = first
+        while last < len(swaps) and swaps[last, DONOR] == swaps[first, DONOR]:
+            last += 1
+        for swap in swaps[first:last]:
+            for side in range(2):
+                _tally(words, swap, side, everywhere, 1)
+        for index in range(first, last):
+            for side in range(2):
+                _tally(words, swaps[index], side, here, 1)
+            for side in range(2):
+                for word in words[swaps[index, START + 2 * side] : swaps[index, END + 2 * side]]:
+                    unpaired = here[side, word] > here[1 - side, word]
+                    halves[index] |= content[word] and unpaired and everywhere[1 - side, word] > here[1 - side, word]
+            for side in range(2):
+                _tally(words, swaps[index], side, here, -1)
+        for swap in swaps[first:last]:
+            for side in range(2):
+                _tally(words, swap, side, everywhere, -1)
+        first = last
 
-    def _assemble(self, choice: int, swaps: Sequence[list[int]]) -> list[Piece]:
-        """Make all the swaps if that does no harm, or else those that have no quotes or brackets."""
-        texts, edits = self.analysis.corpus.texts, []
-        for donor, start, end, donor_start, donor_end in swaps:
-            old, new = self._stretch(choice, start, end), self._stretch(donor, donor_start, donor_end)
-            if old and new:
-                edits.append((old, donor, texts[donor][new]))
-        plain = [edit for edit in edits if not ENCLOSERS.search(texts[choice][edit[0]] + edit[2])]
-        for attempt in filter(None, (edits, plain)):
-            pieces, position = [], 0
-            for old, donor, text in attempt:
-                pieces += [(choice, texts[choice][position : old.start]), (donor, text)]
-                position = old.stop
-            pieces.append((choice, texts[choice][position:]))
-            if skeleton("".join(text for _, text in pieces)) == skeleton(texts[choice]):
-                return pieces
-        return []
+
+def side_sums(swaps: IntArray, values: NDArray) -> tuple[NDArray, NDArray]:
+    """[swap]: the sums of values [token] over what goes out, and over what comes in."""
+    sums = np.concatenate([np.zeros(1, values.dtype), np.cumsum(values)])
+    return sums[swaps[:, END]] - sums[swaps[:, START]], sums[swaps[:, DONOR_END]] - sums[swaps[:, DONOR_START]]
+
+
+def _keep_grammar(swaps: IntArray, texts: Texts, longest: int) -> BoolArray:
+    """Content words for as many content words, or marks for marks.
+
+    Insertions, deletions, function words and endings depend on words outside the swap. Allowing them doubles
+    the gain in BLEU and breaks one changed sentence in three.
+    """
+    tokens, kinds = texts.tokens, texts.type_kinds
+    letters = kinds[:, LETTERS].sum(axis=1)
+    content = (letters >= MIN_CONTENT_LETTERS) | (kinds[:, SCRIPT["CJK"]] > 0)
+    fixed = (letters > 0) & ~content | (kinds[:, DIGITS].sum(axis=1) > 0)
+    stems = text_keys([word[:PREFIX_LETTERS].lower() for word in tokens.types])
+    halves = np.zeros(len(swaps), bool)
+    _mark_half_moves(swaps, tokens.ids, content, halves)
+    size = swaps[:, END] - swaps[:, START]
+    return (
+        ~halves
+        & (size == swaps[:, DONOR_END] - swaps[:, DONOR_START])
+        & (size <= longest)
+        & np.equal(*side_sums(swaps, content[tokens.ids] * 1))
+        & (np.add(*side_sums(swaps, fixed[tokens.ids] * 1)) == 0)
+        & np.not_equal(*side_sums(swaps, stems[tokens.ids]))
+    )
+
+
+def span_swaps(alignment: Alignment, wanted: BoolArray) -> IntArray:
+    """[swap, column], for the wanted segments: those that are safe, and that several engines propose."""
+    ballot = alignment.ballot
+    corpus, texts = ballot.analysis.corpus, ballot.analysis.candidates
+    tokens, unspaced = texts.tokens, texts.tokenizer in UNSPACED_TOKENIZERS
+    anchor, longest = (CHARACTER_ANCHOR, MAX_CHARACTERS) if unspaced else (WORD_ANCHOR, MAX_WORDS)
+    swaps = np.empty((len(tokens.ids) // anchor + 2 * len(tokens), ANCHOR + 1), np.int64)
+    donors = alignment.donors & wanted[corpus.segment] & ballot.voters
+    swaps = swaps[: _find(alignment.partners, tokens.offsets, alignment.choices[corpus.segment], donors, anchor, swaps)]
+    swaps = swaps[_keep_grammar(swaps, texts, longest)]
+    phrases = hash_spans(tokens.ids, swaps[:, DONOR_START].copy(), swaps[:, DONOR_END].copy())
+    proposals = KeyTable(mix_arrays(phrases, swaps[:, START].astype(np.uint64))).ids
+    return swaps[np.bincount(proposals)[proposals] >= MIN_ENGINES]

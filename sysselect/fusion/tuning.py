@@ -1,24 +1,22 @@
 """Setting the parameters of fusing by cross-validation."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from sysselect.devset import objective_named
-from sysselect.features.arrays import BoolArray, FloatArray, IntArray
+from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.exceptions import InputError
 from sysselect.features.folds import FOLDS
-from sysselect.fitting import Fit, Fitter
+from sysselect.fitting import Fitter
 from sysselect.fusion.fuser import Fuser
 from sysselect.fusion.parameters import Fusion
 from sysselect.mert.regularised import lead
 from sysselect.progress import progress
-from sysselect.selector import Selector
+from sysselect.selector import best_eligible
 
 OFF = Fusion(sentences=False, spans=False)
-MARGINS = (Fusion().margin, 3 * Fusion().margin)
+MARGINS = (Fusion().margin, 0.6)
 EXTRA_WORD_COSTS = (0.0, -0.12, 0.12)
 # A setting must lead the one in hand by this many standard errors, or noise would choose.
 CONVINCING = 0.5
@@ -26,25 +24,26 @@ CONVINCING = 0.5
 
 def _trials(level: str) -> list[Fusion]:
     """The default first, then its variations."""
-    spliced = [Fusion(sentences, True, *rest) for sentences, *rest in product((True, False), MARGINS, EXTRA_WORD_COSTS)]
-    return [*(spliced if level == "spans" else []), Fusion(spans=False), OFF]
+    levels = [(True, True), (False, True), (True, False)] if level == "spans" else [(True, False)]
+    return [
+        Fusion(*used, *rest) for used, *rest in product(levels, MARGINS, EXTRA_WORD_COSTS) if used[0] or not rest[1]
+    ] + [OFF]
 
 
-def tune_fusion(
-    fitter: Fitter, fits: Sequence[Fit], selector: Selector, choices: IntArray, level: str
-) -> tuple[Fusion, FloatArray]:
+def tune_fusion(fitter: Fitter, scores: FloatArray, level: str) -> tuple[Fusion, FloatArray]:
     """The best parameters, and the statistics [segment, statistic] of fusing with those that the other folds chose.
 
-    `fits` and `choices` are the outer folds': each fold is fused by a model that has not seen it.
+    `scores` [candidate] are the outer folds', and each fold is fused by a model that has not seen it.
     """
-    if "posterior" not in selector.states:
+    if "posterior" not in fitter.crossing.states:
         raise InputError("--fuse needs the posterior features")
     dev, sample, trials = fitter.dev, fitter.crossing.sample, _trials(level)
+    choices = best_eligible(sample.ballot, scores)
     texts = [[dev.corpus.texts[choice] for choice in choices] for _ in trials]
     with progress("Tuning fusion", FOLDS) as advance:
-        for fold, fit in enumerate(fits):
-            unseen = replace(selector, states=fitter.crossing.states_without(fold), weights=fit.weights)
-            fuser = Fuser(unseen, sample.ballot, choices, sample.folds.folds == fold)
+        for fold in range(FOLDS):
+            unseen = fitter.crossing.states_without(fold)["posterior"]
+            fuser = Fuser(sample.ballot, scores, choices, unseen, sample.folds.folds == fold)
             for trial, own in zip(trials, texts, strict=True):
                 for segment, spans in fuser.fuse(trial).items():
                     own[segment] = "".join(span.text for span in spans)

@@ -55,9 +55,7 @@ def test_coordinated_clauses_are_both_nuclei():
     assert (counts["edu_breaks"], counts["nuclei"], counts["satellites"]) == (1, 2, 0)
 
 
-@pytest.mark.parametrize(
-    "sentence", ["“I don’t know—it’s well-known…”", "\"I don't know--it's well-known...\""]
-)
+@pytest.mark.parametrize("sentence", ["“I don’t know—it’s well-known…”", "\"I don't know--it's well-known...\""])
 def test_curly_and_plain_marks_give_the_same_tokens(sentence):
     assert " ".join(tokenise(sentence)) == "\" I do n't know -- it 's well - known ... \""
 

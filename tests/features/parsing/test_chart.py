@@ -68,9 +68,7 @@ def every_tree(grammar, words):
                     for second, q in derive(right, split, end)
                 ]
         labels = grammar.symbols[symbol].labels
-        return [
-            ("".join(f"({label} " for label in labels) + text + ")" * len(labels), p) for text, p in found
-        ]
+        return [("".join(f"({label} " for label in labels) + text + ")" * len(labels), p) for text, p in found]
 
     return [
         (f"(ROOT {text})", p * count / sum(grammar.roots.values()))

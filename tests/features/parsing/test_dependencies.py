@@ -21,8 +21,7 @@ def test_phrases_are_read_off_the_dependencies():
         deps=["compound", "nsubj", "aux", "ROOT", "prep", "pobj"],
     )
     assert phrase_tree(doc).pformat(margin=200) == (
-        "(ROOT (VP (NP (PROPN Anna) (PROPN Berg)) (VP (AUX has)) (VERB slept)"
-        " (ADPP (ADP in) (NP (NOUN tents)))))"
+        "(ROOT (VP (NP (PROPN Anna) (PROPN Berg)) (VP (AUX has)) (VERB slept) (ADPP (ADP in) (NP (NOUN tents)))))"
     )
 
 

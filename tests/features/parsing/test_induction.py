@@ -24,9 +24,7 @@ def test_a_saved_grammar_parses_its_own_language(grammar_of, tmp_path):
     path.write_bytes(grammar.to_bytes())
     assert load_grammar(path) == grammar
     [parse] = load_parser(f"pcfg:{path}", "de").parse(["Der Kater schläft hier."])
-    assert parse.tree.pformat(margin=200) == (
-        "(ROOT (S (NP (ART Der) (NN Kater)) (VVFIN schläft) (ADV hier)) ($. .))"
-    )
+    assert parse.tree.pformat(margin=200) == ("(ROOT (S (NP (ART Der) (NN Kater)) (VVFIN schläft) (ADV hier)) ($. .))")
 
 
 def test_markovisation_admits_longer_phrases_than_the_treebank_has(grammar_of):

@@ -11,9 +11,7 @@ torch = pytest.importorskip("torch")
 pytestmark = pytest.mark.filterwarnings("ignore:.*arg_constraints")
 
 TREES = {
-    "The dog has seen a cat.": (
-        "(S (NP (DT The) (NN dog)) (VP (VBZ has) (VP (VBN seen) (NP (DT a) (NN cat)))) (. .))"
-    ),
+    "The dog has seen a cat.": ("(S (NP (DT The) (NN dog)) (VP (VBZ has) (VP (VBN seen) (NP (DT a) (NN cat)))) (. .))"),
     "We left.": "(S (NP (PRP We)) (VP (VBD left)) (. .))",
 }
 MAX_LENGTH = 40

@@ -41,9 +41,7 @@ def test_scrambling_or_leaving_a_word_untranslated_lowers_the_likelihood(english
 
 
 def test_typography_does_not_change_the_parse(english):
-    curly, straight = english.parse(
-        ["“It isn’t well-made…” (he said).", '"It isn\'t well-made..." (he said).']
-    )
+    curly, straight = english.parse(["“It isn’t well-made…” (he said).", '"It isn\'t well-made..." (he said).'])
     assert curly == straight
     assert " ".join(curly.tokens) == '" It is n\'t well - made ... " ( he said ) .'
 

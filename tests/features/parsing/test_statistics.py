@@ -41,9 +41,7 @@ def test_a_paragraph_combines_its_sentences_and_each_is_parsed_once(english):
 
 def test_a_blank_text_is_a_failed_parse(english):
     found = parse_statistics(english, ["", " \t"], None)
-    assert {key: values.tolist() for key, values in found.items()} == {
-        key: [key == "failed"] * 2 for key in KEYS
-    }
+    assert {key: values.tolist() for key, values in found.items()} == {key: [key == "failed"] * 2 for key in KEYS}
     assert tagged_words(english, ["", " \t"], None) == [[], []]
 
 
