@@ -2,18 +2,29 @@
 
 import argparse
 import json
+import logging
 import random
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import Any, TypeVar
 
+import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
+from sysselect.combination import Run, Strategy
 from sysselect.dataset import Dataset
-from sysselect.features.settings import default_tokenizer
+from sysselect.devset import DevSet
+from sysselect.evaluation import evaluate_systems
+from sysselect.features.settings import Settings, default_tokenizer
 from sysselect.formats import Inputs, open_dataset, read_lines
+from sysselect.model import Model
+from sysselect.selection import Selection
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -60,16 +71,30 @@ class TestSet:
     def output(self, half: str, system: str) -> list[str]:
         return list(read_lines(self.folder / half / "systems" / f"{system}.txt"))
 
-    def scores(self, half: str, texts: Iterable[str]) -> tuple[float, float]:
-        """BLEU and chrF by sacrebleu itself, so that no figure rests on our own metrics."""
-        hypotheses = list(texts)
-        bleu, chrf = (scorer.corpus_score(hypotheses, None).score for scorer in _scorers(self, half))
-        return bleu, chrf
+    def ranking(self, lines: int | None = None) -> list[str]:
+        """The systems from best to worst by BLEU on the first lines of dev."""
+        dev = DevSet.of(self.dataset("dev", lines=lines), Settings())
+        return list(evaluate_systems(dev, ["bleu"], None, 0).scores)
+
+    def combine(
+        self, model: Model, systems: Sequence[str] | None = None, guards: bool = True, **strategy: Any
+    ) -> list[Selection]:
+        """On the test half, whose references `combine` never looks at."""
+        return list(Run(self.dataset("test", systems), model, Settings(guards=guards), Strategy(**strategy)))
+
+    def bleu(self, output: Sequence[str | Selection]) -> float:
+        """On the test half and by sacrebleu itself, so that no figure rests on our own metrics."""
+        return _scorers(self)[0].corpus_score([getattr(each, "text", each) for each in output], None).score
+
+    def scores(self, output: Sequence[str | Selection]) -> np.ndarray:
+        """BLEU and chrF, likewise."""
+        chrf = _scorers(self)[1].corpus_score([getattr(each, "text", each) for each in output], None).score
+        return np.array([self.bleu(output), chrf])
 
 
 @cache
-def _scorers(test_set: TestSet, half: str) -> tuple[BLEU, CHRF]:
-    references = [list(read_lines(test_set.folder / half / "ref.txt"))]
+def _scorers(test_set: TestSet) -> tuple[BLEU, CHRF]:
+    references = [list(read_lines(test_set.folder / "test" / "ref.txt"))]
     return BLEU(tokenize=default_tokenizer(test_set.target), force=True, references=references), CHRF(
         references=references
     )
@@ -80,7 +105,14 @@ def load_sets(folder: Path, names: Sequence[str] = ()) -> list[TestSet]:
     return [TestSet(path, about["source"], about["target"]) for path, about in found if not names or path.name in names]
 
 
+def timed(function: Callable[..., Result], *arguments: object) -> tuple[float, Result]:
+    start = time.perf_counter()
+    result = function(*arguments)
+    return time.perf_counter() - start, result
+
+
 def command_line(description: str | None) -> argparse.ArgumentParser:
+    logging.disable(logging.WARNING)
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--sets", nargs="+", default=(), help="only these sets")
@@ -105,11 +137,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], mean: b
         show(row)
         seen.append(row)
     if mean:
-        columns = list(zip(*seen, strict=True))[1:]
+        numbers = [[cell for cell in column if isinstance(cell, float)] for column in zip(*seen, strict=True)][1:]
         show(
             [
                 "**mean**",
-                *(sum(each) / len(each) if all(isinstance(x, float) for x in each) else "" for each in columns),
+                *(np.mean(each) if each else "" for each in numbers),
             ]
         )
     print()

@@ -5,8 +5,9 @@
 rewrites the model that ships in the package.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from corpora import TestSet, command_line, load_sets
@@ -67,6 +68,17 @@ def lessons_of(test_set: TestSet) -> list[Lesson]:
     """The dev half with all its systems, and with a few of them, as most users have."""
     halves = test_set.dataset("dev"), test_set.dataset("dev", test_set.random_systems(4, seed=0))
     return [Lesson(DevSet.of(half, Settings())) for half in halves]
+
+
+def without_each_family(corpora: Path) -> Callable[[TestSet], Model]:
+    """For a set, the default model fitted without its family, whose dev halves overlap its test half."""
+    with one_blas_thread():
+        lessons = {each: lessons_of(each) for each in load_sets(corpora)}
+        models = {
+            family: fit_default_model([one for each, own in lessons.items() if each.family != family for one in own])
+            for family in sorted({each.family for each in lessons})
+        }
+    return lambda test_set: models[test_set.family]
 
 
 def main() -> None:

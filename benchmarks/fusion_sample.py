@@ -8,7 +8,6 @@ other lacks, as in {"1": "", "2": "A", "3": "AB"}. With that file in place, the 
 """
 
 import json
-import logging
 import random
 from dataclasses import replace
 from itertools import islice
@@ -44,7 +43,6 @@ def main() -> None:
     parser.add_argument("--half", default="test", choices=["dev", "test"])
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    logging.disable(logging.WARNING)
     if (options.folder / "verdicts.json").exists():
         key, verdicts = (json.loads((options.folder / name).read_text()) for name in ("key.json", "verdicts.json"))
         gained = sum(side in verdicts[number] for number, side in key.items())

@@ -12,7 +12,7 @@ MAX_ASIDE_OVER_SURPLUS = 2.5
 MARGIN = 15
 
 
-def _support(text: str, others: str) -> float:
+def support(text: str, others: str) -> float:
     """The share of a text's runs of a few characters that the others have."""
     size = 2 if len(text.encode(errors="replace")) > 2.5 * len(text) else 4
     runs = {text[start : start + size] for start in range(len(text) - size + 1)}
@@ -25,8 +25,8 @@ def _is_aside(aside: str, body: str, edges: Sequence[str], source_edge: str) -> 
     gloss = aside.strip(" ()（）.。")
     if len(aside.strip().encode(errors="replace")) < MIN_ASIDE_BYTES or gloss in source_edge:
         return False
-    outer = _support(aside, " ".join([*edges, source_edge]))
-    inner = max(_support(edge, body) for edge in edges)
+    outer = support(aside, " ".join([*edges, source_edge]))
+    inner = max(support(edge, body) for edge in edges)
     return outer < MAX_ASIDE_SUPPORT and inner > max(MIN_BODY_SUPPORT, outer + MIN_CONTRAST)
 
 

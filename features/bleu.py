@@ -98,5 +98,5 @@ def pair_bleu(tokens: Symbols, ngrams: NGrams, pairs: Pairs) -> FloatArray:
 
 def _smoothed_all(matches: IntArray, lengths: IntArray, reference_lengths: IntArray) -> FloatArray:
     scores = np.empty(len(matches))
-    in_parallel(_smoothed_rows, len(scores), matches, lengths, reference_lengths, scores)
+    in_parallel(_smoothed_rows, len(scores), matches, lengths, reference_lengths, scores, grain=4096)
     return scores

@@ -8,7 +8,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio, row_of, row_sums
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio, row_means, row_of, row_sums
 
 NO_SYSTEM = -1
 
@@ -63,17 +63,17 @@ class Corpus:
         """[candidate]: the value that each candidate's system has."""
         return np.array([*(values.get(name, default) for name in self.names), default])[self.systems]
 
-    def mean(self, values: FloatArray | IntArray, weights: FloatArray) -> FloatArray:
+    def mean(self, values: NDArray, weights: NDArray) -> FloatArray:
         """[segment]: the weighted mean of the candidates' values."""
-        return ratio(row_sums(values * weights, self.offsets), row_sums(weights, self.offsets))
+        return row_means(values, weights, self.offsets)
 
     def median(self, values: NDArray, counted: BoolArray, extra: FloatArray | None = None) -> FloatArray:
         """[candidate]: the median of its segment's counted values and the segment's `extra` one; else 0."""
         segments, values = self.segment[counted], values[counted]
         if extra is not None:
-            segments, values = np.append(segments, np.arange(len(self))), np.append(values, extra)
+            segments, values = np.concatenate([segments, np.arange(len(self))]), np.concatenate([values, extra])
         sizes = np.bincount(segments, minlength=len(self))
-        starts, ordered = np.cumsum(sizes) - sizes, np.append(values[np.lexsort((values, segments))], 0)
+        starts, ordered = sizes.cumsum() - sizes, np.concatenate([values[np.lexsort((values, segments))], [0]])
         return ((ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2 * (sizes > 0))[self.segment]
 
     def shares(self, weights: FloatArray) -> FloatArray:

@@ -12,7 +12,7 @@ import numpy as np
 
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, ratio
-from sysselect.features.asides import has_aside
+from sysselect.features.asides import has_aside, support
 from sysselect.features.hashing import ABSENT, KeyTable
 from sysselect.features.lemmas import has_lemmas, in_dictionary
 from sysselect.features.letters import CAPITALS, COLON, LETTERS, OPENING, SENTENCE_ENDS
@@ -21,6 +21,8 @@ from sysselect.features.placeholders import BROKEN, is_translatable
 MIN_LINES_FOR_NORMS = 30
 PEERS_FOR_ASIDES = 4
 COPIED = 0.9
+# Chat models wrap their answers and alternatives in Markdown.
+FENCE = "```"
 
 
 class Fault(IntFlag):
@@ -160,6 +162,8 @@ def _foreign(analysis: Analysis, norms: Norms, peers: BoolArray) -> BoolArray:
     counted = common[analysis.slot_types] & ~analysis.copied
     count = words.totals(counted)
     familiar = ratio(words.totals(counted & known[analysis.slot_types]), count)
+    if norms.lines >= MIN_LINES_FOR_NORMS and not ((familiar < 0.35) & (count >= 3)).any():
+        return foreign
     language = analysis.settings.target_language
     if dictionary := has_lemmas(language):
         # A few lines have no norms to speak of, so there the dictionary has the only word.
@@ -169,7 +173,9 @@ def _foreign(analysis: Analysis, norms: Norms, peers: BoolArray) -> BoolArray:
             trusted[word] = trusted[word] or in_dictionary(texts.tokens.types[word], language or "")
         familiar = np.where(doubtful, ratio(words.totals(counted & trusted[analysis.slot_types]), count), familiar)
     native = peers & (count >= 2) & (familiar >= 0.7)
-    unfamiliar = (count >= (3 if dictionary else 5)) & (familiar < 0.35) & corpus.greatest(native)
+    # A dictionary knows many short foreign words, and misses few native ones.
+    limit = np.where(doubtful & (count >= 6), 0.6, 0.35) if dictionary else 0.35
+    unfamiliar = (count >= (3 if dictionary else 5)) & (familiar < limit) & corpus.greatest(native)
     if unfamiliar.any():
         # Rare words are unfamiliar too, but then the candidate resembles one whose words are not.
         unfamiliar &= _nearest(analysis, native) < 0.35
@@ -177,41 +183,50 @@ def _foreign(analysis: Analysis, norms: Norms, peers: BoolArray) -> BoolArray:
 
 
 def _truncated(analysis: Analysis, usual: FloatArray, peers: BoolArray) -> BoolArray:
-    """Far shorter than is usual, or clearly shorter and stopping in mid-sentence where a peer does not."""
+    """Far shorter than is usual; or clearly shorter, and stopping in the middle of a sentence that its peers finish."""
     corpus, sizes = analysis.corpus, analysis.candidates.sizes
     truncated = (sizes < 0.5 * usual) & (usual - sizes > 20)
     for candidate in np.flatnonzero((sizes < 0.8 * usual) & (usual - sizes > 7) & (sizes > 0) & ~truncated).tolist():
-        if corpus.plain[candidate][-1].isalnum() or corpus.plain[candidate][-1] in ",，、":
-            segment = corpus.segment[candidate]
-            others = [corpus.plain[peer] for peer in range(*corpus.offsets[segment : segment + 2]) if peers[peer]]
-            others += [corpus.sources[segment]] if corpus.sources and corpus.sources[segment] else []
-            truncated[candidate] = 2 * sum(not other[-1].isalnum() for other in others) >= max(len(others), 1)
+        text, segment = corpus.plain[candidate], corpus.segment[candidate]
+        if text[-1].isalnum() or text[-1] in ",，、":
+            members = range(*corpus.offsets[segment : segment + 2])
+            others = [corpus.plain[peer] for peer in members if peers[peer] and sizes[peer] > sizes[candidate]]
+            context = [*others, *filter(None, [corpus.sources[segment]] if corpus.sources else [])]
+            finished = 2 * sum(not each[-1].isalnum() for each in context) >= len(context)
+            truncated[candidate] = finished and support(text, " ".join(others)) > 0.6
     return truncated
 
 
-def strays(analysis: Analysis, peers: BoolArray) -> BoolArray:
-    """[candidate]: it has next to nothing in common with peers that agree among themselves."""
+def strays(analysis: Analysis, peers: BoolArray, share: float = 0.35) -> BoolArray:
+    """[candidate]: its agreement with its peers is poor, and under a share of theirs with each other."""
     nearest, texts = _nearest(analysis, peers), analysis.candidates
     # Texts in a dense script share far fewer character n-grams, by chance or otherwise.
     strayed = nearest < 0.28 * ratio(texts.characters.lengths, texts.sizes) ** 1.5
     if strayed.any():
         usual = analysis.corpus.median(nearest, peers)
-        strayed &= (usual > 0.5) & (nearest < 0.35 * usual)
+        strayed &= (usual > 0.85 - share) & (nearest < share * usual)
     return strayed
 
 
 def _asides(analysis: Analysis, usual: FloatArray, peers: BoolArray, judged: BoolArray) -> BoolArray:
     corpus, sizes, kinds = analysis.corpus, analysis.candidates.sizes, analysis.candidates.kinds
-    asides = judged & (sizes > 2 * usual + 60)
+    fenced = np.array([FENCE in text for text in corpus.plain])
+    if fenced.any():
+        fenced &= (
+            ~np.array([FENCE in text for text in corpus.sources])[corpus.segment]
+            if corpus.sources
+            else corpus.median(fenced * 1, peers) < 1
+        )
+    asides = judged & (fenced | (sizes > 2 * usual + 25))
     # An aside makes a text longer and brings its own punctuation; only such texts get a closer look.
     breaks = kinds[:, SENTENCE_ENDS].sum(axis=1) + kinds[:, COLON] + kinds[:, OPENING]
     colons = kinds[:, COLON]
     if corpus.sources is None:
-        spare_colon = colons > corpus.mean(colons, peers * 1.0)[corpus.segment] + 0.3
+        spare_colon = colons > corpus.mean(colons, peers)[corpus.segment] + 0.3
     else:
         spare_colon = colons > analysis.sources.kinds[corpus.segment, COLON]
     surplus = 1 - ratio(usual, sizes)
-    longer = (sizes > 1.08 * usual + 8) & (breaks > corpus.mean(breaks, peers * 1.0)[corpus.segment])
+    longer = (sizes > 1.08 * usual + 8) & (breaks > corpus.mean(breaks, peers)[corpus.segment])
     for candidate in np.flatnonzero(judged & ~asides & (longer | spare_colon & (sizes > usual))).tolist():
         segment = corpus.segment[candidate]
         first, last = corpus.offsets[segment : segment + 2]

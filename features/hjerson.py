@@ -6,11 +6,9 @@ import numpy as np
 
 from sysselect.features.arrays import (
     BoolArray,
-    FloatArray,
     IntArray,
     first_maxima,
     offsets_of,
-    ratio,
     row_sums,
 )
 from sysselect.features.edits import MATCH, SUBSTITUTION, UNALIGNED, align
@@ -52,7 +50,7 @@ class ErrorAnalysis:
 
     def counts(self) -> dict[str, tuple[IntArray, IntArray]]:
         """Hjerson's token counts by name, each with the length that turns it into a rate."""
-        lengths = np.diff(self.offsets)
+        lengths = self.offsets[:, 1:] - self.offsets[:, :-1]
         rates = {"Rper": (REFERENCE, POSITION_INDEPENDENT), "Hper": (HYPOTHESIS, POSITION_INDEPENDENT)}
         return {"Wer": (self.distances, lengths[REFERENCE])} | {
             name: (self.tallies[side, :, kind], lengths[side]) for name, (side, kind) in (rates | CLASS_RATES).items()
@@ -157,13 +155,13 @@ def classify_errors(
     `bases` [type] numbers the base forms; `distances` and `allowed` are by pair. A text with no allowed
     reference is set against itself. `wanted` [text] limits the hypotheses.
     """
-    rates: FloatArray = ratio(distances, np.maximum(tokens.lengths, 1e-8)[pairs.reference])
-    itself = np.where(pairs.hypothesis == pairs.reference, -np.finfo(float).max, -np.inf)
+    rates = distances / np.maximum(tokens.lengths, 1e-8)[pairs.reference]
+    itself = np.where(pairs.hypothesis == pairs.reference, -1e300, -np.inf)
     closest = first_maxima(np.where(allowed, -rates, itself), pairs.rows)
     closest = closest if wanted is None else closest[wanted]
-    texts = np.stack([pairs.hypothesis[closest], pairs.reference[closest]])
-    places = np.stack([offsets_of(lengths) for lengths in tokens.lengths[texts]])
+    texts = np.array([pairs.hypothesis[closest], pairs.reference[closest]])
+    places = np.array([offsets_of(lengths) for lengths in tokens.lengths[texts]])
     classes = np.zeros((2, places[:, -1].max()), np.uint8)
     tallies = np.zeros((2, len(closest), len(CLASSES) + 1), np.int64)
-    in_parallel(_classify, len(closest), tokens.ids, tokens.offsets, bases, texts, places, classes, tallies)
+    in_parallel(_classify, len(closest), tokens.ids, tokens.offsets, bases, texts, places, classes, tallies, grain=128)
     return ErrorAnalysis(texts, distances[closest], places, classes, tallies)

@@ -19,7 +19,6 @@ from numba.core import event
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
-MIN_ROWS_PER_TASK = 4
 TASKS_PER_THREAD = 4
 
 # An unsigned index spares a hot loop numba's check for negative ones. A constant that is passed as i64 spares
@@ -57,9 +56,12 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(THREADS, thread_name_prefix="sysselect")
 
 
-def in_parallel(function: Callable[..., None], rows: int, *arguments: Any) -> None:
-    """Call `function(first, last, *arguments)` on ranges that cover `rows`; each writes its own rows."""
-    tasks = min(THREADS * TASKS_PER_THREAD, rows // MIN_ROWS_PER_TASK)
+def in_parallel(function: Callable[..., None], rows: int, *arguments: Any, grain: int = 2) -> None:
+    """Call `function(first, last, *arguments)` on ranges that cover `rows`; each writes its own rows.
+
+    `grain` is the fewest rows that are worth handing to another thread.
+    """
+    tasks = min(THREADS * TASKS_PER_THREAD, rows // grain)
     if THREADS == 1 or tasks < 2:
         function(0, rows, *arguments)
         return

@@ -43,7 +43,7 @@ class LanguageModel:
             self.marker_keys,
             self.order,
         )
-        in_parallel(_score, len(texts), texts, tokens.keys, tokens.offsets, *model, scores)
+        in_parallel(_score, len(texts), texts, tokens.keys, tokens.offsets, *model, scores, grain=128)
         return scores
 
 

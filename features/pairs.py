@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from sysselect.features.arrays import FloatArray, IntArray, offsets_of, ratio, row_of, row_sums, take_rows
+from sysselect.features.arrays import FloatArray, IntArray, offsets_of, row_means, row_of, sizes_of, take_rows
 
 
 @dataclass(frozen=True)
@@ -21,8 +19,8 @@ class Pairs:
     @cached_property
     def rows(self) -> IntArray:
         """Offsets [text + 1] of the pairs in which each text is the hypothesis."""
-        sizes = np.diff(self.segments)
-        return offsets_of(np.repeat(sizes, sizes))
+        sizes = sizes_of(self.segments)
+        return offsets_of(sizes.repeat(sizes))
 
     @cached_property
     def hypothesis(self) -> IntArray:
@@ -34,8 +32,4 @@ class Pairs:
 
     def mean(self, values: FloatArray, weights: FloatArray) -> FloatArray:
         """For each hypothesis, the weighted mean of its pairs' values; zero if they have no weight."""
-        return ratio(row_sums(values * weights, self.rows), row_sums(weights, self.rows))
-
-    def matrix(self, values: FloatArray, segment: int) -> FloatArray:
-        first, last = self.segments[segment : segment + 2]
-        return values[self.rows[first] : self.rows[last]].reshape(last - first, last - first)
+        return row_means(values, weights, self.rows)

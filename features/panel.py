@@ -11,7 +11,7 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
 from sysselect.features.bleu import bleu_statistics
 from sysselect.features.glossary import missed_terms
 from sysselect.features.guards import Fault, Norms, find_faults, learn_norms
-from sysselect.features.letters import CAPITALS
+from sysselect.features.letters import CAPITALS, LETTERS
 from sysselect.features.placeholders import RENAMED
 
 SAME_ENGINE = 0.985
@@ -130,16 +130,17 @@ def similarities(analysis: Analysis, counted: BoolArray) -> tuple[FloatArray, Fl
 def _style_faults(analysis: Analysis) -> dict[str, int]:
     """Systems that are tokenised or lower-cased where at least half of them are not."""
     corpus = analysis.corpus
-    spaced, capitals = np.zeros((2, len(corpus.names)))
+    spaced, capitals, filled = np.zeros((3, len(corpus.names)))
     for system in range(len(corpus.names)):
         lines = np.flatnonzero(corpus.systems == system)[:STYLE_LINES]
         text = " ".join(corpus.plain[line] for line in lines) + " "
         spaced[system] = (text.count(" . ") + text.count(" , ")) / (text.count(". ") + text.count(", ") + 1)
-        capitals[system] = analysis.candidates.kinds[lines, CAPITALS].sum()
-    lettered = np.bincount(corpus.systems, analysis.candidates.sizes, len(corpus.names)) > 0
+        capitals[system] = analysis.candidates.kinds[lines, CAPITALS].astype(bool).sum()
+        filled[system] = analysis.candidates.kinds[lines, LETTERS].any(axis=1).sum()
     middle = (len(corpus.names) - 1) // 2
     tokenised = (spaced > 0.6) & (np.sort(spaced)[middle] < 0.2)
-    lowercased = lettered & (capitals + 0.1 < 0.05 * np.sort(capitals)[::-1][middle])
+    usual = np.sort(ratio(capitals, filled))[::-1][middle]
+    lowercased = (usual * filled >= 3) & (capitals < 0.05 * usual * filled)
     faults = Fault.TOKENISED.value * tokenised | Fault.LOWERCASED.value * lowercased
     return {name: int(fault) for name, fault in zip(corpus.names, faults, strict=True) if fault}
 

@@ -11,7 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, KeyArray
+from sysselect.features.exceptions import InputError
 from sysselect.features.hashing import KeyTable
+from sysselect.features.kernels import kernel
 from sysselect.features.letters import CAPITALS, CURLY_QUOTE, MARKS, STRAIGHT_QUOTE
 from sysselect.features.panel import Ballot
 from sysselect.features.reputation import Reputation
@@ -95,14 +97,14 @@ class Evidence:
         centrality = ballot.mean_chrf - corpus.mean(ballot.mean_chrf, ballot.votes)[corpus.segment]
         return corpus.mean(self.trusted_bleu, self.trust), centrality * ballot.votes
 
-    def signals(self, order: int, below: FloatArray | None, remembered: FloatArray | None) -> list[FloatArray]:
-        """[signal][slot]. `below` are the logits of the order below; `remembered` the memory's signals."""
+    def signals(self, order: int, below: FloatArray | None, remembered: FloatArray | None) -> FloatArray:
+        """[signal, slot]. `below` are the logits of the order below; `remembered` the memory's signals."""
         analysis = self.ballot.analysis
         slots, (agreement, centrality) = analysis.slots[order], self._context
         share, agreement = slots.support(self.trust), slots.spread(agreement)
         votes = slots.support(self.ballot.votes)
         signals = [
-            np.ones_like(share),
+            np.ones(len(share), np.float32),
             share,
             np.log(share + 0.02),
             share * share,
@@ -128,14 +130,23 @@ class Evidence:
                 remembered[0] * share,
                 remembered[2] * share,
             ]
-        return signals
+        return np.array(signals, np.float32)
 
 
-def logits_of(signals: Sequence[FloatArray], coefficients: FloatArray) -> FloatArray:
-    """Summed one signal at a time: a matrix product would round differently for another size of chunk."""
-    logits = np.zeros(len(signals[0]), np.float32)
-    for signal, coefficient in zip(signals, coefficients.astype(np.float32), strict=True):
-        logits += coefficient * signal
+@kernel
+def _accumulate(signals: FloatArray, coefficients: FloatArray, logits: FloatArray) -> None:
+    for signal in range(len(coefficients)):
+        coefficient = np.float32(coefficients[signal])
+        for slot in range(len(logits)):
+            logits[slot] += coefficient * signals[signal, slot]
+
+
+def logits_of(signals: FloatArray, coefficients: FloatArray) -> FloatArray:
+    """Not a matrix product, which would round differently for another size of chunk."""
+    if len(signals) != len(coefficients):
+        raise InputError("the model's posteriors are damaged")
+    logits = np.zeros(signals.shape[1], np.float32)
+    _accumulate(signals, coefficients, logits)
     return logits
 
 

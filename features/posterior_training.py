@@ -33,10 +33,6 @@ def _thinned(rows: IntArray, limit: int) -> IntArray:
     return rows[:: -(-len(rows) // limit) or 1]
 
 
-def _design(signals: Sequence[FloatArray], rows: IntArray) -> FloatArray:
-    return np.array([signal[rows] for signal in signals], np.float32)
-
-
 def logistic_regression(design: FloatArray, labels: BoolArray, prior: FloatArray) -> FloatArray:
     """Newton's method on design [signal, row], with a Gaussian prior around the given coefficients."""
     coefficients = prior.copy()
@@ -133,7 +129,7 @@ def fit_posterior(ballot: Ballot, labelled: BoolArray, units: IntArray, default:
         signals = evidence.signals(order, logits, remembered)
         rows = _thinned(np.flatnonzero(slots.spread(labelled)), MAX_ROWS)
         prior = np.pad(default.coefficients[order], (0, len(signals) - len(default.coefficients[order])))
-        coefficients.append(logistic_regression(_design(signals, rows), analysis.in_references[order][rows], prior))
+        coefficients.append(logistic_regression(signals.take(rows, axis=1), analysis.in_references[order][rows], prior))
         memories.append(memory)
         logits = logits_of(signals, coefficients[-1])
         expected.append(slots.totals(sigmoid(logits)))
@@ -151,7 +147,7 @@ def fit_default_posterior(ballots: Sequence[Ballot], literalness: Sequence[Float
     for order in range(WORD_ORDERS):
         signals = [each.signals(order, below, None) for each, below in zip(evidence, logits, strict=True)]
         rows = [_thinned(np.arange(len(each[0])), MAX_ROWS // 10) for each in signals]
-        design = np.hstack([_design(*part) for part in zip(signals, rows, strict=True)])
+        design = np.hstack([each.take(part, axis=1) for each, part in zip(signals, rows, strict=True)])
         labels = [ballot.analysis.in_references[order][part] for ballot, part in zip(ballots, rows, strict=True)]
         coefficients.append(logistic_regression(design, np.concatenate(labels), np.zeros(len(design))))
         logits = fitted = [logits_of(each, coefficients[-1]) for each in signals]

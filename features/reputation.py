@@ -46,7 +46,7 @@ def _signals(ballot: Ballot, literalness: FloatArray | None) -> FloatArray:
     """[system, signal], each against the panel's mean."""
     analysis = ballot.analysis
     corpus, words, count = analysis.corpus, analysis.slots[0], len(analysis.corpus.names)
-    uses = np.bincount(analysis.slot_types, words.support(ballot.voters * 1.0))
+    uses = np.bincount(analysis.slot_types, words.support(ballot.voters * (ballot.faults == 0) * 1.0))
     invented = words.totals(uses[analysis.slot_types] < 1.5) / np.maximum(words.tokens.lengths, 1)
     columns = [ballot.mean_chrf, invented, np.zeros_like(invented) if literalness is None else literalness]
     leads = np.column_stack([each - corpus.mean(each, ballot.votes)[corpus.segment] for each in columns])

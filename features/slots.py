@@ -1,23 +1,37 @@
 """The word n-gram slots of one order as a table, for models that reason about n-grams rather than texts."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, offsets_of, row_of
-from sysselect.features.hashing import SEED, KeyTable, mix_arrays
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, offsets_of, row_of, sizes_of
+from sysselect.features.hashing import SEED, KeyTable, mix, mix_arrays
 from sysselect.features.kernels import kernel, u32, u64
-from sysselect.features.ngrams import NO_SLOT, NGrams
+from sysselect.features.ngrams import NGrams
 from sysselect.features.tokens import Tokens
 
 
 @kernel
-def _number(local: IntArray, offsets: IntArray, order: int, bases: IntArray, slots: IntArray, starts: IntArray) -> None:
-    """Number the slots of all segments in one run, and note a token at which each starts."""
+def _number(
+    local: IntArray,
+    words: KeyArray,
+    offsets: IntArray,
+    order: int,
+    bases: IntArray,
+    slots: IntArray,
+    starts: IntArray,
+    keys: KeyArray,
+) -> None:
+    """Number the slots of all segments in one run; note a token at which each starts, and its n-gram's key."""
     for text in range(len(offsets) - 1):
         for token in range(offsets[text], offsets[text + 1] - order):
             slots[u64(token)] = slot = bases[text] + local[u64(token)]
             starts[u64(slot)] = token
+    for slot in range(len(keys)):
+        keys[slot] = SEED
+        for token in range(starts[slot], starts[slot] + order + 1):
+            keys[slot] = mix(keys[slot], words[u64(token)])
 
 
 @kernel
@@ -55,9 +69,13 @@ class Slots:
     def __len__(self) -> int:
         return len(self.keys)
 
+    @cached_property
+    def sizes(self) -> IntArray:
+        return sizes_of(self.offsets)
+
     def spread(self, values: FloatArray | BoolArray) -> FloatArray:
         """[slot]: the value of each slot's segment."""
-        return np.repeat(values.astype(np.float32), np.diff(self.offsets))
+        return values.astype(np.float32).repeat(self.sizes)
 
     def support(self, weights: FloatArray) -> FloatArray:
         """[slot]: the summed weights of the texts that hold each slot."""
@@ -98,10 +116,8 @@ def slot_tables(tokens: Tokens, ngrams: NGrams, segment: IntArray) -> list[Slots
     tables: list[Slots] = []
     for order, local in enumerate(ngrams.slots):
         offsets = offsets_of(ngrams.counts[:, order])
-        of_token, starts = np.full_like(local, NO_SLOT), np.empty(offsets[-1], np.int64)
-        _number(local, tokens.offsets, order, offsets[segment], of_token, starts)
-        prefixes = tables[-1].keys[tables[-1].of_token[starts]] if tables else SEED
-        keys = mix_arrays(prefixes, tokens.keys[starts + order])
+        of_token, starts, keys = local.copy(), np.empty(offsets[-1], np.int64), np.empty(offsets[-1], np.uint64)
+        _number(local, tokens.keys, tokens.offsets, order, offsets[segment], of_token, starts, keys)
         repeated = np.zeros(len(keys) + 1, bool)
         repeated[1:-1] = keys[1:] == keys[:-1]
         repeated[offsets] = False

@@ -48,7 +48,7 @@ class Svr:
     def predict(self, features: FloatArray) -> FloatArray:
         rows = np.ascontiguousarray(_standard(features, self.means, self.spreads) * self.root_gamma)
         values = np.full(len(rows), self.intercept)
-        in_parallel(_predict, len(rows), rows, self.vectors, self.duals, values)
+        in_parallel(_predict, len(rows), rows, self.vectors, self.duals, values, grain=128)
         return values
 
 

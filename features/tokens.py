@@ -12,7 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from sysselect.features.arrays import IntArray, KeyArray, offsets_of, take_rows
+from sysselect.features.arrays import IntArray, KeyArray, offsets_of, sizes_of, take_rows
 from sysselect.features.exceptions import InputError
 from sysselect.features.hashing import KeyTable, hash_spans
 from sysselect.features.kernels import kernel
@@ -35,7 +35,7 @@ class Symbols:
 
     @cached_property
     def lengths(self) -> IntArray:
-        return np.diff(self.offsets)
+        return sizes_of(self.offsets)
 
     def take(self, texts: IntArray) -> Self:
         positions, offsets = take_rows(self.offsets, texts)
@@ -87,8 +87,8 @@ def join_tokens(parts: Sequence[Tokens]) -> Tokens:
 
 
 def code_points(texts: Sequence[str]) -> Symbols:
-    encoded = bytearray("".join(texts), "utf-32-le", "surrogatepass")
-    return Symbols(np.frombuffer(encoded, np.int32), offsets_of(map(len, texts)))
+    offsets = offsets_of(map(len, texts))
+    return Symbols(np.array(["".join(texts)]).view(np.int32)[: offsets[-1]], offsets)
 
 
 def text_keys(texts: Sequence[str]) -> KeyArray:
@@ -206,8 +206,12 @@ def _edges(offsets: IntArray) -> IntArray:
 
 
 def _split_piece(piece: str, edge: int, tokenizer: str) -> Sequence[str]:
-    if tokenizer in ("none", "char") or piece.isalpha():
+    if tokenizer in ("none", "char") or piece.isalnum():
         return (piece,)
+    if tokenizer == "13a" and piece[:-1].isalpha():
+        # Most other pieces are a word and a mark, and the word makes no difference; sacrebleu caches the rest.
+        first, *rest = sacrebleu_tokenizer(tokenizer)(f"a{piece[-1]}").split()
+        return piece[:-1] + first[1:], *rest
     if tokenizer == "13a":
         return sacrebleu_tokenizer(tokenizer)(piece).split()
     before, after = ([] if edge & side else ["a"] for side in (1, 2))

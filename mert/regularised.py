@@ -14,6 +14,8 @@ from sysselect.mert.smooth import maximise_expected
 
 STIFFNESSES = (1.0, 0.15, 0.02, 0.003)
 CLIMBS = 2
+# The utility is a mean over segments, so the same prior weighs more on a smaller dev set.
+USUAL_SEGMENTS = 500
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,9 @@ def _held_out(problem: Problem, start: FloatArray, stiffness: float, folds: IntA
 
 def choose_stiffness(problem: Problem, start: FloatArray, folds: IntArray, units: IntArray) -> tuple[float, FloatArray]:
     """Loosen the pull while that gains more than a standard error. Also gives the held-out statistics."""
-    best, statistics = STIFFNESSES[0], _held_out(problem, start, STIFFNESSES[0], folds)
-    for stiffness in STIFFNESSES[1:]:
+    best, *looser = (each * max(1, USUAL_SEGMENTS / problem.segments) for each in STIFFNESSES)
+    statistics = _held_out(problem, start, best, folds)
+    for stiffness in looser:
         trial = _held_out(problem, start, stiffness, folds)
         gain = lead(problem.objective, trial, statistics, units)
         if gain.value > gain.error:

@@ -16,7 +16,7 @@ from sysselect.mert.regularised import choose_stiffness, lead, regularised_mert
 # Expected BLEU, in points, is nearly the whole model; the other features correct it.
 START = {"posterior.gain": 30.0}
 FOLLOW_POINTS = 100.0
-DOUBT = 2.0
+DOUBT = 3.0
 
 
 @dataclass(frozen=True)

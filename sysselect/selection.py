@@ -12,6 +12,9 @@ from sysselect.features.guards import fault_names, strays
 from sysselect.features.panel import Ballot
 from sysselect.fusion.parameters import Span
 
+# Looser than the guard, since it takes a run of such lines to suspect a shift.
+SHIFT_SHARE = 0.45
+
 
 @dataclass(frozen=True, slots=True)
 class Selection(Choice):
@@ -90,7 +93,9 @@ class Scored:
             eligible=ballot.eligible,
             faults=ballot.faults,
             confidences=ballot.mean_chrf * (ballot.faults == 0),
-            strays=strays(ballot.analysis, ballot.faults == 0) if len(corpus) > 1 else np.zeros(len(scores), bool),
+            strays=strays(ballot.analysis, ballot.faults == 0, SHIFT_SHARE)
+            if len(corpus) > 1
+            else np.zeros(len(scores), bool),
             sizes=ballot.usual_words[corpus.offsets[:-1]],
             choices=choices,
         )

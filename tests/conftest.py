@@ -1,9 +1,14 @@
+import logging
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
+
+Half = namedtuple("Half", "systems source reference documents")
+Outcome = namedtuple("Outcome", "status out err")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -22,3 +27,68 @@ def shared():
 def example():
     """The small example that ships with the project."""
     return ROOT / "data"
+
+
+@pytest.fixture
+def command(capfd):
+    """Run the command line in this process; give its exit status, output and messages."""
+    from sysselect.cli.main import run
+
+    def invoke(*arguments):
+        status = run([str(argument) for argument in arguments])
+        return Outcome(status, *capfd.readouterr())
+
+    yield invoke
+    logger = logging.getLogger("sysselect")
+    logger.handlers, logger.propagate = [], True
+
+
+@pytest.fixture(scope="session")
+def half(example):
+    """The example's `dev` or `test` half as lists, ready for the API."""
+
+    def read(name):
+        def lines(path):
+            return path.read_text(encoding="utf-8").splitlines()
+
+        folder = example / name
+        systems = {path.stem: lines(path) for path in sorted((folder / "systems").iterdir())}
+        return Half(systems, *(lines(folder / f"{part}.txt") for part in ("source", "ref", "docs")))
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def real(shared):
+    """The first lines of a public set's half, with its first systems or the named ones."""
+    from sysselect.formats import read_lines
+
+    def read(name, half="dev", lines=None, systems=None):
+        folder = shared / "corpora" / name / half
+
+        def head(path):
+            return list(read_lines(path))[:lines] if path.exists() else None
+
+        paths = [path for path in sorted((folder / "systems").iterdir()) if not systems or path.stem in systems]
+        parts = (head(folder / f"{part}.txt") for part in ("source", "ref", "docs"))
+        return Half({path.stem: head(path) for path in paths}, *parts)
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def tuned(half):
+    """The result of tuning on the example."""
+    import sysselect
+
+    dev = half("dev")
+    return sysselect.tune(dev.systems, [dev.reference], source=dev.source, documents=dev.documents, language="en-de")
+
+
+@pytest.fixture(scope="session")
+def ballot_of():
+    """The ballot of systems given as lists, with the API's options."""
+    from sysselect.inputs import open_input
+    from sysselect.preparation import Survey
+
+    return lambda systems, references=(), **options: Survey.of(*open_input(systems, references, options), True).ballot

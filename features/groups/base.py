@@ -52,7 +52,7 @@ class Sample:
 def in_odd_half(analysis: Analysis, odd_keys: KeyArray) -> BoolArray:
     """[segment]: if so, the even half's table must score it; any other segment is new to the odd half's."""
     keys = analysis.segment_keys
-    return np.searchsorted(odd_keys, keys, side="right") > np.searchsorted(odd_keys, keys)
+    return odd_keys.searchsorted(keys, side="right") > odd_keys.searchsorted(keys)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ def _score(ballot: Ballot, _: None) -> Columns:
     analysis = ballot.analysis
     corpus, pairs = analysis.corpus, analysis.pairs
     # Where a system is absent or broken, the consensus stands in for it.
-    agreement = np.tile(ballot.mean_chrf, (len(corpus.names), 1))
+    agreement = ballot.mean_chrf[None].repeat(len(corpus.names), axis=0)
     voting = np.flatnonzero(ballot.votes[pairs.reference] > 0)
     agreement[corpus.systems[pairs.reference[voting]], pairs.hypothesis[voting]] = analysis.chrf[voting]
     return {f"is.{name}": (corpus.systems == system) * 1.0 for system, name in enumerate(corpus.names)} | {

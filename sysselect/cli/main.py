@@ -14,7 +14,17 @@ USER_ERROR = 2
 INTERRUPTED = 130
 
 
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> None:
+        try:
+            super().invoke(context)
+        except BrokenPipeError:
+            # A reader that has seen enough is no failure. Python flushes once more at exit, so that needs a sink.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 @click.group(
+    cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog=options.example("combine deepl.txt google.txt llm.txt -s source.txt -l en-de -o best.txt"),
 )
@@ -54,11 +64,6 @@ def run(arguments: Sequence[str] | None = None) -> int:
         print(f"error: {error}", file=sys.stderr)
     except click.Abort:
         return INTERRUPTED
-    except SystemExit as stop:
-        # click ends a closed pipe with status 1, but a reader that has seen enough is no failure.
-        if isinstance(stop.__context__, BrokenPipeError):
-            return 0
-        raise
     return USER_ERROR
 
 

@@ -3,6 +3,7 @@
 A segment is a <trans-unit> in XLIFF 1.2 and a <segment> in XLIFF 2.
 """
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -58,14 +59,20 @@ class XliffTemplate:
         """Write the first file. A unit that it lacks has no place there; a blank choice changes nothing."""
         root = parse(self.first, "xliff")
         units = _units(self.first, root, self.several_documents)
+        homeless = []
         for line, choice in enumerate(choices, 1):
             key = choice.segment.id or ""
-            if key in units and choice.text:
+            if key not in units:
+                homeless.append(key)
+            elif choice.text:
                 target = _target(units[key])
                 self._codes(key, choice.text, choice.system).fill(target, writable(choice.text, line))
                 _drop_dangling_references(target)
                 if choice.system is not None:
                     self._credit(target, key, writable(choice.system, line))
+        if homeless:
+            message = f"{self.first} lacks {len(homeless):,} units of the other files, such as {homeless[0]}"
+            logging.getLogger("sysselect").warning(f"{message}; they are not written, so name a complete file first")
         write_xml(file, root)
 
     def _targets(self, key: str) -> dict[str, Element]:

@@ -1,6 +1,6 @@
 """Fusing a chunk: swapping sentences and spans into the choices, and putting the result past the guards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import groupby
@@ -28,6 +28,10 @@ WITNESSES = 2
 # A sentence comes only from a candidate that the model rates nearly as high, and that words it much the same.
 MAX_DONOR_DEFICIT = 2.0
 MIN_SENTENCE_OVERLAP = 0.6
+
+
+def _trigrams(words: list[int]) -> set[tuple[int, ...]]:
+    return set(zip(words, words[1:], words[2:], strict=False))
 
 
 class Fuser:
@@ -104,6 +108,23 @@ class Fuser:
         first = spans[start - 1][1] if anchored and start else spans[start][0]
         return slice(first, spans[end][0] if anchored and end < len(spans) else spans[end - 1][1])
 
+    def _attested(self, segment: int, swaps: Iterable[list[int]]) -> list[list[int]]:
+        """The swaps, less those of sentences whose seams would make a trigram that no candidate has."""
+        ids, offsets, choice = self.tokens.ids, self.tokens.offsets, self.choices[segment]
+        first, last = self.corpus.offsets[segment : segment + 2]
+        known = cache(
+            lambda: {
+                gram for at in range(first, last) for gram in _trigrams(ids[offsets[at] : offsets[at + 1]].tolist())
+            }
+        )
+        kept, words, position = [], list[int](), offsets[choice]
+        for swap in swaps:
+            so_far = words + ids[position : swap[START]].tolist() + ids[swap[DONOR_START] : swap[DONOR_END]].tolist()
+            if swap[ANCHOR] or known() >= _trigrams(so_far + ids[swap[END] : offsets[choice + 1]][:2].tolist()):
+                kept.append(swap)
+                words, position = so_far, swap[END]
+        return kept
+
     def _assemble(self, choice: int, swaps: Sequence[list[int]]) -> list[Piece]:
         """Make all the swaps if that does no harm, or else those that have no quotes or brackets."""
         texts, edits = self.corpus.texts, []
@@ -127,7 +148,10 @@ class Fuser:
         """The spans of each segment whose text changes and passes the guards."""
         corpus = self.corpus
         by_segment = groupby(self._take(fusion).tolist(), key=lambda swap: int(corpus.segment[swap[DONOR]]))
-        pieces = {segment: self._assemble(int(self.choices[segment]), list(own)) for segment, own in by_segment}
+        pieces = {
+            segment: self._assemble(int(self.choices[segment]), self._attested(segment, own))
+            for segment, own in by_segment
+        }
         texts = {segment: "".join(text for _, text in own) for segment, own in pieces.items() if own}
         return {
             segment: [

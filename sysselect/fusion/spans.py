@@ -101,8 +101,8 @@ def side_sums(swaps: IntArray, values: NDArray) -> tuple[NDArray, NDArray]:
 def _keep_grammar(swaps: IntArray, texts: Texts, longest: int) -> BoolArray:
     """Content words for as many content words, or marks for marks.
 
-    Insertions, deletions, function words and endings depend on words outside the swap. Allowing them doubles
-    the gain in BLEU and breaks one changed sentence in three.
+    Insertions, deletions, function words and endings depend on words outside the swap. Allowing them gains
+    more BLEU, and often breaks the sentence.
     """
     tokens, kinds = texts.tokens, texts.type_kinds
     letters = kinds[:, LETTERS].sum(axis=1)

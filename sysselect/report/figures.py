@@ -102,7 +102,7 @@ def against_references(oracle: Oracle, texts: Sequence[str] | None, caveat: str 
         )
         shown, systems = values[:, order], [dev.systems[system] for system in order]
         figures.append(
-            HeatMap("Documents by systems", note, names, systems, shown, _stretched(objective.sign * shown, 1))
+            HeatMap("Documents by systems", note, names, systems, shown, _stretched(objective.sign * shown, 1) ** 3)
         )
     return [*figures, *([_error_profiles(dev, texts)] if dev.corpus.names else [])]
 
@@ -129,9 +129,9 @@ def weights(influence: Mapping[str, float]) -> Bars:
 
 
 def tuning_curve(curve: Sequence[float], label: str) -> Curve:
-    steps = ["start", "smooth fit", *(f"MERT {sweep}" for sweep in range(1, len(curve) - 1))]
+    steps = ["start", "smooth", *(str(sweep) for sweep in range(1, len(curve) - 1))]
     return Curve(
         "Tuning curve",
-        f"Dev {label} on cross-fitted features, less MERT's penalty.",
+        f"Dev {label} on cross-fitted features, after the smooth fit and each sweep of MERT, less its penalty.",
         list(zip(steps, curve, strict=True)),
     )

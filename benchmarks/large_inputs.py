@@ -1,0 +1,58 @@
+"""Large inputs made from the test sets. Their lines are distinct and their vocabulary grows, so no cache flatters."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+from pathlib import Path
+
+import numpy as np
+from corpora import TestSet
+
+from sysselect.formats import read_lines
+
+RARE_WORD = re.compile(r"\b[^\W\d_]{10,}\b")
+
+
+def _endless(path: Path) -> Iterator[str]:
+    """Copies of a file, with each line numbered and each copy's long words given another ending."""
+    lines = list(read_lines(path))
+    for copy in count():
+        ending = "".join(chr(ord("a") + int(digit)) for digit in str(copy)) if copy else ""
+        for number, line in enumerate(lines, copy * len(lines)):
+            if path.name == "docs.txt":
+                yield f"{line}.{copy}"
+            else:
+                yield line and f"{number} {RARE_WORD.sub(lambda word: word[0] + ending, line)}"  # noqa: B023
+
+
+def enlarge(test_set: TestSet, lines: int, folder: Path, systems: Sequence[str] | None = None) -> Path:
+    """A folder like the test half, with this many lines."""
+    names = ["source.txt", "ref.txt", "docs.txt", *(f"systems/{name}.txt" for name in systems or test_set.systems)]
+    (folder / "systems").mkdir(parents=True)
+    for name in filter(lambda name: test_set.file("test", name), names):
+        with (folder / name).open("w", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in islice(_endless(test_set.folder / "test" / name), lines))
+    return folder
+
+
+def many_candidates(test_set: TestSet, lines: int, size: int, path: Path) -> Path:
+    """A file for -n. Each candidate starts as one system's and ends as another's, as samples from a model might."""
+    draw = random.Random(0)
+    segments = islice(zip(*(test_set.output("test", name) for name in test_set.systems), strict=True), lines)
+    with path.open("w", encoding="utf-8") as file:
+        for texts in segments:
+            for _ in range(size):
+                (head, tail), cut = (text.split() for text in draw.sample(texts, 2)), draw.random()
+                print(*head[: int(cut * len(head))], *tail[int(cut * len(tail)) :], file=file)
+    return path
+
+
+def zipf_text(lines: int, seed: int, path: Path) -> Path:
+    """Lines of 25 words on average, drawn independently from 200,000: more distinct word pairs than real text has."""
+    lengths = np.random.default_rng(0).integers(5, 46, lines)
+    odds, names = 1 / np.arange(1, 200_001) ** 1.1, np.array([f"w{number}" for number in range(200_000)], object)
+    words = names[np.random.default_rng(seed).choice(len(odds), lengths.sum(), p=odds / odds.sum())]
+    with path.open("w") as file:
+        file.writelines(" ".join(line) + "\n" for line in np.split(words, lengths.cumsum()[:-1]))
+    return path
