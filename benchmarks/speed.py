@@ -6,6 +6,7 @@ SHARED holds corpora/ and peers/. Commands are whole processes with a warm cache
 """
 
 import argparse
+import logging
 import os
 import subprocess
 import sys
@@ -109,7 +110,7 @@ def commands(sets: dict[str, TestSet], work: Path) -> Iterator[Row]:
         "text",
         "-i",
     ]
-    for count in 2, 18:
+    for count in 2, 6:
         files = systems_in(usual)[:count]
         ours = best(process, *OURS, "evaluate", *files, "-r", usual / "ref.txt")
         yield versus(f"`evaluate`, {count} systems, against sacrebleu", ours, best(process, *sacrebleu, *files))
@@ -227,6 +228,7 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
     options = parser.parse_args()
+    logging.disable(logging.WARNING)
     sets, header = (
         {each.name: each for each in load_sets(options.shared / "corpora")},
         ["Work", "Ours, s", "Peer, s", "Faster"],

@@ -10,14 +10,14 @@ MIN_BODY_SUPPORT = 0.5
 MIN_CONTRAST = 0.35
 MAX_ASIDE_OVER_SURPLUS = 2.5
 MARGIN = 15
+MAX_RUNS = 100
 
 
 def support(text: str, others: str) -> float:
     """The share of a text's runs of a few characters that the others have."""
     size = 2 if len(text.encode(errors="replace")) > 2.5 * len(text) else 4
-    runs = {text[start : start + size] for start in range(len(text) - size + 1)}
-    known = {others[start : start + size] for start in range(len(others) - size + 1)}
-    return len(runs & known) / max(len(runs), 1)
+    starts = range(0, len(text) - size + 1, len(text) // MAX_RUNS + 1)
+    return sum(text[start : start + size] in others for start in starts) / max(len(starts), 1)
 
 
 def _is_aside(aside: str, body: str, edges: Sequence[str], source_edge: str) -> bool:

@@ -76,20 +76,24 @@ def learn_norms(analysis: Analysis, voters: BoolArray) -> Norms:
 def find_faults(analysis: Analysis, norms: Norms, voters: BoolArray) -> IntArray:
     """[candidate]: a set of Faults. `voters` leaves out duplicate engines, which would sway what is usual."""
     sizes = analysis.candidates.sizes
-    faults = np.where(sizes == 0, Fault.BLANK.value, 0)
+    faults = np.where(sizes == 0, int(Fault.BLANK), 0)
     if not analysis.settings.guards:
         return faults
-    faults |= Fault.COPY.value * _copies(analysis) | Fault.LOOP.value * _loops(analysis)
-    faults |= Fault.LANGUAGE.value * _foreign(analysis, norms, voters & (faults == 0))
+    faults |= int(Fault.COPY) * _copies(analysis) | int(Fault.LOOP) * _loops(analysis)
+    faults |= int(Fault.LANGUAGE) * _foreign(analysis, norms, voters & (faults == 0))
     peers = voters & (faults == 0)
     expected = None if analysis.corpus.sources is None else norms.expansion * analysis.sources.sizes
     usual = analysis.corpus.median(sizes, peers, expected)
-    faults |= Fault.TRUNCATED.value * _truncated(analysis, usual, peers)
+    faults |= int(Fault.TRUNCATED) * _truncated(analysis, usual, peers)
     peers = voters & (faults == 0)
-    faults |= Fault.UNRELATED.value * ((faults == 0) & (sizes > 60) & strays(analysis, peers))
-    faults |= Fault.ASIDE.value * _asides(analysis, usual, peers, faults == 0)
-    faults |= Fault.MARKUP.value * (analysis.markup_damage == BROKEN)
-    return np.where(sizes == 0, Fault.BLANK.value, faults)
+    faults |= int(Fault.UNRELATED) * ((faults == 0) & (sizes > 60) & strays(analysis, peers))
+    faults |= int(Fault.ASIDE) * _asides(analysis, usual, peers, faults == 0)
+    faults |= int(Fault.MARKUP) * (analysis.markup_damage == BROKEN)
+    return np.where(sizes == 0, int(Fault.BLANK), faults)
+
+
+def _where(mask: BoolArray) -> list[int]:
+    return mask.nonzero()[0].tolist()
 
 
 def _copied_share(analysis: Analysis) -> FloatArray:
@@ -114,7 +118,7 @@ def _copies(analysis: Analysis) -> BoolArray:
         return np.zeros(len(corpus.plain), bool)
     copies = _copied_share(analysis) > COPIED
     copies &= analysis.candidates.sizes > 0.5 * analysis.sources.sizes[corpus.segment]
-    for candidate in np.flatnonzero(copies).tolist():
+    for candidate in _where(copies):
         copies[candidate] = is_translatable(corpus.plain[candidate]) and not _translates_around_names(
             analysis, candidate
         )
@@ -139,7 +143,7 @@ def _loops(analysis: Analysis) -> BoolArray:
         return loops
     plainest = -corpus.greatest(np.where(tokens.lengths > 0, -shares, -1))
     loops &= (shares > plainest + 0.25) | (corpus.sources is not None)
-    for candidate in np.flatnonzero(loops).tolist() if corpus.sources is not None else ():
+    for candidate in _where(loops) if corpus.sources is not None else ():
         words = analysis.sources.tokens.words(corpus.segment[candidate])
         found = list(zip(words, words[1:], words[2:], strict=False))
         longer = analysis.candidates.sizes[candidate] > 1.3 * analysis.sources.sizes[corpus.segment[candidate]]
@@ -186,7 +190,7 @@ def _truncated(analysis: Analysis, usual: FloatArray, peers: BoolArray) -> BoolA
     """Far shorter than is usual; or clearly shorter, and stopping in the middle of a sentence that its peers finish."""
     corpus, sizes = analysis.corpus, analysis.candidates.sizes
     truncated = (sizes < 0.5 * usual) & (usual - sizes > 20)
-    for candidate in np.flatnonzero((sizes < 0.8 * usual) & (usual - sizes > 7) & (sizes > 0) & ~truncated).tolist():
+    for candidate in _where((sizes < 0.8 * usual) & (usual - sizes > 7) & (sizes > 0) & ~truncated):
         text, segment = corpus.plain[candidate], corpus.segment[candidate]
         if text[-1].isalnum() or text[-1] in ",，、":
             members = range(*corpus.offsets[segment : segment + 2])
@@ -227,7 +231,7 @@ def _asides(analysis: Analysis, usual: FloatArray, peers: BoolArray, judged: Boo
         spare_colon = colons > analysis.sources.kinds[corpus.segment, COLON]
     surplus = 1 - ratio(usual, sizes)
     longer = (sizes > 1.08 * usual + 8) & (breaks > corpus.mean(breaks, peers)[corpus.segment])
-    for candidate in np.flatnonzero(judged & ~asides & (longer | spare_colon & (sizes > usual))).tolist():
+    for candidate in _where(judged & ~asides & (longer | spare_colon & (sizes > usual))):
         segment = corpus.segment[candidate]
         first, last = corpus.offsets[segment : segment + 2]
         likeness = analysis.chrf[analysis.pairs.rows[candidate] : analysis.pairs.rows[candidate + 1]]

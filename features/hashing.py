@@ -77,7 +77,7 @@ class KeyTable:
     """Numbers the distinct keys of an array in the order of their first occurrence."""
 
     def __init__(self, keys: KeyArray) -> None:
-        keys = np.require(keys, np.uint64, ["C", "W"])
+        keys = np.ascontiguousarray(keys, np.uint64)
         self.cells = np.full(1 << (2 * len(keys)).bit_length(), ABSENT, np.int32)
         self.ids = np.empty(len(keys), np.int32)
         """The number of each key that was given."""

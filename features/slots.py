@@ -50,6 +50,28 @@ def _gather(slots: IntArray, offsets: IntArray, order: int, values: FloatArray, 
         sums[text] = total
 
 
+@kernel
+def _mark_found(
+    wanted: IntArray,
+    offsets: IntArray,
+    grams: IntArray,
+    bounds: IntArray,
+    segments: IntArray,
+    counts: IntArray,
+    found: BoolArray,
+) -> None:
+    """`wanted` [slot] and `grams` [occurrence] number the n-grams alike; -1 is one that no text has."""
+    for text in range(len(segments)):
+        for gram in grams[bounds[text] : bounds[text + 1]]:
+            counts[gram] += 1
+        for slot in range(offsets[segments[text]], offsets[segments[text] + 1]):
+            if counts[wanted[slot]] > 0:
+                counts[wanted[slot]] -= 1
+                found[slot] = True
+        for gram in grams[bounds[text] : bounds[text + 1]]:
+            counts[gram] = 0
+
+
 @dataclass(frozen=True)
 class Slots:
     tokens: Tokens
@@ -92,19 +114,18 @@ class Slots:
     def occur_in(self, others: Tokens, segments: IntArray) -> BoolArray:
         """[slot]: whether one of the other texts of its segment has that occurrence of the n-gram."""
         keys, texts = ngram_keys(others, self.order)
-        in_text = KeyTable(mix_arrays(keys, texts.astype(np.uint64)))
-        in_segment = KeyTable(mix_arrays(keys, segments[texts].astype(np.uint64)))
-        most = np.zeros(len(in_segment) + 1, np.int64)
-        np.maximum.at(most, in_segment.ids, np.bincount(in_text.ids)[in_text.ids])
-        slots = np.arange(len(self))
-        occurrence = slots - np.maximum.accumulate(np.where(self.repeated, 0, slots))
-        return occurrence < most[in_segment.find(mix_arrays(self.keys, row_of(self.offsets).astype(np.uint64)))]
+        table = KeyTable(keys)
+        found, bounds = np.zeros(len(self), bool), offsets_of(np.bincount(texts, minlength=len(others)))
+        _mark_found(
+            table.find(self.keys), self.offsets, table.ids, bounds, segments, np.zeros(len(table) + 1, np.int32), found
+        )
+        return found
 
 
 def ngram_keys(tokens: Tokens, order: int) -> tuple[KeyArray, IntArray]:
     """The key and the text of every n-gram of an order (0 for words)."""
     texts = row_of(tokens.offsets)
-    starts = np.flatnonzero(np.arange(len(texts)) + order < tokens.offsets[1:][texts])
+    starts = (np.arange(order, len(texts) + order) < tokens.offsets[1:][texts]).nonzero()[0]
     keys = mix_arrays(SEED, tokens.keys[starts])
     for step in range(1, order + 1):
         keys = mix_arrays(keys, tokens.keys[starts + step])

@@ -86,7 +86,9 @@ class ShiftWatch:
                 start, count = line, 0
             self.runs[system] = start, line, count + 1
             if count + 1 == SHIFT_EVIDENCE and self.names:
-                log.warning(f"{self.names[system]} stops matching the other systems at line {start}; is it shifted?")
+                log.warning(
+                    f"{self.names[system]} stops matching the other systems at line {start}; is it shifted or broken?"
+                )
 
 
 class Run:

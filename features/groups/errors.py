@@ -24,7 +24,8 @@ def _score(ballot: Ballot, _: None) -> Columns:
     tokens, pairs = analysis.candidates.tokens.head(MAX_WORDS), analysis.pairs
     bases = base_ids(tokens.types, analysis.settings.target_language)
     counts = classify_errors(tokens, bases, pairs, pair_distances(tokens, pairs), ballot.pair_votes > 0).counts()
-    return {name: np.minimum(counts[rate][0] / np.maximum(counts[rate][1], 1), 1) for name, rate in RATES.items()}
+    errors, lengths = np.array([counts[rate] for rate in RATES.values()]).transpose(1, 0, 2)
+    return dict(zip(RATES, np.minimum(errors / np.maximum(lengths, 1), 1), strict=True))
 
 
 ERRORS = Group("errors", _score)

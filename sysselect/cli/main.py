@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and what becomes of errors and signals."""
 
+import gc
 import os
 import signal
 import sys
@@ -72,4 +73,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # Our own threads fill the cores; BLAS's would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(run())
+    # A run makes millions of objects and next to no cycles, so collecting often, and again at exit, is waste.
+    gc.set_threshold(200_000)
+    status = run()
+    gc.freeze()
+    sys.exit(status)
