@@ -94,7 +94,11 @@ def prepare(
     if groups is not None:
         names = choose_groups(groups, analysis) if groups else ()
     else:
-        wanted = model.states if model.tuned else [name for name in GROUPS if name != "systems"]
+        wanted = (
+            model.states
+            if model.tuned
+            else [name for name in choose_groups(["default"], analysis) if name != "systems"]
+        )
         names = tuple(name for name in wanted if GROUPS[name].available(analysis))
 
     learnt = {

@@ -43,8 +43,6 @@ def complete(settings: Settings, dataset: Dataset, corpus: Corpus) -> Settings:
     ):
         if given and corpus.sources is None:
             raise InputError(f"{flag} needs the source (-s)")
-    if settings.source_parser and not settings.parser:
-        raise InputError("--source-parser needs --parser, since its features are ratios")
     for path in (*settings.lm, *settings.ibm1):
         if not Path(path).is_file():
             raise InputError(f"{path}: there is no such file")

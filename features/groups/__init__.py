@@ -26,6 +26,8 @@ SETS = {"default": tuple(GROUPS), "paper": ("cross-bleu", "length", "errors", "l
 
 def choose_groups(names: Sequence[str], analysis: Analysis) -> tuple[str, ...]:
     """Resolve the names of groups and sets. A set gives what the input allows; a group must be possible."""
+    if analysis.settings.source_parser and not analysis.settings.parser:
+        raise InputError("--source-parser needs --parser, since its features are ratios")
     chosen = set()
     for name in [names] if isinstance(names, str) else names:
         if name in SETS:
