@@ -101,16 +101,16 @@ def _families(analysis: Analysis, originals: Mapping[str, str]) -> tuple[IntArra
 
 
 def cast_votes(analysis: Analysis, panel: Panel, faults: IntArray | None = None) -> Ballot:
-    corpus = analysis.corpus
+    corpus, settings = analysis.corpus, analysis.settings
     families, voters = _families(analysis, panel.originals)
     faults = find_faults(analysis, panel.norms, voters) if faults is None else faults
     faults = faults | corpus.by_system(panel.faults, 0).astype(int)
-    trust = corpus.by_system(analysis.settings.weights, 1.0)
+    trust = corpus.by_system(settings.weights, 1.0)
     # A system with no trust is the last resort among the sound ones.
     rank = 2 * np.frexp(faults)[1] + (trust == 0)
     mildest = rank == -corpus.greatest(-rank)
     votes = corpus.shares(mildest * corpus.by_system(panel.votes, 1.0) * np.where(trust > 0, trust, 1))
-    renamed = analysis.settings.guards * (analysis.markup_damage == RENAMED)
+    renamed = (settings.guards and not settings.translated_tags) * (analysis.markup_damage == RENAMED)
     missed = np.where(mildest, missed_terms(analysis) + renamed, np.inf)
     return Ballot(analysis, panel, faults, votes, families, voters, missed == -corpus.greatest(-missed))
 

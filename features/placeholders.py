@@ -55,6 +55,13 @@ def damage_to(source: str, translations: Sequence[str]) -> list[int]:
     ]
 
 
+def translates_tags(sources: Sequence[str], references: Sequence[Sequence[str]]) -> bool:
+    """Whether translators often changed the lone words in angle brackets."""
+    pairs = zip(sources, references, strict=False)
+    damage = [each for source, own in pairs if _BRACKETED_WORD.search(source) for each in damage_to(source, own)]
+    return damage.count(RENAMED) >= max(2, len(damage) / 4)
+
+
 def is_translatable(source: str) -> bool:
     """Whether a source has words to translate, and not only names, numbers, addresses, handles and markup."""
     pieces = [piece for piece in PLACEHOLDER.sub(" ", source).split() if not LITERAL.fullmatch(piece[:200])]

@@ -34,3 +34,5 @@ class Settings:
     weights: Mapping[str, float] = field(default_factory=dict)
     """How far the user trusts each system; 1 where they do not say."""
     guards: bool = True
+    translated_tags: bool = False
+    """Whether a dev set's references translate lone words in angle brackets, such as <laugh/>."""

@@ -60,12 +60,15 @@ class Fitter:
         stiffness, held_out = choose_stiffness(problem, start, sample.folds.folds[seen], units)
         optimum = regularised_mert(problem, start, stiffness, self.seed)
         weights = dict(zip(self.names, optimum.weights.tolist(), strict=True))
-        # Selection usually gains about a point, so the noisier a loss is, the larger it must be to convince.
-        gain = lead(objective, held_out, self._by_system[baseline, seen], units)
-        indicator = f"systems.is.{self.dev.systems[baseline]}"
-        follows = indicator in weights and gain.value < -DOUBT * gain.error**2
-        if follows:
-            weights[indicator] += FOLLOW_POINTS
+        indicator, follows = f"systems.is.{self.dev.systems[baseline]}", False
+        if indicator in weights:
+            # The guards apply to a model that follows as well, so what they cost is no reason to follow.
+            own = problem.features[:, self.names.index(indicator)]
+            following = problem.statistics[problem.choose(problem.features @ start + FOLLOW_POINTS * own)]
+            gain = lead(objective, held_out, following, units)
+            # Selection usually gains about a point, so the noisier a loss is, the larger it must be to convince.
+            follows = gain.value < -DOUBT * gain.error**2
+            weights[indicator] += FOLLOW_POINTS * follows
         return Fit(weights, baseline, follows, tuple(objective.sign * value for value in optimum.curve))
 
     def scores(self, fit: Fit, hidden: int | None) -> FloatArray:

@@ -17,6 +17,7 @@ from sysselect.features.folds import FOLDS, assign_folds
 from sysselect.features.groups import choose_groups
 from sysselect.features.groups.base import Sample
 from sysselect.features.kernels import THREADS
+from sysselect.features.placeholders import translates_tags
 from sysselect.features.settings import Settings
 from sysselect.fitting import Fit, Fitter
 from sysselect.fusion.parameters import LEVELS
@@ -134,9 +135,17 @@ def fit_folds(fitter: Fitter, hidden: Sequence[int | None]) -> list[Fit]:
         return fits
 
 
+def _with_house_style(dev: DevSet) -> DevSet:
+    """The guards must not prefer what the user's own translators avoid."""
+    analysis = dev.survey.analysis
+    translated = translates_tags(dev.corpus.sources or (), dev.corpus.references)
+    analysis = replace(analysis, settings=replace(analysis.settings, translated_tags=translated))
+    return DevSet(replace(dev.survey, analysis=analysis))
+
+
 def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Model | None = None) -> Tuning:
     """`default` is the model to start from and shrink towards."""
-    dev, metric = DevSet.of(dataset, settings), recipe.metric
+    dev, metric = _with_house_style(DevSet.of(dataset, settings)), recipe.metric
     labelled = dev.labelled
     if not labelled.any():
         raise InputError("every reference is blank")

@@ -1,4 +1,5 @@
 import logging
+import os
 from collections import namedtuple
 from pathlib import Path
 
@@ -92,3 +93,10 @@ def ballot_of():
     from sysselect.preparation import Survey
 
     return lambda systems, references=(), **options: Survey.of(*open_input(systems, references, options), True).ballot
+
+
+def pytest_sessionfinish(session):
+    """CI installs everything, so there a skipped test is a failure."""
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("SYSSELECT_NO_SKIPS"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

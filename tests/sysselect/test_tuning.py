@@ -195,3 +195,18 @@ def test_mert_reaches_moses_score_with_the_weights_that_it_writes(shared, comman
     assert (
         BLEU(tokenize="none", force=True).corpus_score([text for _, text in best.values()], references).score >= 35.95
     )
+
+
+def test_a_model_translates_bracketed_words_where_the_references_do(half):
+    dev = half("dev")
+
+    def chosen(tag):
+        systems = {
+            name: [f"{text} {'<laugh/>' if name == 'literal' else '<lacht/>'}" for text in lines]
+            for name, lines in dev.systems.items()
+        }
+        references, source = [f"{text} {tag}" for text in dev.reference], [f"{text} <laugh/>" for text in dev.source]
+        return [each.text.split()[-1] for each in sysselect.tune(systems, [references], source=source).selections]
+
+    assert chosen("<laugh/>").count("<laugh/>") == 24
+    assert chosen("<lacht/>").count("<laugh/>") < 3
