@@ -138,10 +138,5 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], mean: b
         seen.append(row)
     if mean:
         numbers = [[cell for cell in column if isinstance(cell, float)] for column in zip(*seen, strict=True)][1:]
-        show(
-            [
-                "**mean**",
-                *(np.mean(each) if each else "" for each in numbers),
-            ]
-        )
+        show(["**mean**", *(np.mean(each) if each else "" for each in numbers)])
     print()

@@ -10,7 +10,7 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray,
 from sysselect.features.bleu import pair_bleu
 from sysselect.features.chrf import pair_chrf
 from sysselect.features.corpus import Corpus, plain_form
-from sysselect.features.letters import DENSE_SCRIPTS, count_kinds
+from sysselect.features.letters import DENSE_SCRIPTS, LETTERS, count_kinds
 from sysselect.features.ngrams import WORD_ORDERS, NGrams, ngram_totals, word_ngrams
 from sysselect.features.pairs import Pairs
 from sysselect.features.placeholders import INTACT, damage_to, has_markup
@@ -108,6 +108,12 @@ class Analysis:
         return self.slots[0].occur_in(tokens, np.arange(len(self.corpus)))
 
     @cached_property
+    def copied_share(self) -> FloatArray:
+        """[candidate]: how many of its letters are in words that the source has."""
+        letters = self.candidates.type_kinds[:, LETTERS].sum(axis=1)[self.slot_types]
+        return ratio(self.slots[0].totals(letters * self.copied), self.slots[0].totals(letters))
+
+    @cached_property
     def in_references(self) -> list[BoolArray]:
         """[order][slot]: whether a reference has that occurrence of the n-gram."""
         return [slots.occur_in(*self.references) for slots in self.slots]
@@ -140,3 +146,8 @@ class Analysis:
     def chrf(self) -> FloatArray:
         """[pair]"""
         return pair_chrf(self.candidates.characters, self.pairs)[0]
+
+    def nearest(self, peers: BoolArray) -> FloatArray:
+        """[candidate]: its highest chrF against another of the peers."""
+        others = peers[self.pairs.reference] & (self.pairs.hypothesis != self.pairs.reference)
+        return np.maximum.reduceat(self.chrf * others, self.pairs.rows[:-1])

@@ -68,12 +68,7 @@ def bleu_statistics(
 
 @kernel
 def _smoothed_rows(
-    first: int,
-    last: int,
-    matches: IntArray,
-    lengths: IntArray,
-    reference_lengths: IntArray,
-    scores: FloatArray,
+    first: int, last: int, matches: IntArray, lengths: IntArray, reference_lengths: IntArray, scores: FloatArray
 ) -> None:
     for row in range(first, last):
         length = max(lengths[row], 1)

@@ -14,13 +14,7 @@ RECALL_WEIGHT = 4
 
 @kernel
 def _f_scores(
-    first: int,
-    last: int,
-    matches: IntArray,
-    lengths: IntArray,
-    segments: IntArray,
-    rows: IntArray,
-    scores: FloatArray,
+    first: int, last: int, matches: IntArray, lengths: IntArray, segments: IntArray, rows: IntArray, scores: FloatArray
 ) -> None:
     for segment in range(first, last):
         for hypothesis in range(segments[segment], segments[segment + 1]):

@@ -61,14 +61,7 @@ def _distances(
         start, end = segments[segment], segments[segment + 1]
         steps = np.zeros(offsets[end] - offsets[start], np.int32)
         for text in range(start + 1, end):
-            _sweep(
-                words[offsets[text] : offsets[text + 1]],
-                words,
-                offsets[start : text + 1],
-                masks,
-                steps,
-                no_trace,
-            )
+            _sweep(words[offsets[text] : offsets[text + 1]], words, offsets[start : text + 1], masks, steps, no_trace)
             for other in range(start, text):
                 distance = offsets[text + 1] - offsets[text]
                 for column in range(offsets[other] - offsets[start], offsets[other + 1] - offsets[start]):
@@ -86,12 +79,7 @@ def pair_distances(tokens: Tokens, pairs: Pairs) -> IntArray:
 
 @kernel
 def align(
-    reference: IntArray,
-    words: IntArray,
-    bounds: IntArray,
-    masks: KeyArray,
-    reference_edits: IntArray,
-    edits: IntArray,
+    reference: IntArray, words: IntArray, bounds: IntArray, masks: KeyArray, reference_edits: IntArray, edits: IntArray
 ) -> None:
     """Label the tokens of a reference and of `words[bounds[0]:bounds[1]]` MATCH, SUBSTITUTION or UNALIGNED.
 

@@ -4,13 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sysselect.features.arrays import (
-    BoolArray,
-    IntArray,
-    first_maxima,
-    offsets_of,
-    row_sums,
-)
+from sysselect.features.arrays import BoolArray, IntArray, first_maxima, offsets_of, row_sums
 from sysselect.features.edits import MATCH, SUBSTITUTION, UNALIGNED, align
 from sysselect.features.kernels import in_parallel, kernel
 from sysselect.features.pairs import Pairs

@@ -35,14 +35,7 @@ class LanguageModel:
     def score(self, tokens: Tokens, texts: IntArray) -> FloatArray:
         """[text, 2]: the log10 probability of some texts, end marker included, and their unknown words."""
         scores = np.zeros((len(texts), 2))
-        model = (
-            self.table.cells,
-            self.table.keys,
-            self.probabilities,
-            self.backoffs,
-            self.marker_keys,
-            self.order,
-        )
+        model = (self.table.cells, self.table.keys, self.probabilities, self.backoffs, self.marker_keys, self.order)
         in_parallel(_score, len(texts), texts, tokens.keys, tokens.offsets, *model, scores, grain=128)
         return scores
 

@@ -42,8 +42,11 @@ def base_ids(words: Sequence[str], language: str | None) -> IntArray:
     return KeyTable(text_keys(base_forms(words, language))).ids
 
 
-def in_dictionary(word: str, language: str) -> bool:
-    """Whether simplemma knows the word; the language must have lemmas."""
-    from simplemma import is_known
+def dictionary_of(language: str | None) -> Callable[[str], bool] | None:
+    """Whether a word is in simplemma's dictionary, as it is or in lower case; None if there is none."""
+    if language is None or not has_lemmas(language):
+        return None
+    from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 
-    return is_known(word, _CODES.get(language, language))
+    words = DEFAULT_DICTIONARY_FACTORY.get_dictionary(_CODES.get(language, language))
+    return lambda word: word in words or word.lower() in words

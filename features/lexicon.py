@@ -49,13 +49,7 @@ class Lexicon:
         """Fill scores [candidate, 2] for some segments: mean log p(target word) and mean log p(source word)."""
         words, source = analysis.slots[0], analysis.sources.tokens.head(MAX_WORDS)
         tokens = words.tokens
-        target = (
-            tokens.keys[words.starts],
-            words.offsets,
-            words.of_token,
-            tokens.offsets,
-            analysis.corpus.offsets,
-        )
+        target = (tokens.keys[words.starts], words.offsets, words.of_token, tokens.offsets, analysis.corpus.offsets)
         in_parallel(_score, len(segments), segments, source.keys, source.offsets, *target, *self._lookup, scores)
 
 

@@ -8,15 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sysselect.features.arrays import (
-    BoolArray,
-    FloatArray,
-    IntArray,
-    first_maxima,
-    offsets_of,
-    row_of,
-    row_sums,
-)
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_maxima, offsets_of, row_of, row_sums
 from sysselect.features.bleu import bleu_statistics
 from sysselect.features.chrf import CHARACTER_ORDERS, pair_chrf
 from sysselect.features.ngrams import ngram_totals, word_ngrams
@@ -39,11 +31,7 @@ def _sacrebleu(metric: str, tokenizer: str) -> Any:
 
 
 def metric_statistics(
-    metric: str,
-    hypotheses: Sequence[str],
-    offsets: IntArray,
-    references: Sequence[Sequence[str]],
-    tokenizer: str,
+    metric: str, hypotheses: Sequence[str], offsets: IntArray, references: Sequence[Sequence[str]], tokenizer: str
 ) -> FloatArray:
     """[hypothesis, statistic], where `offsets` [segment + 1] assigns the hypotheses to segments."""
     cuts = np.flatnonzero(np.diff(np.cumsum(np.diff(offsets) ** 2) // PAIRS_AT_ONCE)) + 1

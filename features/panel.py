@@ -10,8 +10,9 @@ from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
 from sysselect.features.bleu import bleu_statistics
 from sysselect.features.glossary import missed_terms
-from sysselect.features.guards import Fault, Norms, find_faults, learn_norms
+from sysselect.features.guards import Fault, find_faults
 from sysselect.features.letters import CAPITALS, LETTERS
+from sysselect.features.norms import Norms, learn_norms
 from sysselect.features.placeholders import RENAMED
 
 SAME_ENGINE = 0.985

@@ -9,6 +9,7 @@ PLACEHOLDER = re.compile(
     r"""
       \{\{\s*[\w.]+\s*\}\}                                          # {{name}}
     | \$?\{[\w.]*(?:[:!][^{}\s]*)?\}                                # {count}, {0:.2f}, ${user}
+    | \$[A-Z][A-Z_0-9]*\$ | %[A-Z][A-Z_0-9]*% | \\[nt]                 # $NAME$, %NAME%, an escaped line break
     | \{\s*\w+\s*,\s*(?:plural|select|number|date|time)\b           # the head of an ICU message
     | %(?<![\d%]%)(?:\d+\$|\(\w+\))?[-+0]?\d*(?:\.\d+)?l{0,2}[sdifux@](?![a-z])   # %s, %1$d, %(name)s
     | </?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*/?>   # tags
@@ -20,16 +21,18 @@ LITERAL = re.compile(r"\S*(?:://|www\.|[@#$\\_])\S*|\S+\.[a-z]{2,4}(?:/\S*)?(?!\
 _TRANSLATABLE_ATTRIBUTE = re.compile(r"""\s(?:title|alt|placeholder)\s*=\s*(?:"[^"]*"|'[^']*')""")
 # A word in angle brackets, as transcripts have <laugh/> and manuals have <filename>, may rightly be translated.
 _BRACKETED_WORD = re.compile(r"<([^\W\d][^\s<>/=]{3,40}) ?/?>")
+# The braces after "one" or "other" in an ICU message hold text to translate.
+_ICU_CASE = re.compile(r"(\b(?:zero|one|two|few|many|other|male|female)|=\d+)\s*\{(?=\w+\})")
 _TAG_NAME = re.compile(r"<(/?)([\w:.-]+)")
 
 
 def has_markup(text: str) -> bool:
-    return ("{" in text or "%" in text or "<" in text) and PLACEHOLDER.search(text) is not None
+    return any(mark in text for mark in "{%<$\\") and PLACEHOLDER.search(text) is not None
 
 
 def markup(text: str) -> tuple[list[str], bool]:
     """A text's placeholders and tags, sorted, and whether its paired tags nest. Translations must agree in both."""
-    found = PLACEHOLDER.findall(text)
+    found = PLACEHOLDER.findall(_ICU_CASE.sub(r"\1 ", text) if "plural" in text or "select" in text else text)
     tags = [match.groups() for item in found if not item.endswith("/>") and (match := _TAG_NAME.match(item))]
     paired = {name for closes, name in tags if closes}
     opened: list[str] = []

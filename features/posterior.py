@@ -54,13 +54,7 @@ class PosteriorModel:
 
 def memory_signals(tallies: FloatArray) -> FloatArray:
     surplus, variance, count = tallies
-    signals = (
-        surplus / (variance + 2),
-        surplus / (variance + 20),
-        np.log1p(variance),
-        np.log1p(count),
-        count > 0,
-    )
+    signals = (surplus / (variance + 2), surplus / (variance + 20), np.log1p(variance), np.log1p(count), count > 0)
     return np.array(signals, np.float32)
 
 
@@ -123,13 +117,7 @@ class Evidence:
             left, right = below[parts[slots.starts]], below[parts[slots.starts + 1]]
             signals += [np.minimum(left, right), np.maximum(left, right)]
         if remembered is not None:
-            signals += [
-                votes,
-                np.log(votes + 0.02),
-                *remembered,
-                remembered[0] * share,
-                remembered[2] * share,
-            ]
+            signals += [votes, np.log(votes + 0.02), *remembered, remembered[0] * share, remembered[2] * share]
         return np.array(signals, np.float32)
 
 

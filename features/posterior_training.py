@@ -9,15 +9,7 @@ from sysselect.features.bleu import MATCHES, smoothed_bleu
 from sysselect.features.hashing import KeyTable, mix_arrays
 from sysselect.features.ngrams import WORD_ORDERS
 from sysselect.features.panel import Ballot
-from sysselect.features.posterior import (
-    Evidence,
-    Memory,
-    PosteriorModel,
-    logits_of,
-    memory_signals,
-    sigmoid,
-    trust_of,
-)
+from sysselect.features.posterior import Evidence, Memory, PosteriorModel, logits_of, memory_signals, sigmoid, trust_of
 from sysselect.features.reputation import fit_reputation
 from sysselect.features.slots import ngram_keys
 

@@ -3,15 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-UNSPACED_LANGUAGES = {
-    "zh": "zh",
-    "yue": "zh",
-    "ja": "char",
-    "th": "char",
-    "km": "char",
-    "lo": "char",
-    "my": "char",
-}
+UNSPACED_LANGUAGES = {"zh": "zh", "yue": "zh", "ja": "char", "th": "char", "km": "char", "lo": "char", "my": "char"}
 
 
 def default_tokenizer(language: str | None) -> str:

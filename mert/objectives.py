@@ -86,8 +86,4 @@ class Objective:
         return (self.utilities(totals + moves) - self.utilities(totals - moves)) / (2 * steps)
 
 
-OBJECTIVES = {
-    "bleu": Objective("BLEU", BLEU),
-    "chrf": Objective("chrF", CHRF),
-    "ter": Objective("TER", ERROR_RATE),
-}
+OBJECTIVES = {"bleu": Objective("BLEU", BLEU), "chrf": Objective("chrF", CHRF), "ter": Objective("TER", ERROR_RATE)}

@@ -122,8 +122,10 @@ def tune_human(
     """Fit a model to people's scores, rankings or pairwise judgements. It needs no references."""
     from sysselect.human import tune_to_people
 
-    survey = Survey.of(*open_input(systems, (), options), whole=True)
-    return tune_to_people(survey, _judgements(human, options), features)
+    judgements = _judgements(human, options)
+    return tune_to_people(
+        Survey.of(*open_input(systems, (), options, judgements.systems), whole=True), judgements, features
+    )
 
 
 def oracle(
@@ -150,22 +152,19 @@ def evaluate(
     from sysselect.evaluation import evaluate_systems
 
     metrics = [metrics] if isinstance(metrics, str) else metrics
-    return evaluate_systems(DevSet.of(*open_input(systems, references, options)), metrics, baseline, seed)
+    dev = DevSet.of(*open_input(systems, references, options, [baseline] if baseline else ()))
+    return evaluate_systems(dev, metrics, baseline, seed)
 
 
 def evaluate_human(
-    systems: Systems,
-    human: Judgements | PathLike,
-    *,
-    model: Model | PathLike | None = None,
-    **options: Unpack[Options],
+    systems: Systems, human: Judgements | PathLike, *, model: Model | PathLike | None = None, **options: Unpack[Options]
 ) -> "HumanEvaluation":
     """Measure each system's output, and a model's ranking of the judged systems, against people's judgements."""
     from sysselect.preferences import evaluate_against_people
 
-    model = _model(model)
-    dataset, settings = open_input(systems, (), options, model.systems)
-    return evaluate_against_people(dataset, _judgements(human, options), model, settings)
+    model, judgements = _model(model), _judgements(human, options)
+    dataset, settings = open_input(systems, (), options, sorted({*model.systems, *judgements.systems}))
+    return evaluate_against_people(dataset, judgements, model, settings)
 
 
 def ablate(

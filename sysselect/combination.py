@@ -9,18 +9,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sysselect.dataset import Dataset
-from sysselect.features.arrays import row_of
 from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Settings
 from sysselect.fusion.parameters import LEVELS, Fusion
 from sysselect.model import Model
 from sysselect.preparation import prepare
-from sysselect.selection import Scored, Selection
+from sysselect.selection import Selection
 from sysselect.selector import METHODS, Selector
+from sysselect.shifts import ShiftWatch
 
 log = logging.getLogger("sysselect")
-
-SHIFT_EVIDENCE = 5
 
 
 @dataclass(frozen=True)
@@ -69,38 +67,11 @@ class Summary:
         self.fused += len(selection.spans) > 1
 
 
-class ShiftWatch:
-    """Warns, once for each system, of a run of lines that have nothing to do with the other systems' lines."""
-
-    def __init__(self, names: tuple[str, ...]) -> None:
-        self.names = names
-        self.runs: dict[int, tuple[int, int, int]] = {}
-        """By system: the first and last line of its current run of strays, and how many there were."""
-
-    def see(self, scored: Scored, first_line: int) -> None:
-        lines = first_line + row_of(scored.offsets)[scored.strays]
-        for system, line in zip(scored.systems[scored.strays].tolist(), lines.tolist(), strict=True):
-            start, last, count = self.runs.get(system, (line, line, 0))
-            # Short lines can agree by chance, so a run may skip one.
-            if line - last > 2 and count < SHIFT_EVIDENCE:
-                start, count = line, 0
-            self.runs[system] = start, line, count + 1
-            if count + 1 == SHIFT_EVIDENCE and self.names:
-                log.warning(
-                    f"{self.names[system]} stops matching the other systems at line {start}; is it shifted or broken?"
-                )
-
-
 class Run:
     """Creating it makes the first pass; iterating makes the second and gives the selections."""
 
     def __init__(
-        self,
-        dataset: Dataset,
-        model: Model,
-        settings: Settings,
-        strategy: Strategy,
-        with_reasons: bool = False,
+        self, dataset: Dataset, model: Model, settings: Settings, strategy: Strategy, with_reasons: bool = False
     ) -> None:
         if model.tuned and strategy.method != "model":
             raise InputError(f"--method {strategy.method} uses no model; leave out one or the other")
@@ -140,7 +111,7 @@ class Run:
             stream = by_document(stream, len(names), lambda scores, _: best_path(scores, strategy.switch_penalty))
         watch = ShiftWatch(names)
         for segments, scored in stream:
-            watch.see(scored, self.summary.lines + 1)
+            watch.see(segments, scored, self.summary.lines + 1)
             self.summary.set_aside += int(np.count_nonzero(scored.faults * ~scored.eligible))
             for selection in scored.selections(segments, self.summary.lines + 1):
                 self.summary.add(selection)

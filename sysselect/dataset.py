@@ -55,10 +55,7 @@ class Dataset:
                 return replace(segment, texts=[""], systems=present[:1], scores={})
             scores = {name: [values[at] for at in kept] for name, values in segment.scores.items()}
             return replace(
-                segment,
-                texts=[segment.texts[at] for at in kept],
-                systems=[names[at] for at in kept],
-                scores=scores,
+                segment, texts=[segment.texts[at] for at in kept], systems=[names[at] for at in kept], scores=scores
             )
 
         return replace(self, segments=lambda: map(narrow, self.segments()), systems=present)

@@ -37,11 +37,7 @@ class SegmentErrors:
 
     @classmethod
     def of(
-        cls,
-        hypotheses: Sequence[str],
-        references: Sequence[Sequence[str]],
-        tokenizer: str,
-        language: str | None,
+        cls, hypotheses: Sequence[str], references: Sequence[Sequence[str]], tokenizer: str, language: str | None
     ) -> "SegmentErrors":
         """With no language, base forms are four-letter prefixes."""
         both = Comparison.of(hypotheses, np.arange(len(hypotheses) + 1), references, tokenizer)
@@ -86,10 +82,7 @@ def analyse_errors(dataset: Dataset, settings: Settings, base: str | None) -> It
         raise InputError("--base lemma needs a language (-l) that simplemma has lemmas for")
     language = None if base == "prefix" else settings.target_language
     for segments in map(segments_of, in_chunks(read_blocks(dataset.segments()), CHUNK_WORK)):
-        texts, references = (
-            [each.texts[0] for each in segments],
-            [each.references or [""] for each in segments],
-        )
+        texts, references = ([each.texts[0] for each in segments], [each.references or [""] for each in segments])
         yield SegmentErrors.of(texts, references, settings.tokenizer, language)
 
 
@@ -125,7 +118,5 @@ def corpus_rates(parts: Iterable[SegmentErrors]) -> dict[str, tuple[int, float]]
 
 def corpus_table(parts: Iterable[SegmentErrors]) -> Table:
     return Table(
-        "Error rates",
-        ["class", "count", "rate"],
-        [[name, *pair] for name, pair in corpus_rates(parts).items()],
+        "Error rates", ["class", "count", "rate"], [[name, *pair] for name, pair in corpus_rates(parts).items()]
     )

@@ -33,10 +33,7 @@ def in_order(submit: Callable[[Chunk], Any], chunks: Iterable[Chunk], limit: int
 
 
 def map_chunks(
-    function: Callable[[Selector, Ballot], Result],
-    selector: Selector,
-    chunks: Iterable[Chunk],
-    scheduler: str | None,
+    function: Callable[[Selector, Ballot], Result], selector: Selector, chunks: Iterable[Chunk], scheduler: str | None
 ) -> Iterator[tuple[Chunk, Result]]:
     if scheduler is not None:
         from sysselect.cluster import map_on_cluster

@@ -46,10 +46,7 @@ def _learn(method: str, table: FloatArray, pairs: IntArray) -> NaiveBayes | Floa
 
 
 def tune_to_people(
-    survey: Survey,
-    judgements: Judgements,
-    features: Sequence[str],
-    methods: Sequence[str] = (*RANKERS, BAYES),
+    survey: Survey, judgements: Judgements, features: Sequence[str], methods: Sequence[str] = (*RANKERS, BAYES)
 ) -> HumanTuning:
     """Cross-validation chooses, by Kendall's tau, between the paper's selector and log-linear rankers."""
     corpus, ballot = survey.analysis.corpus, survey.ballot

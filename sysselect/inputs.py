@@ -67,14 +67,7 @@ def _open(systems: Systems, references: Sequence[Lines], options: Mapping[str, A
         )
         source, documents = (None if each is None else str(each) for each in (source, documents))
         inputs = Inputs(
-            files,
-            source,
-            list(map(str, references)),
-            documents,
-            language,
-            encoding,
-            options.get("candidates"),
-            tables,
+            files, source, list(map(str, references)), documents, language, encoding, options.get("candidates"), tables
         )
         return open_dataset(inputs, known)
     if not isinstance(systems, Mapping):
@@ -101,10 +94,7 @@ def _with_features(dataset: Dataset, features: Mapping[str, Feature]) -> Dataset
 
 
 def open_input(
-    systems: Systems,
-    references: Sequence[Lines] | Lines,
-    options: Mapping[str, Any],
-    known_systems: Sequence[str] = (),
+    systems: Systems, references: Sequence[Lines] | Lines, options: Mapping[str, Any], known_systems: Sequence[str] = ()
 ) -> tuple[Dataset, Settings]:
     """`options` are Options; `known_systems` are a model's, which files are matched to by their paths."""
     if unknown := set(options) - Options.__optional_keys__:

@@ -34,8 +34,7 @@ class Preferences:
     def of(cls, judgements: Judgements, corpus: Corpus) -> "Preferences":
         cells = zip((corpus.segment + 1).tolist(), corpus.systems.tolist(), strict=True)
         index = {(line, corpus.names[system]): at for at, (line, system) in enumerate(cells) if corpus.names}
-        mentions = [*judgements.scores, *((line, name) for line, *both in judgements.pairs for name in map(str, both))]
-        last = max((line for line, _ in mentions), default=0)
+        last = max([*(line for line, _ in judgements.scores), *(pair[0] for pair in judgements.pairs)], default=0)
         if last > len(corpus):
             raise InputError(f"--human judges line {last:,}, but there are only {len(corpus):,} segments")
         if judgements.scores:
@@ -48,8 +47,10 @@ class Preferences:
             wins, games = (np.bincount(each, minlength=len(corpus.plain)) for each in (pairs[:, 0], pairs.ravel()))
             scores = np.where(games > 0, 100 * wins / np.maximum(games, 1), np.nan)
         if not len(pairs):
-            judged = sorted({name for _, name in mentions})
-            raise InputError(f"--human tells no two of {', '.join(corpus.names)} apart; it judges {', '.join(judged)}")
+            raise InputError(
+                f"--human has no two of the systems ({', '.join(corpus.names)}) judged differently on one line; "
+                f"it judges {', '.join(judgements.systems)}. Name the files to match with NAME=PATH"
+            )
         return cls(corpus, scores, pairs)
 
     def outcome(self, texts: Sequence[str | None]) -> tuple[FloatArray, BoolArray]:
@@ -87,12 +88,7 @@ class HumanEvaluation:
     def tables(self) -> list[Table]:
         rows: list[Sequence[Cell]] = [[name, a.mean_score, a.accuracy, a.tau, a.lines] for name, a in self.rows.items()]
         return [
-            Table(
-                "Agreement with people",
-                ["output", "mean score", "select-best %", "Kendall's tau", "lines"],
-                rows,
-                3,
-            )
+            Table("Agreement with people", ["output", "mean score", "select-best %", "Kendall's tau", "lines"], rows, 3)
         ]
 
 

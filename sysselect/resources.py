@@ -103,10 +103,7 @@ def for_storing(settings: Settings) -> tuple[Settings, dict[str, str]]:
 
 def under_model(given: Settings, tuned: Settings, fingerprints: Mapping[str, str], dataset: Dataset) -> Settings:
     """The settings that a model was tuned with. A resource may be given again where it has moved."""
-    pairs = [
-        (dataset.source_language, tuned.source_language),
-        (dataset.target_language, tuned.target_language),
-    ]
+    pairs = [(dataset.source_language, tuned.source_language), (dataset.target_language, tuned.target_language)]
     for now, then in [*pairs, (given.tokenizer, tuned.tokenizer)]:
         if now and then and now != then:
             raise InputError(f"the model was tuned for {then}, not {now}; tune again for these files")

@@ -13,7 +13,7 @@ from sysselect.features.panel import Ballot
 from sysselect.fusion.parameters import Span
 
 # Looser than the guard, since it takes a run of such lines to suspect a shift.
-SHIFT_SHARE = 0.45
+SHIFT_SHARE = 0.55
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,11 +102,7 @@ class Scored:
 
     def selections(self, segments: Sequence[Segment], first_line: int) -> Iterator[Selection]:
         as_given = np.argsort(self.positions)
-        scores, faults, bounds = (
-            self.scores[as_given].tolist(),
-            self.faults[as_given].tolist(),
-            self.offsets.tolist(),
-        )
+        scores, faults, bounds = (self.scores[as_given].tolist(), self.faults[as_given].tolist(), self.offsets.tolist())
         positions = (self.positions[self.choices] - self.offsets[:-1]).tolist()
         confidences = self.confidences[self.choices].tolist()
         for index, (segment, position) in enumerate(zip(segments, positions, strict=True)):

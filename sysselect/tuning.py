@@ -33,6 +33,7 @@ from sysselect.tables import Cell, Table
 log = logging.getLogger("sysselect")
 
 FEW_LINES = 100
+HOPELESS_BLEU = 5
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Tuning:
         ]
         if gain:
             rows.append(["expected change on new text", gain.value, gain.low, gain.high])
-        note = "The expected change is cross-validated over documents, against the best system, with a 95% interval."
+        note = "The expected change is against the best system, cross-validated, with a 95% interval."
         return [Table("Dev scores", ["measure", label, "low", "high"], rows, note=note)]
 
 
@@ -115,14 +116,7 @@ def selector_of(model: Model, survey: Survey) -> Selector:
     """A tuned model on its own dev set."""
     settings, panel = survey.analysis.settings, survey.ballot.panel
     return Selector(
-        settings,
-        model.systems,
-        panel,
-        model.states,
-        model.weights,
-        model.bayes,
-        fusion=model.fusion,
-        with_reasons=True,
+        settings, model.systems, panel, model.states, model.weights, model.bayes, fusion=model.fusion, with_reasons=True
     )
 
 
@@ -154,10 +148,7 @@ def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Mo
     with one_blas_thread():
         nested = recipe.estimate or recipe.fuse is not None
         crossing = cross_fit(dev.survey, labelled, recipe.features, nested, default or default_model())
-        fitter, statistics = (
-            Fitter(dev, crossing, metric, recipe.seed, crossing.names),
-            dev.statistics(metric),
-        )
+        fitter, statistics = (Fitter(dev, crossing, metric, recipe.seed, crossing.names), dev.statistics(metric))
         fit, *outer = fit_folds(fitter, [None, *range(FOLDS if nested else 0)])
         model, gain = model_of(crossing, fit.weights, metric), None
         if nested:
@@ -173,12 +164,21 @@ def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Mo
     scored = selector_of(model, dev.survey).judge(dev.survey.ballot)
     selections = list(scored.selections(segments_of(dev.survey.blocks), 1))
     objective, best = objective_named(metric), dev.systems[fit.baseline]
+    best_score = objective.score(dev.by_system(metric)[fit.baseline])
+    if round(best_score, 6) == (100 if objective.sign > 0 else 0):
+        log.warning(f"{best} equals the reference; is the reference among the systems by mistake?")
+    elif metric == "bleu" and best_score < HOPELESS_BLEU:
+        log.warning(f"even the best system has {best_score:.1f} BLEU; are the references right, and in line?")
     if fit.follows:
         log.warning(f"selection does not beat {best} on this dev set, so the model follows it wherever it is sound")
+    elif gain and gain.low < 0 < gain.high:
+        log.info(
+            f"This dev set cannot tell the model from {best} alone; selection usually gains, and more lines would show."
+        )
     return Tuning(
         model=model,
         best_system=best,
-        best_score=objective.score(dev.by_system(metric)[fit.baseline]),
+        best_score=best_score,
         dev_score=objective.score(dev.statistics_of([selection.text for selection in selections], metric)),
         gain=gain,
         follows=fit.follows,

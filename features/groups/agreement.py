@@ -32,11 +32,7 @@ def _pairwise(ballot: Ballot, _: None) -> Columns:
 def _length(ballot: Ballot, _: None) -> Columns:
     texts = ballot.analysis.candidates
     words = ballot.relative(texts.tokens.lengths)
-    return {
-        "words": words,
-        "characters": ballot.relative(texts.characters.lengths),
-        "deviation": np.abs(words - 1),
-    }
+    return {"words": words, "characters": ballot.relative(texts.characters.lengths), "deviation": np.abs(words - 1)}
 
 
 CROSS_BLEU = Group("cross-bleu", _cross_bleu, _system_bleu, dict[str, float])

@@ -9,14 +9,7 @@ from sysselect.features.lemmas import base_ids
 from sysselect.features.panel import Ballot
 
 MAX_WORDS = 1024
-RATES = {
-    "EXTer": "EXTer",
-    "hINFer": "hypINFer",
-    "hLEXer": "hypLEXer",
-    "hRer": "hypRer",
-    "MISer": "MISer",
-    "WER": "Wer",
-}
+RATES = {"EXTer": "EXTer", "hINFer": "hypINFer", "hLEXer": "hypLEXer", "hRer": "hypRer", "MISer": "MISer", "WER": "Wer"}
 
 
 def _score(ballot: Ballot, _: None) -> Columns:

@@ -65,10 +65,7 @@ def _score(ballot: Ballot, models: HalfModels | None) -> Columns:
     for number, path in enumerate(analysis.settings.lm, 1):
         columns |= _per_word(f"{number}.{Path(path).name}.", kenlm_scores(path, tokens), tokens)
     if models is not None:
-        scores, odd = (
-            np.empty((len(tokens), 2)),
-            in_odd_half(analysis, models.odd_keys)[analysis.corpus.segment],
-        )
+        scores, odd = (np.empty((len(tokens), 2)), in_odd_half(analysis, models.odd_keys)[analysis.corpus.segment])
         for model, texts in (models.even, np.flatnonzero(odd)), (models.odd, np.flatnonzero(~odd)):
             scores[texts] = model.score(tokens, texts)
         columns |= _per_word("", scores, tokens)

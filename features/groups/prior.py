@@ -42,10 +42,7 @@ def fit_prior(ballots: Sequence[Ballot], labelled: Sequence[BoolArray], by_syste
     for ballot, shown in zip(ballots, labelled, strict=True):
         translations, corpus = Translations(ballot), ballot.analysis.corpus
         rows = np.flatnonzero(np.logical_and.reduceat(shown, corpus.blocks[:-1])[translations.blocks])
-        leads, weights = (
-            _leads(translations)[rows],
-            np.sqrt(translations.sums(ballot.usual_words[:, None])[rows, 0]),
-        )
+        leads, weights = (_leads(translations)[rows], np.sqrt(translations.sums(ballot.usual_words[:, None])[rows, 0]))
         if by_system:
             totals = [
                 np.bincount(translations.systems[rows], each, len(corpus.names)) for each in (leads * weights, weights)

@@ -194,13 +194,7 @@ def _combine(
 
 @kernel
 def _chain(
-    items: NDArray,
-    first: int,
-    last: int,
-    rules: NDArray,
-    offsets: IntArray,
-    pending: NDArray,
-    found: IntArray,
+    items: NDArray, first: int, last: int, rules: NDArray, offsets: IntArray, pending: NDArray, found: IntArray
 ) -> int:
     """Apply the unary rules to a span's items; return how many symbols were found."""
     count = 0

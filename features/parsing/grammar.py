@@ -51,11 +51,7 @@ class Grammar(msgspec.Struct, frozen=True):
             return {index for index, symbol in enumerate(self.symbols) if symbol.kind in kinds}
 
         tags, chains, every = ids(Kind.TAG), ids(Kind.CHAIN), ids(*Kind)
-        branching, whole, under_chain = (
-            every - tags - chains,
-            every - ids(Kind.REST),
-            ids(Kind.TAG, Kind.PHRASE),
-        )
+        branching, whole, under_chain = (every - tags - chains, every - ids(Kind.REST), ids(Kind.TAG, Kind.PHRASE))
         if not (
             self.roots
             and self.symbols == sorted(self.symbols)

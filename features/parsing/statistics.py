@@ -56,9 +56,4 @@ def _tree_statistics(parse: Parse) -> dict[str, float]:
     while level := [child for node in level for child in node if not isinstance(child[0], str)]:
         labels += [bare_label(phrase.label()) for phrase in level]
         depth += 1
-    return {
-        "vps": labels.count("VP"),
-        "nps": labels.count("NP"),
-        "depth": depth,
-        "failed": parse.tree is None,
-    }
+    return {"vps": labels.count("VP"), "nps": labels.count("NP"), "depth": depth, "failed": parse.tree is None}

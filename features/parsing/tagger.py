@@ -13,16 +13,7 @@ def tag_posteriors(words: IntArray, offsets: IntArray, emissions: FloatArray, tr
     [tag + 1, tag + 1] from row to column, where the last tag is the sentence's edge.
     """
     posteriors = np.zeros((len(words), emissions.shape[1]))
-    in_parallel(
-        _posteriors,
-        len(offsets) - 1,
-        words,
-        offsets,
-        emissions,
-        transitions,
-        transitions.T.copy(),
-        posteriors,
-    )
+    in_parallel(_posteriors, len(offsets) - 1, words, offsets, emissions, transitions, transitions.T.copy(), posteriors)
     return posteriors
 
 

@@ -128,11 +128,7 @@ def predict(systems: tuple[str, ...], references: tuple[Path, ...], model: str, 
     if labels:
         truth, documents = np.array([labels.values[pair] for pair in scores]), [name for name, _ in scores]
         found = measure(
-            labels,
-            truth,
-            np.array(list(scores.values())),
-            loaded.mean,
-            np.unique(documents, return_inverse=True)[1],
+            labels, truth, np.array(list(scores.values())), loaded.mean, np.unique(documents, return_inverse=True)[1]
         )
         log.info(
             f"MAE {found.mae:.2f} against the Mean baseline's {found.mean_baseline:.2f} (p = {found.p_value:.3f}); "

@@ -110,17 +110,10 @@ resources = together(
 )
 model = click.option("-m", "--model", metavar="FILE", help="A model from `tune`.")
 metric = click.option(
-    "--metric",
-    type=click.Choice(["bleu", "chrf", "ter"], case_sensitive=False),
-    default="bleu",
-    show_default=True,
+    "--metric", type=click.Choice(["bleu", "chrf", "ter"], case_sensitive=False), default="bleu", show_default=True
 )
 features = click.option(
-    "--features",
-    default="default",
-    metavar="A,B",
-    callback=comma_separated,
-    help="Feature groups, or `paper`.",
+    "--features", default="default", metavar="A,B", callback=comma_separated, help="Feature groups, or `paper`."
 )
 seed = click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="For everything random.  [default: 0]"

@@ -30,25 +30,29 @@ def _explained(selections: Iterable["Selection"], file: BinaryIO) -> Iterator["S
     file.flush()
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def _summarise(summary: "Summary") -> None:
     shares = [f"{name} {count / summary.lines:.0%}" for name, count in summary.picks.most_common(SYSTEMS_IN_SUMMARY)]
     more = len(summary.picks) - SYSTEMS_IN_SUMMARY
-    log.info(f"Chose for {summary.lines:,} segments: {', '.join(shares)}{f' and {more} more' if more > 0 else ''}.")
+    log.info(
+        f"Chose for {_counted(summary.lines, 'segment')}: {', '.join(shares)}{f' and {more} more' if more > 0 else ''}."
+    )
     if summary.set_aside:
-        log.info(f"The guards set aside {summary.set_aside:,} broken candidates.")
+        log.info(f"The guards set aside {_counted(summary.set_aside, 'broken candidate')}.")
     if summary.fused:
-        log.info(f"{summary.fused:,} segments have text from more than one candidate.")
+        log.info(f"Fused {_counted(summary.fused, 'segment')} from several candidates.")
     if summary.flagged:
         faults = ", ".join(f"{count:,} {name}" for name, count in summary.flagged.most_common())
-        log.warning(
-            f"no candidate was sound for {summary.flagged.total():,} segments ({faults}); see --explain or --report"
-        )
+        segments = _counted(summary.flagged.total(), "segment")
+        log.warning(f"no candidate was sound for {segments} ({faults}); see --explain or --report")
 
 
 @click.command(
     epilog=options.example(
-        "combine deepl.txt google.txt llm.txt -o best.txt",
-        "combine test/*.txt -s test.en -m en-de.model -o best.txt",
+        "combine deepl.txt google.txt llm.txt -o best.txt", "combine test/*.txt -s test.en -m en-de.model -o best.txt"
     )
 )
 @options.systems
@@ -58,18 +62,11 @@ def _summarise(summary: "Summary") -> None:
 @options.report
 @options.reference_files(help="For the scores in --report only.")
 @click.option(
-    "--method",
-    type=click.Choice(["model", "greedy", "mbr-bleu", "mbr-chrf"]),
-    default="model",
-    show_default=True,
+    "--method", type=click.Choice(["model", "greedy", "mbr-bleu", "mbr-chrf"]), default="model", show_default=True
 )
 @click.option("--level", type=click.Choice(["segment", "document"]), default="segment", show_default=True)
 @click.option(
-    "--switch-penalty",
-    type=float,
-    default=0.0,
-    metavar="POINTS",
-    help="The cost of changing system within a document.",
+    "--switch-penalty", type=float, default=0.0, metavar="POINTS", help="The cost of changing system within a document."
 )
 @options.fuse
 @options.resources
@@ -101,8 +98,7 @@ def combine(
     strategy, loaded = Strategy(fuse=fuse_level or ("spans" if fuse else None), **chosen), load_model(model)
     dataset, settings = open_input(systems, references, given, loaded.systems)
     check_outputs(
-        [output or "-", explain, report],
-        [*dataset.paths, model, *paths_of(loaded.settings), *paths_of(settings)],
+        [output or "-", explain, report], [*dataset.paths, model, *paths_of(loaded.settings), *paths_of(settings)]
     )
     check_output(output, (), dataset)
     run = Run(dataset, loaded, settings, strategy, with_reasons=report is not None)
@@ -124,11 +120,7 @@ def combine(
 @click.command(epilog=options.example("features sys/*.txt -s source.txt --format nbest -o candidates.nbest"))
 @options.systems
 @click.option(
-    "--features",
-    "groups",
-    metavar="A,B",
-    callback=options.comma_separated,
-    help="Feature groups, or `paper`.",
+    "--features", "groups", metavar="A,B", callback=options.comma_separated, help="Feature groups, or `paper`."
 )
 @options.model
 @options.output("Where to write.  [default: standard output]")
@@ -160,11 +152,5 @@ def features(
                 f"{format_nbest_entry(r.line - 1, r.text, names, r.values, r.score)}\n".encode() for r in rows
             )
     else:
-        print_rows(
-            "Features",
-            ["line", "system", *names],
-            ([r.line, r.system, *r.values] for r in rows),
-            form,
-            output,
-        )
+        print_rows("Features", ["line", "system", *names], ([r.line, r.system, *r.values] for r in rows), form, output)
     log.info(f"Wrote {len(names)} features for each candidate.")

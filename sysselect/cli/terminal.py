@@ -46,10 +46,7 @@ def silence() -> None:
 def _as_text(table: Table) -> Iterator[str]:
     from rich.cells import cell_len
 
-    rows = [
-        list(table.header),
-        *([table.shown(cell, column) for column, cell in enumerate(row)] for row in table.rows),
-    ]
+    rows = [list(table.header), *([table.shown(cell, column) for column, cell in enumerate(row)] for row in table.rows)]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     worded = [any(isinstance(row[column], str) for row in table.rows) for column in range(len(widths))]
     yield table.title

@@ -48,15 +48,14 @@ def tune(
         raise click.UsageError("--human goes with neither --fuse nor --metric: people judged whole candidates.")
     if output == "-":
         raise click.UsageError("-o must name a file, since the scores go to standard output.")
-    dataset, settings = open_input(systems, references, given)
+    judgements = read_judgements(human, given["encoding"]) if human else None
+    dataset, settings = open_input(systems, references, given, judgements.systems if judgements else ())
     check_outputs([output, report], [*dataset.paths, human, *paths_of(settings)])
     result: Tuning | HumanTuning
-    if human:
+    if judgements:
         if references:
             log.warning("with --human the model learns from the judgements alone, and the references are not used")
-        result = tune_to_people(
-            Survey.of(dataset, settings, whole=True), read_judgements(human, given["encoding"]), features
-        )
+        result = tune_to_people(Survey.of(dataset, settings, whole=True), judgements, features)
     else:
         result = tune_model(
             dataset, settings, Recipe(metric, features, fuse_level or ("spans" if fuse else None), seed)
@@ -101,29 +100,16 @@ def ablate(systems: tuple[str, ...], references: tuple[Path, ...], form: str, **
 @options.output("Moses' weight lines.  [default: standard output]")
 @options.metric
 @click.option(
-    "--restarts",
-    type=click.IntRange(0, 10_000),
-    default=20,
-    metavar="N",
-    help="Random starting points.  [default: 20]",
+    "--restarts", type=click.IntRange(0, 10_000), default=20, metavar="N", help="Random starting points.  [default: 20]"
 )
 @options.seed
 @click.option(
-    "--tokenize",
-    default="none",
-    metavar="NAME",
-    help="One of sacrebleu's tokenisers.  [default: none, as in Moses]",
+    "--tokenize", default="none", metavar="NAME", help="One of sacrebleu's tokenisers.  [default: none, as in Moses]"
 )
 @options.encoding
 @options.quiet
 def mert(
-    nbest: str,
-    references: tuple[Path, ...],
-    output: str | None,
-    metric: str,
-    restarts: int,
-    seed: int,
-    **given: Any,
+    nbest: str, references: tuple[Path, ...], output: str | None, metric: str, restarts: int, seed: int, **given: Any
 ) -> None:
     """Tune the weights of any Moses n-best list."""
     from sysselect.devset import DevSet

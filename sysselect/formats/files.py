@@ -35,7 +35,12 @@ EXTENSIONS = {
     ".xml": Format.WMT_XML,
     ".xlf": Format.XLIFF,
     ".xliff": Format.XLIFF,
+    ".sdlxliff": Format.XLIFF,
+    ".mqxliff": Format.XLIFF,
+    ".mxliff": Format.XLIFF,
 }
+# Localisation formats that would else pass for plain text, with their syntax taken for translations.
+UNSUPPORTED = (".po", ".pot", ".tmx", ".resx", ".strings", ".properties", ".srt")
 
 
 def compression(path: str) -> str:

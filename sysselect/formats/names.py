@@ -106,8 +106,7 @@ def _usual_names(paths: Sequence[str]) -> list[str]:
     bare = [_without_extensions(path) for path in whole]
     # Folders count only if the file names do not tell the files apart, and extensions come last.
     labels = next(
-        (labels for labels in ([PurePath(path).name for path in bare], bare) if len(set(labels)) == len(files)),
-        whole,
+        (labels for labels in ([PurePath(path).name for path in bare], bare) if len(set(labels)) == len(files)), whole
     )
     names.update(zip(files, _differences(labels), strict=True))
     return list(names.values())

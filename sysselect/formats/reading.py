@@ -10,7 +10,7 @@ from pathlib import Path
 from sysselect.dataset import MAX_CANDIDATES, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.alignment import Column, blocks_of_lines, side_by_side
-from sysselect.formats.files import STANDARD_STREAM, Format, InputFile, format_of, is_descriptor
+from sysselect.formats.files import STANDARD_STREAM, UNSUPPORTED, Format, InputFile, extension, format_of, is_descriptor
 from sysselect.formats.names import SystemPath, name_systems, parse_languages
 from sysselect.formats.nbest import looks_like_nbest, read_nbest
 from sysselect.formats.sidetables import read_segment_scores
@@ -59,6 +59,10 @@ class _Opener:
         return self.files[key]
 
     def text(self, path: str, option: str) -> InputFile:
+        if format_of(path) is Format.XLIFF and option == "-r":
+            raise InputError(
+                f"-r takes plain text; to get it from XLIFF, run: sysselect combine {path} -o reference.txt"
+            )
         if format_of(path) in (Format.WMT_XML, Format.XLIFF, Format.JSON_LINES):
             raise InputError(
                 f"{option} takes a line for each segment, and {path} is {format_of(path).value}; "
@@ -82,7 +86,7 @@ def open_dataset(inputs: Inputs, known_systems: Sequence[str] = ()) -> Dataset:
     plain = [each for each in systems if formats[each] is Format.TEXT and inputs.candidates is None]
     others = {each: formats[each] for each in systems if each not in plain}
 
-    base = _read(others, opener, inputs.candidates, known_systems) if others else None
+    base = _read(others, opener, inputs.candidates, known_systems, source_language) if others else None
     names = name_systems(plain, known_systems)
     files = _TextFiles(
         {name: opener(each.path) for name, each in zip(names, plain, strict=True)},
@@ -103,12 +107,18 @@ def open_dataset(inputs: Inputs, known_systems: Sequence[str] = ()) -> Dataset:
 
 
 def _recognise(file: InputFile, candidates: int | None) -> Format:
+    if extension(file.name) in UNSUPPORTED:
+        raise InputError(f"{file} is in a format that is not read; export it as XLIFF, CSV or plain text")
     named = format_of(file.name)
     return Format.NBEST if named is Format.TEXT and candidates is None and looks_like_nbest(file) else named
 
 
 def _read(
-    formats: Mapping[SystemPath, Format], opener: _Opener, candidates: int | None, known: Sequence[str]
+    formats: Mapping[SystemPath, Format],
+    opener: _Opener,
+    candidates: int | None,
+    known: Sequence[str],
+    source_language: str | None,
 ) -> Dataset:
     """Read the files that are not one system's plain text."""
     systems = list(formats)
@@ -143,7 +153,7 @@ def _read(
     if kind is Format.TABLE:
         from sysselect.formats.table import read_systems_table
 
-        return read_systems_table(first, known)
+        return read_systems_table(first, known, source_language)
     return read_nbest(first)
 
 

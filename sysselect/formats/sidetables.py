@@ -34,6 +34,10 @@ class Judgements:
     pairs: list[tuple[int, str, str]]
     """The line, the better system and the worse."""
 
+    @property
+    def systems(self) -> list[str]:
+        return sorted({name for _, name in self.scores} | {name for pair in self.pairs for name in pair[1:]})
+
 
 def read_segment_scores(path: str | Path, encoding: str = "utf-8") -> dict[tuple[int, str], float]:
     """The mean score of each line (from 1) and system, from the columns line, system and score."""

@@ -1,8 +1,10 @@
 """A CSV or TSV table with a column for each system."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from pathlib import PurePath
 from typing import BinaryIO
 
 from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset, Segment
@@ -13,29 +15,38 @@ from sysselect.formats.names import is_reference, respell
 from sysselect.formats.sidetables import DOCUMENT_COLUMNS
 from sysselect.formats.text import too_long
 
+log = logging.getLogger("sysselect")
+
 SOURCE_COLUMNS = ("source", "src", "sourcetext", "srctext")
-ID_COLUMNS = ("id", "key", "line", "segment", "segid", "segmentid")
-IGNORED_COLUMNS = ("domain", "context", "comment", "comments", "note", "notes", "remarks", "status")
+ID_COLUMNS = ("id", "key", "line", "segment", "segid", "segmentid", "stringid", "unitid")
+IGNORED_COLUMNS = ("domain", "context", "comment", "comments", "note", "notes", "remarks", "status", "maxlength")
 MAX_NAME_WORDS = 5
 
 _SENTENCE_END = re.compile(r"[.!?。！？]$")
 
 
-def read_systems_table(file: InputFile, known: Sequence[str]) -> Dataset:
+def read_systems_table(file: InputFile, known: Sequence[str], source_language: str | None = None) -> Dataset:
     """Every named column without another role is a system."""
     table = read_table(file, _has_role)
-    source, document = table.column(*SOURCE_COLUMNS), table.column(*DOCUMENT_COLUMNS)
+    source, document = table.column(*SOURCE_COLUMNS, *filter(None, [source_language])), table.column(*DOCUMENT_COLUMNS)
     keys = [column_key(name) for name in table.header]
     identifier = next((index for index, key in enumerate(keys) if key in ID_COLUMNS), None)
     references = [index for index, key in enumerate(keys) if is_reference(key)]
     unnamed = [index for index, name in enumerate(table.header) if not name]
-    columns = _system_columns(table)
-    names = respell([table.header[index] for index in columns], known)
+    if _is_our_output(keys):
+        columns, names = tuple[int, ...]([keys.index("text")]), [PurePath(file.name).name.partition(".")[0]]
+    else:
+        columns = _system_columns(table, source)
+        names = list(respell([table.header[index] for index in columns], known))
+    about_source = "there is no source" if source is None else f"the source is {table.header[source]}"
+    log.info(f"{file}: the systems are {', '.join(names)}; {about_source}.")
     systems, columns = zip(*sorted(zip(names, columns, strict=True)), strict=True)
 
     def segments() -> Iterator[Segment]:
         line = None
-        for line, cells in table.rows():
+        for number, (line, cells) in enumerate(table.rows(), 1):
+            if _is_our_output(keys) and cells[0] != str(number):
+                raise file.error(line, "the table needs a column for each system, not a row for each")
             if max(map(len, cells)) > MAX_CHARACTERS:
                 raise file.error(line, too_long())
             for index in unnamed:
@@ -74,14 +85,19 @@ def _has_role(key: str) -> bool:
     return key in (*SOURCE_COLUMNS, *DOCUMENT_COLUMNS, *ID_COLUMNS, *IGNORED_COLUMNS) or is_reference(key)
 
 
-def _system_columns(table: Table) -> tuple[int, ...]:
+def _is_our_output(keys: Sequence[str]) -> bool:
+    """`write_choices_table` gives the text of one system, the combination, and which engine each line came from."""
+    return keys[0] == "line" and list(keys[-2:]) == ["system", "text"]
+
+
+def _system_columns(table: Table, source: int | None) -> tuple[int, ...]:
     def refuse(cause: str) -> InputError:
         return table.file.error(table.header_line, cause)
 
     columns: dict[str, int] = {}
     has_roles = any(_has_role(column_key(name)) for name in table.header)
     for index, name in enumerate(table.header):
-        if not name or _has_role(column_key(name)):
+        if not name or index == source or _has_role(column_key(name)):
             continue
         if not has_roles and (len(name.split()) > MAX_NAME_WORDS or _SENTENCE_END.search(name)):
             raise refuse(f"{name[:60]!r} is not a system's name; the table needs a header row")

@@ -10,15 +10,7 @@ from lxml import etree
 from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
-from sysselect.formats.markup import (
-    Element,
-    match_units,
-    parse,
-    required,
-    within_limit,
-    writable,
-    write_xml,
-)
+from sysselect.formats.markup import Element, match_units, parse, required, within_limit, writable, write_xml
 from sysselect.formats.names import OUTPUT_SYSTEM, primary_language, respell
 
 Translations = dict[str, dict[str, str]]

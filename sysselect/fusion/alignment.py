@@ -28,10 +28,7 @@ def _partners(
     for text in range(first, last):
         if donors[text]:
             pivot = words[offsets[pivots[text]] : offsets[pivots[text] + 1]]
-            theirs, own = (
-                np.zeros(len(pivot), np.int32),
-                np.zeros(offsets[text + 1] - offsets[text], np.int32),
-            )
+            theirs, own = (np.zeros(len(pivot), np.int32), np.zeros(offsets[text + 1] - offsets[text], np.int32))
             align(pivot, words, offsets[text : text + 2], masks, theirs, own)
             partner = 0
             for token in range(len(own)):

@@ -74,13 +74,7 @@ def _against(translations: Translations, merits: FloatArray) -> Columns:
     chosen = first_maxima(np.where(pairs.hypothesis == pairs.reference, -np.inf, merits), pairs.rows)
     others = pairs.reference[chosen]
     lengths, edits = tokens.lengths, ter_edits(tokens.head(MAX_WORDS), np.arange(len(tokens)), others)
-    columns = [
-        lengths,
-        lengths[others],
-        analysis.ngrams.matches[chosen],
-        ngram_totals(lengths, WORD_ORDERS),
-        edits,
-    ]
+    columns = [lengths, lengths[others], analysis.ngrams.matches[chosen], ngram_totals(lengths, WORD_ORDERS), edits]
     sums = translations.sums(np.column_stack(columns))
     return {"bleu": smoothed_bleu(sums), "ter": ratio(sums[:, -1], sums[:, 1])}
 
@@ -107,11 +101,7 @@ def _consensus(translations: Translations) -> Columns:
 
 
 def _of_documents(
-    documents: Sequence[Sequence[str]],
-    side: str,
-    sets: Sequence[str],
-    language: str | None,
-    parser: str | None,
+    documents: Sequence[Sequence[str]], side: str, sets: Sequence[str], language: str | None, parser: str | None
 ) -> Columns:
     """Cohesion and discourse features [document], for documents given as their segments."""
     sentences = [[each for text in texts for each in split_sentences(text, language)] for texts in documents]
@@ -144,10 +134,7 @@ def block_features(translations: Translations, state: QeState) -> Columns:
     corpus, settings = translations.ballot.analysis.corpus, translations.ballot.analysis.settings
     groups = {"baseline": lambda: _baseline(translations, state)}
     if len(corpus.names) > 1:
-        groups |= {
-            "pseudo": lambda: _pseudo(translations, state),
-            "consensus": lambda: _consensus(translations),
-        }
+        groups |= {"pseudo": lambda: _pseudo(translations, state), "consensus": lambda: _consensus(translations)}
     columns = {f"{s}.{name}": values for s in state.sets if s in groups for name, values in groups[s]().items()}
 
     sources = [

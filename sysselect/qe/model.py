@@ -78,11 +78,6 @@ def train_qe(
         state.ranking,
     )
     model = QeModel(
-        *for_storing(survey.analysis.settings),
-        state,
-        regressors,
-        labels.name,
-        labels.sign,
-        float(truth.mean()),
+        *for_storing(survey.analysis.settings), state, regressors, labels.name, labels.sign, float(truth.mean())
     )
     return model, measure(labels, truth, predictions, baseline, documents)

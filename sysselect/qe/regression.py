@@ -44,11 +44,7 @@ def _thinned(rows: IntArray, groups: IntArray, limit: int) -> IntArray:
 
 
 def fit_regressor(
-    table: DocumentTable,
-    labels: FloatArray,
-    rows: BoolArray,
-    groups: IntArray,
-    menu: Sequence[Sequence[str] | None],
+    table: DocumentTable, labels: FloatArray, rows: BoolArray, groups: IntArray, menu: Sequence[Sequence[str] | None]
 ) -> Regressor:
     """Choose the feature sets and the SVR's settings by cross-validation that keeps each of `groups` [pair] whole."""
     known = np.isfinite(table.values[rows])
@@ -65,18 +61,12 @@ def fit_regressor(
     best = int(np.argmin([error for _, error in results]))
     columns, point = offers[best], results[best][0]
     return Regressor(
-        [table.names[at] for at in columns],
-        fills[columns],
-        fit_svr(values[fitted][:, columns], labels[fitted], point),
+        [table.names[at] for at in columns], fills[columns], fit_svr(values[fitted][:, columns], labels[fitted], point)
     )
 
 
 def fit_regressors(
-    table: DocumentTable,
-    labels: FloatArray,
-    rows: BoolArray,
-    per_system: bool,
-    menu: Sequence[Sequence[str] | None],
+    table: DocumentTable, labels: FloatArray, rows: BoolArray, per_system: bool, menu: Sequence[Sequence[str] | None]
 ) -> dict[str, Regressor]:
     """By system; that of ALL_SYSTEMS serves any system that has none of its own."""
     systems, documents = np.array([system for _, system in table.pairs]), table.numbers(0)
@@ -114,11 +104,7 @@ class Accuracy:
 
 
 def measure(
-    labels: Labels,
-    truth: FloatArray,
-    predictions: FloatArray,
-    baseline: FloatArray | float,
-    documents: IntArray,
+    labels: Labels, truth: FloatArray, predictions: FloatArray, baseline: FloatArray | float, documents: IntArray
 ) -> Accuracy:
     from scipy.stats import spearmanr, ttest_rel
 

@@ -103,10 +103,7 @@ def fit_state(survey: Survey, sets: Sequence[str], ranking: Sequence[str], corpu
     (keys, odd), texts = sample.halves(), sample.central(1)
     segments = analysis.corpus.segment[texts]
     halves = [
-        (
-            join_tokens([analysis.sources.tokens.take(segments[half])]),
-            analysis.candidates.tokens.take(texts[half]),
-        )
+        (join_tokens([analysis.sources.tokens.take(segments[half])]), analysis.candidates.tokens.take(texts[half]))
         for half in (~odd[segments], odd[segments])
     ]
     return QeState(sets, [QuestResources.train(*each) for each in ([corpus] if corpus else halves)], keys, ranking)
@@ -116,11 +113,7 @@ def _chunk(state: QeState, _: Selector, ballot: Ballot) -> tuple[list[Pair], Flo
     translations, corpus = Translations(ballot), ballot.analysis.corpus
     documents = [(corpus.documents or ())[first] for first in corpus.blocks[translations.blocks]]
     pairs = list(zip(documents, (corpus.names[system] for system in translations.systems), strict=True))
-    return (
-        pairs,
-        translations.sums(np.ones((len(corpus.plain), 1)))[:, 0],
-        block_features(translations, state),
-    )
+    return (pairs, translations.sums(np.ones((len(corpus.plain), 1)))[:, 0], block_features(translations, state))
 
 
 def document_table(survey: Survey, state: QeState) -> DocumentTable:

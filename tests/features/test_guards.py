@@ -143,7 +143,10 @@ def test_invisible_differences_change_no_choice(half):
     [
         (lambda lines: [line.replace(".", " .").replace(",", " ,") for line in lines], "steady is tokenised"),
         (lambda lines: [line.lower() for line in lines], "steady is lowercased"),
-        (lambda lines: lines[:9] + lines[10:] + lines[:1], "steady stops matching the other systems at line 10"),
+        (
+            lambda lines: lines[:9] + lines[10:] + lines[:1],
+            "steady is shifted against the other systems from about line 10",
+        ),
     ],
 )
 def test_a_malformed_system_gets_one_warning_and_does_not_win(half, caplog, spoil, warning):
@@ -168,3 +171,32 @@ def test_real_notes_of_an_llm_are_caught(real):
     noted = [each for each, text in zip(selections, data.systems["Gemini-1.5-Pro"], strict=True) if "```" in text]
     assert len(noted) >= 3
     assert all("Gemini-1.5-Pro" in each.explanation()["faults"] for each in noted)
+
+
+@pytest.mark.parametrize(
+    ("source", "wrong", "right", "language"),
+    [
+        ("Save Changes", "Save Changes", "Änderungen speichern", "en-de"),
+        ("Open the file.", "打开文件。", "ファイルを開きます。", "en-ja"),
+        ("Save file", "Enregistrer le fichier", "Datei speichern", "en-de"),
+        (
+            "The library stays open during the exams.",
+            "La bibliothèque reste ouverte pendant les examens.",
+            "Die Bibliothek bleibt während der Prüfungen geöffnet.",
+            "en-de",
+        ),
+        ("Hi $NAME$, welcome", "Hallo, willkommen", "Hallo $NAME$, willkommen", "en-de"),
+        (r"Line one\nLine two", "Zeile eins Zeile zwei", r"Zeile eins\nZeile zwei", "en-de"),
+        ("{n, plural, one {file} other {files}}", "Dateien", "{n, plural, one {Datei} other {Dateien}}", "en-de"),
+    ],
+)
+def test_interface_strings_that_the_majority_gets_wrong(source, wrong, right, language):
+    selection = choose(wrong, wrong, right, source=source, language=language)
+    assert (selection.text, selection.flags) == (right, [])
+
+
+def test_a_name_that_one_engine_translates_stays():
+    assert (
+        choose("Ada Lovelace", "Ada Lovelace", "Ada Liebesspitze", source="Ada Lovelace", language="en-de").text
+        == "Ada Lovelace"
+    )

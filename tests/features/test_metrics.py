@@ -24,11 +24,9 @@ groups = st.lists(sentences, min_size=1, max_size=4)
 
 def scorer(metric, tokenizer):
     unspaced = tokenizer in ("zh", "char")
-    return {
-        "bleu": BLEU(tokenize=tokenizer),
-        "chrf": CHRF(),
-        "ter": TER(normalized=unspaced, asian_support=unspaced),
-    }[metric]
+    return {"bleu": BLEU(tokenize=tokenizer), "chrf": CHRF(), "ter": TER(normalized=unspaced, asian_support=unspaced)}[
+        metric
+    ]
 
 
 def assert_equals_sacrebleu(metric, tokenizer, hypotheses, references):
@@ -62,12 +60,7 @@ def test_statistics_equal_sacrebleus_on_random_text(metric, rows):
 @pytest.mark.parametrize("metric", OBJECTIVES)
 @pytest.mark.parametrize(
     ("name", "tokenizer", "lines"),
-    [
-        ("wmt21-en-de", "13a", 150),
-        ("wmt22-en-zh", "zh", 60),
-        ("wmt24-en-ja", "char", 25),
-        ("wmt24-en-de", "intl", 60),
-    ],
+    [("wmt21-en-de", "13a", 150), ("wmt22-en-zh", "zh", 60), ("wmt24-en-ja", "char", 25), ("wmt24-en-de", "intl", 60)],
 )
 def test_statistics_equal_sacrebleus_on_real_text(shared, metric, name, tokenizer, lines):
     folder = shared / "corpora" / name / "dev"

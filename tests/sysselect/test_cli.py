@@ -128,3 +128,29 @@ def test_a_closed_pipe_ends_quietly(systems):
     ) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_table_with_a_language_column_goes_in_and_its_output_can_be_evaluated(command, tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "String ID,en,a,b\nx1,Delete all the messages,Alle die Nachrichten weg,Delete all the messages\n"
+    )
+    (tmp_path / "ref.txt").write_text("Alle die Nachrichten weg\n")
+    assert (
+        "the systems are a, b; the source is en"
+        in command("combine", tmp_path / "in.csv", "-l", "en-de", "-o", tmp_path / "best.csv").err
+    )
+    [row] = json.loads(command("evaluate", tmp_path / "best.csv", "-r", tmp_path / "ref.txt", "--format", "json").out)[
+        "Scores"
+    ]
+    assert (row["system"], row["BLEU"]) == ("best", 100)
+
+
+def test_judged_systems_keep_their_names_beside_a_combined_output(command, tmp_path):
+    for name, text in ("a.dev.de", "eins"), ("b.dev.de", "zwei"), ("best.txt", "zwei"):
+        (tmp_path / name).write_text(f"{text}\n")
+    files = list(tmp_path.iterdir())
+    (tmp_path / "human.tsv").write_text("line\tsystem\tscore\n1\ta\t10\n1\tb\t90\n")
+    rows = json.loads(command("evaluate", *files, "--human", tmp_path / "human.tsv", "--format", "json").out)
+    assert {"a": 10, "b": 90, "best": 90}.items() <= {
+        row["output"]: row["mean score"] for row in rows["Agreement with people"]
+    }.items()

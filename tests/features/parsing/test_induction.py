@@ -72,14 +72,7 @@ def test_missing_files_are_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "damage",
-    [
-        {"version": 2},
-        {"binary": [[999, 0, 0, 1]]},
-        {"unary": [[0, 0, 1]]},
-        {"words": {}},
-        {"roots": {"0": 0}},
-    ],
+    "damage", [{"version": 2}, {"binary": [[999, 0, 0, 1]]}, {"unary": [[0, 0, 1]]}, {"words": {}}, {"roots": {"0": 0}}]
 )
 def test_a_damaged_grammar_is_refused(grammar_of, tmp_path, damage):
     content = json.loads(gzip.decompress(grammar_of(GERMAN).to_bytes())) | damage

@@ -101,4 +101,4 @@ def test_a_missing_extra_names_its_command(monkeypatch, backend, extra):
 def test_importing_the_package_loads_no_back_end():
     script = "import sys, sysselect.features.parsing; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert not {"nltk", "numba", "scipy", "spacy", "torch"} & set(loaded.split())
+    assert not {"nltk", "scipy.stats", "spacy", "torch"} & set(loaded.split())

@@ -26,8 +26,7 @@ SAMPLES = {
 PIECES = [*'\n\r\t\0",;|=<>&{}-0²', "|||", "\ufeff", "<!-- -->", "<seg/>", "<doc/>", "<g/>", "<ph/>", "null"]
 
 EDITS = st.lists(
-    st.tuples(st.integers(0, 250), st.integers(0, 9), st.sampled_from(PIECES).map(str.encode) | st.binary()),
-    max_size=3,
+    st.tuples(st.integers(0, 250), st.integers(0, 9), st.sampled_from(PIECES).map(str.encode) | st.binary()), max_size=3
 )
 
 

@@ -33,10 +33,7 @@ def test_a_file_with_an_equals_sign_is_a_path(save):
 
 def test_a_models_longest_name_in_the_path_wins():
     known = "Claude-3 Claude-3.5 deepl deep"
-    assert names("test.Claude-3.5.de x/deepl/out.de test.new.de", known).split()[:2] == [
-        "Claude-3.5",
-        "deepl",
-    ]
+    assert names("test.Claude-3.5.de x/deepl/out.de test.new.de", known).split()[:2] == ["Claude-3.5", "deepl"]
     assert names("test.deepl.de test.new.de", known) == "deepl new"
 
 

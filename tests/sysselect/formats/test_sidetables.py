@@ -1,13 +1,7 @@
 import pytest
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats import (
-    Judgements,
-    read_document_scores,
-    read_glossary,
-    read_judgements,
-    read_segment_scores,
-)
+from sysselect.formats import Judgements, read_document_scores, read_glossary, read_judgements, read_segment_scores
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_columns_take_the_models_spelling(save):
         ("a,a\n1,2\n", "two columns are called"),
         ("src,source,a\n1,2,3\n", "mean the same"),
         ("source,ref\n1,2\n", "no system"),
-        ("line,system,text\n1,a,x\n", "a column for each system"),
+        ("line,system,text\n1,a,x\n2,a,y\n1,b,z\n", "a column for each system"),
         ("source,ref,,a\ns,r,text,x\n", "column 3 holds text"),
         ("source,a\ns,x\nt,y,z\n", "line 3"),
         ("a,b\n", "no rows"),

@@ -89,8 +89,7 @@ def test_submissions_with_one_name_need_naming(save, read):
 
 
 @pytest.mark.parametrize(
-    ("name", "corpus"),
-    [("florestest2021.xh-zu.all.xml", "wmt21-xh-zu"), ("wmttest2022.de-fr.all.xml", "wmt22-de-fr")],
+    ("name", "corpus"), [("florestest2021.xh-zu.all.xml", "wmt21-xh-zu"), ("wmttest2022.de-fr.all.xml", "wmt22-de-fr")]
 )
 def test_real_files_give_the_segments_of_their_text_files(shared, read, ship, tmp_path, name, corpus):
     def contents(segments):
