@@ -26,16 +26,13 @@ class _Run:
     slipped: int = 0
 
 
-def _belongs_elsewhere(segments: Sequence[Segment], index: int, name: str) -> bool:
-    """Whether the system's text fits the other systems' texts of a nearby line clearly better than of its own."""
+def _belongs_elsewhere(text: str, segments: Sequence[Segment], scored: Scored, index: int) -> bool:
+    """Whether a text fits the choice of a nearby line clearly better than that of its own."""
 
-    def fit(segment: Segment) -> float:
-        return support(
-            text, " ".join(each for each, system in zip(segment.texts, segment.names, strict=True) if system != name)
-        )
+    def fit(line: int) -> float:
+        return support(text, segments[line].texts[scored.positions[scored.choices[line]] - scored.offsets[line]])
 
-    text = segments[index].texts[segments[index].names.index(name)]
-    return max(map(fit, segments[max(index - REACH, 0) : index + REACH + 1])) > fit(segments[index]) + CLEAR_LEAD
+    return max(map(fit, range(max(index - REACH, 0), min(index + REACH + 1, len(segments))))) > fit(index) + CLEAR_LEAD
 
 
 class ShiftWatch:
@@ -52,6 +49,7 @@ class ShiftWatch:
             if run is None or (line - run.last > MAX_GAP and run.slipped < EVIDENCE):
                 self.runs[name] = _Run(line, line)
             elif run.slipped < EVIDENCE and line - run.first < EVIDENCE * MAX_GAP * 2:
-                run.last, run.slipped = line, run.slipped + _belongs_elsewhere(segments, index, name)
+                text = segments[index].texts[segments[index].names.index(name)]
+                run.last, run.slipped = line, run.slipped + _belongs_elsewhere(text, segments, scored, index)
                 if run.slipped == EVIDENCE:
                     log.warning(f"{name} is shifted against the other systems from about line {run.first}")
