@@ -22,7 +22,7 @@ def every_command(group, path=()):
         yield from every_command(member, (*path, name)) if isinstance(member, click.Group) else [(*path, name)]
 
 
-@pytest.mark.parametrize("path", every_command(cli), ids=" ".join)
+@pytest.mark.parametrize("path", list(every_command(cli)), ids=" ".join)
 def test_every_help_has_an_example(command, path):
     result = command(*path, "--help")
     assert result.status == 0
