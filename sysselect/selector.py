@@ -40,9 +40,6 @@ class Selector:
     def ballot(self, blocks: Sequence[Block]) -> Ballot:
         return cast_votes(Analysis(build_corpus(blocks, self.names), self.settings), self.panel)
 
-    def __call__(self, blocks: Sequence[Block]) -> Scored:
-        return self.judge(self.ballot(blocks))
-
     def judge(self, ballot: Ballot) -> Scored:
         columns = extract(ballot, self.states) if self.method == "model" else {}
         scores = self.weigh(ballot, columns) if self.method == "model" else self._consensus(ballot)
