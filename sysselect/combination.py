@@ -109,7 +109,7 @@ class Run:
             stream = by_document(stream, len(names), best_system)
         elif strategy.switch_penalty:
             stream = by_document(stream, len(names), lambda scores, _: best_path(scores, strategy.switch_penalty))
-        watch = ShiftWatch(names)
+        self.summary, watch = Summary(), ShiftWatch(names)
         for segments, scored in stream:
             watch.see(segments, scored, self.summary.lines + 1)
             self.summary.set_aside += int(np.count_nonzero(scored.faults * ~scored.eligible))

@@ -164,3 +164,9 @@ def test_xml_gives_the_same_choices_as_text_files(shared, tmp_path, name):
         language=f"{dataset.source_language}-{dataset.target_language}",
     )
     assert from_text.texts == from_xml.texts
+
+
+def test_a_stream_read_twice_numbers_its_lines_from_one_again(half):
+    run = sysselect.stream(half("test").systems)
+    assert [each.line for each in run] == [each.line for each in run] == list(range(1, 13))
+    assert run.summary.lines == 12
