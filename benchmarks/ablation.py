@@ -5,10 +5,10 @@ python benchmarks/ablation.py CORPORA [--sets NAME...]
 
 from corpora import command_line, load_sets, print_table
 
-from sysselect.ablation import ablate_groups
-from sysselect.devset import DevSet
+from sysselect.evaluation.references import DevSet
 from sysselect.features.settings import Settings
-from sysselect.tuning import Recipe
+from sysselect.tuning.ablation import ablate_groups
+from sysselect.tuning.references import Recipe
 
 SETTINGS = {
     "wmt13-en-es": Settings(),

@@ -15,14 +15,14 @@ from typing import Any, TypeVar
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
-from sysselect.combination import Run, Strategy
 from sysselect.dataset import Dataset
-from sysselect.devset import DevSet
-from sysselect.evaluation import evaluate_systems
+from sysselect.evaluation.references import DevSet
+from sysselect.evaluation.scores import evaluate_systems
 from sysselect.features.settings import Settings, default_tokenizer
 from sysselect.formats import Inputs, open_dataset, read_lines
-from sysselect.model import Model
-from sysselect.selection import Selection
+from sysselect.model.parameters import Model
+from sysselect.selection.choices import Selection
+from sysselect.selection.run import Run, Strategy
 
 Result = TypeVar("Result")
 

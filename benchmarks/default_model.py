@@ -12,18 +12,18 @@ from pathlib import Path
 import numpy as np
 from corpora import TestSet, command_line, load_sets
 
-from sysselect.devset import DevSet
-from sysselect.features.extraction import extract, fit_states
-from sysselect.features.folds import assign_folds
+from sysselect.evaluation.references import DevSet
 from sysselect.features.groups import choose_groups
 from sysselect.features.groups.base import Sample
+from sysselect.features.groups.extraction import extract, fit_states
+from sysselect.features.groups.folds import assign_folds
 from sysselect.features.groups.posterior import literalness
 from sysselect.features.groups.prior import fit_prior
-from sysselect.features.posterior_training import fit_default_posterior
+from sysselect.features.posterior.training import fit_default_posterior
 from sysselect.features.settings import Settings
 from sysselect.mert.smooth import maximise_expected
-from sysselect.model import DEFAULT_MODEL, Model
-from sysselect.tuning import one_blas_thread
+from sysselect.model.parameters import DEFAULT_MODEL, Model
+from sysselect.tuning.references import one_blas_thread
 
 START = {"posterior.bleu": 20.0, "posterior.chrf": 10.0, "posterior.gain": 10.0}
 STIFFNESS = 0.5

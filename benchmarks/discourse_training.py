@@ -6,6 +6,7 @@ import numpy as np
 from gum import Annotated
 
 from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.arrays.kernels import kernel
 from sysselect.features.discourse.analyser import Analyser
 from sysselect.features.discourse.connectives import OTHER_USE, Lexicon, connective_features
 from sysselect.features.discourse.document import Document
@@ -13,7 +14,6 @@ from sysselect.features.discourse.linear import SLOT_BITS, UNITS_PER_LOGIT, Clas
 from sysselect.features.discourse.rst import Action, Stack
 from sysselect.features.discourse.segmenter import break_features, segment
 from sysselect.features.discourse.tagger import TAGS, tag, tag_features
-from sysselect.features.kernels import kernel
 
 FOLDS = 6
 EPOCHS = 10

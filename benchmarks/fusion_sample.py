@@ -15,9 +15,9 @@ from pathlib import Path
 
 from corpora import TestSet, command_line, load_sets
 
-from sysselect.combination import Run, Strategy
 from sysselect.features.settings import Settings
-from sysselect.tuning import Recipe, tune_model
+from sysselect.selection.run import Run, Strategy
+from sysselect.tuning.references import Recipe, tune_model
 
 SIZE = 100
 TUNING_SHARE = 0.6

@@ -6,13 +6,13 @@ python benchmarks/human.py CORPORA [--sets NAME...]
 import numpy as np
 from corpora import TestSet, command_line, load_sets, print_table
 
+from sysselect.evaluation.human import evaluate_against_people
 from sysselect.features.settings import Settings
 from sysselect.formats import read_judgements
-from sysselect.human import BAYES, RANKERS, tune_to_people
-from sysselect.model import Model
-from sysselect.preferences import evaluate_against_people
-from sysselect.preparation import Survey
-from sysselect.tuning import Recipe, tune_model
+from sysselect.model.parameters import Model
+from sysselect.selection.preparation import Survey
+from sysselect.tuning.human import BAYES, RANKERS, tune_to_people
+from sysselect.tuning.references import Recipe, tune_model
 
 FEATURE_SETS = {
     "basic (LM, length, source checks)": ["lm", "length", "source"],

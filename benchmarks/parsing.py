@@ -11,7 +11,7 @@ from pathlib import Path
 
 from nltk import Tree
 
-from sysselect.features.kernels import THREADS
+from sysselect.features.arrays.kernels import THREADS
 from sysselect.features.parsing import SHIPPED_GRAMMAR, is_noun, load_grammar, parse_statistics
 from sysselect.features.parsing.interface import MAX_TREES
 from sysselect.features.parsing.pcfg import PcfgParser

@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 from corpora import TestSet, command_line, load_sets, print_table
 
-from sysselect.devset import DevSet
+from sysselect.evaluation.references import DevSet
 from sysselect.features.settings import Settings
 from sysselect.formats import Judgements, read_segment_scores
 from sysselect.qe.correlation import correlations, discourse_beside_references

@@ -21,16 +21,16 @@ from large_inputs import enlarge, many_candidates, zipf_text
 from nltk.translate import AlignedSent, IBMModel1
 
 import sysselect
-from sysselect.devset import DevSet
+from sysselect.evaluation.references import DevSet
 from sysselect.features.arrays import offsets_of
-from sysselect.features.chrf import pair_chrf
-from sysselect.features.ibm1 import train_direction
-from sysselect.features.pairs import Pairs
-from sysselect.features.tokens import characters, code_points, tokenize
+from sysselect.features.arrays.pairs import Pairs
+from sysselect.features.metrics.chrf import pair_chrf
+from sysselect.features.models.ibm1 import train_direction
+from sysselect.features.text.tokens import characters, code_points, tokenize
 from sysselect.formats import read_lines
-from sysselect.inputs import open_input
+from sysselect.formats.opening import open_input
 from sysselect.mert.search import mert
-from sysselect.nbest_tuning import nbest_problem
+from sysselect.tuning.nbest import nbest_problem
 
 HERE = Path(__file__).parent
 OURS, PEER = [sys.executable, "-m", "sysselect"], [sys.executable, HERE / "peer.py"]

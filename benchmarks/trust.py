@@ -12,10 +12,10 @@ from corpora import TestSet, command_line, load_sets, print_table
 from sacrebleu.metrics import CHRF
 from scipy.stats import spearmanr
 
-from sysselect.combination import Run, Strategy
 from sysselect.features.settings import Settings
 from sysselect.formats import open_dataset, read_segment_scores
-from sysselect.model import default_model
+from sysselect.model.parameters import default_model
+from sysselect.selection.run import Run, Strategy
 
 
 def flagged_references(test_set: TestSet) -> float:

@@ -7,16 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, offsets_of, ratio, row_of
-from sysselect.features.bleu import pair_bleu
-from sysselect.features.chrf import pair_chrf
+from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.corpus import Corpus, plain_form
-from sysselect.features.letters import DENSE_SCRIPTS, LETTERS, count_kinds
-from sysselect.features.ngrams import WORD_ORDERS, NGrams, ngram_totals, word_ngrams
-from sysselect.features.pairs import Pairs
-from sysselect.features.placeholders import INTACT, damage_to, has_markup
+from sysselect.features.metrics.bleu import pair_bleu
+from sysselect.features.metrics.chrf import pair_chrf
+from sysselect.features.metrics.ngrams import WORD_ORDERS, NGrams, ngram_totals, word_ngrams
+from sysselect.features.metrics.slots import Slots, slot_tables
 from sysselect.features.settings import Settings, default_tokenizer
-from sysselect.features.slots import Slots, slot_tables
-from sysselect.features.tokens import Symbols, Tokens, characters, code_points, text_keys, tokenize
+from sysselect.features.text.letters import DENSE_SCRIPTS, LETTERS, count_kinds
+from sysselect.features.text.placeholders import INTACT, damage_to, has_markup
+from sysselect.features.text.tokens import Symbols, Tokens, characters, code_points, text_keys, tokenize
 
 
 @dataclass(frozen=True)

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from sysselect.combination import Run, Strategy, Summary
 from sysselect.dataset import Dataset
 from sysselect.formats import Judgements, check_output, read_judgements, write_choices
-from sysselect.inputs import Lines, Options, PathLike, Systems, open_input
-from sysselect.model import Model, load_model
-from sysselect.preparation import Survey
-from sysselect.selection import Selection
+from sysselect.formats.opening import Lines, Options, PathLike, Systems, open_input
+from sysselect.model.parameters import Model, load_model
+from sysselect.selection.choices import Selection
+from sysselect.selection.preparation import Survey
+from sysselect.selection.run import Run, Strategy, Summary
 
 if TYPE_CHECKING:
-    from sysselect.ablation import Ablation
-    from sysselect.evaluation import Evaluation
-    from sysselect.human import HumanTuning
-    from sysselect.oracles import Oracle
-    from sysselect.preferences import HumanEvaluation
-    from sysselect.tuning import Tuning
+    from sysselect.evaluation.human import HumanEvaluation
+    from sysselect.evaluation.oracles import Oracle
+    from sysselect.evaluation.scores import Evaluation
+    from sysselect.tuning.ablation import Ablation
+    from sysselect.tuning.human import HumanTuning
+    from sysselect.tuning.references import Tuning
 
 References = Sequence[Lines] | Lines
 METRICS = ("bleu", "chrf", "ter")
@@ -106,7 +106,7 @@ def tune(
     **options: Unpack[Options],
 ) -> "Tuning":
     """Fit a model to a dev set with references, and estimate its gain on new text."""
-    from sysselect.tuning import Recipe, tune_model
+    from sysselect.tuning.references import Recipe, tune_model
 
     recipe = Recipe(metric, features, _level(fuse), seed)
     return tune_model(*open_input(systems, references, options), recipe)
@@ -120,7 +120,7 @@ def tune_human(
     **options: Unpack[Options],
 ) -> "HumanTuning":
     """Fit a model to people's scores, rankings or pairwise judgements. It needs no references."""
-    from sysselect.human import tune_to_people
+    from sysselect.tuning.human import tune_to_people
 
     judgements = _judgements(human, options)
     return tune_to_people(
@@ -132,8 +132,8 @@ def oracle(
     systems: Systems, references: References = (), *, metric: str = "bleu", **options: Unpack[Options]
 ) -> "Oracle":
     """Find the best that selection could do, and what each system adds to that."""
-    from sysselect.devset import DevSet
-    from sysselect.oracles import find_oracles
+    from sysselect.evaluation.oracles import find_oracles
+    from sysselect.evaluation.references import DevSet
 
     return find_oracles(DevSet.of(*open_input(systems, references, options)), metric)
 
@@ -148,8 +148,8 @@ def evaluate(
     **options: Unpack[Options],
 ) -> "Evaluation":
     """Score each system, with an interval and a paired test against the baseline (by default, the best)."""
-    from sysselect.devset import DevSet
-    from sysselect.evaluation import evaluate_systems
+    from sysselect.evaluation.references import DevSet
+    from sysselect.evaluation.scores import evaluate_systems
 
     metrics = [metrics] if isinstance(metrics, str) else metrics
     dev = DevSet.of(*open_input(systems, references, options, [baseline] if baseline else ()))
@@ -160,7 +160,7 @@ def evaluate_human(
     systems: Systems, human: Judgements | PathLike, *, model: Model | PathLike | None = None, **options: Unpack[Options]
 ) -> "HumanEvaluation":
     """Measure each system's output, and a model's ranking of the judged systems, against people's judgements."""
-    from sysselect.preferences import evaluate_against_people
+    from sysselect.evaluation.human import evaluate_against_people
 
     model, judgements = _model(model), _judgements(human, options)
     dataset, settings = open_input(systems, (), options, sorted({*model.systems, *judgements.systems}))
@@ -177,8 +177,8 @@ def ablate(
     **options: Unpack[Options],
 ) -> "Ablation":
     """Cross-validate each feature group alone and left out."""
-    from sysselect.ablation import ablate_groups
-    from sysselect.devset import DevSet
-    from sysselect.tuning import Recipe
+    from sysselect.evaluation.references import DevSet
+    from sysselect.tuning.ablation import ablate_groups
+    from sysselect.tuning.references import Recipe
 
     return ablate_groups(DevSet.of(*open_input(systems, references, options)), Recipe(metric, features, None, seed))

@@ -89,8 +89,8 @@ def tuned(half):
 @pytest.fixture(scope="session")
 def ballot_of():
     """The ballot of systems given as lists, with the API's options."""
-    from sysselect.inputs import open_input
-    from sysselect.preparation import Survey
+    from sysselect.formats.opening import open_input
+    from sysselect.selection.preparation import Survey
 
     return lambda systems, references=(), **options: Survey.of(*open_input(systems, references, options), True).ballot
 

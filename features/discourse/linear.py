@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sysselect.features.arrays import IntArray, offsets_of
-from sysselect.features.kernels import kernel
+from sysselect.features.arrays.kernels import kernel
 
 NO_ROW = -1
 SLOT_BITS = 19

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from sysselect.features.arrays import group_sums
-from sysselect.features.bleu import smoothed_bleu
 from sysselect.features.groups.base import Columns, Group, Sample
-from sysselect.features.panel import Ballot
+from sysselect.features.metrics.bleu import smoothed_bleu
+from sysselect.features.pool import Ballot
 
 
 def _system_bleu(sample: Sample) -> Mapping[str, float]:

@@ -8,8 +8,8 @@ import numpy as np
 
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, first_maxima
-from sysselect.features.folds import Folds
-from sysselect.features.panel import Ballot
+from sysselect.features.groups.folds import Folds
+from sysselect.features.pool import Ballot
 
 State = TypeVar("State")
 Columns = dict[str, FloatArray]

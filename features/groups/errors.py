@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sysselect.features.edits import pair_distances
 from sysselect.features.groups.base import Columns, Group
-from sysselect.features.hjerson import classify_errors
-from sysselect.features.lemmas import base_ids
-from sysselect.features.panel import Ballot
+from sysselect.features.metrics.edits import pair_distances
+from sysselect.features.metrics.hjerson import classify_errors
+from sysselect.features.pool import Ballot
+from sysselect.features.text.lemmas import base_ids
 
 MAX_WORDS = 1024
 RATES = {"EXTer": "EXTer", "hINFer": "hypINFer", "hLEXer": "hypLEXer", "hRer": "hypRer", "MISer": "MISer", "WER": "Wer"}

@@ -6,11 +6,11 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray, KeyArray
 from sysselect.features.groups.base import Columns, Group, Sample, in_odd_half
-from sysselect.features.ibm1 import train_ibm1
-from sysselect.features.lexicon import Lexicon
-from sysselect.features.lexicon_files import load_lexicon, source_is_given
-from sysselect.features.panel import Ballot
-from sysselect.features.tokens import join_tokens
+from sysselect.features.models.ibm1 import train_ibm1
+from sysselect.features.models.lexicon import Lexicon
+from sysselect.features.models.lexicon_files import load_lexicon, source_is_given
+from sysselect.features.pool import Ballot
+from sysselect.features.text.tokens import join_tokens
 
 CANDIDATES_PER_SEGMENT = 2
 

@@ -10,9 +10,9 @@ import numpy as np
 from sysselect.features.arrays import FloatArray, KeyArray
 from sysselect.features.exceptions import InputError, import_extra
 from sysselect.features.groups.base import Columns, Group, Sample, in_odd_half
-from sysselect.features.kneser_ney import LanguageModel, estimate
-from sysselect.features.panel import Ballot
-from sysselect.features.tokens import Tokens
+from sysselect.features.models.kneser_ney import LanguageModel, estimate
+from sysselect.features.pool import Ballot
+from sysselect.features.text.tokens import Tokens
 
 
 @dataclass(frozen=True)

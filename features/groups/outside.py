@@ -9,7 +9,7 @@ import numpy as np
 from sysselect.features.arrays import FloatArray
 from sysselect.features.exceptions import InputError, import_extra
 from sysselect.features.groups.base import Columns, Group
-from sysselect.features.panel import Ballot
+from sysselect.features.pool import Ballot
 
 
 def _scores(ballot: Ballot, _: None) -> Columns:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from sysselect.features.groups.base import Columns, Group
-from sysselect.features.panel import Ballot
 from sysselect.features.parsing import load_parser, parse_statistics
+from sysselect.features.pool import Ballot
 
 PER_WORD = ("log_likelihood", "best_tree")
 

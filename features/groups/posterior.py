@@ -8,9 +8,9 @@ import numpy as np
 from sysselect.features.arrays import FloatArray
 from sysselect.features.groups.base import Columns, Group, Sample
 from sysselect.features.groups.ibm1 import IBM1
-from sysselect.features.panel import Ballot
-from sysselect.features.posterior import Evidence, PosteriorModel, posteriors, trust_of
-from sysselect.features.posterior_training import fit_posterior
+from sysselect.features.pool import Ballot
+from sysselect.features.posterior.model import Evidence, PosteriorModel, posteriors, trust_of
+from sysselect.features.posterior.training import fit_posterior
 
 
 def literalness(ballot: Ballot, ibm1_state: Any) -> FloatArray:

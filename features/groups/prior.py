@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, ratio
-from sysselect.features.bleu import smoothed_bleu
-from sysselect.features.documents import Translations
+from sysselect.features.documents.agreement import Translations
 from sysselect.features.groups.base import Columns, Group, Sample
-from sysselect.features.panel import Ballot
-from sysselect.features.svr import Hyperparameters, Svr, fit_svr
+from sysselect.features.metrics.bleu import smoothed_bleu
+from sysselect.features.models.svr import Hyperparameters, Svr, fit_svr
+from sysselect.features.pool import Ballot
 
 MAX_TRANSLATIONS = 800
 POINT = Hyperparameters(cost=0.5, gamma=0.2, epsilon=0.3)

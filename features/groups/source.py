@@ -4,8 +4,8 @@ import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray
 from sysselect.features.groups.base import Columns, Group
-from sysselect.features.letters import CURLY_QUOTE, DIGITS, MARKS, STOP, STRAIGHT_QUOTE
-from sysselect.features.panel import Ballot
+from sysselect.features.pool import Ballot
+from sysselect.features.text.letters import CURLY_QUOTE, DIGITS, MARKS, STOP, STRAIGHT_QUOTE
 
 SMOOTHING = 5
 

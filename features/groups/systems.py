@@ -3,7 +3,7 @@
 import numpy as np
 
 from sysselect.features.groups.base import Columns, Group
-from sysselect.features.panel import Ballot
+from sysselect.features.pool import Ballot
 
 
 def _score(ballot: Ballot, _: None) -> Columns:

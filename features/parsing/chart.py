@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sysselect.features.arrays import FloatArray, IntArray
-from sysselect.features.kernels import in_parallel, kernel
+from sysselect.features.arrays.kernels import in_parallel, kernel
 from sysselect.features.parsing.interface import MAX_TREES
 
 RULE = np.dtype([("parent", np.int64), ("probability", np.float64)])

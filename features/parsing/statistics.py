@@ -6,7 +6,7 @@ import numpy as np
 
 from sysselect.features.arrays import FloatArray
 from sysselect.features.parsing.interface import Parse, Parser, TaggedWords, bare_label, joint_scores
-from sysselect.features.sentences import split_sentences
+from sysselect.features.text.sentences import split_sentences
 
 MAX_TEXT_CHARACTERS = 10_000
 """Only so much of a text is read: far more than a paragraph, and a bound on the cost of a runaway output."""

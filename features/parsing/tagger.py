@@ -3,7 +3,7 @@
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray
-from sysselect.features.kernels import in_parallel, kernel
+from sysselect.features.arrays.kernels import in_parallel, kernel
 
 
 def tag_posteriors(words: IntArray, offsets: IntArray, emissions: FloatArray, transitions: FloatArray) -> FloatArray:

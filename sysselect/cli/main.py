@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import click
 
 from sysselect import SysselectError, __version__
-from sysselect.cli import analysing, estimating, options, selecting, terminal, training, tuning
+from sysselect.cli import evaluation, options, qe, selection, terminal, train, tuning
 
 USER_ERROR = 2
 INTERRUPTED = 130
@@ -36,16 +36,16 @@ def cli() -> None:
 
 
 for command in (
-    selecting.combine,
-    selecting.features,
+    selection.combine,
+    selection.features,
     tuning.tune,
     tuning.ablate,
     tuning.mert,
-    analysing.evaluate,
-    analysing.oracle,
-    analysing.errors,
-    training.train,
-    estimating.qe,
+    evaluation.evaluate,
+    evaluation.oracle,
+    evaluation.errors,
+    train.train,
+    qe.qe,
 ):
     cli.add_command(command)
 

@@ -38,11 +38,11 @@ def tune(
 ) -> None:
     """Fit a model to references or to people's judgements, and estimate its gain."""
     from sysselect.formats import read_judgements
-    from sysselect.human import HumanTuning, tune_to_people
-    from sysselect.inputs import open_input
-    from sysselect.preparation import Survey
-    from sysselect.resources import paths_of
-    from sysselect.tuning import Recipe, Tuning, tune_model
+    from sysselect.formats.opening import open_input
+    from sysselect.model.resources import paths_of
+    from sysselect.selection.preparation import Survey
+    from sysselect.tuning.human import HumanTuning, tune_to_people
+    from sysselect.tuning.references import Recipe, Tuning, tune_model
 
     if human and (fuse or fuse_level or metric != "bleu"):
         raise click.UsageError("--human goes with neither --fuse nor --metric: people judged whole candidates.")
@@ -112,10 +112,10 @@ def mert(
     nbest: str, references: tuple[Path, ...], output: str | None, metric: str, restarts: int, seed: int, **given: Any
 ) -> None:
     """Tune the weights of any Moses n-best list."""
-    from sysselect.devset import DevSet
+    from sysselect.evaluation.references import DevSet
     from sysselect.formats import atomic_output, format_weights
-    from sysselect.inputs import open_input
-    from sysselect.nbest_tuning import tune_nbest
+    from sysselect.formats.opening import open_input
+    from sysselect.tuning.nbest import tune_nbest
 
     dataset, settings = open_input([nbest], references, given)
     check_outputs([output], dataset.paths)

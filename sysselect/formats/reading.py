@@ -9,10 +9,10 @@ from pathlib import Path
 
 from sysselect.dataset import MAX_CANDIDATES, Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats.alignment import Column, blocks_of_lines, side_by_side
 from sysselect.formats.files import STANDARD_STREAM, UNSUPPORTED, Format, InputFile, extension, format_of, is_descriptor
 from sysselect.formats.names import SystemPath, name_systems, parse_languages
 from sysselect.formats.nbest import looks_like_nbest, read_nbest
+from sysselect.formats.side_by_side import Column, blocks_of_lines, side_by_side
 from sysselect.formats.sidetables import read_segment_scores
 from sysselect.formats.text import lines_of
 
@@ -151,7 +151,7 @@ def _read(
 
         return read_json_lines(first, known)
     if kind is Format.TABLE:
-        from sysselect.formats.table import read_systems_table
+        from sysselect.formats.systems_table import read_systems_table
 
         return read_systems_table(first, known, source_language)
     return read_nbest(first)

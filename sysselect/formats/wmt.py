@@ -10,8 +10,8 @@ from lxml import etree
 from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
-from sysselect.formats.markup import Element, match_units, parse, required, within_limit, writable, write_xml
 from sysselect.formats.names import OUTPUT_SYSTEM, primary_language, respell
+from sysselect.formats.xml import Element, match_units, parse, required, within_limit, writable, write_xml
 
 Translations = dict[str, dict[str, str]]
 """Text by system or translator, then by segment id."""

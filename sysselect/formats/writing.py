@@ -40,7 +40,7 @@ def write_choices(path: str | None, dataset: Dataset, choices: Iterable[Choice])
         if template:
             template.write(file, choices)
         elif kind is Format.TABLE:
-            from sysselect.formats.table import write_choices_table
+            from sysselect.formats.systems_table import write_choices_table
 
             write_choices_table(file, choices, "," if extension(path or "") == ".csv" else "\t")
         elif kind is Format.JSON_LINES:

@@ -13,18 +13,9 @@ from lxml import etree
 from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
-from sysselect.formats.inline import Codes, compact, original_data
-from sysselect.formats.markup import (
-    Element,
-    local_name,
-    match_units,
-    parse,
-    required,
-    within_limit,
-    writable,
-    write_xml,
-)
 from sysselect.formats.names import primary_language
+from sysselect.formats.xliff_inline import Codes, compact, original_data
+from sysselect.formats.xml import Element, local_name, match_units, parse, required, within_limit, writable, write_xml
 
 NAMESPACE = "urn:sysselect"
 ENGINE = f"{{{NAMESPACE}}}engine"

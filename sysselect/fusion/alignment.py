@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, IntArray
-from sysselect.features.edits import MATCH, align
-from sysselect.features.kernels import in_parallel, kernel
-from sysselect.features.panel import Ballot
+from sysselect.features.arrays.kernels import in_parallel, kernel
+from sysselect.features.metrics.edits import MATCH, align
+from sysselect.features.pool import Ballot
 
 UNMATCHED = -1
 MAX_WORDS = 2048

@@ -7,19 +7,19 @@ from itertools import groupby
 
 import numpy as np
 
-from sysselect.chunks import Block, build_corpus
 from sysselect.dataset import Segment
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, offsets_of
-from sysselect.features.kernels import in_parallel
-from sysselect.features.panel import Ballot, cast_votes
-from sysselect.features.posterior import Evidence, PosteriorModel, posteriors, trust_of
+from sysselect.features.arrays.kernels import in_parallel
+from sysselect.features.pool import Ballot, cast_votes
+from sysselect.features.posterior.model import Evidence, PosteriorModel, posteriors, trust_of
 from sysselect.fusion.alignment import UNMATCHED, align_with_choices
 from sysselect.fusion.integrity import ENCLOSERS, skeleton
-from sysselect.fusion.parameters import Fusion, Span
 from sysselect.fusion.search import take_swaps
 from sysselect.fusion.sentences import sentence_groups
 from sysselect.fusion.spans import ANCHOR, DONOR, DONOR_END, DONOR_START, END, START, side_sums, span_swaps
+from sysselect.model.fusion import Fusion, Span
+from sysselect.pipeline.chunks import Block, build_corpus
 
 Piece = tuple[int, str]
 """A candidate, and a stretch of its text."""

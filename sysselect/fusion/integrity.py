@@ -2,7 +2,7 @@
 
 import re
 
-from sysselect.features.placeholders import has_markup, markup
+from sysselect.features.text.placeholders import has_markup, markup
 
 ENCLOSERS = re.compile(r"""[()\[\]{}（）「」『』《》【】"“”„«»‹›‚‘]|(?<!\w)['’]|['’](?!\w)""")
 ADDRESS = re.compile(r"[@#]\w+|(?:https?://|www\.)[!-~]+", re.ASCII)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
-from sysselect.features.kernels import i64, kernel
-from sysselect.features.ngrams import WORD_ORDERS
+from sysselect.features.arrays.kernels import i64, kernel
+from sysselect.features.metrics.ngrams import WORD_ORDERS
 from sysselect.fusion.spans import ANCHOR, DONOR, DONOR_END, DONOR_START, END, START
 
 

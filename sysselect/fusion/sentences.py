@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, IntArray
-from sysselect.features.letters import SENTENCE_ENDS
-from sysselect.features.sentences import split_sentences
+from sysselect.features.text.letters import SENTENCE_ENDS
+from sysselect.features.text.sentences import split_sentences
 from sysselect.fusion.alignment import UNMATCHED, Alignment
 from sysselect.fusion.integrity import skeleton
 

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from sysselect.features.analysis import Texts
 from sysselect.features.arrays import BoolArray, IntArray
-from sysselect.features.cohesion import MIN_CONTENT_LETTERS
-from sysselect.features.hashing import KeyTable, hash_spans, mix_arrays
-from sysselect.features.kernels import kernel
-from sysselect.features.lemmas import PREFIX_LETTERS
-from sysselect.features.letters import DIGITS, LETTERS, SCRIPT
-from sysselect.features.metrics import UNSPACED_TOKENIZERS
-from sysselect.features.tokens import text_keys
+from sysselect.features.arrays.hashing import KeyTable, hash_spans, mix_arrays
+from sysselect.features.arrays.kernels import kernel
+from sysselect.features.documents.cohesion import MIN_CONTENT_LETTERS
+from sysselect.features.metrics.statistics import UNSPACED_TOKENIZERS
+from sysselect.features.text.lemmas import PREFIX_LETTERS
+from sysselect.features.text.letters import DIGITS, LETTERS, SCRIPT
+from sysselect.features.text.tokens import text_keys
 from sysselect.fusion.alignment import UNMATCHED, Alignment
 
 WORD_ANCHOR = 2

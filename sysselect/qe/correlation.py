@@ -7,9 +7,9 @@ import numpy as np
 
 from sysselect.features.arrays import FloatArray, row_of
 from sysselect.features.discourse import NAMES, discourse_counts
-from sysselect.features.sentences import split_sentences
-from sysselect.preparation import Survey
+from sysselect.features.text.sentences import split_sentences
 from sysselect.qe.table import DocumentTable, Labels
+from sysselect.selection.preparation import Survey
 from sysselect.tables import Cell, Table
 
 BINS = (10, 20, 40, 80)

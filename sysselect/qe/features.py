@@ -6,21 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, KeyArray, first_maxima, offsets_of, ratio
-from sysselect.features.bleu import smoothed_bleu
-from sysselect.features.cohesion import content_words, lsa_cohesion, repetition
 from sysselect.features.discourse import discourse_counts
-from sysselect.features.documents import Translations
-from sysselect.features.edits import pair_distances
+from sysselect.features.documents.agreement import Translations
+from sysselect.features.documents.cohesion import content_words, lsa_cohesion, repetition
+from sysselect.features.documents.quest import QuestResources
 from sysselect.features.groups.base import Columns, in_odd_half
 from sysselect.features.groups.errors import MAX_WORDS
-from sysselect.features.lemmas import base_forms, has_lemmas
-from sysselect.features.ngrams import WORD_ORDERS, ngram_totals
+from sysselect.features.metrics.bleu import smoothed_bleu
+from sysselect.features.metrics.edits import pair_distances
+from sysselect.features.metrics.ngrams import WORD_ORDERS, ngram_totals
+from sysselect.features.metrics.ter import ter_edits
 from sysselect.features.parsing import is_noun, load_parser, tagged_words
-from sysselect.features.quest import QuestResources
-from sysselect.features.sentences import split_sentences
 from sysselect.features.settings import Settings, default_tokenizer
-from sysselect.features.ter import ter_edits
-from sysselect.features.tokens import tokenize
+from sysselect.features.text.lemmas import base_forms, has_lemmas
+from sysselect.features.text.sentences import split_sentences
+from sysselect.features.text.tokens import tokenize
 
 SETS = ("baseline", "lc", "lsa", "pseudo", "consensus", "discourse")
 

@@ -9,16 +9,16 @@ import numpy as np
 
 from sysselect.dataset import Dataset
 from sysselect.features.exceptions import InputError
-from sysselect.features.folds import FOLDS
+from sysselect.features.groups.folds import FOLDS
 from sysselect.features.settings import Settings
-from sysselect.features.tokens import Tokens
-from sysselect.preparation import Survey
+from sysselect.features.text.tokens import Tokens
+from sysselect.model.resources import for_storing, under_model
+from sysselect.model.storage import as_type, restore, store
 from sysselect.progress import progress
 from sysselect.qe.features import SETS, QeState
 from sysselect.qe.regression import MENU, Accuracy, Regressor, fit_regressors, measure, predict
 from sysselect.qe.table import Labels, Pair, check_input, document_table, fit_state
-from sysselect.resources import for_storing, under_model
-from sysselect.storage import as_type, restore, store
+from sysselect.selection.preparation import Survey
 
 KIND = "qe"
 

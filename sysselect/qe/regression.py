@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
+from sysselect.features.arrays.kernels import THREADS
 from sysselect.features.exceptions import InputError
-from sysselect.features.extraction import group_of
-from sysselect.features.folds import FOLDS
-from sysselect.features.kernels import THREADS
-from sysselect.features.svr import Svr, fit_svr, grid_search
+from sysselect.features.groups.extraction import group_of
+from sysselect.features.groups.folds import FOLDS
+from sysselect.features.models.svr import Svr, fit_svr, grid_search
 from sysselect.qe.table import DocumentTable, Labels
 from sysselect.tables import Cell, Table
 

@@ -7,21 +7,21 @@ from functools import partial
 
 import numpy as np
 
-from sysselect.devset import DevSet, objective_named
+from sysselect.evaluation.oracles import document_statistics
+from sysselect.evaluation.references import DevSet, objective_named
 from sysselect.features.arrays import FloatArray, IntArray, group_sums, ratio
-from sysselect.features.documents import Translations
+from sysselect.features.documents.agreement import Translations
+from sysselect.features.documents.quest import QuestResources
 from sysselect.features.exceptions import InputError
-from sysselect.features.extraction import group_of
-from sysselect.features.folds import assign_folds
 from sysselect.features.groups.base import Columns, Sample
-from sysselect.features.panel import Ballot
-from sysselect.features.quest import QuestResources
-from sysselect.features.tokens import Tokens, join_tokens
+from sysselect.features.groups.extraction import group_of
+from sysselect.features.groups.folds import assign_folds
+from sysselect.features.pool import Ballot
+from sysselect.features.text.tokens import Tokens, join_tokens
 from sysselect.formats import Judgements
-from sysselect.oracles import document_statistics
-from sysselect.preparation import Survey
 from sysselect.qe.features import SETS, QeState, block_features, left_out
-from sysselect.selector import Selector
+from sysselect.selection.preparation import Survey
+from sysselect.selection.scorer import Selector
 
 log = logging.getLogger("sysselect")
 
@@ -82,7 +82,7 @@ def metric_labels(dev: DevSet, metric: str) -> Labels:
 
 def human_labels(survey: Survey, judgements: Judgements) -> Labels:
     """Each pair's mean score over its judged segments."""
-    from sysselect.preferences import Preferences
+    from sysselect.evaluation.human import Preferences
 
     corpus = survey.analysis.corpus
     scores, found = Preferences.of(judgements, corpus).scores, dict[Pair, list[float]]()

@@ -6,13 +6,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from sysselect.devset import DevSet, objective_named
-from sysselect.error_rates import FIVE_CLASSES, SegmentErrors, corpus_rates
-from sysselect.evaluation import estimates
+from sysselect.evaluation.errors import FIVE_CLASSES, SegmentErrors, corpus_rates
+from sysselect.evaluation.oracles import Oracle
+from sysselect.evaluation.references import DevSet, objective_named
+from sysselect.evaluation.scores import estimates
 from sysselect.features.arrays import FloatArray, ratio
-from sysselect.features.panel import Ballot, similarities
+from sysselect.features.pool import Ballot, similarities
 from sysselect.mert.bootstrap import Estimate
-from sysselect.oracles import Oracle
 
 MAX_ROWS = 200
 MAX_COLUMNS = 40

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sysselect import __version__
-from sysselect.combination import Run, Summary
-from sysselect.devset import DevSet, objective_named
-from sysselect.features.extraction import extract
+from sysselect.evaluation.oracles import Oracle, find_oracles
+from sysselect.evaluation.references import DevSet, objective_named
+from sysselect.features.groups.extraction import extract
 from sysselect.formats import atomic_output
 from sysselect.mert.objectives import OBJECTIVES
-from sysselect.oracles import Oracle, find_oracles
-from sysselect.preparation import Survey
 from sysselect.report import figures
 from sysselect.report.queue import ReviewQueue
-from sysselect.selection import Selection
-from sysselect.selector import Selector
+from sysselect.selection.choices import Selection
+from sysselect.selection.preparation import Survey
+from sysselect.selection.run import Run, Summary
+from sysselect.selection.scorer import Selector
 from sysselect.tables import Table
-from sysselect.tuning import Tuning, selector_of
+from sysselect.tuning.references import Tuning, selector_of
 
 if TYPE_CHECKING:
-    from sysselect.human import HumanTuning
+    from sysselect.tuning.human import HumanTuning
 
 
 def _write(

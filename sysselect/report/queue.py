@@ -3,8 +3,8 @@
 import heapq
 from typing import Any
 
-from sysselect.features.guards import fault_names
-from sysselect.selection import Selection
+from sysselect.features.guards.faults import fault_names
+from sysselect.selection.choices import Selection
 
 MAX_SEGMENTS = 5_000
 MAX_CHARACTERS = 40_000_000

@@ -1,0 +1,1 @@
+"""Features of whole documents: agreement between systems, cohesion and QuEst's baseline."""

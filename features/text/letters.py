@@ -1,0 +1,102 @@
+"""How many characters of each kind a text has: digits, marks of punctuation, capitals and scripts."""
+
+import unicodedata
+
+import numpy as np
+
+from sysselect.features.arrays import IntArray
+from sysselect.features.arrays.kernels import kernel
+from sysselect.features.text.tokens import CODE_POINTS, Symbols
+
+# Columns. The first ten are the digits, in any script.
+DIGITS = slice(0, 10)
+STOP, QUESTION, EXCLAMATION, COLON, COMMA, OPENING, CLOSING, DASH, STRAIGHT_QUOTE, CURLY_QUOTE, OTHER_MARK = range(
+    10, 21
+)
+MARKS = slice(STOP, OTHER_MARK + 1)
+SENTENCE_ENDS = slice(STOP, EXCLAMATION + 1)
+OTHER = 21
+SCRIPT_NAMES = (
+    "LATIN",
+    "CYRILLIC",
+    "GREEK",
+    "ARABIC",
+    "HEBREW",
+    "DEVANAGARI",
+    "HANGUL",
+    "CJK",
+    "KANA",
+    "THAI",
+    "KHMER",
+    "LAO",
+    "MYANMAR",
+)
+SCRIPT = {name: column for column, name in enumerate(SCRIPT_NAMES, OTHER + 1)}
+DENSE_SCRIPTS = slice(SCRIPT["HANGUL"], SCRIPT["KANA"] + 1)
+OTHER_SCRIPT = OTHER + 1 + len(SCRIPT)
+LETTERS = slice(OTHER + 1, OTHER_SCRIPT + 1)
+CAPITALS = OTHER_SCRIPT + 1
+COLUMNS = CAPITALS + 1
+
+_MARKS = {
+    STOP: ".。．।۔։።",
+    QUESTION: "?？؟",
+    EXCLAMATION: "!！",
+    COLON: ":：",
+    COMMA: ",，、،;；",
+    STRAIGHT_QUOTE: "\"'",
+    CURLY_QUOTE: "“”„‟‘’‚«»‹›「」『』",
+}
+_CATEGORIES = {"Ps": OPENING, "Pe": CLOSING, "Pd": DASH, "Po": OTHER_MARK}
+_LANGUAGES = {"CJK": "zh", "THAI": "th", "KHMER": "km", "LAO": "lo", "MYANMAR": "my"}
+
+# Each code point's column, with a bit for "looked up" and one for capitals. It is filled as texts need it.
+_KNOWN, _CAPITAL = 64, 128
+_TABLE = np.zeros(CODE_POINTS, np.uint8)
+
+
+def kind_of(character: str) -> int:
+    """The column that counts a character."""
+    category = unicodedata.category(character)
+    if category == "Nd":
+        return unicodedata.digit(character)
+    if category[0] in "LM":
+        name = unicodedata.name(character, "").replace("HALFWIDTH ", "").replace("FULLWIDTH ", "")
+        return SCRIPT.get("KANA" if name.startswith(("HIRAGANA", "KATAKANA")) else name.split(" ")[0], OTHER_SCRIPT)
+    return next((kind for kind, marks in _MARKS.items() if character in marks), _CATEGORIES.get(category, OTHER))
+
+
+@kernel
+def _count(points: IntArray, offsets: IntArray, table: IntArray, counts: IntArray) -> bool:
+    """Return whether every code point was in the table."""
+    known = _KNOWN
+    for text in range(len(counts)):
+        capitals = 0
+        for point in points[offsets[text] : offsets[text + 1]]:
+            entry = table[np.uint32(point)]
+            counts[text, np.uint32(entry & (_KNOWN - 1))] += 1
+            capitals += entry >= _CAPITAL
+            known &= entry
+        counts[text, CAPITALS] = capitals
+    return known > 0
+
+
+def count_kinds(points: Symbols) -> IntArray:
+    """[text, column]"""
+    counts = np.zeros((len(points), COLUMNS), np.int32)
+    if _count(points.ids, points.offsets, _TABLE, counts):
+        return counts
+    for point in np.unique(points.ids[_TABLE[points.ids] == 0]).tolist():
+        _TABLE[point] = kind_of(chr(point)) | _KNOWN | _CAPITAL * chr(point).isupper()
+    return count_kinds(points)
+
+
+def unspaced_language(counts: IntArray) -> str | None:
+    """The language of texts in a script that does not space its words, going by that script."""
+    totals = counts.sum(axis=0)
+    # One such character says as much as a few letters, so Latin names and tags do not hide the language.
+    enough = totals[LETTERS].sum() / 5
+    han, kana = totals[SCRIPT["CJK"]], totals[SCRIPT["KANA"]]
+    if han + kana > enough and kana > han / 10:
+        return "ja"
+    return next((language for script, language in _LANGUAGES.items() if totals[SCRIPT[script]] > enough), None)

@@ -1,0 +1,1 @@
+"""Measuring outputs against references or people's judgements, and the oracles."""

@@ -1,0 +1,45 @@
+"""Reading a corpus to train on as tokens, without holding its text."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from sysselect.features.corpus import plain_form
+from sysselect.features.exceptions import InputError
+from sysselect.features.settings import default_tokenizer
+from sysselect.features.text.tokens import Tokens, join_tokens
+from sysselect.features.text.tokens import tokenize as tokenize_texts
+from sysselect.formats import atomic_output, read_lines
+from sysselect.formats.names import parse_languages
+from sysselect.model.resources import language_by_script
+
+LINES_AT_ONCE = 50_000
+
+
+def _read(path: str, language: str | None, tokenizer: str | None, encoding: str) -> Tokens:
+    lines, parts = map(plain_form, read_lines(path, encoding)), []
+    while batch := list(islice(lines, LINES_AT_ONCE)):
+        tokenizer = tokenizer or default_tokenizer(language or language_by_script(batch))
+        parts.append(tokenize_texts(batch, tokenizer))
+    if not any(len(part.ids) for part in parts):
+        raise InputError(f"{path} has no text")
+    return join_tokens(parts)
+
+
+def read_training_text(
+    paths: Sequence[str], language: str | None = None, tokenize: str | None = None, encoding: str = "utf-8"
+) -> list[Tokens]:
+    """The target text, or the source and the target, tokenised as the features will tokenise them."""
+    source, target = parse_languages(language)
+    sides = [_read(path, source, None, encoding) for path in paths[:-1]] + [
+        _read(paths[-1], target, tokenize, encoding)
+    ]
+    if len(sides[0]) != len(sides[-1]):
+        raise InputError(f"{paths[0]} has {len(sides[0]):,} lines and {paths[-1]} has {len(sides[-1]):,}")
+    return sides
+
+
+def write_lines(path: str, lines: Iterable[str]) -> None:
+    remaining = iter(lines)
+    with atomic_output(path) as file:
+        while batch := "".join(islice(remaining, LINES_AT_ONCE)):
+            file.write(batch.encode())

@@ -1,0 +1,1 @@
+"""From features to scores and choices, for a whole input or for one segment."""

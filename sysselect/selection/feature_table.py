@@ -1,0 +1,57 @@
+"""The table of features, row by row, for an input of any size."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from sysselect.dataset import Dataset
+from sysselect.features.arrays import FloatArray
+from sysselect.features.groups.extraction import extract
+from sysselect.features.pool import Ballot
+from sysselect.features.settings import Settings
+from sysselect.model.parameters import Model
+from sysselect.selection.preparation import prepare
+from sysselect.selection.scorer import Selector
+
+DECIMALS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class FeatureRow:
+    line: int
+    system: str
+    text: str
+    values: Sequence[float]
+    score: float
+
+
+def _table(selector: Selector, ballot: Ballot) -> tuple[list[str], FloatArray]:
+    """The names, and [candidate, feature] in the input's order with the score as a last column."""
+    columns = extract(ballot, selector.states)
+    table = np.column_stack([*columns.values(), selector.weigh(ballot, columns)])
+    return list(columns), table[np.argsort(ballot.analysis.corpus.positions)].round(DECIMALS) + 0.0
+
+
+def feature_rows(
+    dataset: Dataset,
+    model: Model,
+    settings: Settings,
+    groups: Sequence[str] | None = None,
+    scheduler: str | None = None,
+) -> tuple[list[str], Iterator[FeatureRow]]:
+    survey, selector = prepare(dataset, model, settings, groups)
+    chunks = survey.map(_table, selector, scheduler)
+    first = next(chunks)
+
+    def rows() -> Iterator[FeatureRow]:
+        line = 0
+        for segments, (_, table) in chain([first], chunks):
+            values = iter(table.tolist())
+            for segment in segments:
+                line += 1
+                for name, text, row in zip(segment.names, segment.texts, values, strict=False):
+                    yield FeatureRow(line, name, text, row[:-1], row[-1])
+
+    return first[1][0], rows()

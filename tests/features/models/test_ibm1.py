@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from nltk.translate import AlignedSent, IBMModel1
+
+from sysselect import InputError
+from sysselect.features.groups.ibm1 import IBM1
+from sysselect.features.models.ibm1 import train_direction, train_ibm1
+from sysselect.features.models.lexicon import FLOOR, NULL
+from sysselect.features.models.lexicon_files import source_is_given
+from sysselect.features.text.tokens import tokenize
+
+TABLE = {("house", "Haus"): 0.9, ("house", "Hof"): 0.1, ("the", "das"): 1.0}
+
+
+def parallel(count):
+    """No target word repeats within a sentence, since nltk counts a repeated word only once."""
+    random = np.random.default_rng(0)
+    rows = [random.choice(30, random.integers(1, 8), replace=False) for _ in range(count)]
+    return [" ".join(f"s{w // 2}" for w in row) for row in rows], [" ".join(f"t{w}" for w in row[::-1]) for row in rows]
+
+
+def test_the_table_equals_nltks():
+    sources, targets = parallel(80)
+    theirs = IBMModel1([AlignedSent(t.split(), s.split()) for s, t in zip(sources, targets, strict=True)], 4)
+    source, target = tokenize(sources, "none"), tokenize(targets, "none")
+    table, given = train_direction(source, target, 4, 0), [*source.types, None]
+    expected = [
+        theirs.translation_table[target.types[t]][given[s]] for s, t in zip(table.given, table.words, strict=True)
+    ]
+    np.testing.assert_allclose(table.probabilities, expected, rtol=1e-4, atol=1e-9)
+
+
+def test_scores_follow_the_models_equation(ballot_of):
+    sources, targets = parallel(80)
+    lexicon = train_ibm1(tokenize(sources, "none"), tokenize(targets, "none"))
+    table = {
+        (lexicon.source_words[s], lexicon.target_words[t]): p
+        for s, t, p in zip(lexicon.sources, lexicon.targets, lexicon.probabilities, strict=True)
+    }
+    analysis = ballot_of({"a": ["t2 t2 t9 new"], "b": ["t3"]}, source=["s1 s4 s1"]).analysis
+    scores, source = np.zeros((2, 2)), ["s1", "s4", "s1"]
+    lexicon.score(analysis, np.arange(1), scores)
+    for row, target in zip(scores, map(str.split, analysis.corpus.plain), strict=True):
+        forward = [np.mean([table.get((s, t), (0, 0))[0] for s in [*source, NULL]]) for t in target]
+        backward = [np.mean([table.get((s, t), (0, 0))[1] for t in [*target, NULL]]) for s in source]
+        np.testing.assert_allclose(row, [np.log(np.add(each, FLOOR)).mean() for each in (forward, backward)], rtol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        lambda s, t, p: f"{t} {s} {p}",
+        lambda s, t, p: f"{s} {t} {p}",
+        lambda s, t, p: f"{s}\t{t}\t{np.log(p)}",
+        lambda s, t, p: f"{s}\t{t}\t{p}\t{p}",
+    ],
+    ids=["Moses", "Moses the other way", "fast_align", "ours"],
+)
+def test_any_table_prefers_the_likely_translation(tmp_path, ballot_of, line):
+    path = tmp_path / "table"
+    path.write_text("".join(line(*words, p) + "\n" for words, p in TABLE.items()))
+    ballot = ballot_of({"a": ["das Haus"], "b": ["das Zelt"]}, source=["the house"], ibm1=path)
+    for values in IBM1.score(ballot, source_is_given([str(path)], ballot.analysis.sources.tokens)).values():
+        assert values[0] > values[1] + 1
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"a b\n", b"a b c\n", b"a b 0.1\nc\n", b"\xff\xfe", b"a b nan\n", b"x y 0.5\n"]
+)
+def test_a_table_that_is_of_no_use_is_refused(tmp_path, content):
+    (tmp_path / "table").write_bytes(content)
+    with pytest.raises(InputError, match="table"):
+        source_is_given([str(tmp_path / "table")], tokenize(["a b"], "none"))
