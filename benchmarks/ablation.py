@@ -5,7 +5,7 @@ python benchmarks/ablation.py CORPORA [--sets NAME...]
 
 from corpora import command_line, load_sets, print_table
 
-from sysselect.evaluation.references import DevSet
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.settings import Settings
 from sysselect.tuning.ablation import ablate_groups
 from sysselect.tuning.references import Recipe
@@ -20,7 +20,7 @@ SETTINGS = {
 def main() -> None:
     options = command_line(__doc__).parse_args()
     sets = load_sets(options.corpora, options.sets or list(SETTINGS))
-    devs = {each.name: DevSet.of(each.dataset("dev"), SETTINGS.get(each.name, Settings())) for each in sets}
+    devs = {each.name: ReferencedSet.of(each.dataset("dev"), SETTINGS.get(each.name, Settings())) for each in sets}
     for features in "paper", "default":
         tables = [ablate_groups(dev, Recipe(features=[features])).tables() for dev in devs.values()]
         groups, signs = ([{row[0]: row[1:] for row in each[part].rows} for each in tables] for part in (0, 1))

@@ -16,10 +16,10 @@ import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
 from sysselect.dataset import Dataset
-from sysselect.evaluation.references import DevSet
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.evaluation.scores import evaluate_systems
 from sysselect.features.settings import Settings, default_tokenizer
-from sysselect.formats import Inputs, open_dataset, read_lines
+from sysselect.formats import InputPaths, open_dataset, read_lines
 from sysselect.model.parameters import Model
 from sysselect.selection.choices import Selection
 from sysselect.selection.run import Run, Strategy
@@ -53,10 +53,10 @@ class TestSet:
         path = self.folder / half / name
         return str(path) if path.exists() else None
 
-    def inputs(self, half: str, systems: Sequence[str] | None = None) -> Inputs:
+    def inputs(self, half: str, systems: Sequence[str] | None = None) -> InputPaths:
         files = [f"{name}={self.folder / half / 'systems' / name}.txt" for name in systems or self.systems]
         references = [str(self.folder / half / "ref.txt")]
-        return Inputs(
+        return InputPaths(
             files,
             self.file(half, "source.txt"),
             references,
@@ -73,7 +73,7 @@ class TestSet:
 
     def ranking(self, lines: int | None = None) -> list[str]:
         """The systems from best to worst by BLEU on the first lines of dev."""
-        dev = DevSet.of(self.dataset("dev", lines=lines), Settings())
+        dev = ReferencedSet.of(self.dataset("dev", lines=lines), Settings())
         return list(evaluate_systems(dev, ["bleu"], None, 0).scores)
 
     def combine(

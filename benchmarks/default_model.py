@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from corpora import TestSet, command_line, load_sets
 
-from sysselect.evaluation.references import DevSet
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.groups import choose_groups
 from sysselect.features.groups.base import Sample
 from sysselect.features.groups.extraction import extract, fit_states
@@ -33,33 +33,33 @@ LEARNT = ("posterior", "prior")
 class Lesson:
     """A dev set with its source, and the features that do not depend on the default model."""
 
-    def __init__(self, dev: DevSet) -> None:
-        self.dev, self.ballot = dev, dev.survey.ballot
-        self.groups = [name for name in choose_groups(["default"], dev.survey.analysis) if name != "systems"]
-        sample = Sample(self.ballot, assign_folds(dev.survey.analysis), np.zeros(len(dev.corpus), bool))
+    def __init__(self, dev: ReferencedSet) -> None:
+        self.dev, self.pool = dev, dev.sampled.pool
+        self.groups = [name for name in choose_groups(["default"], dev.sampled.analysis) if name != "systems"]
+        sample = Sample(self.pool, assign_folds(dev.sampled.analysis), np.zeros(len(dev.corpus), bool))
         states = fit_states(sample, [name for name in self.groups if name not in LEARNT])
-        self.sample, self.columns = sample, extract(self.ballot, states)
-        self.states, self.literalness = states, literalness(self.ballot, states["ibm1"])
+        self.sample, self.columns = sample, extract(self.pool, states)
+        self.states, self.literalness = states, literalness(self.pool, states["ibm1"])
 
 
 def fit_default_model(lessons: Sequence[Lesson]) -> Model:
     documented = [lesson for lesson in lessons if "prior" in lesson.groups]
     states = {
-        "posterior": fit_default_posterior([each.ballot for each in lessons], [each.literalness for each in lessons]),
+        "posterior": fit_default_posterior([each.pool for each in lessons], [each.literalness for each in lessons]),
         "prior": fit_prior(
-            [each.ballot for each in documented], [each.dev.labelled for each in documented], by_system=False
+            [each.pool for each in documented], [each.dev.labelled for each in documented], by_system=False
         ),
     }
     tables = []
     for lesson in lessons:
         sample = replace(lesson.sample, defaults=states, fitted=lesson.states)
         learnt = fit_states(sample, [name for name in LEARNT if name in lesson.groups])
-        tables.append(lesson.columns | extract(lesson.ballot, learnt))
+        tables.append(lesson.columns | extract(lesson.pool, learnt))
     names = list(dict.fromkeys(name for table in tables for name in table))
     problems = []
     for lesson, table in zip(lessons, tables, strict=True):
-        features = np.column_stack([table.get(name, np.zeros(len(lesson.ballot.votes))) for name in names])
-        problems.append(lesson.dev.problem("bleu", features).keep(lesson.ballot.eligible))
+        features = np.column_stack([table.get(name, np.zeros(len(lesson.pool.votes))) for name in names])
+        problems.append(lesson.dev.problem("bleu", features).keep(lesson.pool.eligible))
     weights = maximise_expected(problems, np.array([START.get(name, 0.0) for name in names]), STIFFNESS)
     return Model(dict(zip(names, weights.tolist(), strict=True)), states)
 
@@ -67,7 +67,7 @@ def fit_default_model(lessons: Sequence[Lesson]) -> Model:
 def lessons_of(test_set: TestSet) -> list[Lesson]:
     """The dev half with all its systems, and with a few of them, as most users have."""
     halves = test_set.dataset("dev"), test_set.dataset("dev", test_set.random_systems(4, seed=0))
-    return [Lesson(DevSet.of(half, Settings())) for half in halves]
+    return [Lesson(ReferencedSet.of(half, Settings())) for half in halves]
 
 
 def without_each_family(corpora: Path) -> Callable[[TestSet], Model]:

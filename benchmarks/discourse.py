@@ -15,7 +15,7 @@ from discourse_training import train
 from gum import Annotated, read_split
 
 from sysselect.features.discourse import NAMES, discourse_counts
-from sysselect.features.discourse.analyser import SHIPPED, Analyser, Analysis, shipped_analyser
+from sysselect.features.discourse.analyser import SHIPPED, Analyser, DiscourseParse, shipped_analyser
 from sysselect.features.discourse.connectives import Connective
 from sysselect.features.discourse.document import Document
 from sysselect.features.discourse.rst import Action, Join, parse
@@ -45,7 +45,7 @@ class Tally:
         return f"F1 {self.f1:.3f}  precision {precision:.3f}  recall {recall:.3f}  of {self.wanted}"
 
 
-def token_scores(analyses: list[Analysis], corpus: list[Annotated]) -> dict[str, Tally]:
+def token_scores(analyses: list[DiscourseParse], corpus: list[Annotated]) -> dict[str, Tally]:
     """A connective is right only with exactly the gold tokens, so a discontinuous one never is."""
     tags, pronouns, connectives, breaks = Tally(), Tally(), Tally(), Tally()
     for analysis, gold in zip(analyses, corpus, strict=True):
@@ -58,7 +58,7 @@ def token_scores(analyses: list[Analysis], corpus: list[Annotated]) -> dict[str,
     return {"tags": tags, "pronouns": pronouns, "connectives": connectives, "EDU breaks": breaks}
 
 
-def class_accuracy(analyses: list[Analysis], corpus: list[Annotated]) -> float:
+def class_accuracy(analyses: list[DiscourseParse], corpus: list[Annotated]) -> float:
     """The share of rightly found connectives whose class is among the gold ones."""
     right = [
         found.sense in senses
@@ -94,7 +94,7 @@ def child_nodes(tree: list[Join]) -> Iterator[tuple[int, int, str]]:
         yield join.middle, join.end, join.nuclearity.name[1]
 
 
-def tree_scores(analyser: Analyser, analyses: list[Analysis], corpus: list[Annotated]) -> dict[str, list[float]]:
+def tree_scores(analyser: Analyser, analyses: list[DiscourseParse], corpus: list[Annotated]) -> dict[str, list[float]]:
     """Span and nuclearity F1 over gold EDUs: by original Parseval, then by RST-Parseval."""
     documents = [
         analysis.document.with_columns(starts_unit=gold.starts_unit)
@@ -121,10 +121,10 @@ def gold_counts(gold: Annotated) -> dict[str, int]:
     tags = np.array([TAGS.index(name) for name in gold.tags])
     document = Document.of(gold.sentences).with_columns(tag=tags, starts_unit=gold.starts_unit)
     connectives = [Connective(*spans[0], senses[0]) for spans, senses in gold.connectives.items()]
-    return Analysis(document, connectives, gold.tree).counts()
+    return DiscourseParse(document, connectives, gold.tree).counts()
 
 
-def print_counts(analyses: list[Analysis], corpus: list[Annotated]) -> None:
+def print_counts(analyses: list[DiscourseParse], corpus: list[Annotated]) -> None:
     """Compare rates per token, since any count would correlate with gold through length alone."""
     found = np.array([list(analysis.counts().values()) for analysis in analyses])
     wanted = np.array([list(gold_counts(gold).values()) for gold in corpus])

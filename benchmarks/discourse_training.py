@@ -8,7 +8,7 @@ from gum import Annotated
 from sysselect.features.arrays import FloatArray, IntArray
 from sysselect.features.arrays.kernels import kernel
 from sysselect.features.discourse.analyser import Analyser
-from sysselect.features.discourse.connectives import OTHER_USE, Lexicon, connective_features
+from sysselect.features.discourse.connectives import OTHER_USE, Phrases, connective_features
 from sysselect.features.discourse.document import Document
 from sysselect.features.discourse.linear import SLOT_BITS, UNITS_PER_LOGIT, Classifier
 from sysselect.features.discourse.rst import Action, Stack
@@ -32,7 +32,7 @@ def train(corpus: Sequence[Annotated]) -> Analyser:
     """Fit each model on the cross-fitted output of those before it, so that it meets their usual errors."""
     plain = [Document.of(gold.sentences) for gold in corpus]
     pairs = list(zip(plain, corpus, strict=True))
-    lexicon = Lexicon(
+    lexicon = Phrases(
         " ".join(document.words[slice(*spans[0])]) for document, gold in pairs for spans in gold.connectives
     )
     tagger, tagged = _cross_fit(tag, plain, [_tags(*pair) for pair in pairs], len(TAGS), TAGGING)
@@ -98,7 +98,7 @@ def _breaks(document: Document, gold: Annotated) -> Examples:
     return slots, gold.starts_unit[at]
 
 
-def _uses(document: Document, gold: Annotated, lexicon: Lexicon) -> Examples:
+def _uses(document: Document, gold: Annotated, lexicon: Phrases) -> Examples:
     """A discontinuous connective is learnt by its first part, so that it counts once."""
     senses = {spans[0]: senses[0] for spans, senses in gold.connectives.items()}
     matches = lexicon.matches(document)

@@ -10,7 +10,7 @@ from sysselect.evaluation.human import evaluate_against_people
 from sysselect.features.settings import Settings
 from sysselect.formats import read_judgements
 from sysselect.model.parameters import Model
-from sysselect.selection.preparation import Survey
+from sysselect.selection.preparation import SampledInput
 from sysselect.tuning.human import BAYES, RANKERS, tune_to_people
 from sysselect.tuning.references import Recipe, tune_model
 
@@ -38,8 +38,8 @@ class Trial:
             if "parse" in features
             else {}
         )
-        survey = Survey.of(self.set.dataset("dev", self.systems), Settings(**parsers), whole=True)
-        result = tune_to_people(survey, self.dev, features, methods)
+        sampled = SampledInput.of(self.set.dataset("dev", self.systems), Settings(**parsers), whole=True)
+        result = tune_to_people(sampled, self.dev, features, methods)
         return result.model, result.method, max(self.systems, key=lambda name: result.evaluation.rows[name].mean_score)
 
     def measure(self, model: Model) -> dict:

@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 from corpora import TestSet, command_line, load_sets, print_table
 
-from sysselect.evaluation.references import DevSet
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.settings import Settings
 from sysselect.formats import Judgements, read_segment_scores
 from sysselect.qe.correlation import correlations, discourse_beside_references
@@ -34,9 +34,9 @@ ROWS = {
 }
 
 
-def whole(test_set: TestSet, settings: Settings) -> DevSet:
+def whole(test_set: TestSet, settings: Settings) -> ReferencedSet:
     dev, test = test_set.dataset("dev"), test_set.dataset("test")
-    return DevSet.of(replace(dev, segments=lambda: chain(dev.segments(), test.segments())), settings)
+    return ReferencedSet.of(replace(dev, segments=lambda: chain(dev.segments(), test.segments())), settings)
 
 
 def mean_error(table: DocumentTable, labels: Labels, menu: object, by_document: bool) -> float:
@@ -54,7 +54,7 @@ def mean_error(table: DocumentTable, labels: Labels, menu: object, by_document: 
 
 def table_2(test_set: TestSet) -> None:
     dev = whole(test_set, Settings(source_parser="pcfg"))
-    table = document_table(dev.survey, fit_state(dev.survey, SETS, [PSEUDO_REFERENCE]))
+    table = document_table(dev.sampled, fit_state(dev.sampled, SETS, [PSEUDO_REFERENCE]))
     every = [metric_labels(dev, metric) for metric in ("bleu", "ter")]
     labels = [
         replace(each, values={p: v for p, v in each.values.items() if p[1] != PSEUDO_REFERENCE}) for each in every
@@ -75,8 +75,8 @@ def table_2(test_set: TestSet) -> None:
     print_table(["Features", *header], rows, digits=3)
 
 
-def print_correlations(dev: DevSet, labels: Labels) -> DocumentTable:
-    table = document_table(dev.survey, fit_state(dev.survey, SETS, labels.ranking()))
+def print_correlations(dev: ReferencedSet, labels: Labels) -> DocumentTable:
+    table = document_table(dev.sampled, fit_state(dev.sampled, SETS, labels.ranking()))
     result, cells = correlations(table, labels), {}
     for feature, label, pearson, pearson_p, spearman, spearman_p in result.rows:
         shown = [
@@ -103,10 +103,10 @@ def main() -> None:
         for shift, half in zip((0, first), halves, strict=True)
         for (line, system), score in half.items()
     }
-    print_correlations(dev, human_labels(dev.survey, Judgements(scores, [])))
+    print_correlations(dev, human_labels(dev.sampled, Judgements(scores, [])))
 
     dev = whole(sets["wmt22-ru-en"], Settings(parser="pcfg"))
-    counts = discourse_beside_references(dev.survey, print_correlations(dev, metric_labels(dev, "ter")))
+    counts = discourse_beside_references(dev.sampled, print_correlations(dev, metric_labels(dev, "ter")))
     print_table(counts.header, counts.rows)
 
 

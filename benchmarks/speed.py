@@ -21,7 +21,7 @@ from large_inputs import enlarge, many_candidates, zipf_text
 from nltk.translate import AlignedSent, IBMModel1
 
 import sysselect
-from sysselect.evaluation.references import DevSet
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.arrays import offsets_of
 from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.metrics.chrf import pair_chrf
@@ -161,7 +161,7 @@ def parts(sets: dict[str, TestSet], shared: Path) -> Iterator[Row]:
         yield versus(f"`sysselect.combine`, {name}, against fastchrf", best(sysselect.combine, systems), peer)
 
     nbest, reference = (shared / "peers" / f"wmt22-de-en.dev.{kind}" for kind in ("nbest", "ref"))
-    problem = nbest_problem(DevSet.of(*open_input([nbest], [reference], {"tokenize": "none"})), "bleu")
+    problem = nbest_problem(ReferencedSet.of(*open_input([nbest], [reference], {"tokenize": "none"})), "bleu")
     start, segments = np.eye(problem.features.shape[1])[0], segments_of(sets["wmt22-de-en"])
     name = f"MERT with 20 restarts (BLEU {mert(problem, start).curve[-1]:.2f}), against fastchrf on wmt22-de-en"
     yield versus(name, best(mert, problem, start), best(pairwise_chrf, segments, segments))

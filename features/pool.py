@@ -1,4 +1,4 @@
-"""The systems as a panel of voters: which are one engine, how much each vote weighs, and which are malformed."""
+"""The systems as an ensemble of voters: which are one engine, how much each vote weighs, and which are malformed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ STYLE_LINES = 300
 
 
 @dataclass(frozen=True)
-class Panel:
+class Ensemble:
     votes: Mapping[str, float]
     """Their mean is 1."""
     originals: Mapping[str, str]
@@ -34,11 +34,11 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Ballot:
+class Pool:
     """A corpus after the guards, with the weight of each candidate's vote. Feature groups score these."""
 
     analysis: Analysis
-    panel: Panel
+    ensemble: Ensemble
     faults: IntArray
     """[candidate]"""
     votes: FloatArray
@@ -101,19 +101,19 @@ def _families(analysis: Analysis, originals: Mapping[str, str]) -> tuple[IntArra
     return families, families == corpus.systems
 
 
-def cast_votes(analysis: Analysis, panel: Panel, faults: IntArray | None = None) -> Ballot:
+def build_pool(analysis: Analysis, ensemble: Ensemble, faults: IntArray | None = None) -> Pool:
     corpus, settings = analysis.corpus, analysis.settings
-    families, voters = _families(analysis, panel.originals)
-    faults = find_faults(analysis, panel.norms, voters) if faults is None else faults
-    faults = faults | corpus.by_system(panel.faults, 0).astype(int)
+    families, voters = _families(analysis, ensemble.originals)
+    faults = find_faults(analysis, ensemble.norms, voters) if faults is None else faults
+    faults = faults | corpus.by_system(ensemble.faults, 0).astype(int)
     trust = corpus.by_system(settings.weights, 1.0)
     # A system with no trust is the last resort among the sound ones.
     rank = 2 * np.frexp(faults)[1] + (trust == 0)
     mildest = rank == -corpus.greatest(-rank)
-    votes = corpus.shares(mildest * corpus.by_system(panel.votes, 1.0) * np.where(trust > 0, trust, 1))
+    votes = corpus.shares(mildest * corpus.by_system(ensemble.votes, 1.0) * np.where(trust > 0, trust, 1))
     renamed = (settings.guards and not settings.translated_tags) * (analysis.markup_damage == RENAMED)
     missed = np.where(mildest, missed_terms(analysis) + renamed, np.inf)
-    return Ballot(analysis, panel, faults, votes, families, voters, missed == -corpus.greatest(-missed))
+    return Pool(analysis, ensemble, faults, votes, families, voters, missed == -corpus.greatest(-missed))
 
 
 def similarities(analysis: Analysis, counted: BoolArray) -> tuple[FloatArray, FloatArray]:
@@ -146,8 +146,8 @@ def _style_faults(analysis: Analysis) -> dict[str, int]:
     return {name: int(fault) for name, fault in zip(corpus.names, faults, strict=True) if fault}
 
 
-def convene(analysis: Analysis) -> Ballot:
-    """Learn the panel from a sample, and give that sample's ballot.
+def pool_of_sample(analysis: Analysis) -> Pool:
+    """Learn the ensemble from a sample, and give that sample's pool.
 
     A vote weighs more the better the system agrees with the rest, and less the more systems are just like it.
     """
@@ -163,7 +163,7 @@ def convene(analysis: Analysis) -> Ballot:
     norms = learn_norms(analysis, voters)
     faults = find_faults(analysis, norms, voters)
     if not names:
-        return cast_votes(analysis, Panel({}, {}, {}, norms), faults)
+        return build_pool(analysis, Ensemble({}, {}, {}, norms), faults)
 
     heads = np.array([originals.get(name, name) for name in names])
     others = heads[:, None] != heads
@@ -174,5 +174,5 @@ def convene(analysis: Analysis) -> Ballot:
     agreement = ratio((certainty * others * alike) @ votes, (others * (evidence > 0)) @ votes)
     votes *= np.exp(AGREEMENT_BONUS * agreement)
     style = _style_faults(analysis) if analysis.settings.guards else {}
-    panel = Panel(dict(zip(names, (votes / votes.mean()).tolist(), strict=True)), originals, style, norms)
-    return cast_votes(analysis, panel, faults)
+    ensemble = Ensemble(dict(zip(names, (votes / votes.mean()).tolist(), strict=True)), originals, style, norms)
+    return build_pool(analysis, ensemble, faults)

@@ -111,8 +111,8 @@ def climbs(problem: Problem, start: FloatArray, restarts: int, seed: int, pull: 
         weights[varying] = reached.weights * length / spreads
         return Optimum(weights, reached.curve)
 
-    with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:
-        return list(pool.map(climb, range(restarts + 1)))
+    with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as executor:
+        return list(executor.map(climb, range(restarts + 1)))
 
 
 def mert(problem: Problem, start: FloatArray, restarts: int = 20, seed: int = 0) -> Optimum:

@@ -1,7 +1,12 @@
 """Choose one translation for each segment from the outputs of several MT systems."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+# An installed package holds features/ and mert/. In a checkout they lie beside this folder.
+if not (Path(__file__).parent / "features").is_dir():
+    __path__.append(str(Path(__file__).parent.parent))
 
 from sysselect.features.exceptions import InputError, MissingExtraError, SysselectError
 

@@ -10,7 +10,7 @@ from sysselect.formats import Judgements, check_output, read_judgements, write_c
 from sysselect.formats.opening import Lines, Options, PathLike, Systems, open_input
 from sysselect.model.parameters import Model, load_model
 from sysselect.selection.choices import Selection
-from sysselect.selection.preparation import Survey
+from sysselect.selection.preparation import SampledInput
 from sysselect.selection.run import Run, Strategy, Summary
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def combine(
         scheduler=scheduler,
         **options,
     )
-    return Combination(list(run), run.summary, run.survey.dataset)
+    return Combination(list(run), run.summary, run.sampled.dataset)
 
 
 def tune(
@@ -124,7 +124,7 @@ def tune_human(
 
     judgements = _judgements(human, options)
     return tune_to_people(
-        Survey.of(*open_input(systems, (), options, judgements.systems), whole=True), judgements, features
+        SampledInput.of(*open_input(systems, (), options, judgements.systems), whole=True), judgements, features
     )
 
 
@@ -133,9 +133,9 @@ def oracle(
 ) -> "Oracle":
     """Find the best that selection could do, and what each system adds to that."""
     from sysselect.evaluation.oracles import find_oracles
-    from sysselect.evaluation.references import DevSet
+    from sysselect.evaluation.references import ReferencedSet
 
-    return find_oracles(DevSet.of(*open_input(systems, references, options)), metric)
+    return find_oracles(ReferencedSet.of(*open_input(systems, references, options)), metric)
 
 
 def evaluate(
@@ -148,11 +148,11 @@ def evaluate(
     **options: Unpack[Options],
 ) -> "Evaluation":
     """Score each system, with an interval and a paired test against the baseline (by default, the best)."""
-    from sysselect.evaluation.references import DevSet
+    from sysselect.evaluation.references import ReferencedSet
     from sysselect.evaluation.scores import evaluate_systems
 
     metrics = [metrics] if isinstance(metrics, str) else metrics
-    dev = DevSet.of(*open_input(systems, references, options, [baseline] if baseline else ()))
+    dev = ReferencedSet.of(*open_input(systems, references, options, [baseline] if baseline else ()))
     return evaluate_systems(dev, metrics, baseline, seed)
 
 
@@ -177,8 +177,8 @@ def ablate(
     **options: Unpack[Options],
 ) -> "Ablation":
     """Cross-validate each feature group alone and left out."""
-    from sysselect.evaluation.references import DevSet
+    from sysselect.evaluation.references import ReferencedSet
     from sysselect.tuning.ablation import ablate_groups
     from sysselect.tuning.references import Recipe
 
-    return ablate_groups(DevSet.of(*open_input(systems, references, options)), Recipe(metric, features, None, seed))
+    return ablate_groups(ReferencedSet.of(*open_input(systems, references, options)), Recipe(metric, features, None, seed))

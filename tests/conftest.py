@@ -87,12 +87,12 @@ def tuned(half):
 
 
 @pytest.fixture(scope="session")
-def ballot_of():
-    """The ballot of systems given as lists, with the API's options."""
+def pool_of():
+    """The pool of systems given as lists, with the API's options."""
     from sysselect.formats.opening import open_input
-    from sysselect.selection.preparation import Survey
+    from sysselect.selection.preparation import SampledInput
 
-    return lambda systems, references=(), **options: Survey.of(*open_input(systems, references, options), True).ballot
+    return lambda systems, references=(), **options: SampledInput.of(*open_input(systems, references, options), True).pool
 
 
 def pytest_sessionfinish(session):

@@ -51,7 +51,7 @@ event.register("numba:compile", _CompileNotice())
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
+def _executor(process: int) -> ThreadPoolExecutor:
     """One pool for each process, since threads do not survive a fork."""
     return ThreadPoolExecutor(THREADS, thread_name_prefix="sysselect")
 
@@ -66,6 +66,6 @@ def in_parallel(function: Callable[..., None], rows: int, *arguments: Any, grain
         function(0, rows, *arguments)
         return
     bounds = [rows * task // tasks for task in range(tasks + 1)]
-    pool = _pool(os.getpid())
-    for future in [pool.submit(function, first, last, *arguments) for first, last in pairwise(bounds)]:
+    executor = _executor(os.getpid())
+    for future in [executor.submit(function, first, last, *arguments) for first, last in pairwise(bounds)]:
         future.result()

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from sysselect.features.discourse import CLASSES, NAMES
-from sysselect.features.discourse.connectives import Connective, Lexicon, find_connectives
+from sysselect.features.discourse.connectives import Connective, Phrases, find_connectives
 from sysselect.features.discourse.document import Document
 from sysselect.features.discourse.linear import Classifier
 from sysselect.features.discourse.rst import Action, Join, parse
@@ -19,7 +19,7 @@ CLASSIFIERS = ("tagger", "segmenter", "disambiguator", "parser")
 
 
 @dataclass(frozen=True)
-class Analysis:
+class DiscourseParse:
     """A tagged and segmented document, its connectives and its RST tree."""
 
     document: Document
@@ -49,12 +49,12 @@ class Analyser:
     segmenter: Classifier
     disambiguator: Classifier
     parser: Classifier
-    lexicon: Lexicon
+    lexicon: Phrases
 
-    def analyse(self, document: Document) -> Analysis:
+    def analyse(self, document: Document) -> DiscourseParse:
         document = segment(tag(document, self.tagger), self.segmenter)
         connectives = find_connectives(document, self.lexicon, self.disambiguator)
-        return Analysis(document, connectives, parse(document, self.parser))
+        return DiscourseParse(document, connectives, parse(document, self.parser))
 
     def save(self, path: Path) -> None:
         weights = {name: getattr(self, name).weights for name in CLASSIFIERS}
@@ -64,7 +64,7 @@ class Analyser:
     def load(cls, path: Path) -> "Analyser":
         with np.load(path, allow_pickle=False) as arrays:
             classifiers = {name: Classifier(arrays[name]) for name in CLASSIFIERS}
-            return cls(**classifiers, lexicon=Lexicon(arrays["lexicon"].tolist()))
+            return cls(**classifiers, lexicon=Phrases(arrays["lexicon"].tolist()))
 
 
 @cache

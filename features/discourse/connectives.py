@@ -38,7 +38,7 @@ class Connective:
     sense: int
 
 
-class Lexicon:
+class Phrases:
     """The phrases that can be connectives, in lower case with a space between tokens."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
@@ -81,7 +81,7 @@ def connective_features(document: Document, spans: IntArray) -> IntArray:
     )
 
 
-def find_connectives(document: Document, lexicon: Lexicon, classifier: Classifier) -> list[Connective]:
+def find_connectives(document: Document, lexicon: Phrases, classifier: Classifier) -> list[Connective]:
     """The connectives in discourse use in a tagged and segmented document."""
     spans = lexicon.matches(document)
     logits = classifier.scores(connective_features(document, spans)) / UNITS_PER_LOGIT

@@ -7,18 +7,18 @@ import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray, group_sums, ratio, row_of
 from sysselect.features.metrics.bleu import smoothed_bleu
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 
 
 @dataclass(frozen=True)
 class Translations:
     """Each block of a corpus as one system translated it. A block is a document or a bounded part of one."""
 
-    ballot: Ballot
+    pool: Pool
 
     @cached_property
     def _numbered(self) -> tuple[IntArray, IntArray]:
-        corpus = self.ballot.analysis.corpus
+        corpus = self.pool.analysis.corpus
         cells = row_of(corpus.blocks)[corpus.segment] * len(corpus.names) + corpus.systems
         return np.unique(cells, return_inverse=True)
 
@@ -31,11 +31,11 @@ class Translations:
 
     @property
     def blocks(self) -> IntArray:
-        return self._numbered[0] // len(self.ballot.analysis.corpus.names)
+        return self._numbered[0] // len(self.pool.analysis.corpus.names)
 
     @property
     def systems(self) -> IntArray:
-        return self._numbered[0] % len(self.ballot.analysis.corpus.names)
+        return self._numbered[0] % len(self.pool.analysis.corpus.names)
 
     def sums(self, values: FloatArray | IntArray) -> FloatArray:
         """[translation, column] from [candidate, column]."""
@@ -48,7 +48,7 @@ class Translations:
     @cached_property
     def weights(self) -> FloatArray:
         """[translation]: the mean vote of its candidates."""
-        return self.means(self.ballot.votes[:, None], self.ballot.usual_words)[:, 0]
+        return self.means(self.pool.votes[:, None], self.pool.usual_words)[:, 0]
 
     def block_means(self, values: FloatArray) -> FloatArray:
         """[translation, column]: the mean of all translations of its block, by vote."""
@@ -58,20 +58,20 @@ class Translations:
 
     def agreement(self) -> dict[str, FloatArray]:
         """Features that suit any language, with all the other systems as pseudo-references."""
-        ballot, analysis = self.ballot, self.ballot.analysis
+        pool, analysis = self.pool, self.pool.analysis
         texts, pairs = analysis.candidates, analysis.pairs
-        nearest = np.maximum.reduceat(analysis.chrf * (ballot.pair_votes > 0), pairs.rows[:-1])
+        nearest = np.maximum.reduceat(analysis.chrf * (pool.pair_votes > 0), pairs.rows[:-1])
         repeats = analysis.slots[0].totals(analysis.slots[0].repeated) / np.maximum(texts.tokens.lengths, 1)
         columns = {
-            "mean-bleu": ballot.mean_bleu,
-            "mean-chrf": ballot.mean_chrf,
+            "mean-bleu": pool.mean_bleu,
+            "mean-chrf": pool.mean_chrf,
             "nearest-chrf": nearest,
-            "words": ballot.relative(texts.tokens.lengths),
-            "characters": ballot.relative(texts.characters.lengths),
+            "words": pool.relative(texts.tokens.lengths),
+            "characters": pool.relative(texts.characters.lengths),
             "repeated-words": repeats,
-            "broken": ballot.faults > 0,
+            "broken": pool.faults > 0,
         }
-        means = self.means(np.column_stack(list(columns.values())), self.ballot.usual_words)
-        return {"cross-bleu": smoothed_bleu(self.sums(ballot.cross_statistics))} | dict(
+        means = self.means(np.column_stack(list(columns.values())), self.pool.usual_words)
+        return {"cross-bleu": smoothed_bleu(self.sums(pool.cross_statistics))} | dict(
             zip(columns, means.T, strict=True)
         )

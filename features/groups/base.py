@@ -1,4 +1,4 @@
-"""What a feature group is: `fit(sample) -> state` and a pure `score(ballot, state)`."""
+"""What a feature group is: `fit(sample) -> state` and a pure `score(pool, state)`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, first_maxima
 from sysselect.features.groups.folds import Folds
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 
 State = TypeVar("State")
 Columns = dict[str, FloatArray]
@@ -19,7 +19,7 @@ Columns = dict[str, FloatArray]
 class Sample:
     """A bounded sample of the input, or the dev set, to fit corpus-level state on."""
 
-    ballot: Ballot
+    pool: Pool
     folds: Folds
     labelled: BoolArray
     """[segment]: whether its references may be looked at."""
@@ -30,13 +30,13 @@ class Sample:
 
     def central(self, count: int) -> IntArray:
         """For each segment, up to `count` sound candidates that agree best with the others."""
-        ballot = self.ballot
-        merit = np.where(ballot.faults == 0, ballot.mean_chrf, -1.0)
+        pool = self.pool
+        merit = np.where(pool.faults == 0, pool.mean_chrf, -1.0)
         chosen = []
         for _ in range(count):
-            best = first_maxima(merit, ballot.analysis.corpus.offsets)
+            best = first_maxima(merit, pool.analysis.corpus.offsets)
             chosen.append(best[merit[best] >= 0])
-            merit[ballot.families == ballot.families[best][ballot.analysis.corpus.segment]] = -1
+            merit[pool.families == pool.families[best][pool.analysis.corpus.segment]] = -1
         return np.sort(np.concatenate(chosen))
 
     def halves(self) -> tuple[KeyArray, BoolArray]:
@@ -46,7 +46,7 @@ class Sample:
         any chunk, the table that has not seen it.
         """
         odd = self.folds.folds % 2 == 1
-        return np.unique(self.ballot.analysis.segment_keys[odd]), odd
+        return np.unique(self.pool.analysis.segment_keys[odd]), odd
 
 
 def in_odd_half(analysis: Analysis, odd_keys: KeyArray) -> BoolArray:
@@ -58,7 +58,7 @@ def in_odd_half(analysis: Analysis, odd_keys: KeyArray) -> BoolArray:
 @dataclass(frozen=True)
 class Group(Generic[State]):
     name: str
-    score: Callable[[Ballot, State], Columns]
+    score: Callable[[Pool, State], Columns]
     """Gives a finite value for each candidate, by feature name."""
     fit: Callable[[Sample], State] | None = None
     state: Any = None

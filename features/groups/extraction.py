@@ -1,4 +1,4 @@
-"""From a ballot to a table of features: fitting the groups' states, scoring, and cross-fitting."""
+"""From a pool to a table of features: fitting the groups' states, scoring, and cross-fitting."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +12,7 @@ from sysselect.features.arrays.kernels import THREADS
 from sysselect.features.groups import GROUPS
 from sysselect.features.groups.base import Columns, Sample
 from sysselect.features.groups.folds import FOLDS
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 
 States = Mapping[str, Any]
 
@@ -25,12 +25,12 @@ def fit_states(sample: Sample, groups: Iterable[str]) -> dict[str, Any]:
     return states
 
 
-def extract(ballot: Ballot, states: States) -> Columns:
+def extract(pool: Pool, states: States) -> Columns:
     """The features of the groups in `states`, named `group.feature`."""
     return {
         f"{group}.{name}": values
         for group, state in states.items()
-        for name, values in GROUPS[group].score(ballot, state).items()
+        for name, values in GROUPS[group].score(pool, state).items()
     }
 
 
@@ -47,18 +47,18 @@ class CrossFitting:
         supervised = [name for name in groups if GROUPS[name].supervised and sample.labelled.any()]
         self.states = fit_states(sample, groups)
         """Fitted on everything."""
-        self._columns = extract(sample.ballot, self.states)
+        self._columns = extract(sample.pool, self.states)
         self.names = tuple(self._columns)
-        self.candidate_folds = sample.folds.folds[sample.ballot.analysis.corpus.segment]
+        self.candidate_folds = sample.folds.folds[sample.pool.analysis.corpus.segment]
 
         def without(folds: frozenset[int]) -> tuple[States, Columns]:
             shown = sample.labelled & ~np.isin(sample.folds.folds, list(folds))
             states = fit_states(replace(sample, labelled=shown), supervised)
-            return states, extract(sample.ballot, states)
+            return states, extract(sample.pool, states)
 
         hidden = list({frozenset({a, b if nested else a}) for a in range(FOLDS) for b in range(FOLDS)})
-        with ThreadPoolExecutor(THREADS) as pool:
-            self._without = dict(zip(hidden, pool.map(without, hidden), strict=True))
+        with ThreadPoolExecutor(THREADS) as executor:
+            self._without = dict(zip(hidden, executor.map(without, hidden), strict=True))
 
     def states_without(self, fold: int) -> States:
         return {**self.states, **self._without[frozenset({fold})][0]}

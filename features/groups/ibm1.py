@@ -9,7 +9,7 @@ from sysselect.features.groups.base import Columns, Group, Sample, in_odd_half
 from sysselect.features.models.ibm1 import train_ibm1
 from sysselect.features.models.lexicon import Lexicon
 from sysselect.features.models.lexicon_files import load_lexicon, source_is_given
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.features.text.tokens import join_tokens
 
 CANDIDATES_PER_SEGMENT = 2
@@ -23,7 +23,7 @@ class HalfLexicons:
 
 
 def _train(sample: Sample, half: BoolArray) -> Lexicon:
-    analysis = sample.ballot.analysis
+    analysis = sample.pool.analysis
     texts = sample.central(CANDIDATES_PER_SEGMENT)
     texts = texts[half[analysis.corpus.segment[texts]]]
     targets, segments = [analysis.candidates.tokens.take(texts)], [analysis.corpus.segment[texts]]
@@ -36,15 +36,15 @@ def _train(sample: Sample, half: BoolArray) -> Lexicon:
 
 def _fit(sample: Sample) -> HalfLexicons | bool:
     """Two self-trained tables or, for the user's own, which way round it is."""
-    analysis = sample.ballot.analysis
+    analysis = sample.pool.analysis
     if analysis.settings.ibm1:
         return source_is_given(analysis.settings.ibm1, analysis.sources.tokens)
     keys, odd = sample.halves()
     return HalfLexicons(keys, _train(sample, ~odd), _train(sample, odd))
 
 
-def _score(ballot: Ballot, state: HalfLexicons | bool) -> Columns:
-    analysis = ballot.analysis
+def _score(pool: Pool, state: HalfLexicons | bool) -> Columns:
+    analysis = pool.analysis
     scores = np.zeros((len(analysis.corpus.plain), 2))
     if isinstance(state, bool):
         load_lexicon(analysis.settings.ibm1, state).score(analysis, np.arange(len(analysis.corpus)), scores)

@@ -11,7 +11,7 @@ from sysselect.features.arrays import FloatArray, KeyArray
 from sysselect.features.exceptions import InputError, import_extra
 from sysselect.features.groups.base import Columns, Group, Sample, in_odd_half
 from sysselect.features.models.kneser_ney import LanguageModel, estimate
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.features.text.tokens import Tokens
 
 
@@ -43,7 +43,7 @@ def kenlm_scores(path: str, tokens: Tokens) -> FloatArray:
 
 def _fit(sample: Sample) -> HalfModels | None:
     """One text for each segment: near-copies of a sentence would ruin Kneser-Ney's counts of counts."""
-    analysis = sample.ballot.analysis
+    analysis = sample.pool.analysis
     if analysis.settings.lm:
         return None
     (keys, odd), texts = sample.halves(), sample.central(1)
@@ -59,8 +59,8 @@ def _per_word(prefix: str, scores: FloatArray, tokens: Tokens) -> Columns:
     }
 
 
-def _score(ballot: Ballot, models: HalfModels | None) -> Columns:
-    analysis = ballot.analysis
+def _score(pool: Pool, models: HalfModels | None) -> Columns:
+    analysis = pool.analysis
     tokens, columns = analysis.candidates.tokens, Columns()
     for number, path in enumerate(analysis.settings.lm, 1):
         columns |= _per_word(f"{number}.{Path(path).name}.", kenlm_scores(path, tokens), tokens)

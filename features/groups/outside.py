@@ -9,12 +9,12 @@ import numpy as np
 from sysselect.features.arrays import FloatArray
 from sysselect.features.exceptions import InputError, import_extra
 from sysselect.features.groups.base import Columns, Group
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 
 
-def _scores(ballot: Ballot, _: None) -> Columns:
+def _scores(pool: Pool, _: None) -> Columns:
     """A candidate that has no score gets its segment's mean, which neither helps nor harms it."""
-    corpus, columns = ballot.analysis.corpus, {}
+    corpus, columns = pool.analysis.corpus, {}
     for name, values in corpus.scores.items():
         known = np.isfinite(values)
         columns[name] = np.where(known, values, corpus.mean(np.where(known, values, 0), known * 1.0)[corpus.segment])
@@ -36,12 +36,12 @@ def _encode(name: str, texts: Sequence[str]) -> FloatArray:
     return vectors[[distinct[text] for text in texts]]
 
 
-def _similarities(ballot: Ballot, _: None) -> Columns:
-    analysis = ballot.analysis
+def _similarities(pool: Pool, _: None) -> Columns:
+    analysis = pool.analysis
     corpus, name = analysis.corpus, analysis.settings.embeddings or ""
     vectors = _encode(name, corpus.plain)
     cosines = np.concatenate([(rows @ rows.T).ravel() for rows in np.split(vectors, corpus.offsets[1:-1])])
-    columns = {"candidates": analysis.pairs.mean(cosines, ballot.pair_votes)}
+    columns = {"candidates": analysis.pairs.mean(cosines, pool.pair_votes)}
     if corpus.sources is not None:
         columns["source"] = (vectors * _encode(name, corpus.sources)[corpus.segment]).sum(axis=1, dtype=float)
     return columns

@@ -4,18 +4,18 @@ import numpy as np
 
 from sysselect.features.groups.base import Columns, Group
 from sysselect.features.parsing import load_parser, parse_statistics
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 
 PER_WORD = ("log_likelihood", "best_tree")
 
 
-def _score(ballot: Ballot, _: None) -> Columns:
-    corpus, settings = ballot.analysis.corpus, ballot.analysis.settings
+def _score(pool: Pool, _: None) -> Columns:
+    corpus, settings = pool.analysis.corpus, pool.analysis.settings
     assert settings.parser is not None
     target = parse_statistics(
         load_parser(settings.parser, settings.target_language), corpus.plain, settings.target_language
     )
-    words = np.maximum(ballot.analysis.candidates.tokens.lengths, 1)
+    words = np.maximum(pool.analysis.candidates.tokens.lengths, 1)
     columns = {name: values / words if name in PER_WORD else np.log1p(values) for name, values in target.items()}
     if settings.source_parser is not None and corpus.sources is not None:
         parser = load_parser(settings.source_parser, settings.source_language)

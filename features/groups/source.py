@@ -4,7 +4,7 @@ import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray
 from sysselect.features.groups.base import Columns, Group
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.features.text.letters import CURLY_QUOTE, DIGITS, MARKS, STOP, STRAIGHT_QUOTE
 
 SMOOTHING = 5
@@ -22,10 +22,10 @@ def _marks(kinds: IntArray) -> IntArray:
     return marks
 
 
-def _score(ballot: Ballot, _: None) -> Columns:
-    analysis = ballot.analysis
+def _score(pool: Pool, _: None) -> Columns:
+    analysis = pool.analysis
     texts, sources, segment = analysis.candidates, analysis.sources, analysis.corpus.segment
-    expected = ballot.panel.norms.expansion * sources.sizes[segment]
+    expected = pool.ensemble.norms.expansion * sources.sizes[segment]
     return {
         "length-ratio": np.abs(np.log((texts.sizes + SMOOTHING) / (expected + SMOOTHING))),
         # Digits rather than numbers, so that 1,000.5 agrees with 1 000,5 and a date may be reordered.

@@ -3,15 +3,15 @@
 import numpy as np
 
 from sysselect.features.groups.base import Columns, Group
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 
 
-def _score(ballot: Ballot, _: None) -> Columns:
-    analysis = ballot.analysis
+def _score(pool: Pool, _: None) -> Columns:
+    analysis = pool.analysis
     corpus, pairs = analysis.corpus, analysis.pairs
     # Where a system is absent or broken, the consensus stands in for it.
-    agreement = ballot.mean_chrf[None].repeat(len(corpus.names), axis=0)
-    voting = np.flatnonzero(ballot.votes[pairs.reference] > 0)
+    agreement = pool.mean_chrf[None].repeat(len(corpus.names), axis=0)
+    voting = np.flatnonzero(pool.votes[pairs.reference] > 0)
     agreement[corpus.systems[pairs.reference[voting]], pairs.hypothesis[voting]] = analysis.chrf[voting]
     return {f"is.{name}": (corpus.systems == system) * 1.0 for system, name in enumerate(corpus.names)} | {
         f"like.{name}": row for name, row in zip(corpus.names, agreement, strict=True)

@@ -76,7 +76,7 @@ def _iterate(
 
 
 @dataclass(frozen=True)
-class Table:
+class Direction:
     """p(word | given) by entry. The type after the given side's last is NULL."""
 
     given: IntArray
@@ -84,7 +84,7 @@ class Table:
     probabilities: FloatArray
 
 
-def train_direction(given: Tokens, produced: Tokens, iterations: int, threshold: float) -> Table:
+def train_direction(given: Tokens, produced: Tokens, iterations: int, threshold: float) -> Direction:
     """Train on sentence pairs, from a uniform start; keep the probabilities of at least `threshold`."""
     null, types = len(given.types), len(produced.types)
     by_word = row_of(given.offsets).astype(np.int32)[np.argsort(given.ids, kind="stable")]
@@ -98,7 +98,7 @@ def train_direction(given: Tokens, produced: Tokens, iterations: int, threshold:
     for _ in range(iterations):
         _iterate(*text, columns, table)
     kept = np.flatnonzero(table >= threshold)
-    return Table(np.searchsorted(rows, kept, side="right") - 1, columns[kept], table[kept])
+    return Direction(np.searchsorted(rows, kept, side="right") - 1, columns[kept], table[kept])
 
 
 def train_ibm1(source: Tokens, target: Tokens, iterations: int = ITERATIONS) -> Lexicon:
@@ -109,7 +109,7 @@ def train_ibm1(source: Tokens, target: Tokens, iterations: int = ITERATIONS) -> 
     return join_directions([*source.types, NULL], [*target.types, NULL], forward, backward)
 
 
-def join_directions(source_words: list[str], target_words: list[str], forward: Table, backward: Table) -> Lexicon:
+def join_directions(source_words: list[str], target_words: list[str], forward: Direction, backward: Direction) -> Lexicon:
     sources = np.concatenate([forward.given, backward.words]).astype(np.int32)
     targets = np.concatenate([forward.words, backward.given]).astype(np.int32)
     entries = KeyTable(mix_arrays(mix_arrays(SEED, sources.astype(np.uint64)), targets.astype(np.uint64)))

@@ -119,7 +119,7 @@ def _discounts(counts: IntArray) -> FloatArray:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class TrainedModel:
     """A model with the words of its n-grams, which only a file needs."""
 
     model: LanguageModel
@@ -143,7 +143,7 @@ class Estimate:
         yield "\n\\end\\\n"
 
 
-def estimate(tokens: Tokens, order: int = DEFAULT_ORDER) -> Estimate:
+def estimate(tokens: Tokens, order: int = DEFAULT_ORDER) -> TrainedModel:
     """Estimate a model from sentences. Sentence markers in the text are dropped, as they are added here."""
     known = join_tokens([tokenize([" ".join(MARKERS)], "none"), tokens])
     words = known.ids[len(MARKERS) :]
@@ -172,4 +172,4 @@ def estimate(tokens: Tokens, order: int = DEFAULT_ORDER) -> Estimate:
     log_backoffs = np.log10(np.concatenate([*backoffs[1:], np.ones(len(levels[-1].keys))])).astype(np.float32)
     keys = np.concatenate([level.keys for level in levels])
     model = LanguageModel(order, known.type_keys[: len(MARKERS)].copy(), keys, logs, log_backoffs)
-    return Estimate(model, known.types, levels)
+    return TrainedModel(model, known.types, levels)

@@ -10,14 +10,14 @@ import numpy as np
 
 from sysselect.features.arrays import ratio
 from sysselect.features.exceptions import InputError
-from sysselect.features.models.ibm1 import Table, join_directions
+from sysselect.features.models.ibm1 import Direction, join_directions
 from sysselect.features.models.lexicon import NULL, Lexicon
 from sysselect.features.text.tokens import Tokens
 
 ALIASES = {"<eps>": NULL, "&apos;": "'", "&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
 
 
-def _read(path: str, words: dict[str, int]) -> list[Table]:
+def _read(path: str, words: dict[str, int]) -> list[Direction]:
     """The one or two directions of a file, over one vocabulary for both languages."""
     from xopen import xopen
 
@@ -38,15 +38,15 @@ def _read(path: str, words: dict[str, int]) -> list[Table]:
         raise InputError(f"{path} is not a translation table: it is empty, or has a value that is not finite")
     (first, second), columns = np.array(ids).reshape(-1, 2).T, np.array(values).reshape(-1, width - 2).T
     if width == 4:
-        return [Table(first, second, columns[0]), Table(second, first, columns[1])]
+        return [Direction(first, second, columns[0]), Direction(second, first, columns[1])]
     # fast_align writes `given word log p`, and Moses `word given p`.
-    return [Table(first, second, np.exp(columns[0])) if columns.min() < 0 else Table(second, first, columns[0])]
+    return [Direction(first, second, np.exp(columns[0])) if columns.min() < 0 else Direction(second, first, columns[0])]
 
 
-def _inverse(table: Table) -> Table:
+def _inverse(table: Direction) -> Direction:
     """Bayes' rule, with all given words equally likely."""
     totals = np.bincount(table.words, table.probabilities)
-    return Table(table.words, table.given, ratio(table.probabilities, totals[table.words]))
+    return Direction(table.words, table.given, ratio(table.probabilities, totals[table.words]))
 
 
 def source_is_given(paths: Sequence[str], source: Tokens) -> bool:
@@ -61,7 +61,7 @@ def source_is_given(paths: Sequence[str], source: Tokens) -> bool:
 
 
 @cache
-def _read_all(paths: tuple[str, ...]) -> tuple[list[str], list[Table]]:
+def _read_all(paths: tuple[str, ...]) -> tuple[list[str], list[Direction]]:
     words: dict[str, int] = defaultdict(count().__next__)
     tables = [table for path in paths for table in _read(path, words)]
     if len(tables) > 2:

@@ -14,7 +14,7 @@ from sysselect.features.arrays import FloatArray, KeyArray
 from sysselect.features.arrays.hashing import KeyTable
 from sysselect.features.arrays.kernels import kernel
 from sysselect.features.exceptions import InputError
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.features.posterior.reputation import Reputation
 from sysselect.features.text.letters import CAPITALS, CURLY_QUOTE, MARKS, STRAIGHT_QUOTE
 
@@ -62,41 +62,41 @@ def sigmoid(logits: FloatArray) -> FloatArray:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 
 
-def trust_of(ballot: Ballot, trust: Mapping[str, float]) -> FloatArray:
+def trust_of(pool: Pool, trust: Mapping[str, float]) -> FloatArray:
     """[candidate], summing to one in a segment. A little of the votes serves where only new systems are sound."""
     if not trust:
-        return ballot.votes
-    corpus = ballot.analysis.corpus
-    learnt = corpus.by_system(trust, 0.0) * corpus.by_system(ballot.analysis.settings.weights, 1.0)
-    return corpus.shares(learnt * (ballot.votes > 0) + VOTES_IN_TRUST * ballot.votes)
+        return pool.votes
+    corpus = pool.analysis.corpus
+    learnt = corpus.by_system(trust, 0.0) * corpus.by_system(pool.analysis.settings.weights, 1.0)
+    return corpus.shares(learnt * (pool.votes > 0) + VOTES_IN_TRUST * pool.votes)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """The signals about the n-grams of a ballot."""
+    """The signals about the n-grams of a pool."""
 
-    ballot: Ballot
+    pool: Pool
     trust: FloatArray
 
     @cached_property
     def trusted_bleu(self) -> FloatArray:
         """[candidate]: against all candidates, itself included, by trust."""
-        pairs = self.ballot.analysis.pairs
-        return np.add.reduceat(self.ballot.analysis.bleu * self.trust[pairs.reference], pairs.rows[:-1])
+        pairs = self.pool.analysis.pairs
+        return np.add.reduceat(self.pool.analysis.bleu * self.trust[pairs.reference], pairs.rows[:-1])
 
     @cached_property
     def _context(self) -> tuple[FloatArray, FloatArray]:
         """How well each segment's candidates agree, and how central each candidate is, times its vote."""
-        ballot, corpus = self.ballot, self.ballot.analysis.corpus
-        centrality = ballot.mean_chrf - corpus.mean(ballot.mean_chrf, ballot.votes)[corpus.segment]
-        return corpus.mean(self.trusted_bleu, self.trust), centrality * ballot.votes
+        pool, corpus = self.pool, self.pool.analysis.corpus
+        centrality = pool.mean_chrf - corpus.mean(pool.mean_chrf, pool.votes)[corpus.segment]
+        return corpus.mean(self.trusted_bleu, self.trust), centrality * pool.votes
 
     def signals(self, order: int, below: FloatArray | None, remembered: FloatArray | None) -> FloatArray:
         """[signal, slot]. `below` are the logits of the order below; `remembered` the memory's signals."""
-        analysis = self.ballot.analysis
+        analysis = self.pool.analysis
         slots, (agreement, centrality) = analysis.slots[order], self._context
         share, agreement = slots.support(self.trust), slots.spread(agreement)
-        votes = slots.support(self.ballot.votes)
+        votes = slots.support(self.pool.votes)
         signals = [
             np.ones(len(share), np.float32),
             share,
@@ -141,7 +141,7 @@ def logits_of(signals: FloatArray, coefficients: FloatArray) -> FloatArray:
 def posteriors(evidence: Evidence, model: PosteriorModel) -> list[FloatArray]:
     """[order][slot]"""
     probabilities, logits = [], None
-    for order, slots in enumerate(evidence.ballot.analysis.slots):
+    for order, slots in enumerate(evidence.pool.analysis.slots):
         remembered = None
         if model.memories:
             memory = model.memories[order]

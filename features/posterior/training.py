@@ -9,7 +9,7 @@ from sysselect.features.arrays.hashing import KeyTable, mix_arrays
 from sysselect.features.metrics.bleu import MATCHES, smoothed_bleu
 from sysselect.features.metrics.ngrams import WORD_ORDERS
 from sysselect.features.metrics.slots import ngram_keys
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.features.posterior.model import (
     Evidence,
     Memory,
@@ -47,23 +47,23 @@ def logistic_regression(design: FloatArray, labels: BoolArray, prior: FloatArray
     return coefficients
 
 
-def _learn_trust(ballot: Ballot, labelled: BoolArray) -> dict[str, float]:
+def _learn_trust(pool: Pool, labelled: BoolArray) -> dict[str, float]:
     """Non-negative least squares: the weighted vote that best predicts which n-grams the references have.
 
-    Its normal equations are sums of clipped matches, which are at hand. It shrinks towards the panel's votes.
+    Its normal equations are sums of clipped matches, which are at hand. It shrinks towards the ensemble's votes.
     """
     from scipy.optimize import nnls
 
-    analysis = ballot.analysis
+    analysis = pool.analysis
     corpus, pairs, count = analysis.corpus, analysis.pairs, len(analysis.corpus.names)
     if not count:
         return {}
-    counted = (ballot.votes > 0) & labelled[corpus.segment]
+    counted = (pool.votes > 0) & labelled[corpus.segment]
     shared = analysis.ngrams.matches.sum(axis=1) * counted[pairs.hypothesis] * counted[pairs.reference]
     cells = corpus.systems[pairs.hypothesis] * count + corpus.systems[pairs.reference]
     gram = np.bincount(cells, shared, count**2).reshape(count, count)
     hits = np.bincount(corpus.systems, analysis.reference_statistics[:, MATCHES].sum(axis=1) * counted, count)
-    votes = np.array([ballot.panel.votes[name] for name in corpus.names])
+    votes = np.array([pool.ensemble.votes[name] for name in corpus.names])
     prior = votes * (votes @ hits + 1) / (votes @ gram @ votes + 1)
     root = np.linalg.cholesky(gram + TRUST_SHRINKAGE * np.eye(count))
     trust = nnls(root.T, np.linalg.solve(root, hits + TRUST_SHRINKAGE * prior))[0]
@@ -77,7 +77,7 @@ def _significant(tallies: FloatArray) -> FloatArray:
 
 def _remember(evidence: Evidence, order: int, labelled: BoolArray, units: IntArray) -> tuple[Memory, FloatArray]:
     """The memory of an order, and its signals for each slot as if the slot's document had not been seen."""
-    analysis = evidence.ballot.analysis
+    analysis = evidence.pool.analysis
     slots, found = analysis.slots[order], analysis.in_references[order]
     reference_keys, texts = ngram_keys(analysis.references[0], order)
     keys = np.concatenate([slots.keys, reference_keys])
@@ -97,32 +97,32 @@ def _remember(evidence: Evidence, order: int, labelled: BoolArray, units: IntArr
     return memory, memory_signals(_significant(elsewhere).astype(np.float32))
 
 
-def _linearise(corpora: Sequence[tuple[Ballot, FloatArray, BoolArray]]) -> tuple[FloatArray, float]:
+def _linearise(corpora: Sequence[tuple[Pool, FloatArray, BoolArray]]) -> tuple[FloatArray, float]:
     """The worth of a match of each order, and the cost of a word that gives the highest expected BLEU.
 
     Each corpus comes with its expected matches [candidate, order] and its labelled segments. Expected BLEU
     is far less noisy than the real one, and has the real brevity penalty all the same.
     """
     precisions = []
-    for ballot, expected, labelled in corpora:
-        weights = ballot.votes * labelled[ballot.analysis.corpus.segment]
-        precisions.append((weights @ expected + 1) / (weights @ ballot.analysis.candidates.tokens.lengths + 2))
+    for pool, expected, labelled in corpora:
+        weights = pool.votes * labelled[pool.analysis.corpus.segment]
+        precisions.append((weights @ expected + 1) / (weights @ pool.analysis.candidates.tokens.lengths + 2))
     worths = 1 / (WORD_ORDERS * np.mean(precisions, axis=0))
     bleu = np.zeros(len(WORD_COSTS))
-    for ballot, expected, labelled in corpora:
-        statistics, offsets = ballot.analysis.reference_statistics.copy(), ballot.analysis.corpus.offsets
+    for pool, expected, labelled in corpora:
+        statistics, offsets = pool.analysis.reference_statistics.copy(), pool.analysis.corpus.offsets
         statistics[:, MATCHES] = expected
-        gains = np.where(ballot.eligible, expected @ worths, -np.inf)
+        gains = np.where(pool.eligible, expected @ worths, -np.inf)
         chosen = [first_maxima(gains - cost * statistics[:, 0], offsets)[labelled] for cost in WORD_COSTS]
         bleu += smoothed_bleu(statistics[np.array(chosen)].sum(axis=1))
     return worths, float(WORD_COSTS[bleu.argmax()])
 
 
-def fit_posterior(ballot: Ballot, labelled: BoolArray, units: IntArray, default: PosteriorModel) -> PosteriorModel:
+def fit_posterior(pool: Pool, labelled: BoolArray, units: IntArray, default: PosteriorModel) -> PosteriorModel:
     """Fit a model for these systems to the labelled segments, starting from the default model."""
-    analysis = ballot.analysis
-    trust = _learn_trust(ballot, labelled)
-    evidence = Evidence(ballot, trust_of(ballot, trust))
+    analysis = pool.analysis
+    trust = _learn_trust(pool, labelled)
+    evidence = Evidence(pool, trust_of(pool, trust))
     coefficients, memories, logits, expected = [], [], None, []
     for order, slots in enumerate(analysis.slots):
         memory, remembered = _remember(evidence, order, labelled, units)
@@ -133,27 +133,27 @@ def fit_posterior(ballot: Ballot, labelled: BoolArray, units: IntArray, default:
         memories.append(memory)
         logits = logits_of(signals, coefficients[-1])
         expected.append(slots.totals(sigmoid(logits)))
-    worths, cost = _linearise([(ballot, np.column_stack(expected), labelled)])
+    worths, cost = _linearise([(pool, np.column_stack(expected), labelled)])
     return PosteriorModel(coefficients, worths, cost, default.reputation, trust, memories)
 
 
-def fit_default_posterior(ballots: Sequence[Ballot], literalness: Sequence[FloatArray]) -> PosteriorModel:
+def fit_default_posterior(pools: Sequence[Pool], literalness: Sequence[FloatArray]) -> PosteriorModel:
     """Fit a model that knows no system and no word, giving each corpus the same number of rows at most."""
-    reputation = fit_reputation(ballots, literalness)
-    trusts = [reputation.trust(*each) for each in zip(ballots, literalness, strict=True)]
-    evidence = [Evidence(ballot, trust_of(ballot, trust)) for ballot, trust in zip(ballots, trusts, strict=True)]
+    reputation = fit_reputation(pools, literalness)
+    trusts = [reputation.trust(*each) for each in zip(pools, literalness, strict=True)]
+    evidence = [Evidence(pool, trust_of(pool, trust)) for pool, trust in zip(pools, trusts, strict=True)]
     coefficients, expected = [], []
-    logits: Sequence[FloatArray | None] = [None] * len(ballots)
+    logits: Sequence[FloatArray | None] = [None] * len(pools)
     for order in range(WORD_ORDERS):
         signals = [each.signals(order, below, None) for each, below in zip(evidence, logits, strict=True)]
         rows = [_thinned(np.arange(len(each[0])), MAX_ROWS // 10) for each in signals]
         design = np.hstack([each.take(part, axis=1) for each, part in zip(signals, rows, strict=True)])
-        labels = [ballot.analysis.in_references[order][part] for ballot, part in zip(ballots, rows, strict=True)]
+        labels = [pool.analysis.in_references[order][part] for pool, part in zip(pools, rows, strict=True)]
         coefficients.append(logistic_regression(design, np.concatenate(labels), np.zeros(len(design))))
         logits = fitted = [logits_of(each, coefficients[-1]) for each in signals]
-        expected.append([b.analysis.slots[order].totals(sigmoid(z)) for b, z in zip(ballots, fitted, strict=True)])
+        expected.append([b.analysis.slots[order].totals(sigmoid(z)) for b, z in zip(pools, fitted, strict=True)])
     corpora = [
-        (ballot, np.column_stack(columns), np.ones(len(ballot.analysis.corpus), bool))
-        for ballot, *columns in zip(ballots, *expected, strict=True)
+        (pool, np.column_stack(columns), np.ones(len(pool.analysis.corpus), bool))
+        for pool, *columns in zip(pools, *expected, strict=True)
     ]
     return PosteriorModel(coefficients, *_linearise(corpora), reputation)

@@ -63,14 +63,14 @@ def oracle(
 ) -> None:
     """Show the best that selection could do, and which systems are worth having."""
     from sysselect.evaluation.oracles import find_oracles
-    from sysselect.evaluation.references import DevSet
+    from sysselect.evaluation.references import ReferencedSet
     from sysselect.formats import check_output, write_choices
     from sysselect.formats.opening import open_input
 
     dataset, settings = open_input(systems, references, given)
     check_outputs(["-", output, report], dataset.paths)
     check_output(output, (), dataset)
-    result = find_oracles(DevSet.of(dataset, settings), metric)
+    result = find_oracles(ReferencedSet.of(dataset, settings), metric)
     if output:
         write_choices(output, dataset, result.selections)
     if report:

@@ -12,7 +12,7 @@ from sysselect.cli.terminal import log, print_rows, print_tables
 if TYPE_CHECKING:
     from sysselect.features.text.tokens import Tokens
     from sysselect.qe.table import Labels
-    from sysselect.selection.preparation import Survey
+    from sysselect.selection.preparation import SampledInput
 
 labelled_input = options.together(
     options.systems,
@@ -49,29 +49,29 @@ def _read(
     corpus: tuple[str, str] | None,
     output: str | None = None,
     **given: Any,
-) -> tuple["Survey", "Labels", list["Tokens"]]:
-    from sysselect.evaluation.references import DevSet
+) -> tuple["SampledInput", "Labels", list["Tokens"]]:
+    from sysselect.evaluation.references import ReferencedSet
     from sysselect.formats import read_document_scores, read_judgements
     from sysselect.formats.opening import open_input
     from sysselect.formats.training_text import read_training_text
     from sysselect.qe.table import Labels, check_input, human_labels, metric_labels
-    from sysselect.selection.preparation import Survey
+    from sysselect.selection.preparation import SampledInput
 
     if labels and human:
         raise click.UsageError("choose one of --labels and --human.")
     dataset, settings = open_input(systems, references, given)
     check_outputs([output], [*dataset.paths, labels, human, *(corpus or ())])
-    dev = None if labels or human else DevSet.of(dataset, settings)
-    survey = dev.survey if dev else Survey.of(dataset, settings, whole=True)
-    check_input(survey)
+    dev = None if labels or human else ReferencedSet.of(dataset, settings)
+    sampled = dev.sampled if dev else SampledInput.of(dataset, settings, whole=True)
+    check_input(sampled)
     if dev:
         truth = metric_labels(dev, metric)
     elif labels:
         truth = Labels("label", -1 if lower_is_better else 1, read_document_scores(labels, given["encoding"]))
     else:
-        truth = human_labels(survey, read_judgements(human or "", given["encoding"]))
+        truth = human_labels(sampled, read_judgements(human or "", given["encoding"]))
     return (
-        survey,
+        sampled,
         truth,
         read_training_text(corpus, given["language"], given["tokenize"], given["encoding"]) if corpus else [],
     )
@@ -91,9 +91,9 @@ def train(sets: list[str] | None, per_system: bool, form: str, **given: Any) -> 
     from sysselect.qe.model import train_qe
     from sysselect.tuning.references import one_blas_thread
 
-    survey, labels, corpus = _read(**given)
+    sampled, labels, corpus = _read(**given)
     with one_blas_thread():
-        model, accuracy = train_qe(survey, labels, sets, per_system, corpus)
+        model, accuracy = train_qe(sampled, labels, sets, per_system, corpus)
     model.save(given["output"])
     print_tables([accuracy.table("Cross-validated over documents.")], form)
     log.info(f"Wrote {given['output']}, which uses the feature sets {', '.join(model.state.sets)}.")
@@ -109,7 +109,7 @@ def predict(systems: tuple[str, ...], references: tuple[Path, ...], model: str, 
     """Rank the systems for each document, with no references."""
     import numpy as np
 
-    from sysselect.evaluation.references import DevSet
+    from sysselect.evaluation.references import ReferencedSet
     from sysselect.formats.opening import open_input
     from sysselect.qe.model import QeModel
     from sysselect.qe.regression import measure
@@ -118,7 +118,7 @@ def predict(systems: tuple[str, ...], references: tuple[Path, ...], model: str, 
     loaded = QeModel.load(model)
     dataset, settings = open_input(systems, references, given, loaded.state.ranking)
     scores = loaded.predict(dataset, settings)
-    labels = metric_labels(DevSet.of(dataset, loaded.settings), loaded.label.lower()) if references else None
+    labels = metric_labels(ReferencedSet.of(dataset, loaded.settings), loaded.label.lower()) if references else None
     print_rows(
         f"Predicted {loaded.label}",
         ["document", "system", "score"],
@@ -146,9 +146,9 @@ def correlate(sets: list[str] | None, form: str, **given: Any) -> None:
     from sysselect.qe.features import SETS
     from sysselect.qe.table import document_table, fit_state
 
-    survey, labels, corpus = _read(**given)
-    table = document_table(survey, fit_state(survey, sets or SETS, labels.ranking(), corpus))
+    sampled, labels, corpus = _read(**given)
+    table = document_table(sampled, fit_state(sampled, sets or SETS, labels.ranking(), corpus))
     tables = [correlations(table, labels)]
-    if all(survey.analysis.corpus.references) and "discourse.target-pronouns" in table.names:
-        tables.append(discourse_beside_references(survey, table))
+    if all(sampled.analysis.corpus.references) and "discourse.target-pronouns" in table.names:
+        tables.append(discourse_beside_references(sampled, table))
     print_tables(tables, form)

@@ -40,7 +40,7 @@ def tune(
     from sysselect.formats import read_judgements
     from sysselect.formats.opening import open_input
     from sysselect.model.resources import paths_of
-    from sysselect.selection.preparation import Survey
+    from sysselect.selection.preparation import SampledInput
     from sysselect.tuning.human import HumanTuning, tune_to_people
     from sysselect.tuning.references import Recipe, Tuning, tune_model
 
@@ -55,7 +55,7 @@ def tune(
     if judgements:
         if references:
             log.warning("with --human the model learns from the judgements alone, and the references are not used")
-        result = tune_to_people(Survey.of(dataset, settings, whole=True), judgements, features)
+        result = tune_to_people(SampledInput.of(dataset, settings, whole=True), judgements, features)
     else:
         result = tune_model(
             dataset, settings, Recipe(metric, features, fuse_level or ("spans" if fuse else None), seed)
@@ -112,14 +112,14 @@ def mert(
     nbest: str, references: tuple[Path, ...], output: str | None, metric: str, restarts: int, seed: int, **given: Any
 ) -> None:
     """Tune the weights of any Moses n-best list."""
-    from sysselect.evaluation.references import DevSet
+    from sysselect.evaluation.references import ReferencedSet
     from sysselect.formats import atomic_output, format_weights
     from sysselect.formats.opening import open_input
     from sysselect.tuning.nbest import tune_nbest
 
     dataset, settings = open_input([nbest], references, given)
     check_outputs([output], dataset.paths)
-    result = tune_nbest(DevSet.of(dataset, settings), metric, restarts, seed)
+    result = tune_nbest(ReferencedSet.of(dataset, settings), metric, restarts, seed)
     with atomic_output(output) as file:
         file.write(format_weights(list(result.weights), result.weights.values()).encode())
     log.info(f"{result.label} {result.score:.2f}; the first candidates have {result.first_score:.2f}.")

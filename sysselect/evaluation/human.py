@@ -10,12 +10,12 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_max
 from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.features.settings import Settings
 from sysselect.formats import Judgements
 from sysselect.mert.pairwise import kendall_tau, majority_vote
 from sysselect.model.parameters import Model
-from sysselect.selection.preparation import Survey
+from sysselect.selection.preparation import SampledInput
 from sysselect.selection.run import Run, Strategy
 from sysselect.tables import Cell, Table
 
@@ -63,9 +63,9 @@ class Preferences:
             best, corpus.offsets
         ) > 0
 
-    def texts_by(self, scores: FloatArray, ballot: Ballot) -> list[str | None]:
+    def texts_by(self, scores: FloatArray, pool: Pool) -> list[str | None]:
         """The choices that some scores make among the judged candidates."""
-        rank = np.isfinite(self.scores) * 2 + ballot.eligible
+        rank = np.isfinite(self.scores) * 2 + pool.eligible
         choices = first_maxima(
             np.where(rank == self.corpus.greatest(rank), scores.round(9), -np.inf), self.corpus.offsets
         )
@@ -93,10 +93,10 @@ class HumanEvaluation:
 
 
 def compare(
-    preferences: Preferences, ballot: Ballot, scorers: Mapping[str, FloatArray], systems: Sequence[int]
+    preferences: Preferences, pool: Pool, scorers: Mapping[str, FloatArray], systems: Sequence[int]
 ) -> HumanEvaluation:
     """Scorers' choices and systems' outputs, on the lines that are judged for all of them if there are any."""
-    texts = {name: preferences.texts_by(scores, ballot) for name, scores in scorers.items()}
+    texts = {name: preferences.texts_by(scores, pool) for name, scores in scorers.items()}
     texts |= {preferences.corpus.names[system]: preferences.corpus.output_of(system) for system in systems}
     outcomes = {name: preferences.outcome(own) for name, own in texts.items()}
     judged = {name: np.isfinite(scores) for name, (scores, _) in outcomes.items()}
@@ -115,8 +115,8 @@ def evaluate_against_people(
     dataset: Dataset, judgements: Judgements, model: Model, settings: Settings
 ) -> HumanEvaluation:
     """Each file by the scores of the judged texts that it matches, and the model's choice among the judged systems."""
-    survey = Survey.of(dataset, settings, whole=True)
-    corpus = survey.analysis.corpus
+    sampled = SampledInput.of(dataset, settings, whole=True)
+    corpus = sampled.analysis.corpus
     preferences = Preferences.of(judgements, corpus)
     judged = {corpus.names[system] for system in corpus.systems[np.isfinite(preferences.scores)]}
     # A file that people did not judge, such as a combined output, must not vote for itself.
@@ -127,4 +127,4 @@ def evaluate_against_people(
         by_line[line].get(corpus.names[system], 0.0)
         for line, system in zip(corpus.segment, corpus.systems, strict=True)
     ]
-    return compare(preferences, survey.ballot, {"(model)": np.array(scores)}, range(len(corpus.names)))
+    return compare(preferences, sampled.pool, {"(model)": np.array(scores)}, range(len(corpus.names)))

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from sysselect.evaluation.references import DevSet, objective_named
+from sysselect.evaluation.references import ReferencedSet, objective_named
 from sysselect.evaluation.scores import estimates
 from sysselect.features.arrays import FloatArray, IntArray, group_sums, offsets_of, row_sums
 from sysselect.features.metrics.statistics import metric_statistics
@@ -36,7 +36,7 @@ class Oracle:
     documents: Mapping[str, Mapping[str, float]]
     """The score of each system on each document."""
     selections: Sequence[Selection]
-    dev: DevSet
+    dev: ReferencedSet
 
     @property
     def texts(self) -> list[str]:
@@ -59,7 +59,7 @@ class Oracle:
         return [table for table in tables if table.rows]
 
 
-def document_statistics(dev: DevSet, metric: str) -> tuple[list[str], IntArray, FloatArray]:
+def document_statistics(dev: ReferencedSet, metric: str) -> tuple[list[str], IntArray, FloatArray]:
     """The documents, each segment's, and statistics [document, system, statistic]."""
     numbers = {name: number for number, name in enumerate(dict.fromkeys(dev.corpus.documents or ()))}
     of_segment = np.array([numbers[name] for name in dev.corpus.documents or ()])
@@ -71,11 +71,11 @@ def _best_of(statistics: FloatArray, offsets: IntArray, metric: str, start: IntA
     return iterated(Problem(statistics, statistics, offsets, objective_named(metric)), start)
 
 
-def _sentence_oracle(dev: DevSet, metric: str, choices: IntArray) -> FloatArray | None:
+def _sentence_oracle(dev: ReferencedSet, metric: str, choices: IntArray) -> FloatArray | None:
     """Improve the segment oracle one sentence position at a time; None if no segment has several sentences."""
     corpus, groups = (
         dev.corpus,
-        sentence_groups(align_with_choices(dev.survey.ballot, choices), np.ones(len(choices), bool)),
+        sentence_groups(align_with_choices(dev.sampled.pool, choices), np.ones(len(choices), bool)),
     )
     paragraphs = {segment: list(own) for segment, own in groupby(groups, key=lambda group: group.segment)}
     if not paragraphs:
@@ -97,7 +97,7 @@ def _sentence_oracle(dev: DevSet, metric: str, choices: IntArray) -> FloatArray 
         ]
         offsets, texts = offsets_of(map(len, variants)), [text for own in variants for text in own]
         statistics = metric_statistics(
-            metric, texts, offsets, corpus.references, dev.survey.analysis.settings.tokenizer
+            metric, texts, offsets, corpus.references, dev.sampled.analysis.settings.tokenizer
         )
         picks = _best_of(statistics, offsets, metric, offsets[:-1])
         for segment, offered in offers.items():
@@ -105,7 +105,7 @@ def _sentence_oracle(dev: DevSet, metric: str, choices: IntArray) -> FloatArray 
     return statistics[picks]
 
 
-def find_oracles(dev: DevSet, metric: str) -> Oracle:
+def find_oracles(dev: ReferencedSet, metric: str) -> Oracle:
     corpus, problem, by_system = dev.corpus, dev.problem(metric), dev.by_system(metric)
     objective, statistics = problem.objective, problem.statistics
     utilities = objective.utilities(by_system.sum(axis=1))
@@ -136,7 +136,7 @@ def find_oracles(dev: DevSet, metric: str) -> Oracle:
         rest = problem.keep(others | (row_sums(others, corpus.offsets) == 0)[corpus.segment])
         loss = objective.score(statistics[choices]) - objective.score(rest.statistics[iterated(rest)])
         losses[name] = max(0.0, objective.sign * loss)
-    scored = Scored.of(dev.survey.ballot, objective.scores(statistics), choices)
+    scored = Scored.of(dev.sampled.pool, objective.scores(statistics), choices)
     return Oracle(
         metric=metric,
         scores=dict(zip(rows, estimates(np.array(list(rows.values())), metric)[0], strict=True)),
@@ -147,6 +147,6 @@ def find_oracles(dev: DevSet, metric: str) -> Oracle:
         },
         losses=losses,
         documents=documents,
-        selections=list(scored.selections(segments_of(dev.survey.blocks), 1)),
+        selections=list(scored.selections(segments_of(dev.sampled.blocks), 1)),
         dev=dev,
     )

@@ -13,7 +13,7 @@ from sysselect.features.metrics.statistics import metric_statistics
 from sysselect.features.settings import Settings
 from sysselect.mert.objectives import OBJECTIVES, Objective
 from sysselect.mert.problem import Problem
-from sysselect.selection.preparation import Survey
+from sysselect.selection.preparation import SampledInput
 
 FIRST_CANDIDATE = "first candidate"
 
@@ -25,22 +25,22 @@ def objective_named(metric: str) -> Objective:
 
 
 @dataclass(frozen=True)
-class DevSet:
-    survey: Survey
+class ReferencedSet:
+    sampled: SampledInput
     _statistics: dict[str, FloatArray] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, dataset: Dataset, settings: Settings) -> "DevSet":
-        survey = Survey.of(dataset, settings, whole=True)
-        counts = [len(given) for given in survey.analysis.corpus.references]
+    def of(cls, dataset: Dataset, settings: Settings) -> "ReferencedSet":
+        sampled = SampledInput.of(dataset, settings, whole=True)
+        counts = [len(given) for given in sampled.analysis.corpus.references]
         if not all(counts):
             where = f"segment {counts.index(0) + 1} has none" if any(counts) else "give them with -r"
             raise InputError(f"this needs references: {where}")
-        return cls(survey)
+        return cls(sampled)
 
     @property
     def corpus(self) -> Corpus:
-        return self.survey.analysis.corpus
+        return self.sampled.analysis.corpus
 
     @property
     def systems(self) -> tuple[str, ...]:
@@ -55,7 +55,7 @@ class DevSet:
     def statistics(self, metric: str) -> FloatArray:
         """[candidate, statistic]"""
         if metric not in self._statistics:
-            corpus, tokenizer = self.corpus, self.survey.analysis.settings.tokenizer
+            corpus, tokenizer = self.corpus, self.sampled.analysis.settings.tokenizer
             objective_named(metric)
             self._statistics[metric] = metric_statistics(
                 metric, corpus.texts, corpus.offsets, corpus.references, tokenizer
@@ -64,7 +64,7 @@ class DevSet:
 
     def statistics_of(self, texts: Sequence[str], metric: str) -> FloatArray:
         """[segment, statistic] of a text for each segment."""
-        tokenizer = self.survey.analysis.settings.tokenizer
+        tokenizer = self.sampled.analysis.settings.tokenizer
         return metric_statistics(metric, texts, np.arange(len(texts) + 1), self.corpus.references, tokenizer)
 
     def by_system(self, metric: str) -> FloatArray:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sysselect.evaluation.references import DevSet, objective_named
+from sysselect.evaluation.references import ReferencedSet, objective_named
 from sysselect.features.arrays import FloatArray
 from sysselect.features.exceptions import InputError
 from sysselect.features.metrics.statistics import signature
@@ -46,7 +46,7 @@ def estimates(statistics: FloatArray, metric: str, seed: int = 0) -> tuple[list[
     ], resampled
 
 
-def evaluate_systems(dev: DevSet, metrics: Sequence[str], baseline: str | None, seed: int) -> Evaluation:
+def evaluate_systems(dev: ReferencedSet, metrics: Sequence[str], baseline: str | None, seed: int) -> Evaluation:
     """Systems are listed best first by the first metric, and the best is the default baseline."""
     if not metrics:
         raise InputError("name at least one metric")
@@ -57,7 +57,7 @@ def evaluate_systems(dev: DevSet, metrics: Sequence[str], baseline: str | None, 
     ranking = sorted(range(len(dev.systems)), key=lambda system: -sign * leading[system].value)
     base = ranking[0] if baseline is None else dev.systems.index(baseline)
     counts = {len(given) for given in dev.corpus.references}
-    references, tokenizer = counts.pop() if len(counts) == 1 else -1, dev.survey.analysis.settings.tokenizer
+    references, tokenizer = counts.pop() if len(counts) == 1 else -1, dev.sampled.analysis.settings.tokenizer
     return Evaluation(
         scores={dev.systems[system]: {m: scores[system] for m, (scores, _) in results.items()} for system in ranking},
         p_values={

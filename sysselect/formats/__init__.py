@@ -4,7 +4,7 @@ from sysselect.formats.atomic import atomic_output
 from sysselect.formats.delimited import write_table
 from sysselect.formats.lists import dataset_from_lists
 from sysselect.formats.nbest import format_nbest_entry, format_weights
-from sysselect.formats.reading import Inputs, open_dataset
+from sysselect.formats.reading import InputPaths, open_dataset
 from sysselect.formats.sidetables import (
     Judgements,
     read_document_scores,
@@ -16,7 +16,7 @@ from sysselect.formats.text import read_lines
 from sysselect.formats.writing import check_output, write_choices
 
 __all__ = [
-    "Inputs",
+    "InputPaths",
     "Judgements",
     "atomic_output",
     "check_output",

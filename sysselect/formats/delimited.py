@@ -28,7 +28,7 @@ def column_key(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Table:
+class DelimitedFile:
     """A table whose delimiter and header have been found."""
 
     file: InputFile
@@ -67,7 +67,7 @@ class Table:
         return found[0] if found else None
 
 
-def read_table(file: InputFile, is_known: Callable[[str], bool]) -> Table:
+def read_table(file: InputFile, is_known: Callable[[str], bool]) -> DelimitedFile:
     """Find the delimiter and the header, below any title. `is_known` recognises usual columns' keys."""
     lines = list(islice(lines_of(file, MAX_RECORD_CHARACTERS), HEADER_SEARCH_LINES))
     readings = []
@@ -89,7 +89,7 @@ def read_table(file: InputFile, is_known: Callable[[str], bool]) -> Table:
     if not quoted:
         cells = lines[line - 1].rstrip().split("\t")
     spaced = lines[line - 1].count(f"{delimiter} ") >= len(cells) - 1
-    return Table(file, delimiter, quoted, spaced, line, tuple(cell.strip() for cell in cells))
+    return DelimitedFile(file, delimiter, quoted, spaced, line, tuple(cell.strip() for cell in cells))
 
 
 def write_table(file: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = "\t") -> None:

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Settings
-from sysselect.formats import Inputs, dataset_from_lists, open_dataset, read_glossary, read_lines
+from sysselect.formats import InputPaths, dataset_from_lists, open_dataset, read_glossary, read_lines
 
 PathLike = str | os.PathLike[str]
 Lines = PathLike | Sequence[str]
@@ -66,7 +66,7 @@ def _open(systems: Systems, references: Sequence[Lines], options: Mapping[str, A
             else list(map(str, outputs))
         )
         source, documents = (None if each is None else str(each) for each in (source, documents))
-        inputs = Inputs(
+        inputs = InputPaths(
             files, source, list(map(str, references)), documents, language, encoding, options.get("candidates"), tables
         )
         return open_dataset(inputs, known)

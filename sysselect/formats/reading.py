@@ -18,7 +18,7 @@ from sysselect.formats.text import lines_of
 
 
 @dataclass(frozen=True)
-class Inputs:
+class InputPaths:
     """The input options that the commands share. A path of `-` is standard input."""
 
     systems: Sequence[str]
@@ -71,7 +71,7 @@ class _Opener:
         return self(path)
 
 
-def open_dataset(inputs: Inputs, known_systems: Sequence[str] = ()) -> Dataset:
+def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Dataset:
     """Open the files, whose systems take the names in `known_systems` where they match.
 
     Faults that only reading can show, such as unequal lengths, are raised as the segments are iterated.

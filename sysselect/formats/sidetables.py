@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.delimited import Table, read_table
+from sysselect.formats.delimited import DelimitedFile, read_table
 from sysselect.formats.files import InputFile
 from sysselect.formats.text import lines_of
 
@@ -93,11 +93,11 @@ def read_glossary(path: str | Path, encoding: str = "utf-8") -> list[tuple[str, 
     return list(terms)
 
 
-def _open(path: str | Path, encoding: str, columns: set[str] = _SCORE_COLUMNS) -> Table:
+def _open(path: str | Path, encoding: str, columns: set[str] = _SCORE_COLUMNS) -> DelimitedFile:
     return read_table(InputFile(path, encoding), columns.__contains__)
 
 
-def _records(table: Table, *names: str) -> Iterator[tuple[int, list[str]]]:
+def _records(table: DelimitedFile, *names: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's line in the file, and its cells in the named columns."""
     columns = []
     for name in names:
@@ -110,7 +110,7 @@ def _records(table: Table, *names: str) -> Iterator[tuple[int, list[str]]]:
         yield line, [cells[column].strip() for column in columns]
 
 
-def _means(table: Table, unit: str, measure: str, parse: Callable[[str], Unit]) -> dict[tuple[Unit, str], float]:
+def _means(table: DelimitedFile, unit: str, measure: str, parse: Callable[[str], Unit]) -> dict[tuple[Unit, str], float]:
     values = defaultdict(list)
     for line, (key, system, value) in _records(table, unit, "system", measure):
         if value.casefold() not in _MISSING:

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats.delimited import Table, column_key, read_table, write_table
+from sysselect.formats.delimited import DelimitedFile, column_key, read_table, write_table
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import is_reference, respell
 from sysselect.formats.sidetables import DOCUMENT_COLUMNS
@@ -90,7 +90,7 @@ def _is_our_output(keys: Sequence[str]) -> bool:
     return keys[0] == "line" and list(keys[-2:]) == ["system", "text"]
 
 
-def _system_columns(table: Table, source: int | None) -> tuple[int, ...]:
+def _system_columns(table: DelimitedFile, source: int | None) -> tuple[int, ...]:
     def refuse(cause: str) -> InputError:
         return table.file.error(table.header_line, cause)
 

@@ -7,7 +7,7 @@ import numpy as np
 from sysselect.features.arrays import BoolArray, IntArray
 from sysselect.features.arrays.kernels import in_parallel, kernel
 from sysselect.features.metrics.edits import MATCH, align
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 
 UNMATCHED = -1
 MAX_WORDS = 2048
@@ -40,7 +40,7 @@ def _partners(
 
 @dataclass(frozen=True)
 class Alignment:
-    ballot: Ballot
+    pool: Pool
     choices: IntArray
     """[segment]"""
     donors: BoolArray
@@ -49,9 +49,9 @@ class Alignment:
     """[token]: the word of the choice that it matches, counted from the choice's start, or UNMATCHED."""
 
 
-def align_with_choices(ballot: Ballot, choices: IntArray) -> Alignment:
-    tokens, pivots = ballot.analysis.candidates.tokens, choices[ballot.analysis.corpus.segment]
-    usable = ballot.eligible & (ballot.faults == 0) & (tokens.lengths <= MAX_WORDS)
+def align_with_choices(pool: Pool, choices: IntArray) -> Alignment:
+    tokens, pivots = pool.analysis.candidates.tokens, choices[pool.analysis.corpus.segment]
+    usable = pool.eligible & (pool.faults == 0) & (tokens.lengths <= MAX_WORDS)
     donors, partners = usable & usable[pivots], np.full(len(tokens.ids), UNMATCHED, np.int32)
     in_parallel(_partners, len(tokens), tokens.ids, tokens.offsets, pivots, donors, len(tokens.types), partners)
-    return Alignment(ballot, choices, donors, partners)
+    return Alignment(pool, choices, donors, partners)

@@ -11,7 +11,7 @@ from sysselect.dataset import Segment
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, offsets_of
 from sysselect.features.arrays.kernels import in_parallel
-from sysselect.features.pool import Ballot, cast_votes
+from sysselect.features.pool import Pool, build_pool
 from sysselect.features.posterior.model import Evidence, PosteriorModel, posteriors, trust_of
 from sysselect.fusion.alignment import UNMATCHED, align_with_choices
 from sysselect.fusion.integrity import ENCLOSERS, skeleton
@@ -39,23 +39,23 @@ class Fuser:
 
     def __init__(
         self,
-        ballot: Ballot,
+        pool: Pool,
         scores: FloatArray,
         choices: IntArray,
         model: PosteriorModel,
         wanted: BoolArray | None = None,
     ) -> None:
         """`scores` [candidate] are the model's. `wanted` [segment] limits the work to some segments."""
-        self.ballot, self.scores, self.choices, self.model = ballot, scores, choices, model
-        self.corpus, self.tokens = ballot.analysis.corpus, ballot.analysis.candidates.tokens
+        self.pool, self.scores, self.choices, self.model = pool, scores, choices, model
+        self.corpus, self.tokens = pool.analysis.corpus, pool.analysis.candidates.tokens
         self.wanted = np.ones(len(choices), bool) if wanted is None else wanted
-        self.alignment = align_with_choices(ballot, choices)
+        self.alignment = align_with_choices(pool, choices)
         self._offsets = cache(lambda candidate: self.tokens.spans(candidate, self.corpus.texts[candidate]))
 
         # The slots of all orders in one run, each with the first slot of its n-gram and its expected worth.
         tables, probabilities = (
-            ballot.analysis.slots,
-            posteriors(Evidence(ballot, trust_of(ballot, model.trust)), model),
+            pool.analysis.slots,
+            posteriors(Evidence(pool, trust_of(pool, model.trust)), model),
         )
         bases, repeated = offsets_of(map(len, tables)), np.concatenate([table.repeated for table in tables])
         self.slots = np.array([table.of_token + base for table, base in zip(tables, bases, strict=False)])
@@ -165,15 +165,15 @@ class Fuser:
         """The segments whose new text is eligible beside the choice and the candidates with the most votes."""
         if not texts:
             return []
-        corpus, votes, segments = self.corpus, self.ballot.votes, []
+        corpus, votes, segments = self.corpus, self.pool.votes, []
         for segment, text in texts.items():
             first, last = corpus.offsets[segment : segment + 2]
             trusted = first + np.argsort(-votes[first:last], kind="stable")[:WITNESSES]
             witnesses = [corpus.texts[each] for each in (self.choices[segment], *trusted) if votes[each]]
             segments.append(Segment([text, *witnesses], source=corpus.sources[segment] if corpus.sources else None))
         trial = build_corpus([Block(segments, 0)], ())
-        ballot = cast_votes(Analysis(trial, replace(self.ballot.analysis.settings, weights={})), self.ballot.panel)
+        pool = build_pool(Analysis(trial, replace(self.pool.analysis.settings, weights={})), self.pool.ensemble)
         new = np.argsort(trial.positions)[trial.offsets[:-1]]
         return [
-            segment for segment, at in zip(texts, new, strict=True) if ballot.eligible[at] and not ballot.faults[at]
+            segment for segment, at in zip(texts, new, strict=True) if pool.eligible[at] and not pool.faults[at]
         ]

@@ -43,7 +43,7 @@ class _Cutter:
 
     def boundaries(self, candidate: int) -> list[Place]:
         """The places between its sentences, and its end."""
-        analysis = self.alignment.ballot.analysis
+        analysis = self.alignment.pool.analysis
         sentences = split_sentences(analysis.corpus.texts[candidate], analysis.settings.target_language)
         first, last = analysis.candidates.tokens.offsets[candidate : candidate + 2].tolist()
         letters = accumulate((len("".join(each.split())) for each in sentences[:-1]), initial=self.token_ends[first])
@@ -52,7 +52,7 @@ class _Cutter:
 
     def shared(self, candidate: int, wanted: Sequence[int]) -> dict[int, Place]:
         """Its place for each of the choice's boundaries that it has exactly once, with no matched word crossing."""
-        offsets = self.alignment.ballot.analysis.candidates.tokens.offsets
+        offsets = self.alignment.pool.analysis.candidates.tokens.offsets
         partners = self.alignment.partners[offsets[candidate] : offsets[candidate + 1]].tolist()
         *inner, end = self.boundaries(candidate)
         found = {0: [(0, 0)], wanted[-1]: [end]}
@@ -64,13 +64,13 @@ class _Cutter:
         return {boundary: places[0] for boundary, places in found.items() if len(places) == 1}
 
     def groups(self, segment: int) -> Iterator[SentenceGroup]:
-        ballot, choice = self.alignment.ballot, int(self.alignment.choices[segment])
-        corpus, own = ballot.analysis.corpus, {place[0]: place for place in [(0, 0), *self.boundaries(choice)]}
+        pool, choice = self.alignment.pool, int(self.alignment.choices[segment])
+        corpus, own = pool.analysis.corpus, {place[0]: place for place in [(0, 0), *self.boundaries(choice)]}
         if len(own) < 3:
             return
         donors = (each for each in range(*corpus.offsets[segment : segment + 2]) if self.alignment.donors[each])
         places = {choice: own} | {donor: self.shared(donor, list(own)[1:]) for donor in donors if donor != choice}
-        votes = {each: ballot.votes[each] for each in places}
+        votes = {each: pool.votes[each] for each in places}
         needed = MIN_SHARE * sum(votes.values())
         agreed = [cut for cut in own if sum(votes[each] for each in places if cut in places[each]) >= needed]
         for start, end in pairwise(agreed if len(agreed) > 2 else []):
@@ -90,7 +90,7 @@ def _similar_sizes(one: int, other: int) -> bool:
 
 def sentence_groups(alignment: Alignment, wanted: BoolArray) -> list[SentenceGroup]:
     """In order, the groups of each wanted segment that has several. Those of the choice join up to the choice."""
-    texts, choices = alignment.ballot.analysis.candidates, alignment.choices
+    texts, choices = alignment.pool.analysis.candidates, alignment.choices
     sizes = np.array([len(word) for word in texts.tokens.types], int)
     cutter = _Cutter(alignment, np.concatenate([[0], np.cumsum(sizes[texts.tokens.ids])]))
     may_split = wanted & alignment.donors[choices] & texts.kinds[choices, SENTENCE_ENDS].any(axis=1)

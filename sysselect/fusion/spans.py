@@ -124,12 +124,12 @@ def _keep_grammar(swaps: IntArray, texts: Texts, longest: int) -> BoolArray:
 
 def span_swaps(alignment: Alignment, wanted: BoolArray) -> IntArray:
     """[swap, column], for the wanted segments: those that are safe, and that several engines propose."""
-    ballot = alignment.ballot
-    corpus, texts = ballot.analysis.corpus, ballot.analysis.candidates
+    pool = alignment.pool
+    corpus, texts = pool.analysis.corpus, pool.analysis.candidates
     tokens, unspaced = texts.tokens, texts.tokenizer in UNSPACED_TOKENIZERS
     anchor, longest = (CHARACTER_ANCHOR, MAX_CHARACTERS) if unspaced else (WORD_ANCHOR, MAX_WORDS)
     swaps = np.empty((len(tokens.ids) // anchor + 2 * len(tokens), ANCHOR + 1), np.int64)
-    donors = alignment.donors & wanted[corpus.segment] & ballot.voters
+    donors = alignment.donors & wanted[corpus.segment] & pool.voters
     swaps = swaps[: _find(alignment.partners, tokens.offsets, alignment.choices[corpus.segment], donors, anchor, swaps)]
     swaps = swaps[_keep_grammar(swaps, texts, longest)]
     phrases = hash_spans(tokens.ids, swaps[:, DONOR_START].copy(), swaps[:, DONOR_END].copy())

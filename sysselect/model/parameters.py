@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sysselect.features.groups import GROUPS
-from sysselect.features.pool import Panel
+from sysselect.features.pool import Ensemble
 from sysselect.features.settings import Settings
 from sysselect.mert.pairwise import NaiveBayes
 from sysselect.model.fusion import Fusion
@@ -30,7 +30,7 @@ class Model:
     settings: Settings = field(default_factory=Settings)
     systems: tuple[str, ...] = ()
     metric: str = "bleu"
-    panel: Panel | None = None
+    ensemble: Ensemble | None = None
     """That of the dev set; the default model has none."""
     needs_source: bool = False
     fingerprints: Mapping[str, str] = field(default_factory=dict)
@@ -41,7 +41,7 @@ class Model:
 
     @property
     def tuned(self) -> bool:
-        return self.panel is not None
+        return self.ensemble is not None
 
     def save(self, path: str | Path) -> None:
         store(self, KIND, path)
@@ -66,7 +66,7 @@ class Model:
 
 
 def _build(data: Any) -> Model:
-    model = as_type(data, Model)
+    model = as_type({"ensemble": data["panel"], **data} if isinstance(data, dict) and "panel" in data else data, Model)
     return replace(model, states={name: as_type(state, GROUPS[name].state) for name, state in model.states.items()})
 
 

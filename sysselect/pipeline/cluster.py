@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from sysselect.features.exceptions import InputError, import_extra
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.model.resources import paths_of, with_paths
 from sysselect.pipeline.threads import Chunk, Result, in_order, run_chunk
-from sysselect.selection.scorer import Selector
+from sysselect.selection.scorer import Scorer
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
@@ -23,42 +23,42 @@ CHUNKS_PER_THREAD = 2
 
 @dataclass(frozen=True)
 class Parcel:
-    """A selector with the contents of its outside files, by path and then by place within it."""
+    """A scorer with the contents of its outside files, by path and then by place within it."""
 
-    selector: Selector
+    scorer: Scorer
     files: Mapping[str, Mapping[str, bytes]]
 
     @classmethod
-    def of(cls, selector: Selector) -> "Parcel":
+    def of(cls, scorer: Scorer) -> "Parcel":
         def contents(root: Path) -> dict[str, bytes]:
             members = [root, *root.rglob("*")]
             return {str(file.relative_to(root.parent)): file.read_bytes() for file in members if file.is_file()}
 
-        return cls(selector, {path: contents(Path(path).absolute()) for path in paths_of(selector.settings)})
+        return cls(scorer, {path: contents(Path(path).absolute()) for path in paths_of(scorer.settings)})
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy on another worker unpacks its own files."""
-        return Parcel, (self.selector, self.files)
+        return Parcel, (self.scorer, self.files)
 
     @cached_property
-    def unpacked(self) -> tuple[Selector, tempfile.TemporaryDirectory[str]]:
-        """The selector with its files on this machine, and the folder that lives as long as the parcel."""
+    def unpacked(self) -> tuple[Scorer, tempfile.TemporaryDirectory[str]]:
+        """The scorer with its files on this machine, and the folder that lives as long as the parcel."""
         folder = tempfile.TemporaryDirectory(prefix="sysselect-")
         places = {path: Path(folder.name, str(number)) for number, path in enumerate(self.files)}
         for path, members in self.files.items():
             for name, data in members.items():
                 (places[path] / name).parent.mkdir(parents=True, exist_ok=True)
                 (places[path] / name).write_bytes(data)
-        settings = with_paths(self.selector.settings, lambda path: str(places[path] / Path(path).absolute().name))
-        return replace(self.selector, settings=settings), folder
+        settings = with_paths(self.scorer.settings, lambda path: str(places[path] / Path(path).absolute().name))
+        return replace(self.scorer, settings=settings), folder
 
 
-def _run(function: Callable[[Selector, Ballot], Result], parcel: Parcel, pickled: bytes) -> Result:
+def _run(function: Callable[[Scorer, Pool], Result], parcel: Parcel, pickled: bytes) -> Result:
     return run_chunk(function, parcel.unpacked[0], pickle.loads(pickled))
 
 
 def map_on_cluster(
-    function: Callable[[Selector, Ballot], Result], selector: Selector, chunks: Iterable[Chunk], address: str
+    function: Callable[[Scorer, Pool], Result], scorer: Scorer, chunks: Iterable[Chunk], address: str
 ) -> Iterator[tuple[Chunk, Result]]:
     distributed = import_extra("distributed", "dask")
     logging.getLogger("distributed").setLevel(logging.ERROR)
@@ -74,7 +74,7 @@ def map_on_cluster(
             raise InputError(f"the scheduler at {address} has no workers") from error
         # As a task, unlike scattered data, the parcel survives the loss of the workers that hold it. Dask gets
         # bytes because it would else walk every object in search of futures.
-        parcel = client.submit(pickle.loads, pickle.dumps(Parcel.of(selector)), pure=False)
+        parcel = client.submit(pickle.loads, pickle.dumps(Parcel.of(scorer)), pure=False)
         limit = CHUNKS_PER_THREAD * sum(client.nthreads().values()) + 1
 
         def submit(chunk: Chunk) -> Any:

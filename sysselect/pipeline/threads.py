@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from sysselect.features.arrays.kernels import THREADS
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.pipeline.chunks import Block
-from sysselect.selection.scorer import Selector
+from sysselect.selection.scorer import Scorer
 
 Result = TypeVar("Result")
 Chunk = list[Block]
@@ -16,8 +16,8 @@ Chunk = list[Block]
 MAX_LOCAL_CHUNKS = 4
 
 
-def run_chunk(function: Callable[[Selector, Ballot], Result], selector: Selector, blocks: Chunk) -> Result:
-    return function(selector, selector.ballot(blocks))
+def run_chunk(function: Callable[[Scorer, Pool], Result], scorer: Scorer, blocks: Chunk) -> Result:
+    return function(scorer, scorer.pool(blocks))
 
 
 def in_order(submit: Callable[[Chunk], Any], chunks: Iterable[Chunk], limit: int) -> Iterator[tuple[Chunk, Any]]:
@@ -33,14 +33,14 @@ def in_order(submit: Callable[[Chunk], Any], chunks: Iterable[Chunk], limit: int
 
 
 def map_chunks(
-    function: Callable[[Selector, Ballot], Result], selector: Selector, chunks: Iterable[Chunk], scheduler: str | None
+    function: Callable[[Scorer, Pool], Result], scorer: Scorer, chunks: Iterable[Chunk], scheduler: str | None
 ) -> Iterator[tuple[Chunk, Result]]:
     if scheduler is not None:
         from sysselect.pipeline.cluster import map_on_cluster
 
-        yield from map_on_cluster(function, selector, chunks, scheduler)
+        yield from map_on_cluster(function, scorer, chunks, scheduler)
         return
     # Parsers and encoders bring their own threads, and are not safe to share between ours.
-    workers = 1 if selector.settings.parser or selector.settings.embeddings else min(THREADS, MAX_LOCAL_CHUNKS)
-    with ThreadPoolExecutor(workers) as pool:
-        yield from in_order(lambda chunk: pool.submit(run_chunk, function, selector, chunk), chunks, workers + 1)
+    workers = 1 if scorer.settings.parser or scorer.settings.embeddings else min(THREADS, MAX_LOCAL_CHUNKS)
+    with ThreadPoolExecutor(workers) as executor:
+        yield from in_order(lambda chunk: executor.submit(run_chunk, function, scorer, chunk), chunks, workers + 1)

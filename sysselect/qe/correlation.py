@@ -9,7 +9,7 @@ from sysselect.features.arrays import FloatArray, row_of
 from sysselect.features.discourse import NAMES, discourse_counts
 from sysselect.features.text.sentences import split_sentences
 from sysselect.qe.table import DocumentTable, Labels
-from sysselect.selection.preparation import Survey
+from sysselect.selection.preparation import SampledInput
 from sysselect.tables import Cell, Table
 
 BINS = (10, 20, 40, 80)
@@ -41,9 +41,9 @@ def correlations(table: DocumentTable, labels: Labels) -> Table:
     return Table(f"Correlation with {labels.name}", header, rows, 3, f"{len(order):,} (document, system) pairs.")
 
 
-def discourse_beside_references(survey: Survey, table: DocumentTable) -> Table:
+def discourse_beside_references(sampled: SampledInput, table: DocumentTable) -> Table:
     """Each system's discourse counts beside those of the first reference or the post-edits (section 4.2)."""
-    corpus = survey.analysis.corpus
+    corpus = sampled.analysis.corpus
     counts: Counter[str] = Counter()
     blocks = row_of(corpus.blocks)
     for block in np.split(np.arange(len(corpus)), np.flatnonzero(np.diff(blocks)) + 1):

@@ -53,7 +53,7 @@ def left_out(sets: Sequence[str], settings: Settings, systems: int) -> list[str]
 
 
 def _baseline(translations: Translations, state: QeState) -> Columns:
-    analysis = translations.ballot.analysis
+    analysis = translations.pool.analysis
     words, segment = analysis.slots[0], analysis.corpus.segment
     tables = []
     for resources in state.resources:
@@ -69,7 +69,7 @@ def _baseline(translations: Translations, state: QeState) -> Columns:
 
 def _against(translations: Translations, merits: FloatArray) -> Columns:
     """BLEU and TER of each translation, with each candidate against the pair [pair] that has the most merit."""
-    analysis = translations.ballot.analysis
+    analysis = translations.pool.analysis
     tokens, pairs = analysis.candidates.tokens, analysis.pairs
     chosen = first_maxima(np.where(pairs.hypothesis == pairs.reference, -np.inf, merits), pairs.rows)
     others = pairs.reference[chosen]
@@ -81,20 +81,20 @@ def _against(translations: Translations, merits: FloatArray) -> Columns:
 
 def _pseudo(translations: Translations, state: QeState) -> Columns:
     """Against the best system; the best is itself set against the runner-up."""
-    analysis = translations.ballot.analysis
+    analysis = translations.pool.analysis
     merits = analysis.corpus.by_system({name: -rank for rank, name in enumerate(state.ranking)}, -len(state.ranking))
     return _against(translations, merits[analysis.pairs.reference])
 
 
 def _consensus(translations: Translations) -> Columns:
     """Against all the other systems. With several references TER takes the closest, found here by edit distance."""
-    ballot = translations.ballot
-    tokens, pairs = ballot.analysis.candidates.tokens.head(MAX_WORDS), ballot.analysis.pairs
+    pool = translations.pool
+    tokens, pairs = pool.analysis.candidates.tokens.head(MAX_WORDS), pool.analysis.pairs
     distances = pair_distances(tokens, pairs)
-    mean_edits = pairs.mean(distances * 1.0, ballot.pair_votes) / ballot.usual_words
+    mean_edits = pairs.mean(distances * 1.0, pool.pair_votes) / pool.usual_words
     columns = translations.agreement() | {
-        "ter": _against(translations, np.where(ballot.pair_votes > 0, -distances, -1e9))["ter"],
-        "mean-wer": translations.means(mean_edits[:, None], ballot.usual_words)[:, 0],
+        "ter": _against(translations, np.where(pool.pair_votes > 0, -distances, -1e9))["ter"],
+        "mean-wer": translations.means(mean_edits[:, None], pool.usual_words)[:, 0],
     }
     means = translations.block_means(np.column_stack([columns["mean-bleu"], columns["mean-wer"]]))
     return columns | {"document-bleu": means[:, 0], "document-wer": means[:, 1]}
@@ -131,7 +131,7 @@ def _of_documents(
 
 def block_features(translations: Translations, state: QeState) -> Columns:
     """[translation]; NaN where a feature is undefined, as LSA is for a single sentence."""
-    corpus, settings = translations.ballot.analysis.corpus, translations.ballot.analysis.settings
+    corpus, settings = translations.pool.analysis.corpus, translations.pool.analysis.settings
     groups = {"baseline": lambda: _baseline(translations, state)}
     if len(corpus.names) > 1:
         groups |= {"pseudo": lambda: _pseudo(translations, state), "consensus": lambda: _consensus(translations)}

@@ -18,7 +18,7 @@ from sysselect.progress import progress
 from sysselect.qe.features import SETS, QeState
 from sysselect.qe.regression import MENU, Accuracy, Regressor, fit_regressors, measure, predict
 from sysselect.qe.table import Labels, Pair, check_input, document_table, fit_state
-from sysselect.selection.preparation import Survey
+from sysselect.selection.preparation import SampledInput
 
 KIND = "qe"
 
@@ -42,24 +42,24 @@ class QeModel:
 
     def predict(self, dataset: Dataset, settings: Settings) -> dict[Pair, float]:
         """Documents in their order, and the systems of each from best to worst."""
-        survey = Survey.of(dataset, under_model(settings, self.settings, self.fingerprints, dataset))
-        check_input(survey)
-        table = document_table(survey, self.state)
+        sampled = SampledInput.of(dataset, under_model(settings, self.settings, self.fingerprints, dataset))
+        check_input(sampled)
+        table = document_table(sampled, self.state)
         order = {document: number for number, document in enumerate(dict.fromkeys(name for name, _ in table.pairs))}
         scored = zip(table.pairs, predict(self.regressors, table).tolist(), strict=True)
         return dict(sorted(scored, key=lambda item: (order[item[0][0]], -self.sign * item[1])))
 
 
 def train_qe(
-    survey: Survey,
+    sampled: SampledInput,
     labels: Labels,
     sets: Sequence[str] | None = None,
     per_system: bool = False,
     corpus: Sequence[Tokens] = (),
 ) -> tuple[QeModel, Accuracy]:
     """Also gives the accuracy on documents that neither the fit nor the choice of its settings has seen."""
-    state = fit_state(survey, sets or SETS, labels.ranking(), corpus)
-    table, truth = document_table(survey, state).labelled(labels)
+    state = fit_state(sampled, sets or SETS, labels.ranking(), corpus)
+    table, truth = document_table(sampled, state).labelled(labels)
     documents, menu = table.numbers(0), (None,) if sets else MENU
     if documents.max() == 0:
         raise InputError("training needs at least two labelled documents")
@@ -78,6 +78,6 @@ def train_qe(
         state.ranking,
     )
     model = QeModel(
-        *for_storing(survey.analysis.settings), state, regressors, labels.name, labels.sign, float(truth.mean())
+        *for_storing(sampled.analysis.settings), state, regressors, labels.name, labels.sign, float(truth.mean())
     )
     return model, measure(labels, truth, predictions, baseline, documents)

@@ -54,9 +54,9 @@ def fit_regressor(
     folds = np.unique(groups[searched], return_inverse=True)[1] % FOLDS
     offers = [[at for at, name in enumerate(table.names) if sets is None or group_of(name) in sets] for sets in menu]
     offers = [list(columns) for columns in dict.fromkeys(map(tuple, offers)) if columns]
-    with ThreadPoolExecutor(THREADS) as pool:
+    with ThreadPoolExecutor(THREADS) as executor:
         results = list(
-            pool.map(lambda columns: grid_search(values[searched][:, columns], labels[searched], folds), offers)
+            executor.map(lambda columns: grid_search(values[searched][:, columns], labels[searched], folds), offers)
         )
     best = int(np.argmin([error for _, error in results]))
     columns, point = offers[best], results[best][0]

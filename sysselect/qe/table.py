@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from sysselect.evaluation.oracles import document_statistics
-from sysselect.evaluation.references import DevSet, objective_named
+from sysselect.evaluation.references import ReferencedSet, objective_named
 from sysselect.features.arrays import FloatArray, IntArray, group_sums, ratio
 from sysselect.features.documents.agreement import Translations
 from sysselect.features.documents.quest import QuestResources
@@ -16,12 +16,12 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.groups.base import Columns, Sample
 from sysselect.features.groups.extraction import group_of
 from sysselect.features.groups.folds import assign_folds
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.features.text.tokens import Tokens, join_tokens
 from sysselect.formats import Judgements
 from sysselect.qe.features import SETS, QeState, block_features, left_out
-from sysselect.selection.preparation import Survey
-from sysselect.selection.scorer import Selector
+from sysselect.selection.preparation import SampledInput
+from sysselect.selection.scorer import Scorer
 
 log = logging.getLogger("sysselect")
 
@@ -63,13 +63,13 @@ class DocumentTable:
         return table, np.array([labels.values[pair] for pair in table.pairs])
 
 
-def check_input(survey: Survey) -> None:
-    corpus = survey.analysis.corpus
+def check_input(sampled: SampledInput) -> None:
+    corpus = sampled.analysis.corpus
     if corpus.sources is None or corpus.documents is None or not corpus.names:
         raise InputError("quality estimation needs the source (-s), documents (-d) and named systems")
 
 
-def metric_labels(dev: DevSet, metric: str) -> Labels:
+def metric_labels(dev: ReferencedSet, metric: str) -> Labels:
     objective, (documents, _, sums) = objective_named(metric), document_statistics(dev, metric)
     scores = objective.scores(sums).tolist()
     values = {
@@ -80,11 +80,11 @@ def metric_labels(dev: DevSet, metric: str) -> Labels:
     return Labels(objective.label, objective.sign, values)
 
 
-def human_labels(survey: Survey, judgements: Judgements) -> Labels:
+def human_labels(sampled: SampledInput, judgements: Judgements) -> Labels:
     """Each pair's mean score over its judged segments."""
     from sysselect.evaluation.human import Preferences
 
-    corpus = survey.analysis.corpus
+    corpus = sampled.analysis.corpus
     scores, found = Preferences.of(judgements, corpus).scores, dict[Pair, list[float]]()
     for at in np.flatnonzero(np.isfinite(scores)):
         pair = (corpus.documents or ())[corpus.segment[at]], corpus.names[corpus.systems[at]]
@@ -92,14 +92,14 @@ def human_labels(survey: Survey, judgements: Judgements) -> Labels:
     return Labels("human score", 1, {pair: float(np.mean(own)) for pair, own in found.items()})
 
 
-def fit_state(survey: Survey, sets: Sequence[str], ranking: Sequence[str], corpus: Sequence[Tokens] = ()) -> QeState:
+def fit_state(sampled: SampledInput, sets: Sequence[str], ranking: Sequence[str], corpus: Sequence[Tokens] = ()) -> QeState:
     """`corpus` is the user's parallel text. Without it, each half of the input provides the other's resources."""
     if unknown := set(sets) - set(SETS):
         raise InputError(f"there is no feature set {min(unknown)!r}; choose from {', '.join(SETS)}")
-    analysis = survey.analysis
+    analysis = sampled.analysis
     if notes := left_out(sets, analysis.settings, len(analysis.corpus.names)):
         log.info(f"Left out: {', '.join(notes)}.")
-    sample = Sample(survey.ballot, assign_folds(analysis), np.zeros(len(analysis.corpus), bool))
+    sample = Sample(sampled.pool, assign_folds(analysis), np.zeros(len(analysis.corpus), bool))
     (keys, odd), texts = sample.halves(), sample.central(1)
     segments = analysis.corpus.segment[texts]
     halves = [
@@ -109,17 +109,17 @@ def fit_state(survey: Survey, sets: Sequence[str], ranking: Sequence[str], corpu
     return QeState(sets, [QuestResources.train(*each) for each in ([corpus] if corpus else halves)], keys, ranking)
 
 
-def _chunk(state: QeState, _: Selector, ballot: Ballot) -> tuple[list[Pair], FloatArray, Columns]:
-    translations, corpus = Translations(ballot), ballot.analysis.corpus
+def _chunk(state: QeState, _: Scorer, pool: Pool) -> tuple[list[Pair], FloatArray, Columns]:
+    translations, corpus = Translations(pool), pool.analysis.corpus
     documents = [(corpus.documents or ())[first] for first in corpus.blocks[translations.blocks]]
     pairs = list(zip(documents, (corpus.names[system] for system in translations.systems), strict=True))
     return (pairs, translations.sums(np.ones((len(corpus.plain), 1)))[:, 0], block_features(translations, state))
 
 
-def document_table(survey: Survey, state: QeState) -> DocumentTable:
+def document_table(sampled: SampledInput, state: QeState) -> DocumentTable:
     """A long document is scored in blocks: their counts add up, and their other features are averaged by lines."""
-    selector = Selector(survey.analysis.settings, survey.dataset.systems, survey.ballot.panel, {}, {})
-    parts = [part for _, part in survey.map(partial(_chunk, state), selector)]
+    scorer = Scorer(sampled.analysis.settings, sampled.dataset.systems, sampled.pool.ensemble, {}, {})
+    parts = [part for _, part in sampled.map(partial(_chunk, state), scorer)]
     names = list(parts[0][2])
     if not names:
         raise InputError(f"this input can have none of the features in {', '.join(state.sets)}")

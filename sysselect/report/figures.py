@@ -8,10 +8,10 @@ import numpy as np
 
 from sysselect.evaluation.errors import FIVE_CLASSES, SegmentErrors, corpus_rates
 from sysselect.evaluation.oracles import Oracle
-from sysselect.evaluation.references import DevSet, objective_named
+from sysselect.evaluation.references import ReferencedSet, objective_named
 from sysselect.evaluation.scores import estimates
 from sysselect.features.arrays import FloatArray, ratio
-from sysselect.features.pool import Ballot, similarities
+from sysselect.features.pool import Pool, similarities
 from sysselect.mert.bootstrap import Estimate
 
 MAX_ROWS = 200
@@ -71,12 +71,12 @@ def picks(shares: Mapping[str, float], note: str) -> Bars:
     return Bars("How often each system was chosen", note, dict(sorted(shares.items(), key=lambda item: -item[1])), "%")
 
 
-def agreement(ballot: Ballot) -> HeatMap:
-    names = ballot.analysis.corpus.names
-    alike = 100 * similarities(ballot.analysis, np.ones(len(ballot.votes), bool))[0]
+def agreement(pool: Pool) -> HeatMap:
+    names = pool.analysis.corpus.names
+    alike = 100 * similarities(pool.analysis, np.ones(len(pool.votes), bool))[0]
     order = np.argsort(-alike.sum(axis=1), kind="stable")[:MAX_COLUMNS]
     shown, labels = alike[np.ix_(order, order)], [names[system] for system in order]
-    twins = "".join(f" {name} and {original} count as one engine." for name, original in ballot.panel.originals.items())
+    twins = "".join(f" {name} and {original} count as one engine." for name, original in pool.ensemble.originals.items())
     note = f"Mean chrF between two systems. Above 90, they are near-duplicates.{twins}"
     return HeatMap("Agreement", note, labels, labels, shown, _stretched(shown, None) ** 2)
 
@@ -107,8 +107,8 @@ def against_references(oracle: Oracle, texts: Sequence[str] | None, caveat: str 
     return [*figures, *([_error_profiles(dev, texts)] if dev.corpus.names else [])]
 
 
-def _error_profiles(dev: DevSet, texts: Sequence[str] | None) -> HeatMap:
-    corpus, settings = dev.corpus, dev.survey.analysis.settings
+def _error_profiles(dev: ReferencedSet, texts: Sequence[str] | None) -> HeatMap:
+    corpus, settings = dev.corpus, dev.sampled.analysis.settings
     outputs = [] if texts is None else [(COMBINATION, texts)]
     outputs += [
         (name, [text or "" for text in corpus.output_of(system)])

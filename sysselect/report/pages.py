@@ -7,16 +7,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sysselect import __version__
 from sysselect.evaluation.oracles import Oracle, find_oracles
-from sysselect.evaluation.references import DevSet, objective_named
+from sysselect.evaluation.references import ReferencedSet, objective_named
 from sysselect.features.groups.extraction import extract
 from sysselect.formats import atomic_output
 from sysselect.mert.objectives import OBJECTIVES
 from sysselect.report import figures
 from sysselect.report.queue import ReviewQueue
 from sysselect.selection.choices import Selection
-from sysselect.selection.preparation import Survey
+from sysselect.selection.preparation import SampledInput
 from sysselect.selection.run import Run, Summary
-from sysselect.selection.scorer import Selector
+from sysselect.selection.scorer import Scorer
 from sysselect.tables import Table
 from sysselect.tuning.references import Tuning, selector_of
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def _write(
-    path: str, title: str, survey: Survey, drawn: Sequence[figures.Figure], tables: Sequence[Table], queue: ReviewQueue
+    path: str, title: str, sampled: SampledInput, drawn: Sequence[figures.Figure], tables: Sequence[Table], queue: ReviewQueue
 ) -> None:
     environment = Environment(
         loader=PackageLoader("sysselect.report"),
@@ -35,14 +35,14 @@ def _write(
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    settings, systems = survey.analysis.settings, survey.dataset.systems
+    settings, systems = sampled.analysis.settings, sampled.dataset.systems
     page = environment.get_template("report.html").render(
         title=title,
         version=__version__,
-        lines=survey.lines,
+        lines=sampled.lines,
         systems=len(systems),
         languages={"source": settings.source_language or "", "target": settings.target_language or ""},
-        figures=[*drawn, *([figures.agreement(survey.ballot)] if len(systems) > 1 else [])],
+        figures=[*drawn, *([figures.agreement(sampled.pool)] if len(systems) > 1 else [])],
         tables=tables,
         entries=queue.entries(),
     )
@@ -57,14 +57,14 @@ def _picks(summary: Summary, systems: Sequence[str]) -> list[figures.Figure]:
     )
 
 
-def _weights(selector: Selector, survey: Survey) -> list[figures.Figure]:
-    if selector.bayes or not selector.states:
+def _weights(scorer: Scorer, sampled: SampledInput) -> list[figures.Figure]:
+    if scorer.bayes or not scorer.states:
         return []
-    ballot = survey.ballot
-    columns = extract(ballot, selector.states)
+    pool = sampled.pool
+    columns = extract(pool, scorer.states)
     return [
         figures.weights(
-            {name: selector.weights.get(name, 0.0) * ballot.spread(values) for name, values in columns.items()}
+            {name: scorer.weights.get(name, 0.0) * pool.spread(values) for name, values in columns.items()}
         )
     ]
 
@@ -73,9 +73,9 @@ class CombineReport:
     """Watches the selections go by, and keeps only what the page will show."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.queue, survey = run, ReviewQueue(), run.survey
+        self.run, self.queue, sampled = run, ReviewQueue(), run.sampled
         self.dev = (
-            DevSet.of(survey.dataset, survey.analysis.settings) if all(survey.analysis.corpus.references) else None
+            ReferencedSet.of(sampled.dataset, sampled.analysis.settings) if all(sampled.analysis.corpus.references) else None
         )
         self.texts: list[str] = []
 
@@ -91,23 +91,23 @@ class CombineReport:
         if self.dev:
             metric = run.model.metric if run.model.metric in OBJECTIVES else "bleu"
             drawn = figures.against_references(find_oracles(self.dev, metric), self.texts)
-        drawn = [*_picks(run.summary, run.survey.dataset.systems), *drawn, *_weights(run.selector, run.survey)]
-        _write(path, "Combination", run.survey, drawn, [], self.queue)
+        drawn = [*_picks(run.summary, run.sampled.dataset.systems), *drawn, *_weights(run.scorer, run.sampled)]
+        _write(path, "Combination", run.sampled, drawn, [], self.queue)
 
 
 def write_tuning_report(result: "Tuning | HumanTuning", path: str) -> None:
-    survey = result.dev.survey if isinstance(result, Tuning) else result.survey
+    sampled = result.dev.sampled if isinstance(result, Tuning) else result.sampled
     queue, summary = ReviewQueue(), Summary()
     for selection in result.selections:
         queue.add(selection)
         summary.add(selection)
-    drawn = [*_picks(summary, survey.dataset.systems), *_weights(selector_of(result.model, survey), survey)]
+    drawn = [*_picks(summary, sampled.dataset.systems), *_weights(selector_of(result.model, sampled), sampled)]
     if isinstance(result, Tuning):
         texts, metric = [selection.text for selection in result.selections], result.model.metric
         caveat = "The combination has seen these references; the expected change above has not."
         drawn += figures.against_references(find_oracles(result.dev, metric), texts, caveat)
         drawn.append(figures.tuning_curve(result.curve, objective_named(metric).label))
-    _write(path, "Tuning", survey, drawn, result.tables(), queue)
+    _write(path, "Tuning", sampled, drawn, result.tables(), queue)
 
 
 def write_oracle_report(oracle: Oracle, path: str) -> None:
@@ -120,4 +120,4 @@ def write_oracle_report(oracle: Oracle, path: str) -> None:
         else []
     )
     tables = [table for table in oracle.tables() if "system" in table.header]
-    _write(path, "Oracle", oracle.dev.survey, [*picks, *figures.against_references(oracle, None)], tables, queue)
+    _write(path, "Oracle", oracle.dev.sampled, [*picks, *figures.against_references(oracle, None)], tables, queue)

@@ -9,7 +9,7 @@ import numpy as np
 from sysselect.dataset import Choice, Segment
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.guards.faults import fault_names, strays
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.model.fusion import Span
 
 # Looser than the guard, since it takes a run of such lines to suspect a shift.
@@ -83,20 +83,20 @@ class Scored:
     """For the greedy consensus: cross-system BLEU's."""
 
     @classmethod
-    def of(cls, ballot: Ballot, scores: FloatArray, choices: IntArray) -> "Scored":
-        corpus = ballot.analysis.corpus
+    def of(cls, pool: Pool, scores: FloatArray, choices: IntArray) -> "Scored":
+        corpus = pool.analysis.corpus
         return cls(
             offsets=corpus.offsets,
             positions=corpus.positions,
             systems=corpus.systems,
             scores=scores,
-            eligible=ballot.eligible,
-            faults=ballot.faults,
-            confidences=ballot.mean_chrf * (ballot.faults == 0),
-            strays=strays(ballot.analysis, ballot.faults == 0, SHIFT_SHARE)
+            eligible=pool.eligible,
+            faults=pool.faults,
+            confidences=pool.mean_chrf * (pool.faults == 0),
+            strays=strays(pool.analysis, pool.faults == 0, SHIFT_SHARE)
             if len(corpus) > 1
             else np.zeros(len(scores), bool),
-            sizes=ballot.usual_words[corpus.offsets[:-1]],
+            sizes=pool.usual_words[corpus.offsets[:-1]],
             choices=choices,
         )
 

@@ -9,11 +9,11 @@ import numpy as np
 from sysselect.dataset import Dataset
 from sysselect.features.arrays import FloatArray
 from sysselect.features.groups.extraction import extract
-from sysselect.features.pool import Ballot
+from sysselect.features.pool import Pool
 from sysselect.features.settings import Settings
 from sysselect.model.parameters import Model
 from sysselect.selection.preparation import prepare
-from sysselect.selection.scorer import Selector
+from sysselect.selection.scorer import Scorer
 
 DECIMALS = 6
 
@@ -27,11 +27,11 @@ class FeatureRow:
     score: float
 
 
-def _table(selector: Selector, ballot: Ballot) -> tuple[list[str], FloatArray]:
+def _table(scorer: Scorer, pool: Pool) -> tuple[list[str], FloatArray]:
     """The names, and [candidate, feature] in the input's order with the score as a last column."""
-    columns = extract(ballot, selector.states)
-    table = np.column_stack([*columns.values(), selector.weigh(ballot, columns)])
-    return list(columns), table[np.argsort(ballot.analysis.corpus.positions)].round(DECIMALS) + 0.0
+    columns = extract(pool, scorer.states)
+    table = np.column_stack([*columns.values(), scorer.weigh(pool, columns)])
+    return list(columns), table[np.argsort(pool.analysis.corpus.positions)].round(DECIMALS) + 0.0
 
 
 def feature_rows(
@@ -41,8 +41,8 @@ def feature_rows(
     groups: Sequence[str] | None = None,
     scheduler: str | None = None,
 ) -> tuple[list[str], Iterator[FeatureRow]]:
-    survey, selector = prepare(dataset, model, settings, groups)
-    chunks = survey.map(_table, selector, scheduler)
+    sampled, scorer = prepare(dataset, model, settings, groups)
+    chunks = sampled.map(_table, scorer, scheduler)
     first = next(chunks)
 
     def rows() -> Iterator[FeatureRow]:

@@ -7,14 +7,14 @@ from sysselect.dataset import MAX_CANDIDATES, MAX_CHARACTERS, Dataset, Segment
 from sysselect.features.analysis import Analysis
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups import GROUPS
-from sysselect.features.pool import cast_votes, convene
+from sysselect.features.pool import build_pool, pool_of_sample
 from sysselect.features.settings import Settings
 from sysselect.model.parameters import Model
 from sysselect.model.resources import complete, under_model
 from sysselect.pipeline.chunks import Block, build_corpus
 from sysselect.selection.choices import Selection
 from sysselect.selection.preparation import missing_scores
-from sysselect.selection.scorer import Selector
+from sysselect.selection.scorer import Scorer
 
 NO_FILES = Dataset(lambda: iter(()))
 
@@ -39,13 +39,13 @@ class Service:
         model, segment = self.model, self._segment(candidates, source, scores)
         names = tuple(sorted({*segment.systems, *model.systems})) if segment.systems else ()
         corpus = build_corpus([Block([segment], 0)], names)
-        if model.panel:
-            ballot = cast_votes(Analysis(corpus, self.settings), model.panel)
+        if model.ensemble:
+            pool = build_pool(Analysis(corpus, self.settings), model.ensemble)
         else:
-            ballot = convene(Analysis(corpus, complete(self.settings, NO_FILES, corpus)))
-        states = {name: state for name, state in self.states.items() if GROUPS[name].available(ballot.analysis)}
-        selector = Selector(ballot.analysis.settings, names, ballot.panel, states, model.weights, model.bayes)
-        return next(selector.judge(ballot).selections([segment], 1))
+            pool = pool_of_sample(Analysis(corpus, complete(self.settings, NO_FILES, corpus)))
+        states = {name: state for name, state in self.states.items() if GROUPS[name].available(pool.analysis)}
+        scorer = Scorer(pool.analysis.settings, names, pool.ensemble, states, model.weights, model.bayes)
+        return next(scorer.choose(pool).selections([segment], 1))
 
     def _segment(
         self,

@@ -16,7 +16,7 @@ from sysselect.features.groups.base import Sample
 from sysselect.features.groups.extraction import extract, fit_states, group_of
 from sysselect.features.groups.folds import assign_folds
 from sysselect.features.guards.faults import fault_names
-from sysselect.features.pool import Ballot, convene
+from sysselect.features.pool import Pool, pool_of_sample
 from sysselect.features.settings import Settings
 from sysselect.model.parameters import Model
 from sysselect.model.resources import complete, under_model
@@ -24,7 +24,7 @@ from sysselect.pipeline import chunks
 from sysselect.pipeline.chunks import Block, build_corpus, draw_sample, in_chunks, read_blocks, segments_of
 from sysselect.pipeline.threads import map_chunks
 from sysselect.progress import progress
-from sysselect.selection.scorer import Selector
+from sysselect.selection.scorer import Scorer
 
 Result = TypeVar("Result")
 log = logging.getLogger("sysselect")
@@ -34,7 +34,7 @@ UNTUNED_POINTS = {"scores": 2.0, "embeddings": 1.0, "logprob": 0.5, "log_likelih
 
 
 @dataclass(frozen=True)
-class Survey:
+class SampledInput:
     """An input, with the sample that stands for it."""
 
     dataset: Dataset
@@ -43,7 +43,7 @@ class Survey:
     analysis: Analysis
 
     @classmethod
-    def of(cls, dataset: Dataset, settings: Settings, whole: bool = False) -> "Survey":
+    def of(cls, dataset: Dataset, settings: Settings, whole: bool = False) -> "SampledInput":
         """With `whole`, the sample is the whole input."""
         if whole:
             blocks = list(read_blocks(dataset.segments()))
@@ -56,41 +56,41 @@ class Survey:
         return cls(dataset, blocks, lines, Analysis(corpus, complete(settings, dataset, corpus)))
 
     @cached_property
-    def ballot(self) -> Ballot:
-        return convene(self.analysis)
+    def pool(self) -> Pool:
+        return pool_of_sample(self.analysis)
 
     def warn_about_systems(self) -> None:
-        panel = self.ballot.panel
-        for name, original in panel.originals.items():
+        ensemble = self.pool.ensemble
+        for name, original in ensemble.originals.items():
             log.warning(f"{name} and {original} are one engine by the look of it, so they share one vote")
-        for name, faults in panel.faults.items():
+        for name, faults in ensemble.faults.items():
             log.warning(f"{name} is {' and '.join(fault_names(faults))}, so it wins only where no other is sound")
 
     def map(
-        self, function: Callable[[Selector, Ballot], Result], selector: Selector, scheduler: str | None = None
+        self, function: Callable[[Scorer, Pool], Result], scorer: Scorer, scheduler: str | None = None
     ) -> Iterator[tuple[list[Segment], Result]]:
         """The second pass: a function's result for each chunk, in order."""
         if self.lines == len(self.analysis.corpus) and scheduler is None:
-            yield segments_of(self.blocks), function(selector, self.ballot)
+            yield segments_of(self.blocks), function(scorer, self.pool)
             return
         parts = in_chunks(read_blocks(self.dataset.segments()), chunks.CHUNK_WORK)
         with progress("Scoring", self.lines) as advance:
-            for blocks, result in map_chunks(function, selector, parts, scheduler):
+            for blocks, result in map_chunks(function, scorer, parts, scheduler):
                 yield (segments := segments_of(blocks)), result
                 advance(len(segments))
 
 
 def prepare(
     dataset: Dataset, model: Model, settings: Settings, groups: Sequence[str] | None = None
-) -> tuple[Survey, Selector]:
+) -> tuple[SampledInput, Scorer]:
     """Make a model ready for an input. `groups` takes the place of the model's feature groups."""
     if model.tuned:
         settings = under_model(settings, model.settings, model.fingerprints, dataset)
-    survey = Survey.of(dataset, settings)
-    analysis = survey.analysis
+    sampled = SampledInput.of(dataset, settings)
+    analysis = sampled.analysis
     if model.tuned:
         _check_input(model, analysis)
-    survey.warn_about_systems()
+    sampled.warn_about_systems()
     if groups is not None:
         names = choose_groups(groups, analysis) if groups else ()
     else:
@@ -104,11 +104,11 @@ def prepare(
     learnt = {
         name: model.states[name] for name in names if model.tuned and GROUPS[name].supervised and name in model.states
     }
-    sample = Sample(survey.ballot, assign_folds(analysis), np.zeros(len(analysis.corpus), bool), model.states)
+    sample = Sample(sampled.pool, assign_folds(analysis), np.zeros(len(analysis.corpus), bool), model.states)
     fitted = fit_states(sample, [name for name in names if name not in learnt]) | learnt
     states = {name: fitted[name] for name in names}
-    weights = model.weights if model.tuned else {**model.weights, **_untuned_weights(survey.ballot, states)}
-    return survey, Selector(analysis.settings, dataset.systems, survey.ballot.panel, states, weights, model.bayes)
+    weights = model.weights if model.tuned else {**model.weights, **_untuned_weights(sampled.pool, states)}
+    return sampled, Scorer(analysis.settings, dataset.systems, sampled.pool.ensemble, states, weights, model.bayes)
 
 
 def missing_scores(model: Model, given: Mapping[str, Any]) -> list[str]:
@@ -134,14 +134,14 @@ def _check_input(model: Model, analysis: Analysis) -> None:
         log.warning(f"the systems are not those of the model ({'; '.join(parts)}); its other weights still apply")
 
 
-def _untuned_weights(ballot: Ballot, states: Mapping[str, Any]) -> dict[str, float]:
-    corpus, settings = ballot.analysis.corpus, ballot.analysis.settings
+def _untuned_weights(pool: Pool, states: Mapping[str, Any]) -> dict[str, float]:
+    corpus, settings = pool.analysis.corpus, pool.analysis.settings
     brought = {"scores": bool(corpus.names), "embeddings": True, "parse": True, "lm": bool(settings.lm)}
     if "scores" in states and not corpus.names:
         log.warning("an n-best list's own features count once a model is tuned on them")
     weights = {}
-    for name, values in extract(ballot, {group: states[group] for group in states if brought.get(group)}).items():
+    for name, values in extract(pool, {group: states[group] for group in states if brought.get(group)}).items():
         points = UNTUNED_POINTS.get(group_of(name)) or UNTUNED_POINTS.get(name.rpartition(".")[2], 0.0)
-        spread = ballot.spread(values)
+        spread = pool.spread(values)
         weights[name] = float(points / spread) if spread > 1e-9 else 0.0
     return weights

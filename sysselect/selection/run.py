@@ -15,7 +15,7 @@ from sysselect.model.fusion import LEVELS, Fusion
 from sysselect.model.parameters import Model
 from sysselect.selection.choices import Selection
 from sysselect.selection.preparation import prepare
-from sysselect.selection.scorer import METHODS, Selector
+from sysselect.selection.scorer import METHODS, Scorer
 from sysselect.selection.shifts import ShiftWatch
 
 log = logging.getLogger("sysselect")
@@ -75,13 +75,13 @@ class Run:
     ) -> None:
         if model.tuned and strategy.method != "model":
             raise InputError(f"--method {strategy.method} uses no model; leave out one or the other")
-        self.survey, selector = prepare(dataset, model, settings, None if strategy.method == "model" else ())
+        self.sampled, scorer = prepare(dataset, model, settings, None if strategy.method == "model" else ())
         self.model, self.strategy, self.summary = model, strategy, Summary()
-        self.selector = replace(selector, method=strategy.method, fusion=self._fusion(), with_reasons=with_reasons)
-        corpus = self.survey.analysis.corpus
+        self.scorer = replace(scorer, method=strategy.method, fusion=self._fusion(), with_reasons=with_reasons)
+        corpus = self.sampled.analysis.corpus
         if (strategy.level == "document" or strategy.switch_penalty) and not (corpus.documents and corpus.names):
             raise InputError("--level document and --switch-penalty need documents (-d) and named systems")
-        engines = len(corpus.names) - len(selector.panel.originals)
+        engines = len(corpus.names) - len(scorer.ensemble.originals)
         if len(corpus.names) == 1:
             log.warning("there is one system, so it is passed through")
         elif engines == 2 and not model.tuned:
@@ -101,8 +101,8 @@ class Run:
     def __iter__(self) -> Iterator[Selection]:
         from sysselect.selection.documents import Stream, best_path, best_system, by_document, greedy_consensus
 
-        strategy, names = self.strategy, self.selector.names
-        stream: Stream = self.survey.map(Selector.judge, self.selector, strategy.scheduler)
+        strategy, names = self.strategy, self.scorer.names
+        stream: Stream = self.sampled.map(Scorer.choose, self.scorer, strategy.scheduler)
         if strategy.method == "greedy":
             stream = greedy_consensus(stream)
         elif strategy.level == "document":

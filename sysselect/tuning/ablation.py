@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sysselect.evaluation.references import DevSet, objective_named
+from sysselect.evaluation.references import ReferencedSet, objective_named
 from sysselect.features.groups.extraction import group_of
 from sysselect.features.groups.folds import FOLDS
 from sysselect.model.parameters import default_model
@@ -51,24 +51,24 @@ class Ablation:
         ]
 
 
-def ablate_groups(dev: DevSet, recipe: Recipe) -> Ablation:
+def ablate_groups(dev: ReferencedSet, recipe: Recipe) -> Ablation:
     objective, statistics = objective_named(recipe.metric), dev.statistics(recipe.metric)
     with one_blas_thread():
-        crossing = cross_fit(dev.survey, dev.labelled, recipe.features, True, default_model())
+        crossing = cross_fit(dev.sampled, dev.labelled, recipe.features, True, default_model())
         full = Fitter(dev, crossing, recipe.metric, recipe.seed, crossing.names)
         members = {group: [name for name in full.names if group_of(name) == group] for group in crossing.states}
 
         def held_out(names: Sequence[str]) -> float:
             fitter = replace(full, names=names)
             scores = fitter.held_out_scores(fit_folds(fitter, range(FOLDS)))
-            return objective.score(statistics[best_eligible(dev.survey.ballot, scores)])
+            return objective.score(statistics[best_eligible(dev.sampled.pool, scores)])
 
         fits = fit_folds(full, range(FOLDS))
         return Ablation(
             metric=recipe.metric,
             worst_system=objective.sign * float(objective.utilities(dev.by_system(recipe.metric).sum(axis=1)).min()),
             best_system=objective.score(full.baseline_statistics(fits)),
-            everything=objective.score(statistics[best_eligible(dev.survey.ballot, full.held_out_scores(fits))]),
+            everything=objective.score(statistics[best_eligible(dev.sampled.pool, full.held_out_scores(fits))]),
             sizes={group: len(names) for group, names in members.items()},
             alone={group: held_out(names) for group, names in members.items()},
             left_out={

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sysselect.evaluation.references import DevSet, objective_named
+from sysselect.evaluation.references import ReferencedSet, objective_named
 from sysselect.features.arrays import BoolArray, FloatArray, group_sums
 from sysselect.features.groups.extraction import CrossFitting
 from sysselect.features.groups.folds import FOLDS
@@ -31,7 +31,7 @@ class Fit:
 
 @dataclass(frozen=True)
 class Fitter:
-    dev: DevSet
+    dev: ReferencedSet
     crossing: CrossFitting
     metric: str
     seed: int
@@ -55,7 +55,7 @@ class Fitter:
             return Fit(dict(zip(self.names, start.tolist(), strict=True)), baseline, False, ())
 
         problem = self.dev.problem(self.metric, self._table(hidden))
-        problem = problem.keep(sample.ballot.eligible & problem.spread_over(seen))
+        problem = problem.keep(sample.pool.eligible & problem.spread_over(seen))
         units = sample.folds.units[seen]
         stiffness, held_out = choose_stiffness(problem, start, sample.folds.folds[seen], units)
         optimum = regularised_mert(problem, start, stiffness, self.seed)

@@ -38,12 +38,12 @@ def tune_fusion(fitter: Fitter, scores: FloatArray, level: str) -> tuple[Fusion,
     if "posterior" not in fitter.crossing.states:
         raise InputError("--fuse needs the posterior features")
     dev, sample, trials = fitter.dev, fitter.crossing.sample, _trials(level)
-    choices = best_eligible(sample.ballot, scores)
+    choices = best_eligible(sample.pool, scores)
     texts = [[dev.corpus.texts[choice] for choice in choices] for _ in trials]
     with progress("Tuning fusion", FOLDS) as advance:
         for fold in range(FOLDS):
             unseen = fitter.crossing.states_without(fold)["posterior"]
-            fuser = Fuser(sample.ballot, scores, choices, unseen, sample.folds.folds == fold)
+            fuser = Fuser(sample.pool, scores, choices, unseen, sample.folds.folds == fold)
             for trial, own in zip(trials, texts, strict=True):
                 for segment, spans in fuser.fuse(trial).items():
                     own[segment] = "".join(span.text for span in spans)

@@ -14,7 +14,7 @@ from sysselect.mert.pairwise import NaiveBayes, fit_ranker, kendall_tau
 from sysselect.model.parameters import Model, default_model
 from sysselect.pipeline.chunks import segments_of
 from sysselect.selection.choices import Selection
-from sysselect.selection.preparation import Survey
+from sysselect.selection.preparation import SampledInput
 from sysselect.tables import Table
 from sysselect.tuning.references import cross_fit, model_of, one_blas_thread, selector_of
 
@@ -32,7 +32,7 @@ class HumanTuning:
     evaluation: HumanEvaluation
     """Cross-validated, beside the systems."""
     selections: Sequence[Selection]
-    survey: Survey
+    sampled: SampledInput
 
     def tables(self) -> list[Table]:
         note = f"The model ({self.method}) is cross-validated over documents, its choice of method included."
@@ -46,17 +46,17 @@ def _learn(method: str, table: FloatArray, pairs: IntArray) -> NaiveBayes | Floa
 
 
 def tune_to_people(
-    survey: Survey, judgements: Judgements, features: Sequence[str], methods: Sequence[str] = (*RANKERS, BAYES)
+    sampled: SampledInput, judgements: Judgements, features: Sequence[str], methods: Sequence[str] = (*RANKERS, BAYES)
 ) -> HumanTuning:
     """Cross-validation chooses, by Kendall's tau, between the paper's selector and log-linear rankers."""
-    corpus, ballot = survey.analysis.corpus, survey.ballot
+    corpus, pool = sampled.analysis.corpus, sampled.pool
     preferences = Preferences.of(judgements, corpus)
     if unjudged := sorted(
         set(corpus.names) - {corpus.names[s] for s in corpus.systems[np.isfinite(preferences.scores)]}
     ):
         log.warning(f"--human does not judge {', '.join(unjudged)}; they vote, and are scored by the general features")
     with one_blas_thread():
-        crossing = cross_fit(survey, np.zeros(len(corpus), bool), features, False, default_model())
+        crossing = cross_fit(sampled, np.zeros(len(corpus), bool), features, False, default_model())
         table, folds, pairs = crossing.table(), crossing.candidate_folds, preferences.pairs
 
         def held_out(pairs: IntArray, methods: Sequence[str]) -> FloatArray:
@@ -69,7 +69,7 @@ def tune_to_people(
                 learnt = _learn(best_method(seen, methods), table, seen)
                 if isinstance(learnt, NaiveBayes):
                     offsets = offsets_of(np.diff(corpus.offsets)[crossing.sample.folds.folds == fold])
-                    scores[held] = learnt.scores(table[held], offsets, ballot.votes[held] > 0)
+                    scores[held] = learnt.scores(table[held], offsets, pool.votes[held] > 0)
                 else:
                     scores[held] = table[held] @ learnt
             return scores
@@ -83,6 +83,6 @@ def tune_to_people(
         learnt = _learn(method, table, pairs)
     bayes, weights = (learnt, np.zeros(len(crossing.names))) if isinstance(learnt, NaiveBayes) else (None, learnt)
     model = replace(model_of(crossing, dict(zip(crossing.names, weights.tolist(), strict=True)), "human"), bayes=bayes)
-    selections = list(selector_of(model, survey).judge(ballot).selections(segments_of(survey.blocks), 1))
+    selections = list(selector_of(model, sampled).choose(pool).selections(segments_of(sampled.blocks), 1))
     judged = np.unique(corpus.systems[np.isfinite(preferences.scores)]).tolist()
-    return HumanTuning(model, method, compare(preferences, ballot, {"(model)": estimate}, judged), selections, survey)
+    return HumanTuning(model, method, compare(preferences, pool, {"(model)": estimate}, judged), selections, sampled)

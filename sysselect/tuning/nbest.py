@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sysselect.evaluation.references import DevSet
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.exceptions import InputError
 from sysselect.mert.problem import Problem
 from sysselect.mert.search import mert
@@ -18,7 +18,7 @@ class NbestTuning:
     first_score: float
 
 
-def nbest_problem(dev: DevSet, metric: str) -> Problem:
+def nbest_problem(dev: ReferencedSet, metric: str) -> Problem:
     """In the list's own order, so that the first entry wins a tie. A feature that an entry lacks is zero."""
     if not dev.corpus.scores:
         raise InputError("this needs a Moses n-best list, with lines such as: 0 ||| text ||| lm= -4.2 tm= 0.3 ||| 0")
@@ -29,7 +29,7 @@ def nbest_problem(dev: DevSet, metric: str) -> Problem:
     return replace(problem, statistics=problem.statistics[as_given])
 
 
-def tune_nbest(dev: DevSet, metric: str, restarts: int, seed: int) -> NbestTuning:
+def tune_nbest(dev: ReferencedSet, metric: str, restarts: int, seed: int) -> NbestTuning:
     problem = nbest_problem(dev, metric)
     start = np.eye(1, len(problem.spreads), int((problem.spreads > 0).argmax()))[0]
     weights = mert(problem, start, restarts, seed).weights

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from threadpoolctl import threadpool_limits
 
 from sysselect.dataset import Dataset
-from sysselect.evaluation.references import DevSet, objective_named
+from sysselect.evaluation.references import ReferencedSet, objective_named
 from sysselect.features.arrays import BoolArray
 from sysselect.features.arrays.kernels import THREADS
 from sysselect.features.exceptions import InputError
@@ -25,8 +25,8 @@ from sysselect.model.resources import for_storing
 from sysselect.pipeline.chunks import segments_of
 from sysselect.progress import progress
 from sysselect.selection.choices import Selection
-from sysselect.selection.preparation import Survey
-from sysselect.selection.scorer import Selector, best_eligible
+from sysselect.selection.preparation import SampledInput
+from sysselect.selection.scorer import Scorer, best_eligible
 from sysselect.tables import Cell, Table
 from sysselect.tuning.cross_validation import Fit, Fitter
 
@@ -67,7 +67,7 @@ class Tuning:
     follows: bool
     curve: Sequence[float]
     selections: Sequence[Selection]
-    dev: DevSet
+    dev: ReferencedSet
 
     def tables(self) -> list[Table]:
         label, gain = objective_named(self.model.metric).label, self.gain
@@ -89,16 +89,16 @@ def one_blas_thread() -> threadpool_limits:
 
 
 def cross_fit(
-    survey: Survey, labelled: BoolArray, features: Sequence[str], nested: bool, default: Model
+    sampled: SampledInput, labelled: BoolArray, features: Sequence[str], nested: bool, default: Model
 ) -> CrossFitting:
-    survey.warn_about_systems()
-    sample = Sample(survey.ballot, assign_folds(survey.analysis), labelled, default.states)
+    sampled.warn_about_systems()
+    sample = Sample(sampled.pool, assign_folds(sampled.analysis), labelled, default.states)
     with progress("Fitting features"):
-        return CrossFitting(sample, choose_groups(features, survey.analysis), nested)
+        return CrossFitting(sample, choose_groups(features, sampled.analysis), nested)
 
 
 def model_of(crossing: CrossFitting, weights: dict[str, float], metric: str) -> Model:
-    analysis = crossing.sample.ballot.analysis
+    analysis = crossing.sample.pool.analysis
     settings, fingerprints = for_storing(analysis.settings)
     return Model(
         weights=weights,
@@ -106,40 +106,40 @@ def model_of(crossing: CrossFitting, weights: dict[str, float], metric: str) -> 
         settings=settings,
         systems=analysis.corpus.names,
         metric=metric,
-        panel=crossing.sample.ballot.panel,
+        ensemble=crossing.sample.pool.ensemble,
         needs_source=analysis.corpus.sources is not None,
         fingerprints=fingerprints,
     )
 
 
-def selector_of(model: Model, survey: Survey) -> Selector:
+def selector_of(model: Model, sampled: SampledInput) -> Scorer:
     """A tuned model on its own dev set."""
-    settings, panel = survey.analysis.settings, survey.ballot.panel
-    return Selector(
-        settings, model.systems, panel, model.states, model.weights, model.bayes, fusion=model.fusion, with_reasons=True
+    settings, ensemble = sampled.analysis.settings, sampled.pool.ensemble
+    return Scorer(
+        settings, model.systems, ensemble, model.states, model.weights, model.bayes, fusion=model.fusion, with_reasons=True
     )
 
 
 def fit_folds(fitter: Fitter, hidden: Sequence[int | None]) -> list[Fit]:
-    with ThreadPoolExecutor(THREADS) as pool, progress("Tuning", len(hidden)) as advance:
+    with ThreadPoolExecutor(THREADS) as executor, progress("Tuning", len(hidden)) as advance:
         fits = []
-        for fit in pool.map(fitter.fit, hidden):
+        for fit in executor.map(fitter.fit, hidden):
             fits.append(fit)
             advance(1)
         return fits
 
 
-def _with_house_style(dev: DevSet) -> DevSet:
+def _with_house_style(dev: ReferencedSet) -> ReferencedSet:
     """The guards must not prefer what the user's own translators avoid."""
-    analysis = dev.survey.analysis
+    analysis = dev.sampled.analysis
     translated = translates_tags(dev.corpus.sources or (), dev.corpus.references)
     analysis = replace(analysis, settings=replace(analysis.settings, translated_tags=translated))
-    return DevSet(replace(dev.survey, analysis=analysis))
+    return ReferencedSet(replace(dev.sampled, analysis=analysis))
 
 
 def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Model | None = None) -> Tuning:
     """`default` is the model to start from and shrink towards."""
-    dev, metric = _with_house_style(DevSet.of(dataset, settings)), recipe.metric
+    dev, metric = _with_house_style(ReferencedSet.of(dataset, settings)), recipe.metric
     labelled = dev.labelled
     if not labelled.any():
         raise InputError("every reference is blank")
@@ -147,13 +147,13 @@ def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Mo
         log.warning(f"{labelled.sum()} lines teach little: the model stays near the default, and its gain is uncertain")
     with one_blas_thread():
         nested = recipe.estimate or recipe.fuse is not None
-        crossing = cross_fit(dev.survey, labelled, recipe.features, nested, default or default_model())
+        crossing = cross_fit(dev.sampled, labelled, recipe.features, nested, default or default_model())
         fitter, statistics = (Fitter(dev, crossing, metric, recipe.seed, crossing.names), dev.statistics(metric))
         fit, *outer = fit_folds(fitter, [None, *range(FOLDS if nested else 0)])
         model, gain = model_of(crossing, fit.weights, metric), None
         if nested:
             scores = fitter.held_out_scores(outer)
-            held_out = statistics[best_eligible(dev.survey.ballot, scores)]
+            held_out = statistics[best_eligible(dev.sampled.pool, scores)]
             if recipe.fuse:
                 from sysselect.tuning.fusion import tune_fusion
 
@@ -161,8 +161,8 @@ def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Mo
                 model = replace(model, fusion=fusion)
             gain = fitter.gain(held_out, fitter.baseline_statistics(outer))
 
-    scored = selector_of(model, dev.survey).judge(dev.survey.ballot)
-    selections = list(scored.selections(segments_of(dev.survey.blocks), 1))
+    scored = selector_of(model, dev.sampled).choose(dev.sampled.pool)
+    selections = list(scored.selections(segments_of(dev.sampled.blocks), 1))
     objective, best = objective_named(metric), dev.systems[fit.baseline]
     best_score = objective.score(dev.by_system(metric)[fit.baseline])
     if round(best_score, 6) == (100 if objective.sign > 0 else 0):

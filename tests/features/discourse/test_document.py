@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sysselect.features.discourse.connectives import Lexicon
+from sysselect.features.discourse.connectives import Phrases
 from sysselect.features.discourse.document import Document
 from sysselect.features.discourse.linear import Templates
 
@@ -28,4 +28,4 @@ def test_tokens_share_a_feature_only_when_its_cells_agree():
 
 def test_the_lexicon_takes_the_longest_phrase_within_a_sentence():
     document = Document.of([["As", "soon", "as", "x", "as", "soon"], ["as"]])
-    assert Lexicon(["as", "as soon as"]).matches(document).tolist() == [[0, 3], [4, 5], [6, 7]]
+    assert Phrases(["as", "as soon as"]).matches(document).tolist() == [[0, 3], [4, 5], [6, 7]]

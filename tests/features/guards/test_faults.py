@@ -103,9 +103,9 @@ def test_a_short_majority_wins():
     assert choose("Save file", "Rescue file", "Save file").text == "Save file"
 
 
-def test_a_broken_candidate_is_no_pseudo_reference(ballot_of):
+def test_a_broken_candidate_is_no_pseudo_reference(pool_of):
     sound = {"a": [GOOD], "b": [OTHER]}
-    alone, beside = (ballot_of(each, source=[SOURCE]) for each in (sound, sound | {"c": [BROKEN["aside"]]}))
+    alone, beside = (pool_of(each, source=[SOURCE]) for each in (sound, sound | {"c": [BROKEN["aside"]]}))
     for name in "votes", "mean_bleu", "mean_chrf", "cross_statistics":
         assert getattr(beside, name)[beside.faults == 0] == pytest.approx(getattr(alone, name))
 

@@ -30,14 +30,14 @@ def test_the_table_equals_nltks():
     np.testing.assert_allclose(table.probabilities, expected, rtol=1e-4, atol=1e-9)
 
 
-def test_scores_follow_the_models_equation(ballot_of):
+def test_scores_follow_the_models_equation(pool_of):
     sources, targets = parallel(80)
     lexicon = train_ibm1(tokenize(sources, "none"), tokenize(targets, "none"))
     table = {
         (lexicon.source_words[s], lexicon.target_words[t]): p
         for s, t, p in zip(lexicon.sources, lexicon.targets, lexicon.probabilities, strict=True)
     }
-    analysis = ballot_of({"a": ["t2 t2 t9 new"], "b": ["t3"]}, source=["s1 s4 s1"]).analysis
+    analysis = pool_of({"a": ["t2 t2 t9 new"], "b": ["t3"]}, source=["s1 s4 s1"]).analysis
     scores, source = np.zeros((2, 2)), ["s1", "s4", "s1"]
     lexicon.score(analysis, np.arange(1), scores)
     for row, target in zip(scores, map(str.split, analysis.corpus.plain), strict=True):
@@ -56,11 +56,11 @@ def test_scores_follow_the_models_equation(ballot_of):
     ],
     ids=["Moses", "Moses the other way", "fast_align", "ours"],
 )
-def test_any_table_prefers_the_likely_translation(tmp_path, ballot_of, line):
+def test_any_table_prefers_the_likely_translation(tmp_path, pool_of, line):
     path = tmp_path / "table"
     path.write_text("".join(line(*words, p) + "\n" for words, p in TABLE.items()))
-    ballot = ballot_of({"a": ["das Haus"], "b": ["das Zelt"]}, source=["the house"], ibm1=path)
-    for values in IBM1.score(ballot, source_is_given([str(path)], ballot.analysis.sources.tokens)).values():
+    pool = pool_of({"a": ["das Haus"], "b": ["das Zelt"]}, source=["the house"], ibm1=path)
+    for values in IBM1.score(pool, source_is_given([str(path)], pool.analysis.sources.tokens)).values():
         assert values[0] > values[1] + 1
 
 

@@ -8,7 +8,7 @@ import sysselect
 from sysselect.evaluation.oracles import SEGMENT_ORACLE
 from sysselect.formats import Judgements
 from sysselect.formats.opening import open_input
-from sysselect.selection.preparation import Survey
+from sysselect.selection.preparation import SampledInput
 from sysselect.tuning.human import BAYES, tune_to_people
 
 
@@ -82,8 +82,8 @@ def test_tuning_learns_what_people_prefer(half, brevity, kind):
 
 def test_the_papers_selector_can_be_stored_and_used(half, brevity, tmp_path):
     dev = half("dev")
-    survey = Survey.of(*open_input(dev.systems, (), {}), whole=True)
-    result = tune_to_people(survey, Judgements(brevity, []), ["length"], [BAYES])
+    sampled = SampledInput.of(*open_input(dev.systems, (), {}), whole=True)
+    result = tune_to_people(sampled, Judgements(brevity, []), ["length"], [BAYES])
     result.model.save(tmp_path / "model")
     assert sysselect.combine(dev.systems, model=tmp_path / "model").texts == [each.text for each in result.selections]
     assert result.evaluation.rows["(model)"].tau > 0.5

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from sysselect.dataset import Choice
-from sysselect.formats import Inputs, open_dataset, write_choices
+from sysselect.formats import InputPaths, open_dataset, write_choices
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def save(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def read():
     """All the segments of some system files."""
-    return lambda *systems, **options: list(open_dataset(Inputs(systems, **options)).segments())
+    return lambda *systems, **options: list(open_dataset(InputPaths(systems, **options)).segments())
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +30,7 @@ def ship():
     """Write one system's texts as the choices, and give the output's bytes."""
 
     def ship(path, system, *systems, **options):
-        dataset = open_dataset(Inputs(systems, **options))
+        dataset = open_dataset(InputPaths(systems, **options))
         choices = (Choice(each, each.texts[each.systems.index(system)], system) for each in dataset.segments())
         write_choices(str(path), dataset, choices)
         return Path(path).read_bytes()

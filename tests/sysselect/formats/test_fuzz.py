@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sysselect.dataset import Choice
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Inputs, open_dataset, read_glossary, read_judgements, write_choices
+from sysselect.formats import InputPaths, open_dataset, read_glossary, read_judgements, write_choices
 
 SAMPLES = {
     "txt": "one\r\ntwo é\n",
@@ -44,7 +44,7 @@ def test_system_files(tmp_path_factory, suffix, edits, noise):
     folder = tmp_path_factory.getbasetemp()
     (path := folder / f"fuzz.{suffix}").write_bytes(noise or damaged(SAMPLES[suffix], edits))
     with suppress(InputError):
-        dataset = open_dataset(Inputs([str(path)]))
+        dataset = open_dataset(InputPaths([str(path)]))
         choices = [Choice(each, each.texts[0], "a") for each in dataset.segments()]
         write_choices(str(folder / "out.txt"), dataset, choices)
         assert (folder / "out.txt").read_bytes().count(b"\n") == len(choices) > 0

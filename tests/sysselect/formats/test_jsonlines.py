@@ -4,7 +4,7 @@ import pytest
 
 from sysselect.dataset import Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Inputs, open_dataset
+from sysselect.formats import InputPaths, open_dataset
 
 DOCUMENT = "en-de_DE_#_news_#_harbour"
 RECORDS = [
@@ -19,7 +19,7 @@ def lines(records):
 
 
 def test_systems_may_be_absent_and_references_are_not_candidates(save):
-    dataset = open_dataset(Inputs([save("all.jsonl", lines(RECORDS) + "\n")]))
+    dataset = open_dataset(InputPaths([save("all.jsonl", lines(RECORDS) + "\n")]))
     assert (dataset.source_language, dataset.target_language) == ("en", "de")
     assert list(dataset.segments()) == [
         Segment(("Z", "X\nY"), ("a", "b"), "A\nB", ["R"], DOCUMENT, f"{DOCUMENT}_#_0"),

@@ -6,11 +6,11 @@ import pytest
 
 from sysselect.dataset import Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Inputs, dataset_from_lists, open_dataset
+from sysselect.formats import InputPaths, dataset_from_lists, open_dataset
 
 
 def test_sources_references_and_documents_line_up(save):
-    inputs = Inputs(
+    inputs = InputPaths(
         [save("b.txt", "b1\nb2\n"), save("a.txt", "a1\na2\n")],
         save("s.txt", "s1\ns2\n"),
         [save("r.txt", "r1\n\n"), "a.txt"],
@@ -27,7 +27,7 @@ def test_sources_references_and_documents_line_up(save):
 
 
 def test_the_same_file_twice_is_one_system(save):
-    assert open_dataset(Inputs([save("a.txt", "x"), "./a.txt", save("b.txt", "y")])).systems == ("a", "b")
+    assert open_dataset(InputPaths([save("a.txt", "x"), "./a.txt", save("b.txt", "y")])).systems == ("a", "b")
 
 
 def test_text_files_join_a_table(save, read):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Inputs, open_dataset, write_table
+from sysselect.formats import InputPaths, open_dataset, write_table
 
 ROWS = [
     ["document", "source", "reference", "b", "a"],
@@ -52,7 +52,7 @@ def test_quotes_are_text_in_a_pasted_tsv(save, read):
 
 
 def test_columns_take_the_models_spelling(save):
-    assert open_dataset(Inputs([save("t.csv", "DEEPL,New\n1,2\n")]), ["DeepL"]).systems == ("DeepL", "New")
+    assert open_dataset(InputPaths([save("t.csv", "DEEPL,New\n1,2\n")]), ["DeepL"]).systems == ("DeepL", "New")
 
 
 @pytest.mark.parametrize(

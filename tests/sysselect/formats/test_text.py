@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from sysselect.dataset import MAX_CHARACTERS
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Inputs, open_dataset, read_lines, text
+from sysselect.formats import InputPaths, open_dataset, read_lines, text
 
 LINES = ["Größe ändern", "", "Datei speichern"]
 CLEAN = "Größe ändern\n\nDatei speichern\n"
@@ -130,7 +130,7 @@ def test_the_line_limit_is_exact(save, read):
 
 def test_too_many_systems_are_refused_on_opening(save):
     with pytest.raises(InputError, match="1,024 candidates"):
-        open_dataset(Inputs([f"s{number}={save('a.txt', 'x')}" for number in range(1025)]))
+        open_dataset(InputPaths([f"s{number}={save('a.txt', 'x')}" for number in range(1025)]))
 
 
 def test_pipes_can_be_read_many_times(save, monkeypatch):
@@ -138,7 +138,7 @@ def test_pipes_can_be_read_many_times(save, monkeypatch):
     os.write(into, b"1\n2\n")
     os.close(into)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"3\n4\n")))
-    dataset = open_dataset(Inputs([f"a=/dev/fd/{out}", f"b=/dev/fd/{out}", "-"], source="-"))
+    dataset = open_dataset(InputPaths([f"a=/dev/fd/{out}", f"b=/dev/fd/{out}", "-"], source="-"))
     os.close(out)
     for _ in range(2):
         found = [(each.texts, each.source) for each in dataset.segments()]
@@ -148,7 +148,7 @@ def test_pipes_can_be_read_many_times(save, monkeypatch):
 def test_an_ascii_locale_changes_nothing_and_text_needs_no_heavy_import(save):
     script = (
         "import sys; from sysselect.dataset import Choice; from sysselect.formats import *\n"
-        "data = open_dataset(Inputs(['a.txt']))\n"
+        "data = open_dataset(InputPaths(['a.txt']))\n"
         "write_choices(None, data, (Choice(each, each.texts[0], 'a') for each in data.segments()))\n"
         "assert not {'lxml', 'xopen', 'msgspec'} & set(sys.modules)"
     )
@@ -172,7 +172,7 @@ def test_line_formats_stream(save, read, name, header, row, options):
     read(save(name, header + "".join(rows[:4])), **options)  # Imports are not what is measured.
     save(name, header + "".join(rows))
     tracemalloc.start()
-    count = sum(1 for _ in open_dataset(Inputs([name], **options)).segments())
+    count = sum(1 for _ in open_dataset(InputPaths([name], **options)).segments())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 4000 // options.get("candidates", 1)

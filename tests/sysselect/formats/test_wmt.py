@@ -5,7 +5,7 @@ import pytest
 
 from sysselect.dataset import Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Inputs, open_dataset
+from sysselect.formats import InputPaths, open_dataset
 
 
 def part(tag, attributes, **texts):
@@ -33,9 +33,9 @@ def test_segments_match_by_id_within_and_across_files(save, read):
 
 
 def test_languages_come_from_the_file_unless_given(save):
-    dataset = open_dataset(Inputs([save("all.xml", wmt(A))]))
+    dataset = open_dataset(InputPaths([save("all.xml", wmt(A))]))
     assert (dataset.source_language, dataset.target_language) == ("en", "pt")
-    assert open_dataset(Inputs(["all.xml"], language="gl")).target_language == "gl"
+    assert open_dataset(InputPaths(["all.xml"], language="gl")).target_language == "gl"
 
 
 def test_a_submission_has_sources_and_one_hypothesis(save, ship):

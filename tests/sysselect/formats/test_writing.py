@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Inputs, atomic_output, check_output, open_dataset, read_lines
+from sysselect.formats import InputPaths, atomic_output, check_output, open_dataset, read_lines
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_output_is_compressed_reproducibly(save, ship, suffix, magic):
     ],
 )
 def test_impossible_outputs_are_refused_at_once(save, path, cause):
-    dataset = open_dataset(Inputs([save("a.txt", "x\n")]))
+    dataset = open_dataset(InputPaths([save("a.txt", "x\n")]))
     Path("link.txt").symlink_to("a.txt")
     with pytest.raises(InputError, match=cause):
         check_output(path, [Path(save("model", "m"))], dataset)

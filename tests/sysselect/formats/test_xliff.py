@@ -6,7 +6,7 @@ import pytest
 
 from sysselect.dataset import Choice
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Inputs, open_dataset, write_choices
+from sysselect.formats import InputPaths, open_dataset, write_choices
 
 CREDIT = re.compile(r' xmlns:sysselect="urn:sysselect"| sysselect:engine="[^"]*"')
 TARGET = re.compile(r"<target[^>]*/>|<target.*?</target>", re.DOTALL)
@@ -64,7 +64,7 @@ def test_ids_count_within_their_file_and_untranslatable_units_are_left_out(save,
 def test_a_spliced_text_gets_its_native_tags_back(save):
     source = '<g id="1" ctype="bold">Hi</g> <ph id="2">&lt;img/&gt;</ph> &lt;b&gt; &amp;'
     files = [save("a.xlf", version_1(unit(1, source))), save("b.xlf", version_1(unit(1, source, "Hallo")))]
-    dataset = open_dataset(Inputs(files))
+    dataset = open_dataset(InputPaths(files))
     [segment] = dataset.segments()
     assert segment.source == '<g id="1">Hi</g> <ph id="2"/> <b> &'
     write_choices("out.xlf", dataset, [Choice(segment, '<ph id="2"/>, <g id="1">Du</g> <b> &', 'b"<')])
@@ -78,7 +78,7 @@ def test_version_2_changes_only_targets_and_keeps_protected_text(save, ship):
     written = ship("out.xlf", "b", save("a.xlf", a), save("b.xlf", b)).decode()
     assert CREDIT.sub("", written) == version_2(OPEN, USE)
     assert written.count('sysselect:engine="b"') == 2
-    dataset = open_dataset(Inputs(["a.xlf"]))
+    dataset = open_dataset(InputPaths(["a.xlf"]))
     assert (dataset.source_language, dataset.target_language) == ("en", "de")
 
 

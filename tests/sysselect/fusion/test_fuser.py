@@ -31,15 +31,15 @@ def test_users_can_stop_at_sentences():
     assert not sysselect.combine(one_fault_each(TEMPLATE), fuse="sentences").selections[0].spans
 
 
-def test_merged_sentences_are_not_cut_apart(ballot_of):
+def test_merged_sentences_are_not_cut_apart(pool_of):
     systems = {
         "a": ["Es regnete den ganzen Tag. Wir blieben zu Hause. Am Abend kam Besuch."],
         "b": ["Es regnete den ganzen Tag, und wir blieben zu Hause. Am Abend kam Besuch."],
         "c": ["Es regnete den ganzen Tag und wir blieben daheim. Am Abend kamen Gäste."],
     }
-    ballot = ballot_of(systems)
-    choice = np.flatnonzero(ballot.analysis.corpus.systems == 0)
-    first, second = sentence_groups(align_with_choices(ballot, choice), np.ones(1, bool))
+    pool = pool_of(systems)
+    choice = np.flatnonzero(pool.analysis.corpus.systems == 0)
+    first, second = sentence_groups(align_with_choices(pool, choice), np.ones(1, bool))
     assert first.texts[0] == "Es regnete den ganzen Tag. Wir blieben zu Hause."
     assert sorted(second.texts) == ["Am Abend kam Besuch.", "Am Abend kam Besuch.", "Am Abend kamen Gäste."]
 

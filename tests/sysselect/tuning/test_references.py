@@ -163,8 +163,8 @@ def test_one_segment_at_a_time_agrees_with_a_batch_from_any_thread(half):
     def select(line):
         return model.select({name: lines[line] for name, lines in dev.systems.items()}, dev.source[line])
 
-    with ThreadPoolExecutor(4) as pool:
-        singles = list(pool.map(select, list(range(len(batch))) * 4))
+    with ThreadPoolExecutor(4) as executor:
+        singles = list(executor.map(select, list(range(len(batch))) * 4))
     assert [each.scores for each in singles] == [pytest.approx(each.scores) for each in batch] * 4
 
 
