@@ -18,7 +18,8 @@ from sacrebleu.metrics import BLEU, CHRF
 from sysselect.dataset import Dataset
 from sysselect.evaluation.references import ReferencedSet
 from sysselect.evaluation.scores import evaluate_systems
-from sysselect.features.settings import Settings, default_tokenizer
+from sysselect.features.settings import Settings
+from sysselect.features.text.languages import default_tokenizer
 from sysselect.formats import InputPaths, open_dataset, read_lines
 from sysselect.model.parameters import Model
 from sysselect.selection.choices import Selection

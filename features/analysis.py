@@ -13,7 +13,8 @@ from sysselect.features.metrics.bleu import pair_bleu
 from sysselect.features.metrics.chrf import pair_chrf
 from sysselect.features.metrics.ngrams import WORD_ORDERS, NGrams, ngram_totals, word_ngrams
 from sysselect.features.metrics.slots import Slots, slot_tables
-from sysselect.features.settings import Settings, default_tokenizer
+from sysselect.features.settings import Settings
+from sysselect.features.text.languages import default_tokenizer
 from sysselect.features.text.letters import DENSE_SCRIPTS, LETTERS, count_kinds
 from sysselect.features.text.placeholders import INTACT, damage_to, has_markup
 from sysselect.features.text.tokens import Symbols, Tokens, characters, code_points, text_keys, tokenize

@@ -52,6 +52,10 @@ class Corpus:
         """[candidate]"""
         return row_of(self.offsets)
 
+    def candidates_of(self, segment: int) -> range:
+        """Give the indices of a segment's candidates."""
+        return range(self.offsets[segment], self.offsets[segment + 1])
+
     def output_of(self, system: int) -> list[str | None]:
         """[segment]: a system's plain text, or None where it is absent."""
         texts: list[str | None] = [None] * len(self)
@@ -83,3 +87,7 @@ class Corpus:
     def greatest(self, values: NDArray) -> NDArray:
         """[candidate]: the greatest value in each candidate's segment."""
         return np.maximum.reduceat(values, self.offsets[:-1])[self.segment]
+
+    def least(self, values: NDArray) -> NDArray:
+        """Give each candidate the least value in its segment."""
+        return np.minimum.reduceat(values, self.offsets[:-1])[self.segment]

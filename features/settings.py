@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-UNSPACED_LANGUAGES = {"zh": "zh", "yue": "zh", "ja": "char", "th": "char", "km": "char", "lo": "char", "my": "char"}
-
-
-def default_tokenizer(language: str | None) -> str:
-    """sacrebleu's tokeniser for a language, among those that need nothing installed."""
-    return UNSPACED_LANGUAGES.get(language or "", "13a")
-
 
 @dataclass(frozen=True)
 class Settings:
+    """Everything besides the texts that features and guards depend on. A model stores these fields."""
+
     source_language: str | None = None
+    """The language alone, such as `zh`."""
     target_language: str | None = None
+    source_tag: str | None = None
+    """The language with any script and region that were named, such as `zh-Hant`."""
+    target_tag: str | None = None
     tokenizer: str = ""
     """One of sacrebleu's; empty until it is chosen to suit the language."""
     lm: tuple[str, ...] = ()

@@ -181,4 +181,6 @@ def ablate(
     from sysselect.tuning.ablation import ablate_groups
     from sysselect.tuning.references import Recipe
 
-    return ablate_groups(ReferencedSet.of(*open_input(systems, references, options)), Recipe(metric, features, None, seed))
+    return ablate_groups(
+        ReferencedSet.of(*open_input(systems, references, options)), Recipe(metric, features, None, seed)
+    )

@@ -38,6 +38,7 @@ class Dataset:
     systems: tuple[str, ...] = ()
     """Every system's name, sorted; empty where candidates have no identity."""
     source_language: str | None = None
+    """A standard tag, with any script and region."""
     target_language: str | None = None
     paths: tuple[Path, ...] = ()
     """Every file that is read, the first system's first."""

@@ -92,7 +92,9 @@ def pool_of():
     from sysselect.formats.opening import open_input
     from sysselect.selection.preparation import SampledInput
 
-    return lambda systems, references=(), **options: SampledInput.of(*open_input(systems, references, options), True).pool
+    return lambda systems, references=(), **options: (
+        SampledInput.of(*open_input(systems, references, options), True).pool
+    )
 
 
 def pytest_sessionfinish(session):

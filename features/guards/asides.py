@@ -3,25 +3,41 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
+from sysselect.features.analysis import Analysis
+from sysselect.features.arrays import BoolArray, ratio
+from sysselect.features.guards.base import Fault, Guard, Inspection, marked
+from sysselect.features.text.letters import COLON, OPENING, SENTENCE_ENDS
+from sysselect.features.text.overlap import support
+
 BOUNDARY = re.compile(r"[:：]|[.!?…]+[\"”“»)]*\s|[。！？\n]|\s(?=[(\[*])|(?=（)")
+# Chat models wrap their answers and alternatives in Markdown.
+FENCE = "```"
+# No sound translation is this many times the usual size, and so many letters more.
+FAR_LONGER = 2
+FAR_LONGER_LETTERS = 25
+# An aside adds at least a few words, so only a text that is this much longer gets a closer look.
+LONGER = 1.08
+LONGER_LETTERS = 8
+# Without the source, a colon is spare if the text has this many more than the mean of its peers.
+SPARE_COLONS = 0.3
+# The closest few peers are enough to show what the text should say, and more would match an aside by chance.
+PEERS = 4
+# A shorter start or end is a label or an interjection that the text may rightly have.
 MIN_ASIDE_BYTES = 12
+# The peers hold little of an aside, and clearly more of the rest.
 MAX_ASIDE_SUPPORT = 0.3
 MIN_BODY_SUPPORT = 0.5
 MIN_CONTRAST = 0.35
+# A part far larger than the text's surplus is a part of the translation.
 MAX_ASIDE_OVER_SURPLUS = 2.5
+# The peers are compared over so many more characters than the aside has, since their wording shifts.
 MARGIN = 15
-MAX_RUNS = 100
-
-
-def support(text: str, others: str) -> float:
-    """The share of a text's runs of a few characters that the others have."""
-    size = 2 if len(text.encode(errors="replace")) > 2.5 * len(text) else 4
-    starts = range(0, len(text) - size + 1, len(text) // MAX_RUNS + 1)
-    return sum(text[start : start + size] in others for start in starts) / max(len(starts), 1)
 
 
 def _is_aside(aside: str, body: str, edges: Sequence[str], source_edge: str) -> bool:
-    """The peers' texts at this end must match the body and not the aside, which would else be a paraphrase."""
+    """Tell whether the peers' texts at this end match the body and not the aside, which would else be a paraphrase."""
     gloss = aside.strip(" ()（）.。")
     if len(aside.strip().encode(errors="replace")) < MIN_ASIDE_BYTES or gloss in source_edge:
         return False
@@ -31,17 +47,21 @@ def _is_aside(aside: str, body: str, edges: Sequence[str], source_edge: str) -> 
 
 
 def has_aside(text: str, peers: Sequence[str], source: str, surplus: float) -> bool:
-    """Whether a cut at a boundary leaves what the peers say, and drops what none of them says.
+    """Tell whether a cut at a boundary leaves what the peers say, and drops what none of them says.
 
     `surplus` is the share of the text by which it is longer than is usual for its segment.
     """
-    text, source, peers = text.lower(), source.lower(), [peer.lower() for peer in peers]
+    text = text.lower()
+    source = source.lower()
+    peers = [peer.lower() for peer in peers]
     cuts = [match.end() for match in BOUNDARY.finditer(text, 0, len(text) - 1)]
     if not cuts:
         return False
-    usual, longest = sum(map(len, peers)) / len(peers), MAX_ASIDE_OVER_SURPLUS * surplus * len(text)
+    usual = sum(map(len, peers)) / len(peers)
+    longest = MAX_ASIDE_OVER_SURPLUS * surplus * len(text)
     heads = {min(cuts, key=lambda cut: abs(len(text) - cut - usual))}
-    heads |= {cuts[0]} if text[cuts[0] - 1] in ":：" else set()
+    if text[cuts[0] - 1] in ":：":
+        heads.add(cuts[0])
     for size in heads:
         edge = slice(size + MARGIN)
         if size <= longest and _is_aside(text[:size], text[size:], [peer[edge] for peer in peers], source[edge]):
@@ -49,3 +69,51 @@ def has_aside(text: str, peers: Sequence[str], source: str, surplus: float) -> b
     size = len(text) - min(cuts, key=lambda cut: abs(cut - usual))
     edge = slice(-size - MARGIN, None)
     return size <= longest and _is_aside(text[-size:], text[:-size], [peer[edge] for peer in peers], source[edge])
+
+
+def _fenced(analysis: Analysis, peers: BoolArray) -> BoolArray:
+    """Mark the candidates that have a Markdown fence where the source, or else most peers, have none."""
+    corpus = analysis.corpus
+    fenced = np.array([FENCE in text for text in corpus.plain])
+    if not fenced.any():
+        return fenced
+    if corpus.sources:
+        return fenced & ~np.array([FENCE in text for text in corpus.sources])[corpus.segment]
+    return fenced & (corpus.median(fenced * 1, peers) < 1)
+
+
+def _has_spare_colon(analysis: Analysis, peers: BoolArray) -> BoolArray:
+    corpus = analysis.corpus
+    colons = analysis.candidates.kinds[:, COLON]
+    if corpus.sources is None:
+        return colons > corpus.mean(colons, peers)[corpus.segment] + SPARE_COLONS
+    return colons > analysis.sources.kinds[corpus.segment, COLON]
+
+
+def _find(inspection: Inspection) -> BoolArray:
+    analysis = inspection.analysis
+    corpus = analysis.corpus
+    sizes = analysis.candidates.sizes
+    kinds = analysis.candidates.kinds
+    usual = inspection.usual_sizes()
+    peers = inspection.peers(ignoring=Fault.UNRELATED)
+    sound = inspection.faults == 0
+    asides = sound & (_fenced(analysis, peers) | (sizes > FAR_LONGER * usual + FAR_LONGER_LETTERS))
+
+    # An aside makes a text longer and brings its own punctuation; only such texts get a closer look.
+    breaks = kinds[:, SENTENCE_ENDS].sum(axis=1) + kinds[:, COLON] + kinds[:, OPENING]
+    longer = (sizes > LONGER * usual + LONGER_LETTERS) & (breaks > corpus.mean(breaks, peers)[corpus.segment])
+    suspect = longer | _has_spare_colon(analysis, peers) & (sizes > usual)
+    surplus = 1 - ratio(usual, sizes)
+    for candidate in marked(sound & ~asides & suspect):
+        segment = corpus.segment[candidate]
+        likeness = analysis.chrf[analysis.pairs.rows[candidate] : analysis.pairs.rows[candidate + 1]]
+        closest_first = corpus.offsets[segment] + np.argsort(-likeness, kind="stable")
+        plainer = [corpus.plain[peer] for peer in closest_first if peers[peer] and breaks[peer] < breaks[candidate]]
+        if plainer:
+            source = corpus.sources[segment] if corpus.sources else ""
+            asides[candidate] = has_aside(corpus.plain[candidate], plainer[:PEERS], source, surplus[candidate])
+    return asides
+
+
+ASIDES = Guard(Fault.ASIDE, _find)

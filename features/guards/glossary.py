@@ -9,7 +9,7 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import IntArray
 from sysselect.features.corpus import plain_form
-from sysselect.features.settings import UNSPACED_LANGUAGES
+from sysselect.features.text.languages import UNSPACED_LANGUAGES
 from sysselect.features.text.lemmas import base_forms, has_lemmas
 
 Phrase = tuple[str, ...]

@@ -5,7 +5,8 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, ratio
 from sysselect.features.arrays.hashing import ABSENT
-from sysselect.features.guards.norms import COPIED, Norms
+from sysselect.features.guards.base import Fault, Guard, Inspection
+from sysselect.features.guards.norms import COPIED
 from sysselect.features.text.lemmas import dictionary_of
 from sysselect.features.text.letters import CAPITALS, LETTERS, SCRIPT
 
@@ -13,7 +14,8 @@ FAMILIAR = 0.7
 UNFAMILIAR = 0.35
 
 
-def in_another_script(analysis: Analysis, norms: Norms, peers: BoolArray) -> BoolArray:
+def _in_another_script(inspection: Inspection) -> BoolArray:
+    analysis, norms, peers = inspection.analysis, inspection.norms, inspection.peers()
     corpus, kinds = analysis.corpus, analysis.candidates.kinds
     letters, japanese = kinds[:, LETTERS].sum(axis=1), analysis.settings.target_language == "ja"
     in_script = ratio(kinds[:, SCRIPT["KANA"] if japanese else norms.script], letters)
@@ -34,8 +36,9 @@ def _known_share(analysis: Analysis, counted: BoolArray, known: BoolArray) -> tu
     return count, ratio(words.totals(counted & known[analysis.slot_types]), count)
 
 
-def of_unknown_words(analysis: Analysis, norms: Norms, peers: BoolArray) -> BoolArray:
+def _of_unknown_words(inspection: Inspection) -> BoolArray:
     """Its words are unfamiliar, and it does not resemble a peer whose words are familiar, as rare words would."""
+    analysis, norms, peers = inspection.analysis, inspection.norms, inspection.peers()
     tokens, kinds = analysis.candidates.tokens, analysis.candidates.type_kinds
     spelt = kinds[:, LETTERS].sum(axis=1) == kinds[:, :CAPITALS].sum(axis=1)
     common, known = spelt & (kinds[:, CAPITALS] == 0), norms.words.find(tokens.type_keys) != ABSENT
@@ -57,3 +60,7 @@ def of_unknown_words(analysis: Analysis, norms: Norms, peers: BoolArray) -> Bool
         doubtful = (familiar < FAMILIAR) & (count * (1 - familiar) > 1.5)
     native = peers & (count >= 2) & (familiar >= FAMILIAR)
     return doubtful & analysis.corpus.greatest(native) & (analysis.nearest(native) < 0.35)
+
+
+FOREIGN_SCRIPT = Guard(Fault.LANGUAGE, _in_another_script)
+FOREIGN_WORDS = Guard(Fault.LANGUAGE, _of_unknown_words)

@@ -14,9 +14,9 @@ from sysselect.features.metrics.bleu import bleu_statistics
 from sysselect.features.metrics.chrf import CHARACTER_ORDERS, pair_chrf
 from sysselect.features.metrics.ngrams import ngram_totals, word_ngrams
 from sysselect.features.metrics.ter import ter_edits
+from sysselect.features.text.languages import UNSPACED_TOKENIZERS
 from sysselect.features.text.tokens import characters, code_points, tokenize
 
-UNSPACED_TOKENIZERS = ("zh", "char", "ja-mecab")
 PAIRS_AT_ONCE = 500_000
 
 

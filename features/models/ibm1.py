@@ -109,7 +109,9 @@ def train_ibm1(source: Tokens, target: Tokens, iterations: int = ITERATIONS) -> 
     return join_directions([*source.types, NULL], [*target.types, NULL], forward, backward)
 
 
-def join_directions(source_words: list[str], target_words: list[str], forward: Direction, backward: Direction) -> Lexicon:
+def join_directions(
+    source_words: list[str], target_words: list[str], forward: Direction, backward: Direction
+) -> Lexicon:
     sources = np.concatenate([forward.given, backward.words]).astype(np.int32)
     targets = np.concatenate([forward.words, backward.given]).astype(np.int32)
     entries = KeyTable(mix_arrays(mix_arrays(SEED, sources.astype(np.uint64)), targets.astype(np.uint64)))

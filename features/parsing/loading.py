@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from sysselect.features.exceptions import InputError
 from sysselect.features.parsing.grammar import load_grammar
 from sysselect.features.parsing.interface import Parser
+from sysselect.features.text.languages import UNSPACED_LANGUAGES
 
 if TYPE_CHECKING:
     from sysselect.features.parsing.dependencies import SpacyParser
 
 SHIPPED_GRAMMAR = Path(__file__).parent / "fitted" / "english.json.gz"
 
-_WRITTEN_WITHOUT_SPACES = {"ja", "km", "lo", "my", "th", "zh"}
 _MULTILINGUAL = "xx"
 
 
@@ -33,7 +33,7 @@ def load_parser(spec: str, language: str | None) -> Parser:
         if language and parser.language not in (language, _MULTILINGUAL):
             raise InputError(f"{spec} parses {parser.language}, but the text is {language}")
         return parser
-    if language in _WRITTEN_WITHOUT_SPACES:
+    if language in UNSPACED_LANGUAGES:
         raise InputError(f"{spec} needs spaces between words, which {language} lacks; use spacy:NAME")
     if spec == "pcfg" and language and language != "en":
         raise InputError(

@@ -48,7 +48,6 @@ _MARKS = {
     CURLY_QUOTE: "“”„‟‘’‚«»‹›「」『』",
 }
 _CATEGORIES = {"Ps": OPENING, "Pe": CLOSING, "Pd": DASH, "Po": OTHER_MARK}
-_LANGUAGES = {"CJK": "zh", "THAI": "th", "KHMER": "km", "LAO": "lo", "MYANMAR": "my"}
 
 # Each code point's column, with a bit for "looked up" and one for capitals. It is filled as texts need it.
 _KNOWN, _CAPITAL = 64, 128
@@ -89,14 +88,3 @@ def count_kinds(points: Symbols) -> IntArray:
     for point in np.unique(points.ids[_TABLE[points.ids] == 0]).tolist():
         _TABLE[point] = kind_of(chr(point)) | _KNOWN | _CAPITAL * chr(point).isupper()
     return count_kinds(points)
-
-
-def unspaced_language(counts: IntArray) -> str | None:
-    """The language of texts in a script that does not space its words, going by that script."""
-    totals = counts.sum(axis=0)
-    # One such character says as much as a few letters, so Latin names and tags do not hide the language.
-    enough = totals[LETTERS].sum() / 5
-    han, kana = totals[SCRIPT["CJK"]], totals[SCRIPT["KANA"]]
-    if han + kana > enough and kana > han / 10:
-        return "ja"
-    return next((language for script, language in _LANGUAGES.items() if totals[SCRIPT[script]] > enough), None)

@@ -8,8 +8,9 @@ import msgspec
 
 from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
+from sysselect.features.text.tags import standard_tag
 from sysselect.formats.files import InputFile
-from sysselect.formats.names import OUTPUT_SYSTEM, is_reference, primary_language, respell
+from sysselect.formats.names import OUTPUT_SYSTEM, is_reference, respell
 from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, too_long
 
 # An id such as en-de_DE_#_news_#_name_#_3 holds the languages, the document and the paragraph's number.
@@ -103,4 +104,4 @@ def _records(file: InputFile) -> Iterator[_Record]:
 def _languages(record: _Record) -> tuple[str | None, str | None]:
     match = _ID_LANGUAGES.match(str(record.doc_id))
     source, target = match.groups() if match else (None, None)
-    return primary_language(record.src_lang) or source, primary_language(record.tgt_lang) or target
+    return standard_tag(record.src_lang) or source, standard_tag(record.tgt_lang) or target

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 
 from sysselect.dataset import MAX_CANDIDATES, MAX_CHARACTERS, Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats.names import parse_languages
+from sysselect.features.text.tags import parse_languages
 from sysselect.formats.text import too_long
 
 _SHAPES = "each system and each reference is a list with one string for every segment"

@@ -15,10 +15,6 @@ OUTPUT_SYSTEM = "sysselect"
 _PART = re.compile(r"[^./\\]+")
 _MINOR_VERSION = re.compile(r"(?<=\d\.)\d\d?(?![^./\\])")
 _REFERENCE = re.compile(r"(?i:ref(?:erence)?(?:[-_. ]?(?:\d+|[a-z]))?)")
-# A script or a region may follow. A lower-case pair of letters after a hyphen is the next language.
-_TAG = r"([A-Za-z]{2,3})(?:_[A-Za-z0-9]{2,4}|-[A-Za-z]{4}|-[A-Z]{2}|-\d{3})*"
-_REGIONAL_PAIR = r"([A-Za-z]{2,3})-[A-Za-z]{2}-([A-Za-z]{2,3})-[A-Za-z]{2}"
-_UPPER_CASE_PAIR = r"([A-Z]{2,3})-([A-Z]{2,3})"
 
 
 @dataclass(frozen=True)
@@ -64,23 +60,6 @@ def respell(names: Sequence[str], known: Sequence[str]) -> list[str]:
 def is_reference(name: str) -> bool:
     """Whether a column or key such as `reference`, `ref2` or `refA` holds a reference."""
     return _REFERENCE.fullmatch(name) is not None
-
-
-def primary_language(tag: str | None) -> str | None:
-    """`pt` for `pt-BR` or `PT_br`; None if the tag names no language."""
-    match = re.match(r"[A-Za-z]{2,3}(?![A-Za-z])", tag or "")
-    return match[0].lower() if match else None
-
-
-def parse_languages(option: str | None) -> tuple[str | None, str | None]:
-    """The source and target language of `en-de`, `en_US-zh-Hant` or, for a target alone, `de` or `pt-BR`."""
-    if option is None:
-        return None, None
-    if not re.fullmatch(_UPPER_CASE_PAIR, option) and (match := re.fullmatch(_TAG, option)):
-        return None, match[1].lower()
-    if match := re.fullmatch(f"{_TAG}-{_TAG}", option) or re.fullmatch(_REGIONAL_PAIR, option):
-        return match[1].lower(), match[2].lower()
-    raise InputError(f"-l: {option!r} is not a language pair such as en-de, or a target language such as de")
 
 
 def _known_name(path: str, known: Sequence[str]) -> str | None:

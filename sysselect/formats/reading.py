@@ -9,8 +9,9 @@ from pathlib import Path
 
 from sysselect.dataset import MAX_CANDIDATES, Dataset, Segment
 from sysselect.features.exceptions import InputError
+from sysselect.features.text.tags import parse_languages, primary_language
 from sysselect.formats.files import STANDARD_STREAM, UNSUPPORTED, Format, InputFile, extension, format_of, is_descriptor
-from sysselect.formats.names import SystemPath, name_systems, parse_languages
+from sysselect.formats.names import SystemPath, name_systems
 from sysselect.formats.nbest import looks_like_nbest, read_nbest
 from sysselect.formats.side_by_side import Column, blocks_of_lines, side_by_side
 from sysselect.formats.sidetables import read_segment_scores
@@ -86,7 +87,9 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
     plain = [each for each in systems if formats[each] is Format.TEXT and inputs.candidates is None]
     others = {each: formats[each] for each in systems if each not in plain}
 
-    base = _read(others, opener, inputs.candidates, known_systems, source_language) if others else None
+    base = (
+        _read(others, opener, inputs.candidates, known_systems, primary_language(source_language)) if others else None
+    )
     names = name_systems(plain, known_systems)
     files = _TextFiles(
         {name: opener(each.path) for name, each in zip(names, plain, strict=True)},

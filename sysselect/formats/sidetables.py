@@ -110,7 +110,9 @@ def _records(table: DelimitedFile, *names: str) -> Iterator[tuple[int, list[str]
         yield line, [cells[column].strip() for column in columns]
 
 
-def _means(table: DelimitedFile, unit: str, measure: str, parse: Callable[[str], Unit]) -> dict[tuple[Unit, str], float]:
+def _means(
+    table: DelimitedFile, unit: str, measure: str, parse: Callable[[str], Unit]
+) -> dict[tuple[Unit, str], float]:
     values = defaultdict(list)
     for line, (key, system, value) in _records(table, unit, "system", measure):
         if value.casefold() not in _MISSING:

@@ -5,12 +5,11 @@ from itertools import islice
 
 from sysselect.features.corpus import plain_form
 from sysselect.features.exceptions import InputError
-from sysselect.features.settings import default_tokenizer
+from sysselect.features.text.languages import default_tokenizer, language_by_script
+from sysselect.features.text.tags import parse_languages, primary_language
 from sysselect.features.text.tokens import Tokens, join_tokens
 from sysselect.features.text.tokens import tokenize as tokenize_texts
 from sysselect.formats import atomic_output, read_lines
-from sysselect.formats.names import parse_languages
-from sysselect.model.resources import language_by_script
 
 LINES_AT_ONCE = 50_000
 
@@ -29,7 +28,7 @@ def read_training_text(
     paths: Sequence[str], language: str | None = None, tokenize: str | None = None, encoding: str = "utf-8"
 ) -> list[Tokens]:
     """The target text, or the source and the target, tokenised as the features will tokenise them."""
-    source, target = parse_languages(language)
+    source, target = map(primary_language, parse_languages(language))
     sides = [_read(path, source, None, encoding) for path in paths[:-1]] + [
         _read(paths[-1], target, tokenize, encoding)
     ]

@@ -9,8 +9,9 @@ from lxml import etree
 
 from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
+from sysselect.features.text.tags import same_language, standard_tag
 from sysselect.formats.files import InputFile
-from sysselect.formats.names import OUTPUT_SYSTEM, primary_language, respell
+from sysselect.formats.names import OUTPUT_SYSTEM, respell
 from sysselect.formats.xml import Element, match_units, parse, required, within_limit, writable, write_xml
 
 Translations = dict[str, dict[str, str]]
@@ -95,7 +96,7 @@ def submission_template(dataset: Dataset, path: str) -> Submission:
     if not dataset.target_language:
         raise InputError(f"cannot write {path}: WMT XML needs the target language (-l)")
     # The file's own tag may name a region too.
-    if primary_language(template.target_language) == dataset.target_language:
+    if same_language(standard_tag(template.target_language) or "", dataset.target_language):
         return template
     return replace(template, target_language=dataset.target_language)
 
@@ -135,8 +136,8 @@ def read_wmt(files: Sequence[tuple[str | None, InputFile]], known: Sequence[str]
     return Dataset(
         segments,
         systems,
-        primary_language(source_language),
-        primary_language(target_language),
+        standard_tag(source_language),
+        standard_tag(target_language),
         template=Submission(whole, source_language or "und", target_language),
     )
 

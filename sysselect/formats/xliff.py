@@ -12,8 +12,8 @@ from lxml import etree
 
 from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
+from sysselect.features.text.tags import standard_tag
 from sysselect.formats.files import InputFile
-from sysselect.formats.names import primary_language
 from sysselect.formats.xliff_inline import Codes, compact, original_data
 from sysselect.formats.xml import Element, local_name, match_units, parse, required, within_limit, writable, write_xml
 
@@ -130,7 +130,7 @@ def _is_version_2(root: Element) -> bool:
 def _language(roots: Iterable[Element], new: str, old: str) -> str | None:
     """The language that the files name, unless they name several."""
     tags = (root.get(new) or file.get(old) for root in roots for file in root.iterfind("{*}file"))
-    languages = set(filter(None, map(primary_language, tags)))
+    languages = set(filter(None, map(standard_tag, tags)))
     return languages.pop() if len(languages) == 1 else None
 
 

@@ -38,12 +38,7 @@ class Fuser:
     """Finds the possible swaps once, so that several parameters can be tried on them."""
 
     def __init__(
-        self,
-        pool: Pool,
-        scores: FloatArray,
-        choices: IntArray,
-        model: PosteriorModel,
-        wanted: BoolArray | None = None,
+        self, pool: Pool, scores: FloatArray, choices: IntArray, model: PosteriorModel, wanted: BoolArray | None = None
     ) -> None:
         """`scores` [candidate] are the model's. `wanted` [segment] limits the work to some segments."""
         self.pool, self.scores, self.choices, self.model = pool, scores, choices, model
@@ -53,10 +48,7 @@ class Fuser:
         self._offsets = cache(lambda candidate: self.tokens.spans(candidate, self.corpus.texts[candidate]))
 
         # The slots of all orders in one run, each with the first slot of its n-gram and its expected worth.
-        tables, probabilities = (
-            pool.analysis.slots,
-            posteriors(Evidence(pool, trust_of(pool, model.trust)), model),
-        )
+        tables, probabilities = (pool.analysis.slots, posteriors(Evidence(pool, trust_of(pool, model.trust)), model))
         bases, repeated = offsets_of(map(len, tables)), np.concatenate([table.repeated for table in tables])
         self.slots = np.array([table.of_token + base for table, base in zip(tables, bases, strict=False)])
         self.heads = np.maximum.accumulate(np.where(repeated, 0, np.arange(len(repeated))))
@@ -174,6 +166,4 @@ class Fuser:
         trial = build_corpus([Block(segments, 0)], ())
         pool = build_pool(Analysis(trial, replace(self.pool.analysis.settings, weights={})), self.pool.ensemble)
         new = np.argsort(trial.positions)[trial.offsets[:-1]]
-        return [
-            segment for segment, at in zip(texts, new, strict=True) if pool.eligible[at] and not pool.faults[at]
-        ]
+        return [segment for segment, at in zip(texts, new, strict=True) if pool.eligible[at] and not pool.faults[at]]

@@ -12,7 +12,7 @@ from sysselect.features.arrays import BoolArray, IntArray
 from sysselect.features.arrays.hashing import KeyTable, hash_spans, mix_arrays
 from sysselect.features.arrays.kernels import kernel
 from sysselect.features.documents.cohesion import MIN_CONTENT_LETTERS
-from sysselect.features.metrics.statistics import UNSPACED_TOKENIZERS
+from sysselect.features.text.languages import UNSPACED_TOKENIZERS
 from sysselect.features.text.lemmas import PREFIX_LETTERS
 from sysselect.features.text.letters import DIGITS, LETTERS, SCRIPT
 from sysselect.features.text.tokens import text_keys

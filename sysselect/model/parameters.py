@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sysselect.features.ensemble import Ensemble
 from sysselect.features.groups import GROUPS
-from sysselect.features.pool import Ensemble
 from sysselect.features.settings import Settings
 from sysselect.mert.pairwise import NaiveBayes
 from sysselect.model.fusion import Fusion

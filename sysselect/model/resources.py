@@ -2,18 +2,17 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from sysselect.dataset import Dataset
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
-from sysselect.features.settings import Settings, default_tokenizer
-from sysselect.features.text.letters import count_kinds, unspaced_language
-from sysselect.features.text.tokens import code_points
+from sysselect.features.settings import Settings
+from sysselect.features.text.languages import default_tokenizer, language_by_script
+from sysselect.features.text.tags import primary_language
 
-SCRIPT_SAMPLE = 2_000
 FLAGS = {
     "lm": "--lm",
     "ibm1": "--ibm1",
@@ -23,14 +22,17 @@ FLAGS = {
 }
 
 
-def language_by_script(texts: Sequence[str]) -> str | None:
-    return unspaced_language(count_kinds(code_points(texts[:: len(texts) // SCRIPT_SAMPLE + 1])))
-
-
 def complete(settings: Settings, dataset: Dataset, corpus: Corpus) -> Settings:
     """Fill in the languages from the files or else from the script, choose the tokeniser, and check the rest."""
-    source = settings.source_language or dataset.source_language or language_by_script(corpus.sources or ())
-    target = settings.target_language or dataset.target_language or language_by_script(corpus.plain)
+    source = (
+        settings.source_tag
+        or settings.source_language
+        or dataset.source_language
+        or language_by_script(corpus.sources or ())
+    )
+    target = (
+        settings.target_tag or settings.target_language or dataset.target_language or language_by_script(corpus.plain)
+    )
     for name, weight in settings.weights.items():
         if name not in corpus.names:
             raise InputError(f"--weight names {name}, but the systems are {', '.join(corpus.names) or 'unnamed'}")
@@ -46,8 +48,15 @@ def complete(settings: Settings, dataset: Dataset, corpus: Corpus) -> Settings:
     for path in (*settings.lm, *settings.ibm1):
         if not Path(path).is_file():
             raise InputError(f"{path}: there is no such file")
-    tokenizer = settings.tokenizer or default_tokenizer(target)
-    return replace(settings, source_language=source, target_language=target, tokenizer=tokenizer)
+    tokenizer = settings.tokenizer or default_tokenizer(primary_language(target))
+    return replace(
+        settings,
+        source_language=primary_language(source),
+        target_language=primary_language(target),
+        source_tag=source,
+        target_tag=target,
+        tokenizer=tokenizer,
+    )
 
 
 def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
@@ -103,7 +112,10 @@ def for_storing(settings: Settings) -> tuple[Settings, dict[str, str]]:
 
 def under_model(given: Settings, tuned: Settings, fingerprints: Mapping[str, str], dataset: Dataset) -> Settings:
     """The settings that a model was tuned with. A resource may be given again where it has moved."""
-    pairs = [(dataset.source_language, tuned.source_language), (dataset.target_language, tuned.target_language)]
+    pairs = [
+        (primary_language(dataset.source_language), tuned.source_language),
+        (primary_language(dataset.target_language), tuned.target_language),
+    ]
     for now, then in [*pairs, (given.tokenizer, tuned.tokenizer)]:
         if now and then and now != then:
             raise InputError(f"the model was tuned for {then}, not {now}; tune again for these files")

@@ -17,7 +17,8 @@ from sysselect.features.metrics.edits import pair_distances
 from sysselect.features.metrics.ngrams import WORD_ORDERS, ngram_totals
 from sysselect.features.metrics.ter import ter_edits
 from sysselect.features.parsing import is_noun, load_parser, tagged_words
-from sysselect.features.settings import Settings, default_tokenizer
+from sysselect.features.settings import Settings
+from sysselect.features.text.languages import default_tokenizer
 from sysselect.features.text.lemmas import base_forms, has_lemmas
 from sysselect.features.text.sentences import split_sentences
 from sysselect.features.text.tokens import tokenize

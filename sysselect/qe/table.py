@@ -92,7 +92,9 @@ def human_labels(sampled: SampledInput, judgements: Judgements) -> Labels:
     return Labels("human score", 1, {pair: float(np.mean(own)) for pair, own in found.items()})
 
 
-def fit_state(sampled: SampledInput, sets: Sequence[str], ranking: Sequence[str], corpus: Sequence[Tokens] = ()) -> QeState:
+def fit_state(
+    sampled: SampledInput, sets: Sequence[str], ranking: Sequence[str], corpus: Sequence[Tokens] = ()
+) -> QeState:
     """`corpus` is the user's parallel text. Without it, each half of the input provides the other's resources."""
     if unknown := set(sets) - set(SETS):
         raise InputError(f"there is no feature set {min(unknown)!r}; choose from {', '.join(SETS)}")

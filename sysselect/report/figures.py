@@ -11,7 +11,8 @@ from sysselect.evaluation.oracles import Oracle
 from sysselect.evaluation.references import ReferencedSet, objective_named
 from sysselect.evaluation.scores import estimates
 from sysselect.features.arrays import FloatArray, ratio
-from sysselect.features.pool import Pool, similarities
+from sysselect.features.ensemble import similarities
+from sysselect.features.pool import Pool
 from sysselect.mert.bootstrap import Estimate
 
 MAX_ROWS = 200
@@ -76,7 +77,9 @@ def agreement(pool: Pool) -> HeatMap:
     alike = 100 * similarities(pool.analysis, np.ones(len(pool.votes), bool))[0]
     order = np.argsort(-alike.sum(axis=1), kind="stable")[:MAX_COLUMNS]
     shown, labels = alike[np.ix_(order, order)], [names[system] for system in order]
-    twins = "".join(f" {name} and {original} count as one engine." for name, original in pool.ensemble.originals.items())
+    twins = "".join(
+        f" {name} and {original} count as one engine." for name, original in pool.ensemble.originals.items()
+    )
     note = f"Mean chrF between two systems. Above 90, they are near-duplicates.{twins}"
     return HeatMap("Agreement", note, labels, labels, shown, _stretched(shown, None) ** 2)
 

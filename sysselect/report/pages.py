@@ -25,7 +25,12 @@ if TYPE_CHECKING:
 
 
 def _write(
-    path: str, title: str, sampled: SampledInput, drawn: Sequence[figures.Figure], tables: Sequence[Table], queue: ReviewQueue
+    path: str,
+    title: str,
+    sampled: SampledInput,
+    drawn: Sequence[figures.Figure],
+    tables: Sequence[Table],
+    queue: ReviewQueue,
 ) -> None:
     environment = Environment(
         loader=PackageLoader("sysselect.report"),
@@ -63,9 +68,7 @@ def _weights(scorer: Scorer, sampled: SampledInput) -> list[figures.Figure]:
     pool = sampled.pool
     columns = extract(pool, scorer.states)
     return [
-        figures.weights(
-            {name: scorer.weights.get(name, 0.0) * pool.spread(values) for name, values in columns.items()}
-        )
+        figures.weights({name: scorer.weights.get(name, 0.0) * pool.spread(values) for name, values in columns.items()})
     ]
 
 
@@ -75,7 +78,9 @@ class CombineReport:
     def __init__(self, run: Run) -> None:
         self.run, self.queue, sampled = run, ReviewQueue(), run.sampled
         self.dev = (
-            ReferencedSet.of(sampled.dataset, sampled.analysis.settings) if all(sampled.analysis.corpus.references) else None
+            ReferencedSet.of(sampled.dataset, sampled.analysis.settings)
+            if all(sampled.analysis.corpus.references)
+            else None
         )
         self.texts: list[str] = []
 

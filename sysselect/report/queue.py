@@ -3,7 +3,7 @@
 import heapq
 from typing import Any
 
-from sysselect.features.guards.faults import fault_names
+from sysselect.features.guards import fault_names
 from sysselect.selection.choices import Selection
 
 MAX_SEGMENTS = 5_000

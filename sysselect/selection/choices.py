@@ -8,7 +8,8 @@ import numpy as np
 
 from sysselect.dataset import Choice, Segment
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
-from sysselect.features.guards.faults import fault_names, strays
+from sysselect.features.guards import fault_names
+from sysselect.features.guards.unrelated import strays
 from sysselect.features.pool import Pool
 from sysselect.model.fusion import Span
 

@@ -15,7 +15,7 @@ from sysselect.features.groups import GROUPS, choose_groups
 from sysselect.features.groups.base import Sample
 from sysselect.features.groups.extraction import extract, fit_states, group_of
 from sysselect.features.groups.folds import assign_folds
-from sysselect.features.guards.faults import fault_names
+from sysselect.features.guards import fault_names
 from sysselect.features.pool import Pool, pool_of_sample
 from sysselect.features.settings import Settings
 from sysselect.model.parameters import Model

@@ -7,10 +7,11 @@ import numpy as np
 
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import FloatArray, IntArray, first_maxima
+from sysselect.features.ensemble import Ensemble
 from sysselect.features.groups.base import Columns
 from sysselect.features.groups.extraction import States, extract
 from sysselect.features.metrics.bleu import smoothed_bleu
-from sysselect.features.pool import Pool, Ensemble, build_pool
+from sysselect.features.pool import Pool, build_pool
 from sysselect.features.settings import Settings
 from sysselect.fusion.fuser import Fuser
 from sysselect.mert.pairwise import NaiveBayes

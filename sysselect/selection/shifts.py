@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sysselect.dataset import Segment
 from sysselect.features.arrays import row_of
-from sysselect.features.guards.asides import support
+from sysselect.features.text.overlap import support
 from sysselect.selection.choices import Scored
 
 log = logging.getLogger("sysselect")

@@ -116,7 +116,14 @@ def selector_of(model: Model, sampled: SampledInput) -> Scorer:
     """A tuned model on its own dev set."""
     settings, ensemble = sampled.analysis.settings, sampled.pool.ensemble
     return Scorer(
-        settings, model.systems, ensemble, model.states, model.weights, model.bayes, fusion=model.fusion, with_reasons=True
+        settings,
+        model.systems,
+        ensemble,
+        model.states,
+        model.weights,
+        model.bayes,
+        fusion=model.fusion,
+        with_reasons=True,
     )
 
 

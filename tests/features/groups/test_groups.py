@@ -40,9 +40,7 @@ def test_two_documents_still_fill_every_fold(pool_of):
 
 def test_self_trained_tables_have_not_seen_the_segment_that_they_score(pool_of):
     texts = [f"der Wort{line} hier" for line in range(40)]
-    pool = pool_of(
-        {"a": texts, "b": [f"{text} !" for text in texts]}, source=[f"the word{n} here" for n in range(40)]
-    )
+    pool = pool_of({"a": texts, "b": [f"{text} !" for text in texts]}, source=[f"the word{n} here" for n in range(40)])
     columns, own = columns_of(pool, "lm", "ibm1"), pool.analysis.corpus.systems == 0
     assert (columns["lm.unknown"][own] == 1 / 4).all()
     assert (columns["ibm1.forward"][own] < np.log(1e-4) / 3).all()

@@ -1,7 +1,7 @@
 import pytest
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.names import SystemPath, name_systems, parse_languages
+from sysselect.formats.names import SystemPath, name_systems
 
 
 def names(arguments, known=""):
@@ -44,29 +44,3 @@ def test_a_models_longest_name_in_the_path_wins():
 def test_ambiguous_names_are_refused(arguments, known):
     with pytest.raises(InputError, match="NAME="):
         names(arguments, known)
-
-
-@pytest.mark.parametrize(
-    ("option", "expected"),
-    [
-        ("en-de", ("en", "de")),
-        ("EN-DE", ("en", "de")),
-        ("en_US-de_DE", ("en", "de")),
-        ("en-US-de-DE", ("en", "de")),
-        ("en-us-pt-br", ("en", "pt")),
-        ("en-zh-Hant", ("en", "zh")),
-        ("sr_Latn_RS-bho", ("sr", "bho")),
-        ("de", (None, "de")),
-        ("pt-BR", (None, "pt")),
-        ("es-419", (None, "es")),
-        ("zh-Hant", (None, "zh")),
-    ],
-)
-def test_languages_are_primary_codes(option, expected):
-    assert parse_languages(option) == expected
-
-
-@pytest.mark.parametrize("option", ["", "German", "en-", "en-de-fr"])
-def test_other_languages_are_refused(option):
-    with pytest.raises(InputError, match="en-de"):
-        parse_languages(option)

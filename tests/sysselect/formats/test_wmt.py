@@ -34,7 +34,7 @@ def test_segments_match_by_id_within_and_across_files(save, read):
 
 def test_languages_come_from_the_file_unless_given(save):
     dataset = open_dataset(InputPaths([save("all.xml", wmt(A))]))
-    assert (dataset.source_language, dataset.target_language) == ("en", "pt")
+    assert (dataset.source_language, dataset.target_language) == ("en", "pt-BR")
     assert open_dataset(InputPaths(["all.xml"], language="gl")).target_language == "gl"
 
 

@@ -79,7 +79,7 @@ def test_version_2_changes_only_targets_and_keeps_protected_text(save, ship):
     assert CREDIT.sub("", written) == version_2(OPEN, USE)
     assert written.count('sysselect:engine="b"') == 2
     dataset = open_dataset(InputPaths(["a.xlf"]))
-    assert (dataset.source_language, dataset.target_language) == ("en", "de")
+    assert (dataset.source_language, dataset.target_language) == ("en", "de-CH")
 
 
 def test_the_state_comes_with_the_chosen_target(save, ship):

@@ -1,0 +1,16 @@
+"""A quick measure of how much of one text another holds, for the few texts that need a closer look."""
+
+# Runs of this many characters rarely match by chance. Scripts of three bytes a character say as much in two.
+RUN = 4
+DENSE_RUN = 2
+DENSE_BYTES_PER_CHARACTER = 2.5
+# So many runs give the share closely enough, and bound the work on a long text.
+MAX_RUNS = 100
+
+
+def support(text: str, others: str) -> float:
+    """Give the share of a text's runs of a few characters that the others have."""
+    dense = len(text.encode(errors="replace")) > DENSE_BYTES_PER_CHARACTER * len(text)
+    size = DENSE_RUN if dense else RUN
+    starts = range(0, len(text) - size + 1, len(text) // MAX_RUNS + 1)
+    return sum(text[start : start + size] in others for start in starts) / max(len(starts), 1)
