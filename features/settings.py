@@ -25,5 +25,11 @@ class Settings:
     weights: Mapping[str, float] = field(default_factory=dict)
     """How far the user trusts each system; 1 where they do not say."""
     guards: bool = True
+    placeholders: tuple[str, ...] = ()
+    """Regular expressions for the user's own placeholders."""
+    verbatim: bool = False
+    """Whether candidates stay as they came, with no mending."""
+    tolerated: int = 0
+    """The set of faults that a dev set's references have themselves, and that are therefore no faults."""
     translated_tags: bool = False
     """Whether a dev set's references translate lone words in angle brackets, such as <laugh/>."""
