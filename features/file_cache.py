@@ -1,0 +1,80 @@
+"""A cache for the loaders of outside resources, which notices when their files change."""
+
+import os
+import stat
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator
+from functools import wraps
+from pathlib import Path
+from typing import NamedTuple, ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Resource = TypeVar("Resource")
+
+MAX_RESOURCES = 8
+"""A run asks for each of its resources once a chunk, so all of one kind must fit; more would only hold memory."""
+
+
+class _FileVersion(NamedTuple):
+    """What differs after a file has been rewritten or replaced."""
+
+    path: Path
+    size: int
+    inode: int
+    modified_ns: int
+    changed_ns: int
+    """This moves even when a copy, such as that of `cp -p`, keeps the old modification time."""
+
+
+def file_cache(load: Callable[Arguments, Resource]) -> Callable[Arguments, Resource]:
+    """Decorate the loader `load`, so that it runs again only for new arguments or when their files have changed.
+
+    The arguments must be hashable. Each string or path among them, also within a tuple, is watched if it names a
+    file or a folder. Any other, such as the name of an installed model, only tells one call from another.
+    The MAX_RESOURCES results that were used last are kept, and errors are not kept.
+
+    Threads may call the result at once: one loads, and the others wait for it.
+    """
+    loaded: OrderedDict[Hashable, tuple[list[_FileVersion], Resource]] = OrderedDict()
+    lock = threading.RLock()
+
+    @wraps(load)
+    def cached(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Resource:
+        key = (arguments, frozenset(keywords.items()))
+        with lock:
+            # The versions are noted first, so that a file which changes while it is read is read again next time.
+            versions = sorted(_versions((*arguments, *keywords.values())))
+            if key in loaded and loaded[key][0] != versions:
+                del loaded[key]
+            if key not in loaded:
+                loaded[key] = (versions, load(*arguments, **keywords))
+            loaded.move_to_end(key)
+            if len(loaded) > MAX_RESOURCES:
+                loaded.popitem(last=False)
+            return loaded[key][1]
+
+    return cached
+
+
+def _versions(argument: object) -> Iterator[_FileVersion]:
+    """Give the version of each regular file that an argument names."""
+    if isinstance(argument, tuple):
+        for member in argument:
+            yield from _versions(member)
+    elif isinstance(argument, str | os.PathLike) and argument:
+        for path in _path_and_contents(Path(argument)):
+            try:
+                status = path.stat()
+            except (OSError, ValueError):
+                continue  # It is no file. If it should be one, the loader says so.
+            if stat.S_ISREG(status.st_mode):
+                yield _FileVersion(path, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _path_and_contents(path: Path) -> Iterator[Path]:
+    """Give a path and, if it is a folder, the files below it, without the bytecode that loading itself may write."""
+    yield path
+    if "\0" not in str(path):
+        for folder, _, names in os.walk(path):
+            yield from (Path(folder, name) for name in names if not name.endswith(".pyc"))
