@@ -1,0 +1,90 @@
+"""Mending the mechanical damage that an engine or its client does to a translation, so that it can compete.
+
+To add a repair, write its function and list it here. Its damage must pass `_may_be_damaged`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from sysselect.features.mending.chat import drop_end_tokens, drop_reasoning
+from sysselect.features.mending.escapes import unescape_backslashes, unescape_entities
+from sysselect.features.mending.mojibake import MOJIBAKE_MARKS, decode_again
+from sysselect.features.mending.spaces import close_up_placeholders, restore_edges
+from sysselect.features.mending.wrappers import OPENERS, unwrap_fence, unwrap_json, unwrap_quotes
+
+__all__ = ["REPAIRS", "Mended", "Repair", "mend_segment"]
+
+
+@dataclass(frozen=True)
+class Mended:
+    """A candidate's text after mending, and the names of the repairs that changed it."""
+
+    text: str
+    repairs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Repair:
+    """The cure for one kind of damage."""
+
+    name: str
+    mend: Callable[[str, str], str]
+    """Takes a candidate and its source, and gives the candidate back unchanged unless it has this damage."""
+    needs_source: bool = True
+    """Whether a source could justify what looks like damage. If not, a missing source is passed as an empty one."""
+
+
+# They run in this order, from the outermost layer of damage to the innermost.
+REPAIRS = (
+    Repair("reasoning", drop_reasoning, needs_source=False),
+    Repair("end token", drop_end_tokens, needs_source=False),
+    Repair("code fence", unwrap_fence),
+    Repair("JSON wrapping", unwrap_json),
+    Repair("mojibake", decode_again, needs_source=False),
+    Repair("HTML entities", unescape_entities),
+    Repair("backslash escapes", unescape_backslashes),
+    Repair("wrapping quotes", unwrap_quotes),
+    Repair("spaces in placeholders", close_up_placeholders),
+    Repair("edge spaces", restore_edges),
+)
+
+# One repair can uncover another's damage. A text with more layers than this is no accident, and stays as it came.
+MAX_ROUNDS = 8
+
+_MARKS = ("&\\<[{%$" + MOJIBAKE_MARKS).encode("latin-1")
+_OTHER_BYTES = bytes(byte for byte in range(256) if byte not in _MARKS)
+
+
+def mend_segment(texts: Sequence[str], source: str | None) -> Mapping[int, Mended]:
+    """Mend the candidates of one segment, and give those that changed by their position in `texts`.
+
+    The `source` is as it came, with its edge spaces, or None if there is none. The result for a candidate depends
+    on no other candidate, and mending it again changes nothing.
+    """
+    if source and source.strip() != source:
+        suspects: Sequence[int] = range(len(texts))
+    else:
+        suspects = [position for position, text in enumerate(texts) if _may_be_damaged(text)]
+    if not suspects:
+        return {}
+    return {position: mended for position in suspects if (mended := _mend(texts[position], source))}
+
+
+def _may_be_damaged(text: str) -> bool:
+    """Look for any character that damage leaves. Deleting bytes is several times faster than a regular expression."""
+    return bool(text.encode("latin-1", "ignore").translate(None, _OTHER_BYTES)) or text.lstrip()[:1] in OPENERS
+
+
+def _mend(text: str, source: str | None) -> Mended | None:
+    repairs = [repair for repair in REPAIRS if source is not None or not repair.needs_source]
+    done: list[str] = []
+    for _ in range(MAX_ROUNDS):
+        before = text
+        for repair in repairs:
+            mended = repair.mend(text, source or "")
+            if mended != text and repair.name not in done:
+                done.append(repair.name)
+            text = mended
+        if text == before:
+            return Mended(text, tuple(done)) if done else None
+    return None

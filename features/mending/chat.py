@@ -1,0 +1,51 @@
+"""What a language model's chat template leaves around a translation."""
+
+import re
+
+_REASONING_TAGS = "think|thinking|thought|thoughts|reasoning|reflection|analysis|scratchpad|seed:think"
+_REASONING_START = re.compile(rf"\s*(?:<(?:{_REASONING_TAGS})>|\[THINK\]|<\|[\w ]+\|>)", re.IGNORECASE)
+_REASONING_END = re.compile(
+    rf"</(?:{_REASONING_TAGS})>|\[/THINK\]|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>", re.IGNORECASE
+)
+_ANSWER = re.compile(r"\s*<(answer|translation|output|result)>(.*)</\1>\s*", re.DOTALL | re.IGNORECASE)
+
+_TOKEN = r"<[|｜][\w▁ ]{1,40}[|｜]>|</?s>|<(?:eos|bos|pad|eot|end_of_turn|end_of_text|endoftext)>|\[(?:EOS|PAD|/INST)\]"
+_TOKENS = re.compile(rf"(?:{_TOKEN})(?:\s*+(?:{_TOKEN}))*+", re.IGNORECASE)
+_STRUCK_OUT = re.compile(r"<s[ >]", re.IGNORECASE)
+
+
+def drop_reasoning(text: str, source: str) -> str:
+    """Drop the reasoning that comes before a translation, and the tags that mark the answer."""
+    end = _REASONING_END.search(text)
+    # Some templates put the opening <think> in the prompt, so that the output has only the closing one.
+    opens = end and (_REASONING_START.match(text) or (end[0] == "</think>" and "<think>" not in text))
+    if end and opens and _is_foreign(end[0], source):
+        text = text[end.end() :].lstrip()
+    answer = _ANSWER.fullmatch(text)
+    if answer and source and _is_foreign(answer[1], source):
+        return answer[2].strip()
+    return text
+
+
+def drop_end_tokens(text: str, source: str) -> str:
+    """Drop a model's special tokens, such as `<|im_end|>`, from both ends of a text."""
+    if not _TOKENS.search(text) or _TOKENS.search(source):
+        return text
+    runs = list(_TOKENS.finditer(text))
+    start = 0
+    stop = len(text)
+    if not text[runs[-1].end() :].strip():
+        stop = runs.pop().start()
+    if runs and not text[: runs[0].start()].strip():
+        start = runs[0].end()
+    kept = text[start:stop]
+    # HTML strikes text out with <s>, and only the source can tell that from a model's tokens.
+    may_be_html = "</s>" in kept or _STRUCK_OUT.search(kept) or (not source and _STRUCK_OUT.search(text))
+    return text if kept == text or may_be_html else kept.strip()
+
+
+def _is_foreign(tag: str, source: str) -> bool:
+    """Tell whether the source has no tag that this one could be a copy or a translation of."""
+    lowered = source.lower()
+    name = tag.strip("</[]>").lower()
+    return not any(form in lowered for form in (f"{name}>", f"{name}]")) and not lowered.lstrip().startswith("<think")

@@ -1,0 +1,62 @@
+"""Quotes, code fences and JSON around a whole translation."""
+
+import json
+import re
+
+# Each opening quotation mark, with the marks that close it in some language.
+_CLOSERS = {'"': '"', "'": "'", "“": "”“", "”": "”", "„": '“”"', "«": "»", "»": "«»", "‘": "’", "「": "」"}
+OPENERS = frozenset([*_CLOSERS, "`"])
+"""The first characters of a text in quotes or in a code fence."""
+
+# An apostrophe within a word is no quotation mark.
+_QUOTE = re.compile(r"""["“”„‟«»‹›‚「」『』《》〈〉〝〞〟＂｢｣״]|&quot;|(?<![A-Za-zÀ-ӿ])['‘’`]|['‘’`](?![A-Za-zÀ-ӿ])""")
+_DIALOGUE_DASHES = ("-", "–", "—", "―")
+_SENTENCE_ENDS = (".", "!", "?", "…", "。", "！", "？", "।", "؟")
+_FENCE = re.compile(r"```(?:[\w-]*+[ \t]*+\r?\n|(?:text|plaintext|json|markdown|html|xml) )?(.*)```", re.DOTALL)
+
+
+def unwrap_quotes(text: str, source: str) -> str:
+    """Take off quotation marks around the whole text where the source quotes nothing that they could stand for."""
+    whole = text.strip()
+    if len(whole) < 3 or whole[-1] not in _CLOSERS.get(whole[0], ""):
+        return text
+    source = source.strip()
+    inside = whole[1:-1].strip()
+    # Speech after a dash is in quotes in other languages, and so are many names and titles.
+    may_be_name = whole[0] not in "\"'" and not source.endswith(_SENTENCE_ENDS)
+    if not source or source.startswith(_DIALOGUE_DASHES) or may_be_name:
+        return text
+    theirs = [match.start() for match in _QUOTE.finditer(source)]
+    ours = [match.start() for match in _QUOTE.finditer(inside)]
+    if len(ours) != len(theirs) or len(theirs) % 2:
+        return text
+    # In `"Yes", she said, "go"` the first mark inside closes the outer one.
+    if ours and (theirs[0] == 0 or not inside[: ours[0]].endswith(" ") or inside[ours[0] + 1 :].startswith(" ")):
+        return text
+    return inside
+
+
+def unwrap_fence(text: str, source: str) -> str:
+    """Take off a Markdown code fence or code span around the whole text where the source has no backtick."""
+    whole = text.strip()
+    if not whole.startswith("`") or "`" in source:
+        return text
+    fence = _FENCE.fullmatch(whole)
+    inside = fence[1] if fence else whole[1:].removesuffix("`")
+    return inside.strip() if whole.endswith("`") and "`" not in inside and inside.strip() else text
+
+
+def unwrap_json(text: str, source: str) -> str:
+    """Take the one string out of a JSON object or list, such as `{"translation": "..."}`."""
+    whole = text.strip()
+    if not whole.startswith(("{", "[")) or not whole.endswith(("}", "]")) or source.lstrip().startswith(("{", "[")):
+        return text
+    try:
+        value = json.loads(whole, strict=False)
+    except (ValueError, RecursionError):
+        return text
+    while isinstance(value, dict | list) and len(value) == 1:
+        [value] = value.values() if isinstance(value, dict) else value
+    if not isinstance(value, str) or re.search("[\ud800-\udfff]", value):
+        return text
+    return text if "\n" in value.strip() and "\n" not in source else value.strip()
