@@ -23,6 +23,8 @@ class Segment:
     """What the file calls this segment, where it has a name."""
     scores: Mapping[str, Sequence[float]] = field(default_factory=dict)
     """Outside features by name, with a value for each text; NaN where one is missing."""
+    protected: bool = False
+    """Whether a person signed off or locked its texts, so that one of them must ship exactly as it is."""
 
     @property
     def names(self) -> Sequence[str]:

@@ -3,8 +3,10 @@
 from sysselect.formats.atomic import atomic_output
 from sysselect.formats.delimited import write_table
 from sysselect.formats.lists import dataset_from_lists
+from sysselect.formats.names import SystemPath
 from sysselect.formats.nbest import format_nbest_entry, format_weights
 from sysselect.formats.reading import InputPaths, open_dataset
+from sysselect.formats.scores import with_scores
 from sysselect.formats.sidetables import (
     Judgements,
     read_document_scores,
@@ -18,6 +20,7 @@ from sysselect.formats.writing import check_output, write_choices
 __all__ = [
     "InputPaths",
     "Judgements",
+    "SystemPath",
     "atomic_output",
     "check_output",
     "dataset_from_lists",
@@ -29,6 +32,7 @@ __all__ = [
     "read_judgements",
     "read_lines",
     "read_segment_scores",
+    "with_scores",
     "write_choices",
     "write_table",
 ]

@@ -11,6 +11,7 @@ from sysselect.formats.files import EXTENSIONS, STANDARD_STREAM, compression, ex
 
 OUTPUT_SYSTEM = "sysselect"
 """The name of the combination, in formats that name a system."""
+NAMES_IN_A_MESSAGE = 8
 
 _PART = re.compile(r"[^./\\]+")
 _MINOR_VERSION = re.compile(r"(?<=\d\.)\d\d?(?![^./\\])")
@@ -55,6 +56,13 @@ def respell(names: Sequence[str], known: Sequence[str]) -> list[str]:
     spellings = {name.casefold(): name for name in known}
     respelled = [name if name in known else spellings.get(name.casefold(), name) for name in names]
     return respelled if len(set(respelled)) == len(names) else list(names)
+
+
+def some_of(names: Sequence[str]) -> str:
+    """List the first few names for a message, and count the rest."""
+    listed = ", ".join(names[:NAMES_IN_A_MESSAGE])
+    rest = len(names) - NAMES_IN_A_MESSAGE
+    return f"{listed} and {rest:,} more" if rest > 0 else listed
 
 
 def is_reference(name: str) -> bool:

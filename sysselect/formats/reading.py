@@ -1,6 +1,5 @@
 """From the command line's files to a Dataset."""
 
-import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,6 +12,7 @@ from sysselect.features.text.tags import parse_languages, primary_language
 from sysselect.formats.files import STANDARD_STREAM, UNSUPPORTED, Format, InputFile, extension, format_of, is_descriptor
 from sysselect.formats.names import SystemPath, name_systems
 from sysselect.formats.nbest import looks_like_nbest, read_nbest
+from sysselect.formats.scores import with_scores
 from sysselect.formats.side_by_side import Column, blocks_of_lines, side_by_side
 from sysselect.formats.sidetables import read_segment_scores
 from sysselect.formats.text import lines_of
@@ -22,8 +22,8 @@ from sysselect.formats.text import lines_of
 class InputPaths:
     """The input options that the commands share. A path of `-` is standard input."""
 
-    systems: Sequence[str]
-    """Each a PATH or NAME=PATH."""
+    systems: Sequence[str | SystemPath]
+    """A string is PATH or NAME=PATH."""
     source: str | None = None
     references: Sequence[str] = ()
     documents: str | None = None
@@ -34,6 +34,10 @@ class InputPaths:
     """How many lines of the one system file belong to each segment."""
     scores: Mapping[str, str] = field(default_factory=dict)
     """A table of line, system and score for each outside feature."""
+    other_files: Sequence[str] = ()
+    """Files with another role, such as the glossary or the judgements, which a glob must not make systems."""
+    protect: bool = True
+    """Whether signed-off texts are their segment's only candidates. To measure the engines, turn it off."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
         raise InputError("name at least one system's file")
     source_language, target_language = parse_languages(inputs.language)
     opener = _Opener(inputs.encoding)
-    arguments = map(SystemPath.parse, inputs.systems)
+    arguments = [SystemPath.parse(each) if isinstance(each, str) else each for each in inputs.systems]
     systems = list(dict.fromkeys(SystemPath(opener(each.path).name, each.name) for each in arguments))
     formats = {each: _recognise(opener(each.path), inputs.candidates) for each in systems}
     plain = [each for each in systems if formats[each] is Format.TEXT and inputs.candidates is None]
@@ -99,7 +103,7 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
     )
     dataset = _join(base, ", ".join(str(opener(each.path)) for each in others), files)
     for feature, path in inputs.scores.items():
-        dataset = _with_scores(dataset, feature, path, inputs.encoding)
+        dataset = with_scores(dataset, feature, read_segment_scores(path, inputs.encoding), path)
     paths = [*(file.name for file in opener.files.values()), *inputs.scores.values()]
     return replace(
         dataset,
@@ -207,23 +211,3 @@ def _overlay(base: Segment, lines: Segment) -> Segment:
         base.id,
         base.scores,
     )
-
-
-def _with_scores(dataset: Dataset, feature: str, path: str, encoding: str) -> Dataset:
-    if not dataset.systems:
-        raise InputError("--scores are given by system, and these candidates have no systems")
-    table = read_segment_scores(path, encoding)
-    scored = sorted({system for _, system in table})
-    if set(scored).isdisjoint(dataset.systems):
-        raise InputError(f"{path} scores {', '.join(scored)}, but the systems are {', '.join(dataset.systems)}")
-    last = max(line for line, _ in table)
-
-    def segments() -> Iterator[Segment]:
-        line = 0
-        for line, segment in enumerate(dataset.segments(), 1):
-            values = [table.get((line, system), math.nan) for system in segment.systems or ()]
-            yield replace(segment, scores={**segment.scores, feature: values})
-        if last > line:
-            raise InputError(f"{path} scores line {last:,}, but there are only {line:,} segments")
-
-    return replace(dataset, segments=segments)

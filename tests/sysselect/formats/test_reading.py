@@ -69,9 +69,9 @@ def test_blocks_of_candidates_have_no_systems(save, read):
 
 
 def test_outside_scores_are_nan_where_absent(save, read):
-    scores = {"qe": save("qe.tsv", "line\tsystem\tscore\n2\tb\t0.5\n1\tother\t1\n")}
+    scores = {"qe": save("qe.tsv", "line\tsystem\tscore\n2\tb\t0.5\n1\ta\t1\n")}
     segments = read(save("b.txt", "1\n2\n"), save("a.txt", "3\n4\n"), scores=scores)
-    np.testing.assert_equal([each.scores["qe"] for each in segments], [[math.nan] * 2, [math.nan, 0.5]])
+    np.testing.assert_equal([each.scores["qe"] for each in segments], [[1, math.nan], [math.nan, 0.5]])
 
 
 def test_lists_give_the_segments_that_files_give():
