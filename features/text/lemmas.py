@@ -1,6 +1,6 @@
 """Base forms: simplemma's lemmas where it has the language, and Hjerson's four-letter prefixes elsewhere."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from sysselect.features.arrays import IntArray
@@ -8,45 +8,63 @@ from sysselect.features.arrays.hashing import KeyTable
 from sysselect.features.text.tokens import text_keys
 
 PREFIX_LETTERS = 4
+# So many lemmas cover nearly all of a running text, and bound the memory that they take.
 CACHED_WORDS = 1 << 17
 
-# simplemma's own codes for languages that users name otherwise.
-_CODES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb"}
+# These are simplemma's own codes for languages whose standard tags differ.
+_CODES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb", "fil": "tl"}
 
 
 @cache
-def _lemmatiser(language: str | None) -> Callable[[str], str] | None:
+def _code_of(language: str | None) -> str | None:
+    """Give simplemma's code for a language, or None if it does not have the language."""
     if language is None:
         return None
-    from simplemma import Lemmatizer
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     code = _CODES.get(language, language)
-    if code not in SUPPORTED_LANGUAGES:
-        return None
+    return code if code in SUPPORTED_LANGUAGES else None
+
+
+@cache
+def _lemmatiser(code: str) -> Callable[[str], str]:
+    from simplemma import Lemmatizer
+
     lemmatizer = Lemmatizer(cache_max_size=CACHED_WORDS)
     return lambda word: lemmatizer.lemmatize(word, code)
 
 
 def has_lemmas(language: str | None) -> bool:
-    return _lemmatiser(language) is not None
+    """Tell whether a language has lemmas and a dictionary, without loading them."""
+    return _code_of(language) is not None
 
 
 def base_forms(words: Sequence[str], language: str | None) -> list[str]:
-    lemma = _lemmatiser(language)
-    return [lemma(word) for word in words] if lemma else [word[:PREFIX_LETTERS] for word in words]
+    """Give each word's lemma, or its first letters in a language that has no lemmas."""
+    code = _code_of(language)
+    if code is None:
+        return [word[:PREFIX_LETTERS] for word in words]
+    return list(map(_lemmatiser(code), words))
 
 
 def base_ids(words: Sequence[str], language: str | None) -> IntArray:
-    """[word]: a number below len(words) that words with one base form share."""
+    """Give each word a number below `len(words)`, which words with one base form in the language share."""
     return KeyTable(text_keys(base_forms(words, language))).ids
 
 
-def dictionary_of(language: str | None) -> Callable[[str], bool] | None:
-    """Whether a word is in simplemma's dictionary, as it is or in lower case; None if there is none."""
-    if language is None or not has_lemmas(language):
-        return None
+def word_forms(language: str | None) -> Mapping[str, str]:
+    """Map the word forms of a language, in their usual case, to their lemmas. It is empty if there are none."""
+    code = _code_of(language)
+    if code is None:
+        return {}
     from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 
-    words = DEFAULT_DICTIONARY_FACTORY.get_dictionary(_CODES.get(language, language))
-    return lambda word: word in words or word.lower() in words
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(code)
+
+
+def dictionary_of(language: str | None) -> Callable[[str], bool] | None:
+    """Give a test of whether a language has a word, as it is or in lower case; None if it has no dictionary."""
+    if not has_lemmas(language):
+        return None
+    forms = word_forms(language)
+    return lambda word: forms.get(word) is not None or forms.get(word.lower()) is not None
