@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sysselect.mert.objectives import FloatArray, Objective
+from sysselect.mert.kernels import FloatArray
+from sysselect.mert.objectives import Objective
 
+# This is sacrebleu's default.
 RESAMPLES = 1000
+# Draws are made in batches of this many, so that memory stays flat as the corpus grows.
 CELLS_AT_ONCE = 4_000_000
 
 
@@ -20,22 +23,28 @@ class Estimate:
 
     @classmethod
     def of(cls, value: float, resampled: FloatArray) -> "Estimate":
+        """Give `value` the interval that holds the middle 95% of its `resampled` values."""
         low, high = np.percentile(resampled, [2.5, 97.5]).tolist()
         return cls(float(value), low, high)
 
 
 def resample(statistics: FloatArray, objective: Objective, seed: int, count: int = RESAMPLES) -> FloatArray:
-    """Scores [system, resample] from statistics [system, unit, statistic]; all systems get the same draws."""
-    random, units = np.random.default_rng(seed), statistics.shape[1]
-    batch, scores = max(1, CELLS_AT_ONCE // units), []
+    """Score each system by the `objective` on `count` corpora, whose units are drawn with replacement from `seed`.
+
+    All systems get the same draws. Shapes: statistics [system, unit, statistic], result [system, resample].
+    """
+    random = np.random.default_rng(seed)
+    units = statistics.shape[1]
+    batch = max(1, CELLS_AT_ONCE // units)
+    scores = []
     for done in range(0, count, batch):
         draws = random.integers(units, size=(min(batch, count - done), units))
-        times = np.array([np.bincount(draw, minlength=units) for draw in draws], float)
-        scores.append(objective.scores(times @ statistics))
+        times_drawn = np.array([np.bincount(draw, minlength=units) for draw in draws], float)
+        scores.append(objective.scores(times_drawn @ statistics))
     return np.hstack(scores)
 
 
 def p_value(difference: float, resampled_differences: FloatArray) -> float:
-    """Two-sided: how often the resampled difference, centred on zero, is as large as the observed one."""
+    """Give how often the `resampled_differences`, centred on zero, are as large as the observed `difference`."""
     centred = np.abs(resampled_differences - resampled_differences.mean())
     return (int((centred >= abs(difference)).sum()) + 1) / (len(centred) + 1)

@@ -5,36 +5,57 @@ corners of the upper envelope. Visiting the corners of all segments in order giv
 interval of the line.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from sysselect.mert.objectives import FloatArray, IntArray, kernel, utility
+from sysselect.mert.kernels import FloatArray, IntArray, kernel, u64
+from sysselect.mert.objectives import utility
 
+# A narrower interval, relative to its distance from the start, may lie between corners that differ by rounding alone.
 MIN_INTERVAL = 1e-7
+# The first and last intervals have no middle, so they are judged this far beyond the outermost corners.
 OPEN_END = 0.1
+# The buckets of one pass fit in the CPU's first cache, and three passes leave little for insertion to do.
 RADIX_BITS = 10
 RADIX_PASSES = 3
+# While it is sorted, a corner is one integer: its key, above this many bits that hold its index.
+INDEX_BITS = 32
 
-u64: Any = np.uint64
+
+class Candidates(NamedTuple):
+    """What it takes to score a set of choices. Shapes: statistics [candidate, statistic], offsets [segment + 1]."""
+
+    statistics: FloatArray
+    offsets: IntArray
+    kind: int
+    """The kind of objective."""
+
+
+class Envelopes(NamedTuple):
+    """The upper envelopes of all segments along one line."""
+
+    leftmost: IntArray
+    """Each segment's choice far to the left."""
+    corners: FloatArray
+    """The steps at which a choice changes."""
+    before: IntArray
+    """The candidate that is chosen to the left of each corner."""
+    after: IntArray
+    """The candidate that is chosen to the right of each corner."""
 
 
 @kernel
-def _envelopes(
-    intercepts: FloatArray,
-    slopes: FloatArray,
-    offsets: IntArray,
-    leftmost: IntArray,
-    corners: FloatArray,
-    changes: IntArray,
-) -> int:
-    """Walk each upper envelope from the left; return the number of corners. O(candidates × corners).
-
-    `leftmost` [segment] gets the choice far to the left, `changes` [corner, 2] the choices either side.
-    """
+def _envelopes(intercepts: FloatArray, slopes: FloatArray, offsets: IntArray) -> Envelopes:
+    """Walk each segment's upper envelope from the left, in O(candidates × corners)."""
+    leftmost = np.empty(len(offsets) - 1, np.int64)
+    corners = np.empty(len(slopes))
+    before = np.empty(len(slopes), np.int64)
+    after = np.empty(len(slopes), np.int64)
     count = 0
     for segment in range(len(offsets) - 1):
-        first, last = u64(offsets[segment]), u64(offsets[segment + 1])
+        first = u64(offsets[segment])
+        last = u64(offsets[segment + 1])
         top = first
         for line in range(first, last):
             if slopes[line] < slopes[top] or (slopes[line] == slopes[top] and intercepts[line] > intercepts[top]):
@@ -42,41 +63,50 @@ def _envelopes(
         leftmost[segment] = top
         corner = -np.inf
         while True:
-            nearest, following = np.inf, top
+            nearest = np.inf
+            following = top
+            # The hottest loop of all is written without branches, which the CPU could not predict here.
             for line in range(first, last):
                 steeper = slopes[line] - slopes[top]
                 crossing = (intercepts[top] - intercepts[line]) / steeper
                 closer = (steeper > 0) & (crossing < nearest)
-                nearest, following = (crossing if closer else nearest), (line if closer else following)
+                nearest = crossing if closer else nearest
+                following = line if closer else following
             if following == top:
                 break
-            corners[count] = corner = max(corner, nearest)
-            changes[count, 0], changes[count, 1] = top, following
-            top, count = following, count + 1
-    return count
+            # Rounding must not put a segment's corners out of order.
+            corner = max(corner, nearest)
+            corners[count] = corner
+            before[count] = top
+            after[count] = following
+            count += 1
+            top = following
+    return Envelopes(leftmost, corners[:count], before[:count], after[:count])
 
 
 @kernel
 def _in_order(corners: FloatArray) -> IntArray:
-    """A stable argsort: a radix sort of the values squashed to 30 bits, finished by insertion."""
+    """Give a stable argsort: a radix sort of the values squashed into (0, 1), finished by insertion."""
     buckets = 1 << RADIX_BITS
-    items, spare = np.zeros(len(corners), np.int64), np.zeros(len(corners), np.int64)
+    items = np.zeros(len(corners), np.int64)
+    spare = np.zeros(len(corners), np.int64)
     for index, corner in enumerate(corners):
         squashed = 0.5 + 0.4999 * corner / (1 + abs(corner))
-        items[index] = int(squashed * buckets**RADIX_PASSES) << 32 | index
-    for shift in range(32, 32 + RADIX_BITS * RADIX_PASSES, RADIX_BITS):
+        items[index] = (int(squashed * buckets**RADIX_PASSES) << INDEX_BITS) | index
+    for shift in range(INDEX_BITS, INDEX_BITS + RADIX_BITS * RADIX_PASSES, RADIX_BITS):
         places = np.zeros(buckets + 1, np.int64)
         for item in items:
-            places[u64((item >> shift & buckets - 1) + 1)] += 1
+            digit = (item >> shift) & (buckets - 1)
+            places[u64(digit + 1)] += 1
         for bucket in range(buckets):
             places[bucket + 1] += places[bucket]
         for item in items:
-            digit = u64(item >> shift & buckets - 1)
-            spare[u64(places[digit])] = item
-            places[digit] += 1
+            digit = (item >> shift) & (buckets - 1)
+            spare[u64(places[u64(digit)])] = item
+            places[u64(digit)] += 1
         items, spare = spare, items
     for place in range(len(items)):
-        index = items[place] & 0xFFFFFFFF
+        index = items[place] & ((1 << INDEX_BITS) - 1)
         while place > 0 and corners[items[place - 1]] > corners[index]:
             items[place] = items[place - 1]
             place -= 1
@@ -86,41 +116,37 @@ def _in_order(corners: FloatArray) -> IntArray:
 
 @kernel
 def line_search(
-    intercepts: FloatArray,
-    slopes: FloatArray,
-    offsets: IntArray,
-    statistics: FloatArray,
-    kind: int,
-    pull: float,
-    home: float,
+    intercepts: FloatArray, slopes: FloatArray, candidates: Candidates, pull: float, home: float
 ) -> tuple[float, float]:
-    """The best step along a line, and its value: the utility less `pull * (step - home) ** 2`.
+    """Give the best step along a line, and its value: the utility less `pull * (step - home) ** 2`.
 
-    Shapes: intercepts and slopes [candidate], offsets [segment + 1], statistics [candidate, statistic].
-    Each interval is judged at its middle, and among equals the one nearest to the start wins.
+    The `candidates` score `intercepts + step * slopes`. Each interval is judged at its middle, and among
+    equals the one nearest to the start wins.
     """
-    leftmost, changes = np.empty(len(offsets) - 1, np.int64), np.empty((len(slopes), 2), np.int64)
-    corners = np.empty(len(slopes))
-    count = _envelopes(intercepts, slopes, offsets, leftmost, corners, changes)
+    statistics = candidates.statistics
+    leftmost, corners, before, after = _envelopes(intercepts, slopes, candidates.offsets)
     totals = np.zeros(statistics.shape[1])
     for candidate in leftmost:
         for column in range(len(totals)):
             totals[column] += statistics[candidate, column]
-    if count == 0:
-        return home, utility(kind, totals)
+    if len(corners) == 0:
+        return home, utility(candidates.kind, totals)
 
-    order = _in_order(corners[:count])
-    best_step, best = 0.0, -np.inf
+    order = _in_order(corners)
+    best_step = 0.0
+    best = -np.inf
     left = corners[order[0]] - 2 * OPEN_END
-    for place in range(count + 1):
-        right = corners[order[place]] if place < count else left + 2 * OPEN_END
+    for place in range(len(corners) + 1):
+        right = corners[order[place]] if place < len(corners) else left + 2 * OPEN_END
         if right - left > MIN_INTERVAL * (1 + abs(left)):
             step = (left + right) / 2
-            value = utility(kind, totals) - pull * (step - home) ** 2
+            value = utility(candidates.kind, totals) - pull * (step - home) ** 2
             if value > best or (value == best and abs(step) < abs(best_step)):
-                best_step, best = step, value
-        if place < count:
-            old, new = u64(changes[order[place], 0]), u64(changes[order[place], 1])
+                best_step = step
+                best = value
+        if place < len(corners):
+            old = u64(before[order[place]])
+            new = u64(after[order[place]])
             for column in range(len(totals)):
                 totals[column] += statistics[new, column] - statistics[old, column]
         left = right

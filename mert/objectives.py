@@ -2,50 +2,89 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
-from numpy.typing import NDArray
 
-FloatArray = NDArray[np.floating]
-IntArray = NDArray[np.integer]
+from sysselect.mert.kernels import FloatArray, kernel
 
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
-
+# The kinds of objective. They are plain numbers so that kernels can take them.
 BLEU, CHRF, ERROR_RATE = range(3)
+
+# BLEU's statistics are two lengths, the matching n-grams of each order, and all n-grams of each order.
+BLEU_ORDERS = 4
+HYPOTHESIS_LENGTH = 0
+REFERENCE_LENGTH = 1
+FIRST_MATCHES = 2
+FIRST_TOTAL = FIRST_MATCHES + BLEU_ORDERS
+
+# chrF's statistics are these three counts for each order in turn.
+HYPOTHESIS_NGRAMS, REFERENCE_NGRAMS, MATCHING_NGRAMS = range(3)
+CHRF_COUNTS = 3
+# Recall counts twice as much as precision, as in sacrebleu.
+CHRF_BETA = 2
+
+# An error rate's statistics.
+EDITS, REFERENCE_WORDS = range(2)
+
+# The step of a finite difference, as a share of the statistic. It is wide enough to round off BLEU's brevity kink.
+GRADIENT_STEP = 0.005
 
 
 @kernel
 def _bleu(totals: FloatArray) -> float:
-    if totals[2] <= 0 or totals[9] <= 0:
+    """Compute BLEU with sacrebleu's default smoothing, which halves the credit for each order with no match."""
+    if totals[FIRST_MATCHES] <= 0 or totals[FIRST_TOTAL + BLEU_ORDERS - 1] <= 0:
         return 0.0
-    matched = counted = smoothing = 1.0
-    for order in range(4):
-        smoothing *= 1.0 if totals[2 + order] > 0 else 0.5
-        matched *= totals[2 + order] if totals[2 + order] > 0 else smoothing
-        counted *= totals[6 + order]
-    brevity = np.exp(1 - totals[1] / totals[0]) if totals[0] < totals[1] else 1.0
+    matched = 1.0
+    counted = 1.0
+    smoothing = 1.0
+    for order in range(BLEU_ORDERS):
+        matches = totals[FIRST_MATCHES + order]
+        if matches <= 0:
+            smoothing /= 2
+            matches = smoothing
+        matched *= matches
+        counted *= totals[FIRST_TOTAL + order]
+    brevity = 1.0
+    if totals[HYPOTHESIS_LENGTH] < totals[REFERENCE_LENGTH]:
+        brevity = np.exp(1 - totals[REFERENCE_LENGTH] / totals[HYPOTHESIS_LENGTH])
+    # Two square roots are faster than a fourth root.
     return 100 * brevity * np.sqrt(np.sqrt(matched / counted))
 
 
 @kernel
 def _chrf(totals: FloatArray) -> float:
-    precision = recall = orders = 0.0
-    for at in range(0, len(totals), 3):
-        if totals[at] > 0 and totals[at + 1] > 0:
-            precision += totals[at + 2] / totals[at]
-            recall += totals[at + 2] / totals[at + 1]
+    """Compute chrF over the orders at which both sides have n-grams."""
+    precision = 0.0
+    recall = 0.0
+    orders = 0
+    for first in range(0, len(totals), CHRF_COUNTS):
+        proposed = totals[first + HYPOTHESIS_NGRAMS]
+        wanted = totals[first + REFERENCE_NGRAMS]
+        if proposed > 0 and wanted > 0:
+            precision += totals[first + MATCHING_NGRAMS] / proposed
+            recall += totals[first + MATCHING_NGRAMS] / wanted
             orders += 1
-    return 100 * 5 * precision * recall / (4 * precision + recall) / orders if precision > 0 else 0.0
+    if precision <= 0:
+        return 0.0
+    return 100 * (1 + CHRF_BETA**2) * precision * recall / (CHRF_BETA**2 * precision + recall) / orders
+
+
+@kernel
+def _error_rate(totals: FloatArray) -> float:
+    """Compute edits per hundred reference words. Against an empty reference, any edit makes it 100."""
+    if totals[REFERENCE_WORDS] > 0:
+        return 100 * totals[EDITS] / totals[REFERENCE_WORDS]
+    return 100.0 if totals[EDITS] > 0 else 0.0
 
 
 @kernel
 def utility(kind: int, totals: FloatArray) -> float:
-    """The corpus score, negated where lower is better."""
+    """Give the corpus score of this `kind` for the summed statistics `totals`, negated where lower is better."""
     if kind == BLEU:
         return _bleu(totals)
     if kind == CHRF:
         return _chrf(totals)
-    return -100 * totals[0] / totals[1] if totals[1] > 0 else -100.0 * (totals[0] > 0)
+    return -_error_rate(totals)
 
 
 @kernel
@@ -56,32 +95,35 @@ def _utilities(kind: int, totals: FloatArray, values: FloatArray) -> None:
 
 @dataclass(frozen=True)
 class Objective:
+    """A corpus metric. Its score is what is reported; its utility is the same, signed so that higher is better."""
+
     label: str
     kind: int
 
     @property
     def sign(self) -> int:
-        """1 where a higher score is better, else -1."""
+        """The sign is 1 where a higher score is better, and -1 otherwise."""
         return -1 if self.kind == ERROR_RATE else 1
 
     def utilities(self, totals: FloatArray) -> FloatArray:
-        """[...] from totals [..., statistic]; higher is better."""
+        """Give the utility of each set of summed statistics along the last axis of `totals`."""
         rows = np.ascontiguousarray(totals, np.float64).reshape(-1, totals.shape[-1])
         values = np.empty(len(rows))
         _utilities(self.kind, rows, values)
         return values.reshape(totals.shape[:-1])
 
     def scores(self, totals: FloatArray) -> FloatArray:
-        """[...] from totals [..., statistic], as the metric is reported."""
+        """Give the score of each set of summed statistics along the last axis of `totals`."""
+        # Adding zero turns -0.0 into 0.0.
         return self.sign * self.utilities(totals) + 0.0
 
     def score(self, statistics: FloatArray) -> float:
-        """The corpus score of statistics [segment, statistic]."""
+        """Give the corpus score of `statistics` [segment, statistic]."""
         return float(self.scores(statistics.sum(axis=0)))
 
     def gradient(self, totals: FloatArray) -> FloatArray:
-        """The utility's slope in each statistic. The step is wide enough to round off BLEU's brevity kink."""
-        steps = 0.005 * np.maximum(totals, 1)
+        """Give the utility's slope in each of the summed statistics `totals`, by central differences."""
+        steps = GRADIENT_STEP * np.maximum(totals, 1)
         moves = np.diag(steps)
         return (self.utilities(totals + moves) - self.utilities(totals - moves)) / (2 * steps)
 

@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from sysselect.mert.objectives import FloatArray, IntArray, Objective, kernel
+from sysselect.mert.kernels import BoolArray, FloatArray, IntArray, kernel
+from sysselect.mert.objectives import Objective
 
+# A feature whose spread is a smaller share of its greatest value varies by rounding alone.
 MIN_SPREAD = 1e-9
 
 
@@ -22,7 +24,10 @@ def _best_of_each(scores: FloatArray, offsets: IntArray, choices: IntArray) -> N
 
 @dataclass(frozen=True)
 class Problem:
-    """Shapes: features [candidate, feature], statistics [candidate, statistic], offsets [segment + 1]."""
+    """The candidates of a dev set, and the objective by which a choice among them is judged.
+
+    Shapes: features [candidate, feature], statistics [candidate, statistic], offsets [segment + 1].
+    """
 
     features: FloatArray
     statistics: FloatArray
@@ -31,40 +36,47 @@ class Problem:
 
     @property
     def segments(self) -> int:
+        """The number of segments."""
         return len(self.offsets) - 1
 
     def spread_over(self, values: NDArray) -> NDArray:
-        """Repeat each segment's value for its candidates."""
+        """Repeat each of the segments' `values` for its candidates."""
         return np.repeat(values, np.diff(self.offsets), axis=0)
 
     def centred(self, values: FloatArray, shares: FloatArray | None = None) -> FloatArray:
-        """Values [candidate, column] less their segment's mean, weighted by shares that sum to one in it."""
-        shares = 1 / self.spread_over(np.diff(self.offsets)) if shares is None else shares
+        """Take their segment's mean from `values` [candidate, column].
+
+        The mean is weighted by the candidates' `shares`, which sum to one in a segment and are equal by default.
+        """
+        if shares is None:
+            shares = 1 / self.spread_over(np.diff(self.offsets))
         return values - self.spread_over(np.add.reduceat(values * shares[:, None], self.offsets[:-1]))
 
     def shares(self, scores: FloatArray) -> FloatArray:
-        """The softmax of the scores within each segment."""
+        """Give the softmax of the candidates' `scores` within each segment."""
         odds = np.exp(scores - self.spread_over(np.maximum.reduceat(scores, self.offsets[:-1])))
         return odds / self.spread_over(np.add.reduceat(odds, self.offsets[:-1]))
 
     @cached_property
     def spreads(self) -> FloatArray:
-        """Each feature's standard deviation within segments; zero for one that cannot change a choice."""
+        """Each feature's standard deviation within segments, or zero for one that cannot change a choice."""
         spreads = np.sqrt(np.mean(self.centred(self.features) ** 2, axis=0))
         return np.where(spreads > MIN_SPREAD * np.abs(self.features).max(axis=0), spreads, 0.0)
 
     def choose(self, scores: FloatArray) -> IntArray:
-        """The best candidate of each segment; the first wins a tie."""
+        """Pick the candidate of each segment that has the highest of the `scores`; the first wins a tie."""
         choices = np.empty(self.segments, np.int64)
         _best_of_each(scores, self.offsets, choices)
         return choices
 
     def utility(self, scores: FloatArray) -> float:
+        """Give the utility of the choices that the candidates' `scores` lead to."""
         return float(self.objective.utilities(self.statistics[self.choose(scores)].sum(axis=0)))
 
-    def keep(self, candidates: NDArray[np.bool_]) -> "Problem":
-        """The problem with only some candidates; segments that lose all of theirs go."""
-        offsets = np.unique(np.concatenate([[0], np.cumsum(candidates)])[self.offsets])
+    def keep(self, candidates: BoolArray) -> "Problem":
+        """Give the problem with only the marked `candidates`. A segment that loses all of its own is dropped."""
+        kept_before = np.concatenate([[0], np.cumsum(candidates)])
+        offsets = np.unique(kept_before[self.offsets])
         return replace(
             self, features=self.features[candidates], statistics=self.statistics[candidates], offsets=offsets
         )

@@ -2,49 +2,72 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numba
 import numpy as np
 
-from sysselect.mert.line_search import line_search
-from sysselect.mert.objectives import FloatArray, IntArray, kernel
+from sysselect.mert.kernels import FloatArray, kernel
+from sysselect.mert.line_search import Candidates, line_search
 from sysselect.mert.problem import Problem
 
+# A step must gain this many points, which rounding alone cannot.
 MIN_GAIN = 1e-6
+# A climb ends with a sweep that gains less than the last digit that is printed.
 MIN_SWEEP_GAIN = 0.01
+# This bounds the time of a climb that keeps finding small gains.
 MAX_SWEEPS = 25
+# This keeps a vector of zeros from being divided by its length.
+MIN_LENGTH = 1e-300
 
 
 @dataclass(frozen=True)
 class Optimum:
+    """Where a climb ended, and how it got there."""
+
     weights: FloatArray
     curve: tuple[float, ...]
     """The utility, less any penalty, at the start and after each sweep."""
 
 
+class Landscape(NamedTuple):
+    """What a climb maximises: the utility, less `pull` times the weights' squared distance from the `anchor`."""
+
+    columns: FloatArray
+    """The features [feature, candidate], centred in each segment and scaled to unit spread."""
+    candidates: Candidates
+    pull: float
+    anchor: FloatArray
+
+
 @kernel
-def _sweep(
-    columns: FloatArray,
-    statistics: FloatArray,
-    offsets: IntArray,
-    kind: int,
-    directions: FloatArray,
-    pull: float,
-    anchor: FloatArray,
-    weights: FloatArray,
-    value: float,
-) -> float:
-    """Move the weights to the best point along each unit direction in turn; return the new value."""
-    scores, slopes = np.empty(columns.shape[1]), np.empty(columns.shape[1])
+def _project(columns: FloatArray, weights: FloatArray, scores: FloatArray) -> None:
+    """Fill `scores` with the weighted sum of the columns. Skipping zero weights makes an axis cheap."""
+    scores[:] = 0
+    for feature in range(len(weights)):
+        weight = weights[feature]
+        if weight != 0:
+            for candidate in range(len(scores)):
+                scores[candidate] += weight * columns[feature, candidate]
+
+
+@kernel
+def _sweep(landscape: Landscape, directions: FloatArray, weights: FloatArray, value: float) -> float:
+    """Move the weights to the best point along each unit direction in turn, and give their new value."""
+    columns, candidates, pull, anchor = landscape
+    scores = np.empty(columns.shape[1])
+    slopes = np.empty(columns.shape[1])
     _project(columns, weights, scores)
     for direction in directions:
         _project(columns, direction, slopes)
-        home = distance = 0.0
+        # The penalty has a part along the line, which is least at `home`, and a constant part across it.
+        home = 0.0
+        squared_distance = 0.0
         for feature in range(len(weights)):
             home += (anchor[feature] - weights[feature]) * direction[feature]
-            distance += (anchor[feature] - weights[feature]) ** 2
-        step, reached = line_search(scores, slopes, offsets, statistics, kind, pull, home)
-        reached -= pull * (distance - home**2)
+            squared_distance += (anchor[feature] - weights[feature]) ** 2
+        step, reached = line_search(scores, slopes, candidates, pull, home)
+        reached -= pull * (squared_distance - home**2)
         if reached > value + MIN_GAIN:
             value = reached
             for feature in range(len(weights)):
@@ -54,44 +77,30 @@ def _sweep(
     return value
 
 
-@kernel
-def _project(columns: FloatArray, weights: FloatArray, scores: FloatArray) -> None:
-    scores[:] = 0
-    for feature in range(len(weights)):
-        weight = weights[feature]
-        if weight != 0:
-            for candidate in range(len(scores)):
-                scores[candidate] += weight * columns[feature, candidate]
-
-
 def _unit(vectors: FloatArray) -> FloatArray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), MIN_LENGTH)
 
 
-def _climb(
-    problem: Problem,
-    columns: FloatArray,
-    start: FloatArray,
-    anchor: FloatArray,
-    pull: float,
-    random: np.random.Generator,
-) -> Optimum:
-    weights, size = start.copy(), len(start)
-    scores = np.empty(columns.shape[1])
-    _project(columns, weights, scores)
-    curve = [problem.utility(scores) - pull * float(np.sum((weights - anchor) ** 2))]
+def _climb(problem: Problem, landscape: Landscape, start: FloatArray, random: np.random.Generator) -> Optimum:
+    """Sweep along every axis and as many random directions, in random order, until that gains next to nothing."""
+    weights = start.copy()
+    size = len(weights)
+    scores = np.empty(landscape.columns.shape[1])
+    _project(landscape.columns, weights, scores)
+    penalty = landscape.pull * float(np.sum((weights - landscape.anchor) ** 2))
+    curve = [problem.utility(scores) - penalty]
     for _ in range(MAX_SWEEPS):
         directions = random.permutation(np.vstack([np.eye(size), _unit(random.normal(size=(size, size)))]))
-        arguments = problem.statistics, problem.offsets, problem.objective.kind, directions, pull, anchor
-        curve.append(_sweep(columns, *arguments, weights, curve[-1]))
-        weights = weights if pull else _unit(weights)
+        curve.append(_sweep(landscape, directions, weights, curve[-1]))
+        if not landscape.pull:
+            weights = _unit(weights)
         if curve[-1] - curve[-2] < MIN_SWEEP_GAIN:
             break
     return Optimum(weights, tuple(curve))
 
 
 def climbs(problem: Problem, start: FloatArray, restarts: int, seed: int, pull: float = 0.0) -> list[Optimum]:
-    """The optimum reached from `start`, and from each of `restarts` random points, on all cores.
+    """Climb on `problem` from the weights `start`, and from `restarts` random points drawn from `seed`, on all cores.
 
     Features are scaled to unit spread inside, and the start to unit length. With a `pull`, weights pay that
     much utility for each unit of squared distance from the start, and every climb begins there. The weights
@@ -102,11 +111,13 @@ def climbs(problem: Problem, start: FloatArray, restarts: int, seed: int, pull: 
     columns = np.ascontiguousarray((problem.centred(problem.features)[:, varying] / spreads).T)
     length = float(np.linalg.norm(start[varying] * spreads)) or 1.0
     anchor = start[varying] * spreads / length
+    candidates = Candidates(problem.statistics, problem.offsets, problem.objective.kind)
+    landscape = Landscape(columns, candidates, float(pull), anchor)
 
     def climb(restart: int) -> Optimum:
         random = np.random.default_rng([seed, restart])
-        point = anchor if pull or not restart else _unit(random.uniform(-1, 1, len(anchor)))
-        reached = _climb(problem, columns, point, anchor, float(pull), random)
+        point = anchor if pull or restart == 0 else _unit(random.uniform(-1, 1, len(anchor)))
+        reached = _climb(problem, landscape, point, random)
         weights = start.astype(float)
         weights[varying] = reached.weights * length / spreads
         return Optimum(weights, reached.curve)
@@ -116,5 +127,8 @@ def climbs(problem: Problem, start: FloatArray, restarts: int, seed: int, pull: 
 
 
 def mert(problem: Problem, start: FloatArray, restarts: int = 20, seed: int = 0) -> Optimum:
-    """The best of the climbs: the classic algorithm, as in Moses."""
+    """Give the best of the climbs on `problem` from `start` and from `restarts` points drawn from `seed`.
+
+    This is the classic algorithm, as in Moses.
+    """
     return max(climbs(problem, start, restarts, seed), key=lambda optimum: optimum.curve[-1])

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sysselect.mert.objectives import FloatArray
+from sysselect.mert.kernels import FloatArray
 from sysselect.mert.problem import Problem
 
+# These bound the time of a search, which the climbs after it will refine.
 MAX_ITERATIONS = 60
+MIN_RELATIVE_GAIN = 1e-6
 
 
 def expected_utility(problem: Problem, weights: FloatArray) -> tuple[float, FloatArray]:
-    """The utility of the expected statistics, and its gradient in the weights."""
+    """Give the utility of the statistics that `problem` can expect under `weights`, and its gradient in them."""
     shares = problem.shares(problem.features @ weights)
     totals = shares @ problem.statistics
     gains = problem.statistics @ problem.objective.gradient(totals)
@@ -20,7 +22,7 @@ def expected_utility(problem: Problem, weights: FloatArray) -> tuple[float, Floa
 
 
 def maximise_expected(problems: Sequence[Problem], start: FloatArray, stiffness: FloatArray | float) -> FloatArray:
-    """Maximise the mean expected utility, less `stiffness` times each weight's squared move from the start.
+    """Maximise the `problems`' mean expected utility, less `stiffness` times each weight's squared move from `start`.
 
     Moves are measured on features scaled to unit spread. A constant feature keeps its weight.
     """
@@ -34,5 +36,5 @@ def maximise_expected(problems: Sequence[Problem], start: FloatArray, stiffness:
         values, gradients = zip(*(expected_utility(problem, start + move * units) for problem in problems), strict=True)
         return move @ move - np.mean(values), 2 * move - np.mean(gradients, axis=0) * units
 
-    options = {"maxiter": MAX_ITERATIONS, "maxfun": 2 * MAX_ITERATIONS, "ftol": 1e-6}
+    options = {"maxiter": MAX_ITERATIONS, "maxfun": 2 * MAX_ITERATIONS, "ftol": MIN_RELATIVE_GAIN}
     return start + units * minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options).x

@@ -10,65 +10,54 @@ from functools import cached_property
 
 import numpy as np
 
-from sysselect.features.arrays import FloatArray, KeyArray
-from sysselect.features.arrays.hashing import KeyTable
+from sysselect.features.arrays import FloatArray
 from sysselect.features.arrays.kernels import kernel
 from sysselect.features.exceptions import InputError
 from sysselect.features.pool import Pool
+from sysselect.features.posterior.memory import LOG_VARIANCE, QUICK_HABIT, NgramMemory
 from sysselect.features.posterior.reputation import Reputation
 from sysselect.features.text.letters import CAPITALS, CURLY_QUOTE, MARKS, STRAIGHT_QUOTE
 
+# This much of the votes is added to the trust, to serve where only new or untrusted systems are sound.
 VOTES_IN_TRUST = 0.02
+# This is added to a share before its logarithm is taken, since an n-gram of broken candidates has a share of zero.
+SHARE_FLOOR = 0.02
+# This keeps a mean over no votes at zero.
+VOTE_FLOOR = 1e-6
 
-
-@dataclass(frozen=True)
-class Memory:
-    """What the references of a dev set said about the n-grams of one order."""
-
-    keys: KeyArray
-    tallies: FloatArray
-    """[3, n-gram + 1]: references' surplus over expectation, its variance, and their count. The last is zero."""
-
-    @cached_property
-    def table(self) -> KeyTable:
-        return KeyTable(self.keys)
-
-    @cached_property
-    def signals(self) -> FloatArray:
-        return memory_signals(self.tallies)
+# Signals by name, each with a value for every slot. A model stores its coefficients in their order, without the names.
+Signals = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
 class PosteriorModel:
+    """The regressions, and what turns their probabilities into a candidate's expected BLEU."""
+
     coefficients: Sequence[FloatArray]
-    """[order][signal], for as many of the signals as the model was fitted with."""
+    """For each order, a coefficient for each signal. A model without memories has none for the memory's signals."""
     worths: FloatArray
-    """[order]: what a matching n-gram adds to corpus BLEU, to first order (Tromble et al. 2008)."""
+    """For each order, what a matching n-gram adds to corpus BLEU, to first order (Tromble et al. 2008)."""
     word_cost: float
-    """What a word takes from it, whether it matches or not."""
+    """What a word takes from corpus BLEU, whether it matches or not."""
     reputation: Reputation
     trust: Mapping[str, float] = field(default_factory=dict)
-    """Each system's share of the evidence; where there are no systems, the votes serve."""
-    memories: Sequence[Memory] = ()
-
-
-def memory_signals(tallies: FloatArray) -> FloatArray:
-    surplus, variance, count = tallies
-    signals = (surplus / (variance + 2), surplus / (variance + 20), np.log1p(variance), np.log1p(count), count > 0)
-    return np.array(signals, np.float32)
+    """Each system's share of the evidence. Where there are no systems, the votes serve."""
+    memories: Sequence[NgramMemory] = ()
+    """A memory for each order, or none in a model that has seen no dev set."""
 
 
 def sigmoid(logits: FloatArray) -> FloatArray:
+    """Turn `logits` into probabilities, in a form that cannot overflow."""
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 
 
 def trust_of(pool: Pool, trust: Mapping[str, float]) -> FloatArray:
-    """[candidate], summing to one in a segment. A little of the votes serves where only new systems are sound."""
+    """Share the systems' `trust` among the candidates of a `pool` that have a vote. It sums to one in a segment."""
     if not trust:
         return pool.votes
-    corpus = pool.analysis.corpus
+    corpus = pool.corpus
     learnt = corpus.by_system(trust, 0.0) * corpus.by_system(pool.analysis.settings.weights, 1.0)
-    return corpus.shares(learnt * (pool.votes > 0) + VOTES_IN_TRUST * pool.votes)
+    return corpus.shares(np.where(pool.votes > 0, learnt, 0.0) + VOTES_IN_TRUST * pool.votes)
 
 
 @dataclass(frozen=True)
@@ -77,48 +66,82 @@ class Evidence:
 
     pool: Pool
     trust: FloatArray
+    """Each candidate's share of its segment's trust."""
+
+    def trusted_mean(self, values: FloatArray) -> FloatArray:
+        """Average each candidate's pairwise `values` against all of its segment, itself included, by trust."""
+        pairs = self.pool.analysis.pairs
+        return np.add.reduceat(values * self.trust[pairs.reference], pairs.rows[:-1])
 
     @cached_property
     def trusted_bleu(self) -> FloatArray:
-        """[candidate]: against all candidates, itself included, by trust."""
-        pairs = self.pool.analysis.pairs
-        return np.add.reduceat(self.pool.analysis.bleu * self.trust[pairs.reference], pairs.rows[:-1])
-
-    @cached_property
-    def _context(self) -> tuple[FloatArray, FloatArray]:
-        """How well each segment's candidates agree, and how central each candidate is, times its vote."""
-        pool, corpus = self.pool, self.pool.analysis.corpus
-        centrality = pool.mean_chrf - corpus.mean(pool.mean_chrf, pool.votes)[corpus.segment]
-        return corpus.mean(self.trusted_bleu, self.trust), centrality * pool.votes
+        """Each candidate's mean BLEU against those of its segment, by trust."""
+        return self.trusted_mean(self.pool.analysis.bleu)
 
     def signals(self, order: int, below: FloatArray | None, remembered: FloatArray | None) -> FloatArray:
-        """[signal, slot]. `below` are the logits of the order below; `remembered` the memory's signals."""
-        analysis = self.pool.analysis
-        slots, (agreement, centrality) = analysis.slots[order], self._context
-        share, agreement = slots.support(self.trust), slots.spread(agreement)
+        """Give the signals [signal, slot] of one `order` (0 for words).
+
+        `below` has the logits of the order below, and is None for words. `remembered` has the memory's signals,
+        and is None for a model without one.
+        """
+        slots = self.pool.analysis.slots[order]
+        share = slots.support(self.trust)
         votes = slots.support(self.pool.votes)
-        signals = [
-            np.ones(len(share), np.float32),
-            share,
-            np.log(share + 0.02),
-            share * share,
-            agreement,
-            agreement * share,
-        ]
-        signals += [slots.support(centrality) / (votes + 1e-6), slots.repeated]
-        if below is None:
-            kinds = analysis.candidates.type_kinds
-            marks = (kinds[:, MARKS].sum(axis=1) > 0)[analysis.slot_types]
-            styles = (kinds[:, [STRAIGHT_QUOTE, CURLY_QUOTE, CAPITALS]] > 0).T[:, analysis.slot_types]
-            length = np.log(kinds[:, :CAPITALS].sum(axis=1), dtype=np.float32)[analysis.slot_types]
-            signals += [analysis.copied, analysis.copied * share, marks, marks * share, *styles, length]
-        else:
-            parts = analysis.slots[order - 1].of_token
-            left, right = below[parts[slots.starts]], below[parts[slots.starts + 1]]
-            signals += [np.minimum(left, right), np.maximum(left, right)]
+        agreement = slots.spread(self._agreement)
+        signals: Signals = {
+            "bias": np.ones(len(slots), np.float32),
+            "share of trust": share,
+            "log share": np.log(share + SHARE_FLOOR),
+            "squared share": share * share,
+            "agreement": agreement,
+            "agreement by share": agreement * share,
+            "centrality of its proposers": slots.support(self._centrality) / (votes + VOTE_FLOOR),
+            "repeated": slots.repeated,
+        }
+        signals |= self._word_signals(share) if below is None else self._part_signals(order, below)
+        rows = list(signals.values())
         if remembered is not None:
-            signals += [votes, np.log(votes + 0.02), *remembered, remembered[0] * share, remembered[2] * share]
-        return np.array(signals, np.float32)
+            # Learnt trust can rest on one system, so a tuned model sees the plain votes as well.
+            rows += [votes, np.log(votes + SHARE_FLOOR)]
+            rows += [*remembered, remembered[QUICK_HABIT] * share, remembered[LOG_VARIANCE] * share]
+        return np.array(rows, np.float32)
+
+    @cached_property
+    def _agreement(self) -> FloatArray:
+        """How well each segment's candidates agree."""
+        return self.pool.corpus.mean(self.trusted_bleu, self.trust)
+
+    @cached_property
+    def _centrality(self) -> FloatArray:
+        """Each candidate's lead in agreement with the others, times its vote."""
+        pool = self.pool
+        usual = pool.corpus.mean(pool.mean_chrf, pool.votes)[pool.corpus.segment]
+        return (pool.mean_chrf - usual) * pool.votes
+
+    def _word_signals(self, share: FloatArray) -> Signals:
+        """Say what kind of word each slot holds."""
+        analysis = self.pool.analysis
+        kinds = analysis.candidates.type_kinds
+        types = analysis.slot_types
+        punctuation = (kinds[:, MARKS].sum(axis=1) > 0)[types]
+        return {
+            "in the source": analysis.copied,
+            "in the source by share": analysis.copied * share,
+            "punctuation": punctuation,
+            "punctuation by share": punctuation * share,
+            "straight quote": (kinds[:, STRAIGHT_QUOTE] > 0)[types],
+            "curly quote": (kinds[:, CURLY_QUOTE] > 0)[types],
+            "capitals": (kinds[:, CAPITALS] > 0)[types],
+            "log length": np.log(kinds[:, :CAPITALS].sum(axis=1), dtype=np.float32)[types],
+        }
+
+    def _part_signals(self, order: int, below: FloatArray) -> Signals:
+        """Say how likely the two shorter n-grams within each n-gram are."""
+        slots = self.pool.analysis.slots
+        parts = slots[order - 1].of_token
+        left = below[parts[slots[order].starts]]
+        right = below[parts[slots[order].starts + 1]]
+        return {"weaker part": np.minimum(left, right), "stronger part": np.maximum(left, right)}
 
 
 @kernel
@@ -130,22 +153,21 @@ def _accumulate(signals: FloatArray, coefficients: FloatArray, logits: FloatArra
 
 
 def logits_of(signals: FloatArray, coefficients: FloatArray) -> FloatArray:
-    """Not a matrix product, which would round differently for another size of chunk."""
+    """Give each slot's sum of `signals` [signal, slot], weighed by the `coefficients`."""
     if len(signals) != len(coefficients):
         raise InputError("the model's posteriors are damaged")
     logits = np.zeros(signals.shape[1], np.float32)
+    # A matrix product would round differently for another size of chunk.
     _accumulate(signals, coefficients, logits)
     return logits
 
 
 def posteriors(evidence: Evidence, model: PosteriorModel) -> list[FloatArray]:
-    """[order][slot]"""
-    probabilities, logits = [], None
+    """Give, for each order, the `model`'s probability that a reference has each slot of the `evidence`'s pool."""
+    probabilities = []
+    logits = None
     for order, slots in enumerate(evidence.pool.analysis.slots):
-        remembered = None
-        if model.memories:
-            memory = model.memories[order]
-            remembered = memory.signals.take(memory.table.find(slots.keys), axis=1)
+        remembered = model.memories[order].recall(slots.keys) if model.memories else None
         logits = logits_of(evidence.signals(order, logits, remembered), model.coefficients[order])
         probabilities.append(sigmoid(logits))
     return probabilities

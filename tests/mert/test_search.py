@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from sysselect.mert.line_search import line_search
+from sysselect.mert.line_search import Candidates, line_search
 from sysselect.mert.objectives import OBJECTIVES
 from sysselect.mert.problem import Problem
 from sysselect.mert.search import climbs, mert
@@ -38,7 +38,8 @@ def test_line_search_finds_the_brute_force_optimum(seed, metric):
     )
     steps = [crossings[0] - 1, *(crossings[1:] + crossings[:-1]) / 2, crossings[-1] + 1]
     best = max(problem.utility(intercepts + step * slopes) for step in steps)
-    step, value = line_search(intercepts, slopes, problem.offsets, problem.statistics, problem.objective.kind, 0.0, 0.0)
+    candidates = Candidates(problem.statistics, problem.offsets, problem.objective.kind)
+    step, value = line_search(intercepts, slopes, candidates, 0.0, 0.0)
     assert value == pytest.approx(best)
     assert problem.utility(intercepts + step * slopes) == pytest.approx(best)
 
