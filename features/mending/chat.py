@@ -9,9 +9,13 @@ _REASONING_END = re.compile(
 )
 _ANSWER = re.compile(r"\s*<(answer|translation|output|result)>(.*)</\1>\s*", re.DOTALL | re.IGNORECASE)
 
-_TOKEN = r"<[|｜][\w▁ ]{1,40}[|｜]>|</?s>|<(?:eos|bos|pad|eot|end_of_turn|end_of_text|endoftext)>|\[(?:EOS|PAD|/INST)\]"
-_TOKENS = re.compile(rf"(?:{_TOKEN})(?:\s*+(?:{_TOKEN}))*+", re.IGNORECASE)
-_STRUCK_OUT = re.compile(r"<s[ >]", re.IGNORECASE)
+_TOKEN = re.compile(
+    r"<\|im_start\|>assistant|<start_of_turn>model|<\|start_header_id\|>assistant|<[|｜][\w▁ ]{1,40}[|｜]>|</?s>"
+    r"|<(?:eos|bos|pad|eot|end_of_turn|end_of_text|endoftext)>|\[(?:EOS|PAD|/INST)\]",
+    re.IGNORECASE,
+)
+_TOKENS = re.compile(rf"(?:{_TOKEN.pattern})(?:\s*+(?:{_TOKEN.pattern}))*+", re.IGNORECASE)
+_WORD_AND_SPACE = re.compile(r"[\w:] ")
 
 
 def drop_reasoning(text: str, source: str) -> str:
@@ -29,18 +33,23 @@ def drop_reasoning(text: str, source: str) -> str:
 
 def drop_end_tokens(text: str, source: str) -> str:
     """Drop a model's special tokens, such as `<|im_end|>`, from both ends of a text."""
-    if not _TOKENS.search(text) or _TOKENS.search(source):
+    if "<" not in text and "[" not in text:
         return text
-    runs = list(_TOKENS.finditer(text))
+    theirs = set(_TOKEN.findall(source))
+    runs = [run for run in _TOKENS.finditer(text) if theirs.isdisjoint(_TOKEN.findall(run[0]))]
     start = 0
     stop = len(text)
-    if not text[runs[-1].end() :].strip():
-        stop = runs.pop().start()
+    if runs and not text[runs[-1].end() :].strip():
+        last = runs.pop()
+        # With no source to ask, a token that follows a word and a space may be what the sentence is about.
+        if source or not _WORD_AND_SPACE.fullmatch(text, max(last.start() - 2, 0), last.start()):
+            stop = last.start()
     if runs and not text[: runs[0].start()].strip():
         start = runs[0].end()
     kept = text[start:stop]
     # HTML strikes text out with <s>, and only the source can tell that from a model's tokens.
-    may_be_html = "</s>" in kept or _STRUCK_OUT.search(kept) or (not source and _STRUCK_OUT.search(text))
+    has_pair = "<s>" in text and "</s>" in text
+    may_be_html = has_pair and (not source or "<s>" in kept or "</s>" in kept)
     return text if kept == text or may_be_html else kept.strip()
 
 

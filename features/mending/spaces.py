@@ -1,39 +1,83 @@
-"""Spaces that an engine put into a placeholder, or lost at the edges."""
+"""Spaces that an engine put into a placeholder or a link, or lost at the edges."""
 
 import re
-from unicodedata import east_asian_width
 
+from sysselect.features.placeholders.addresses import addresses_in
+from sysselect.features.placeholders.base import distinct
 from sysselect.features.text.placeholders import PLACEHOLDER
 
-_SPACES = " \t\n"
+_GAPS = " \xa0\u202f"
+_WITHOUT_GAPS = str.maketrans("", "", _GAPS)
+_OTHER_ITEMS = re.compile(r"%%|\$1(?![\d.,])|!\[|\]\([^\s()\[]++\)")
+_AFTER_NUMBER = re.compile(rf"\d[{_GAPS}]?$")
+_GOES_ON = re.compile(r"[A-Za-zÀ-ɏ\d]|['’][A-Za-zÀ-ɏ]{4}")
+_BOLD = re.compile(r"\*\* ?([^*\n]*[^*\s]) ?\*\*")
+
+_EDGE = " \t\n"
+# Chinese and Japanese join words without a space, and their punctuation has the gap built in.
+_UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+_JOINS_BACKWARDS = re.compile(rf"[{_UNSPACED},.;:!?)]")
+_JOINS_FORWARDS = re.compile(rf"[{_UNSPACED}(-]|(?<=\b[cdjlmnst])['’]", re.IGNORECASE)
 
 
 def close_up_placeholders(text: str, source: str) -> str:
-    """Write the source's placeholders, tags and links as it does, where they differ only in spaces."""
-    if "](" in source and "] (" not in source:
-        text = re.sub(r"\] \((?=[^\s()]+\))", "](", text)
-    for placeholder in dict.fromkeys(PLACEHOLDER.findall(source)):
-        if placeholder not in text:
-            spaced = " ?".join(map(re.escape, re.findall(r"\w+|\S", placeholder)))
-            text = re.sub(rf"(?<!\d ){spaced}(?!(?<=\w)[\w'’])", lambda _, whole=placeholder: whole, text)
-    return text
+    """Write the source's placeholders, tags and addresses as it does, where they differ only in spaces."""
+    items = distinct([*PLACEHOLDER.findall(source), *_OTHER_ITEMS.findall(source), *addresses_in(source)])
+    lost = [item for item in items if text.count(item) < source.count(item)]
+    if not lost:
+        return text
+    pieces = []
+    done = 0
+    for start, stop, item in sorted(_spaced_copies(text, lost), key=lambda copy: (copy[0], -copy[1])):
+        if start >= done:
+            pieces += [text[done:start], item]
+            done = stop
+    return "".join(pieces) + text[done:]
+
+
+def close_up_bold(text: str, source: str) -> str:
+    """Take out the spaces in `** bold **`, with which Markdown prints the asterisks."""
+    if "**" not in source or text.count("**") != source.count("**") or "***" in text:
+        return text
+    is_tight = _BOLD.sub(r"**\1**", source) == source
+    return _BOLD.sub(r"**\1**", text) if is_tight else text
 
 
 def restore_edges(text: str, source: str) -> str:
     """Give back the spaces and line breaks that the source has at its edges, by which programs join strings."""
-    if not text.strip() or not source.strip():
+    if source == source.strip(_EDGE) or not source.strip() or not text.strip():
         return text
-    leading = source[: len(source) - len(source.lstrip(_SPACES))]
-    trailing = source[len(source.rstrip(_SPACES)) :]
-    if _is_lost(leading, text[0]):
-        text = leading + text
-    if _is_lost(trailing, text[-1]):
-        text += trailing
+    leading = source[: len(source) - len(source.lstrip(_EDGE))]
+    trailing = source[len(source.rstrip(_EDGE)) :]
+    starts_bare = not text[0].isspace() and (text[0] == source.lstrip()[0] or not _JOINS_BACKWARDS.match(text))
+    lacks_first_break = "\n" in leading and not text.lstrip(" \t\r").startswith("\n")
+    if leading and (starts_bare or lacks_first_break):
+        text = leading + text.lstrip(_EDGE)
+    ends_bare = not text[-1].isspace() and not _JOINS_FORWARDS.match(text, len(text) - 1)
+    lacks_last_break = "\n" in trailing and not text.rstrip(" \t").endswith("\n")
+    if trailing and (ends_bare or lacks_last_break):
+        text = text.rstrip(_EDGE) + trailing
     return text
 
 
-def _is_lost(edge: str, outermost: str) -> bool:
-    """Tell whether a text needs the source's `edge` beside its `outermost` character."""
-    if not edge or outermost.isspace():
-        return False
-    return "\n" in edge or east_asian_width(outermost) not in "WF"
+def _spaced_copies(text: str, items: list[str]) -> list[tuple[int, int, str]]:
+    """Find where the text has an item with more spaces in it; give the start, the stop and the item."""
+    squeezed = text.translate(_WITHOUT_GAPS)
+    places = [place for place, character in enumerate(text) if character not in _GAPS]
+    copies = []
+    for item in items:
+        wanted = item.translate(_WITHOUT_GAPS)
+        found = squeezed.find(wanted)
+        while found >= 0:
+            start = places[found]
+            stop = places[found + len(wanted) - 1] + 1
+            if stop - start > len(item) and not _is_prose(text, start, stop):
+                copies.append((start, stop, item))
+            found = squeezed.find(wanted, found + len(wanted))
+    return copies
+
+
+def _is_prose(text: str, start: int, stop: int) -> bool:
+    """Tell "50 % s daní" and "% sind" from a spaced `%s`."""
+    is_unit = text[start] in "%$" and _AFTER_NUMBER.search(text[max(start - 2, 0) : start])
+    return bool(is_unit or (text[stop - 1].isalnum() and _GOES_ON.match(text, stop)))

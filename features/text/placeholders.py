@@ -1,68 +1,108 @@
-"""What a translation must carry over unchanged: placeholders and tags."""
+"""What placeholders, tags and addresses look like, for those who must find them or look past them.
+
+Every pattern takes linear time. Whether a translation keeps them is decided in `features/placeholders/`.
+"""
 
 import re
 from collections.abc import Sequence
+from enum import IntEnum
 
-INTACT, RENAMED, BROKEN = range(3)
+
+class Damage(IntEnum):
+    """What a translation did to the placeholders of its source."""
+
+    INTACT = 0
+    DOUBTFUL = 1
+    """It would work and may be right, so it has no fault, but it loses to an intact translation."""
+    BROKEN = 2
+
+
+RENAMED = Damage.DOUBTFUL
+
+# A space is a flag too, but "% d" is far more often a percentage before a word.
+PRINTF = re.compile(
+    r"%(?:(?P<number>[1-9]\d?)\$|\((?P<name>[\w. -]{1,80})\))?[-+#0',]{0,4}+(?P<width>\*(?:\d\d?\$)?|\d{1,3}+)?"
+    r"(?P<precision>\.(?:\*(?:\d\d?\$)?|\d{0,3}+))?(?P<length>hh|ll|I64|[hlLqjzt])?(?P<conversion>[diouxXeEfFgGaAcCsSpr@]|[bvqtTw]\b)"
+)
+"""A directive such as %s, %2$d, %-8.2f, %zu or %(name)s."""
+
+QT_ARGUMENT = re.compile(r"%L?(?:\d\d?+(?![\d$]|[.,]\d)|n(?![a-z]{2}))")
+"""Qt's %1, %L1 and %n."""
+
+FIELD = re.compile(
+    r"\{\{\{?+[^{}\n]{1,200}+\}\}\}?"  # {{name}}, {{price, currency}}
+    r"|\{%[^{}\n]{1,200}+(?<=%)\}"  # {% endif %}
+    r"|\{\s*+(?:[$-][^\W\d]|[A-Z]++\()[^{}\n]{0,200}+\}"  # Fluent's { $name }, { -brand } and { NUMBER($n) }
+    r"|\{\s*+\w++\s*+,\s*+(?:plural|selectordinal|select|choice)\s*+,"  # The head of a message with branches.
+    r"|\{\s*+\w++\s*+,\s*+(?:number|date|time|spellout|ordinal|duration|list)\b[^{}\n]{0,200}+\}"
+    r"|\{ ?[\w.\[\]-]*+(?:,\s?-?\d++)?(?:![rsa])?(?::(?! [^\W\d])[^{}\n]{0,80}+)? ?\}"  # {}, {count}, {0,-8:N2}
+)
+"""A placeholder in braces."""
+
+VARIABLE = re.compile(
+    r"\$t\([^()\n]{1,200}+\)"  # i18next's nested key
+    r"|[$%#]\{[^\W\d][^{}\n]{0,200}+\}|%<\w++>[-+\d.]*+[a-z]"  # ${HOME}, and Ruby's %{name}, #{name} and %<name>s
+    r"|\$\([A-Za-z_][\w.]*+\)|%#@\w++@"  # $(NAME), and Apple's %#@files@
+    r"|\$(?<![A-Za-z\d$]\$)[A-Za-z_][A-Za-z\d_]*+\$?"  # $HOME, $NAME$
+    r"|%(?<![\d%]%)[A-Za-z_][A-Za-z\d_.]++%(?![A-Za-z\d(@]|%(?![A-Z]))"  # %user%, but not %dx%d
+    r"""|:(?<![^\s("'“„«‘>]:)[A-Za-z][A-Za-z_]++(?![\d`])"""  # Laravel's :name
+    r"|@(?:\.[a-z]++)?:[A-Za-z_]\w*+(?:\.\w++)*+|&[a-z]++[A-Z.][\w.]*+;"  # Vue's @:key, XML's &brandName;
+)
+"""A name after a sign."""
+
+ATTRIBUTE = re.compile(r"""\s++([\w:.@-]++)(?:\s*+=\s*+("[^"<]*+"|'[^'<]*+'|(?:[^\s"'<>/]|/(?!>))++))?""")
+TAG = re.compile(
+    rf"<(?P<closes>/)?(?P<tag>[A-Za-z][\w:.-]*+|\d\d?(?=/?>))(?P<attributes>(?:{ATTRIBUTE.pattern})*+)\s*+(?P<empty>/)?>"
+)
+"""A tag of HTML or XML, or a numbered one such as <0>."""
+
+URL = re.compile(
+    r"(?:(?:https?|ftps?)://|(?<![A-Za-z\d.@/-])(?:www\.|(?:[a-z\d-]{1,63}+\.){1,4}(?:com|org|net|io|gov|edu)/))"
+    r"[!#-&(-;=?-Z_a-z~]++"
+)
+"""A web address, with any punctuation that follows it."""
+
+EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@(?:[A-Za-z\d-]{1,63}+\.){1,8}[A-Za-z]{2,24}+", re.ASCII)
+
+BRACKETED_WORD = re.compile(r"<([^\W\d][^\s<>/=]{3,40}+) ?/?>")
+"""A word in angle brackets, as transcripts have <laugh/> and manuals <filename>. It may rightly be translated."""
+
+
+def _without_groups(pattern: re.Pattern[str]) -> str:
+    return re.sub(r"\(\?P<\w+>", "(?:", pattern.pattern)
+
 
 PLACEHOLDER = re.compile(
-    r"""
-      \{\{\s*[\w.]+\s*\}\}                                          # {{name}}
-    | \$?\{[\w.]*(?:[:!][^{}\s]*)?\}                                # {count}, {0:.2f}, ${user}
-    | \$[A-Z][A-Z_0-9]*\$ | %[A-Z][A-Z_0-9]*% | \\[nt]                 # $NAME$, %NAME%, an escaped line break
-    | \{\s*\w+\s*,\s*(?:plural|select|number|date|time)\b           # the head of an ICU message
-    | %(?<![\d%]%)(?:\d+\$|\(\w+\))?[-+0]?\d*(?:\.\d+)?l{0,2}[sdifux@](?![a-z])   # %s, %1$d, %(name)s
-    | </?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*/?>   # tags
-    """,
-    re.VERBOSE,
+    "|".join(
+        [
+            VARIABLE.pattern,
+            FIELD.pattern,
+            rf"(?<![\d%]){_without_groups(PRINTF)}(?![a-z]{{2}})",
+            r"(?<![\d%])%L?[1-9n](?![\w$'’]|[.,]\d)",
+            r"\\[nt]",
+            r"""</?(?:[A-Za-z][\w:.-]*+|\d\d?)(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))*+\s*+/?>""",
+        ]
+    ).join(["(?=[$%#:@&{<\\\\])(?:", ")"])
 )
-# Text that is the same in every language.
-LITERAL = re.compile(r"\S*(?:://|www\.|[@#$\\_])\S*|\S+\.[a-z]{2,4}(?:/\S*)?(?!\w)")
-_TRANSLATABLE_ATTRIBUTE = re.compile(r"""\s(?:title|alt|placeholder)\s*=\s*(?:"[^"]*"|'[^']*')""")
-# A word in angle brackets, as transcripts have <laugh/> and manuals have <filename>, may rightly be translated.
-_BRACKETED_WORD = re.compile(r"<([^\W\d][^\s<>/=]{3,40}) ?/?>")
-# The braces after "one" or "other" in an ICU message hold text to translate.
-_ICU_CASE = re.compile(r"(\b(?:zero|one|two|few|many|other|male|female)|=\d+)\s*\{(?=\w+\})")
-_TAG_NAME = re.compile(r"<(/?)([\w:.-]+)")
+"""Any placeholder or tag. It has no groups."""
 
+LITERAL = re.compile(r"(?<!\S)(?:(?=\S*?(?:://|www\.|[@#$\\_]))\S++|\S+\.[a-z]{2,4}(?:/\S*+)?(?!\w))")
+"""A run of text without spaces that is the same in every language, such as an address, a handle or a file name."""
 
-def has_markup(text: str) -> bool:
-    return any(mark in text for mark in "{%<$\\") and PLACEHOLDER.search(text) is not None
-
-
-def markup(text: str) -> tuple[list[str], bool]:
-    """A text's placeholders and tags, sorted, and whether its paired tags nest. Translations must agree in both."""
-    found = PLACEHOLDER.findall(_ICU_CASE.sub(r"\1 ", text) if "plural" in text or "select" in text else text)
-    tags = [match.groups() for item in found if not item.endswith("/>") and (match := _TAG_NAME.match(item))]
-    paired = {name for closes, name in tags if closes}
-    opened: list[str] = []
-    nested = True
-    for closes, name in tags:
-        if closes:
-            nested &= bool(opened) and opened.pop() == name
-        elif name in paired:
-            opened.append(name)
-    return sorted("".join(_TRANSLATABLE_ATTRIBUTE.sub("", item).replace("'", '"').split()) for item in found), nested
-
-
-def damage_to(source: str, translations: Sequence[str]) -> list[int]:
-    """INTACT; RENAMED where only unpaired words in angle brackets have changed; or BROKEN."""
-
-    def anonymous(text: str) -> str:
-        return _BRACKETED_WORD.sub(lambda tag: tag[0] if f"</{tag[1]}>" in text else "<word/>", text)
-
-    exact, loose = markup(source), markup(anonymous(source))
-    return [
-        INTACT if markup(text) == exact else RENAMED if markup(anonymous(text)) == loose else BROKEN
-        for text in translations
-    ]
+# Fewer translated tags than this, or a smaller share of them, may be slips.
+MIN_TRANSLATED_TAGS = 2
+MIN_TRANSLATED_SHARE = 0.25
 
 
 def translates_tags(sources: Sequence[str], references: Sequence[Sequence[str]]) -> bool:
-    """Whether translators often changed the lone words in angle brackets."""
-    pairs = zip(sources, references, strict=False)
-    damage = [each for source, own in pairs if _BRACKETED_WORD.search(source) for each in damage_to(source, own)]
-    return damage.count(RENAMED) >= max(2, len(damage) / 4)
+    """Tell whether the `references` of each of the `sources` often change the lone words in angle brackets."""
+    changed = []
+    for source, translations in zip(sources, references, strict=False):
+        words = sorted(BRACKETED_WORD.findall(source))
+        for translation in translations if words else ():
+            theirs = sorted(BRACKETED_WORD.findall(translation))
+            changed.append(len(theirs) == len(words) and theirs != words)
+    return sum(changed) >= max(MIN_TRANSLATED_TAGS, MIN_TRANSLATED_SHARE * len(changed))
 
 
 def is_translatable(source: str) -> bool:

@@ -2,24 +2,33 @@
 
 import re
 
-from sysselect.features.text.placeholders import has_markup, markup
+from sysselect.features.placeholders.markdown import fixed_parts
+from sysselect.features.placeholders.messages import has_branches
+from sysselect.features.text.placeholders import PLACEHOLDER
 
 ENCLOSERS = re.compile(r"""[()\[\]{}（）「」『』《》【】"“”„«»‹›‚‘]|(?<!\w)['’]|['’](?!\w)""")
 ADDRESS = re.compile(r"[@#]\w+|(?:https?://|www\.)[!-~]+", re.ASCII)
-_PAIRS = re.compile(r"""\(\)|\[\]|\{\}|（）|「」|『』|《》|【】|""|“”|„“|„”|””|«»|»«|‹›|›‹|‚‘|‘’|'{2}""")
+_PAIRS = {"()", "[]", "{}", "（）", "「」", "『』", "《》", "【】", '""', "''"}
+_PAIRS |= {"“”", "„“", "„”", "””", "«»", "»«", "‹›", "›‹", "‚‘", "‘’"}
 _NUMBER = re.compile(r"\d+")
 
 
 def unbalanced(text: str) -> str:
-    """The quotes and brackets that are left when matching pairs are taken out."""
-    marks, removed = "".join(ENCLOSERS.findall(text)), 1
-    while marks and removed:
-        marks, removed = _PAIRS.subn("", marks)
-    return marks
+    """Give the quotes and brackets that are left when matching pairs are taken out."""
+    left: list[str] = []
+    for mark in ENCLOSERS.findall(text):
+        if left and left[-1] + mark in _PAIRS:
+            left.pop()
+        else:
+            left.append(mark)
+    return "".join(left)
 
 
 def skeleton(text: str) -> tuple[object, ...]:
-    """Texts that agree in this can stand in for each other without harm to anything but wording."""
-    tags = markup(text) if has_markup(text) else None
+    """Reduce a text to what is not wording. Texts with equal skeletons can stand in for each other."""
+    if has_branches(text):
+        # The words of a plural form are bound to its key, so such a message stands in only for itself.
+        return (text,)
     addresses = sorted(address.rstrip(".,;:!?)\"'") for address in ADDRESS.findall(text))
-    return sorted(_NUMBER.findall(text)), addresses, tags, unbalanced(text)
+    # Placeholders keep their order, since tags nest by it and printf takes its arguments by it.
+    return sorted(_NUMBER.findall(text)), addresses, PLACEHOLDER.findall(text), fixed_parts(text), unbalanced(text)

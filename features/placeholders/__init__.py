@@ -1,0 +1,63 @@
+"""Checking that a translation keeps the placeholders, tags and addresses of its source.
+
+To add a family of syntax, write its module and list it here.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from sysselect.features.placeholders.accelerators import ACCELERATORS
+from sysselect.features.placeholders.addresses import ADDRESSES
+from sysselect.features.placeholders.base import Syntax
+from sysselect.features.placeholders.braces import BRACES
+from sysselect.features.placeholders.branches import check_branches
+from sysselect.features.placeholders.markdown import MARKDOWN
+from sysselect.features.placeholders.messages import has_branches
+from sysselect.features.placeholders.printf import PERCENT_SIGNS
+from sysselect.features.placeholders.tags import TAGS
+from sysselect.features.placeholders.variables import ESCAPES, VARIABLES
+from sysselect.features.settings import Settings
+from sysselect.features.text.placeholders import Damage
+
+__all__ = ["SYNTAXES", "Damage", "damage_to"]
+
+SYNTAXES = (PERCENT_SIGNS, BRACES, VARIABLES, ESCAPES, TAGS, MARKDOWN, ADDRESSES, ACCELERATORS)
+
+
+def damage_to(source: str, translations: Sequence[str], settings: Settings) -> list[Damage]:
+    """Judge what each of the `translations` did to the placeholders of their `source`.
+
+    The `settings` give the languages and the user's own patterns. Each verdict depends on no other translation.
+    """
+    joined = "\n".join(translations)
+    syntaxes = [each for each in SYNTAXES if each.sign.search(source) or (each.invented and each.invented in joined)]
+    if not syntaxes and not settings.placeholders:
+        return [Damage.INTACT] * len(translations)
+
+    check_plain = partial(_check_plain, syntaxes, settings)
+    verdicts = {}
+    for text in set(translations):
+        if has_branches(source) or has_branches(text):
+            verdicts[text] = check_branches(source, text, settings, check_plain)
+        else:
+            verdicts[text] = check_plain(source, text)
+    return [verdicts[text] for text in translations]
+
+
+def _check_plain(syntaxes: Sequence[Syntax], settings: Settings, source: str, text: str) -> Damage:
+    """Judge a translation that has no branches. What the user's patterns match is hidden from the other checks."""
+    for pattern in settings.placeholders:
+        source, theirs = _take_out(pattern, source)
+        text, ours = _take_out(pattern, text)
+        if ours != theirs:
+            return Damage.BROKEN
+    present = [each for each in syntaxes if each.sign.search(source) or (each.invented and each.invented in text)]
+    return max((syntax.check(source, text, settings) for syntax in present), default=Damage.INTACT)
+
+
+def _take_out(pattern: str, text: str) -> tuple[str, Counter[str]]:
+    """Give a text without the matches of a pattern, and count those. An empty match is none."""
+    found = Counter(match[0] for match in re.finditer(pattern, text) if match[0])
+    return re.sub(pattern, lambda match: " " if match[0] else "", text), found

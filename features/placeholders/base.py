@@ -1,0 +1,58 @@
+"""What a family of syntax is, and the checks that several families share."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from sysselect.features.settings import Settings
+from sysselect.features.text.lemmas import dictionary_of
+from sysselect.features.text.placeholders import PLACEHOLDER, Damage
+
+# Each search reads the whole translation, so their number is bounded. No real segment has so many different items.
+MAX_SEARCHES = 200
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """One family of placeholders."""
+
+    check: Callable[[str, str, Settings], Damage]
+    """Takes a source, a translation and the settings."""
+    sign: re.Pattern[str]
+    """A quick test, which every source with such a placeholder passes."""
+    invented: str = ""
+    """The text that every such placeholder has, if one that is not in the source is an error."""
+
+
+def broken_if(condition: object) -> Damage:
+    """Give the verdict of a check that leaves no doubt."""
+    return Damage.BROKEN if condition else Damage.INTACT
+
+
+def distinct(items: Iterable[str]) -> list[str]:
+    """List the different items in order, up to the number that may be searched for."""
+    return list(islice(dict.fromkeys(items), MAX_SEARCHES))
+
+
+def has_whole(text: str, item: str) -> bool:
+    """Tell whether a text has an item with no further letter or digit of ASCII that would lengthen its name."""
+    if not item[-1].isalnum():
+        return item in text
+    followers = (piece[:1] for piece in text.split(item)[1:])
+    return any(not (follower.isascii() and (follower.isalnum() or follower == "_")) for follower in followers)
+
+
+def is_untranslated(phrase: str, settings: Settings) -> bool:
+    """Tell whether a phrase that was copied from the source has common words, which the target language lacks."""
+    words = _WORD.findall(PLACEHOLDER.sub(" ", phrase))
+    if not words or all(word.isupper() for word in words):
+        return False
+    words = [word.lower() for word in words]
+    in_source = dictionary_of(settings.source_language)
+    if in_source and not all(map(in_source, words)):
+        return False
+    in_target = dictionary_of(settings.target_language)
+    return not (in_target and all(map(in_target, words)))

@@ -1,0 +1,48 @@
+"""Names after a sign, as shells, Ruby, Laravel and i18next have them, and escaped line breaks."""
+
+import re
+
+from sysselect.features.placeholders.base import Syntax, broken_if, distinct, has_whole
+from sysselect.features.settings import Settings
+from sysselect.features.text.placeholders import VARIABLE, Damage
+
+_NUMBERED = re.compile(r"\$(?<![A-Za-z\d]\$)[1-9](?!\d|[.,]\d|[A-Za-z]| ?(?:[mb]|tr)illion)")
+# "$1" may be a price, and then the translation still speaks of dollars.
+_DOLLARS = re.compile(
+    r"\$(?![A-Za-z\d{])|USD|d[oóòô]l|đô|дол|δολ|ドル|美[元金]|달러|دولار|دلار|דולר|डॉलर|ดอลล", re.IGNORECASE
+)
+_WINDOWS_PATH = re.compile(r"[A-Z]:\\|\\\\\w|%\\")
+
+
+def _check_names(source: str, text: str, _: Settings) -> Damage:
+    names = distinct(VARIABLE.findall(source))
+    if not all(_keeps(text, name) for name in names):
+        return Damage.BROKEN
+    # Beside a variable of the source, a new one with the same sign is no price or punctuation.
+    signs = {name[0] for name in names} - {":"}
+    if any(name[0] in signs and name not in source for name in distinct(VARIABLE.findall(text))):
+        return Damage.BROKEN
+    numbered = set(_NUMBERED.findall(source))
+    lost = "$1" in numbered and not all(argument in text for argument in numbered)
+    return broken_if(lost and not _DOLLARS.search(text))
+
+
+def _keeps(text: str, name: str) -> bool:
+    if name.startswith(":"):
+        # Laravel prints :Name with a capital, and :NAME in capitals.
+        return has_whole(text.lower(), name.lower())
+    if name.startswith("${") and (f"{name[1:]} $" in text or f"{name[1:]}$" in text):
+        # It was a price, and its sign has moved.
+        return True
+    if name.startswith("$t("):
+        return "".join(name.split()) in "".join(text.split())
+    return has_whole(text, name)
+
+
+def _check_escapes(source: str, text: str, _: Settings) -> Damage:
+    changed = any(source.count(escape) != text.count(escape) for escape in ("\\n", "\\t"))
+    return broken_if(changed and not _WINDOWS_PATH.search(source))
+
+
+VARIABLES = Syntax(_check_names, re.compile(r"[$%#:@&][\w{(<#:.]"))
+ESCAPES = Syntax(_check_escapes, re.compile(r"\\[nt]"), invented="\\n")
