@@ -1,0 +1,91 @@
+"""Telling which language a text is in, with py3langid's model, which is loaded on first use."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from sysselect.features.exceptions import InputError
+
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
+# So many characters tell a language as well as more would.
+MAX_CHARACTERS = 1_000
+
+_KIN = (
+    {"bs", "hr", "sr"},
+    {"id", "ms"},
+    {"nb", "nn", "no"},
+    {"xh", "zu"},
+    {"nso", "st"},
+    {"ar", "ary", "arz"},
+    {"en", "pcm"},
+    {"an", "es", "ext"},
+    {"el", "grc"},
+    {"hbo", "he"},
+    {"wuu", "yue", "zh"},
+    {"ku", "sdh"},
+    {"uz", "uzs"},
+    {"ltg", "lv"},
+)
+"""Languages that share so many sentences that a line in one of them cannot be held against another."""
+# These are the model's own codes for languages whose standard tags differ.
+_CODES = {"fil": "tl", "nb": "no", "ki": "kik", "gn": "gug", "ff": "fuv", "kok": "gom"}
+_NO_LANGUAGE = "zxx"
+_LOADING = Lock()
+
+
+def kin_of(language: str) -> set[str]:
+    """Give a language together with those that cannot be told from it."""
+    return next((kin for kin in _KIN if language in kin), {language})
+
+
+@cache
+def _load() -> "LanguageIdentifier":
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    try:
+        return LanguageIdentifier.from_model_file(MODEL_FILE)
+    except OSError as error:
+        raise InputError(f"the language identifier cannot be unpacked ({error}); set TMPDIR to a folder") from error
+
+
+def _identifier() -> "LanguageIdentifier":
+    # Without the lock, each thread would load a model of its own.
+    with _LOADING:
+        return _load()
+
+
+def is_identifiable(language: str) -> bool:
+    """Tell whether the model knows a language. This loads it."""
+    return _CODES.get(language, language) in _identifier().nb_classes
+
+
+@dataclass(frozen=True)
+class Identification:
+    """How likely a text is in each language."""
+
+    scores: Mapping[str, float]
+    """Log probabilities, best first, over the square root of the text's size, which makes all sizes compare."""
+
+    @property
+    def language(self) -> str:
+        """The likeliest language."""
+        return next(iter(self.scores))
+
+    def doubt(self, language: str) -> float:
+        """Measure how far a language and its kin fall behind the likeliest one; 0 if the model lacks the language."""
+        codes = {_CODES.get(each, each) for each in kin_of(language)}
+        best = self.scores[self.language]
+        return best - max((self.scores[code] for code in codes if code in self.scores), default=best)
+
+
+def identify(text: str) -> Identification:
+    """Score a text in every language that the model knows."""
+    text = text[:MAX_CHARACTERS]
+    scale = math.sqrt(len(text.encode(errors="replace")) or 1)
+    ranked = _identifier().rank(f" {text} ")
+    return Identification({code: score / scale for code, score in ranked if code != _NO_LANGUAGE})
