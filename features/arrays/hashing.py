@@ -10,14 +10,17 @@ from sysselect.features.arrays.kernels import kernel
 from sysselect.features.arrays.ragged import IntArray, KeyArray
 
 SEED = np.uint64(0xCBF29CE484222325)
+"""The key of the empty sequence: FNV's offset basis."""
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+"""2**64 over the golden ratio, which spreads neighbouring values far apart."""
 HALF = np.uint64(32)
+"""Half a key's bits. A product mixes its high bits best, and tables use the low ones, so the halves are folded."""
 ABSENT = -1
 
 
 @kernel
 def mix(key: np.uint64, value: np.uint64) -> np.uint64:
-    """The key of a sequence, from the key of its prefix and its last value."""
+    """Give the key of a sequence, from the `key` of its prefix and its last `value`."""
     key = (key * MULTIPLIER + value) * MULTIPLIER
     return key ^ (key >> HALF)
 
@@ -32,20 +35,20 @@ def _hash_spans(symbols: IntArray, starts: IntArray, ends: IntArray, keys: KeyAr
 
 
 def hash_spans(symbols: IntArray, starts: IntArray, ends: IntArray) -> KeyArray:
-    """The key of each `symbols[start:end]`."""
+    """Give the key of `symbols[start:end]` for each of the `starts` and `ends`."""
     keys = np.empty(len(starts), np.uint64)
     _hash_spans(symbols, starts, ends, keys)
     return keys
 
 
 def mix_arrays(keys: KeyArray | np.uint64, values: KeyArray | np.uint64) -> KeyArray:
-    """`mix`, element by element."""
+    """Apply `mix` to `keys` and `values`, element by element."""
     return mix.py_func(np.atleast_1d(keys), values)  # type: ignore[attr-defined]
 
 
 @kernel
 def probe(cells: IntArray, keys: KeyArray, key: np.uint64) -> int:
-    """The cell that holds a key's position in `keys`, or the free cell where it would go."""
+    """Find the one of a KeyTable's `cells` that holds the position of `key` in `keys`, or else a free one for it."""
     mask = np.uint64(len(cells) - 1)
     cell = key & mask
     while cells[cell] != ABSENT and keys[cells[cell]] != key:
@@ -55,6 +58,7 @@ def probe(cells: IntArray, keys: KeyArray, key: np.uint64) -> int:
 
 @kernel
 def _insert(keys: KeyArray, cells: IntArray, distinct: KeyArray, ids: IntArray, firsts: IntArray) -> int:
+    """Give each key its number, note each distinct key and its first position, and return how many there are."""
     count = 0
     for position in range(len(keys)):
         cell = probe(cells, distinct, keys[position])
@@ -74,16 +78,20 @@ def _find(cells: IntArray, keys: KeyArray, wanted: KeyArray, ids: IntArray) -> N
 
 
 class KeyTable:
-    """Numbers the distinct keys of an array in the order of their first occurrence."""
+    """A hash table that numbers the distinct keys of an array in the order of their first occurrence."""
 
     def __init__(self, keys: KeyArray) -> None:
+        """Build the table of `keys`, which may repeat."""
         keys = np.ascontiguousarray(keys, np.uint64)
         self.cells = np.full(1 << (2 * len(keys)).bit_length(), ABSENT, np.int32)
+        """Each cell holds a key's number or ABSENT. Over half are free, which keeps probes short."""
         self.ids = np.empty(len(keys), np.int32)
         """The number of each key that was given."""
-        distinct, firsts = np.empty_like(keys), np.empty(len(keys), np.int32)
+        distinct = np.empty_like(keys)
+        firsts = np.empty(len(keys), np.int32)
         count = _insert(keys, self.cells, distinct, self.ids, firsts)
         self.keys = distinct[:count]
+        """The distinct keys, by number."""
         self.firsts = firsts[:count]
         """Where each distinct key first occurred."""
 
@@ -91,7 +99,7 @@ class KeyTable:
         return len(self.keys)
 
     def find(self, keys: KeyArray) -> IntArray:
-        """The number of each key, or ABSENT."""
+        """Give the number of each of the `keys`, or ABSENT for one that the table lacks."""
         ids = np.empty(len(keys), np.int32)
         _find(self.cells, self.keys, np.ascontiguousarray(keys), ids)
         return ids

@@ -8,7 +8,7 @@ import logging
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, TypeVar, cast
 
@@ -20,6 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 TASKS_PER_THREAD = 4
+"""Rows differ in cost, so a thread that finishes early should find another task waiting."""
 
 # An unsigned index spares a hot loop numba's check for negative ones. A constant that is passed as i64 spares
 # a kernel being compiled again for that very value.
@@ -29,8 +30,13 @@ i64: Any = np.int64
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function on first use and keep the machine code on disk."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    """Compile `function` on first use, and keep the machine code on disk if there is a folder to write it to."""
+    compile_with = partial(numba.njit, function, nogil=True, error_model="numpy")
+    try:
+        return cast(Function, compile_with(cache=True))
+    except RuntimeError:
+        # numba can write neither beside the source nor in the user's cache folder, as in many containers.
+        return cast(Function, compile_with(cache=False))
 
 
 class _CompileNotice(event.Listener):
@@ -39,9 +45,15 @@ class _CompileNotice(event.Listener):
     said = False
 
     def on_start(self, compiling: Any) -> None:
-        if not self.said and compiling.data["dispatcher"].py_func.__module__.startswith("sysselect"):
-            self.said = True
-            logging.getLogger("sysselect").info("Compiling kernels for this machine; later runs start at once.")
+        dispatcher = compiling.data["dispatcher"]
+        if self.said or not dispatcher.py_func.__module__.startswith("sysselect"):
+            return
+        self.said = True
+        logger = logging.getLogger("sysselect")
+        if dispatcher.stats.cache_path:
+            logger.info("Compiling kernels for this machine; later runs start at once.")
+        else:
+            logger.info("Compiling kernels. To keep them for later runs, set NUMBA_CACHE_DIR to a writable folder.")
 
     def on_end(self, compiling: Any) -> None:
         pass
@@ -52,7 +64,7 @@ event.register("numba:compile", _CompileNotice())
 
 @cache
 def _executor(process: int) -> ThreadPoolExecutor:
-    """One pool for each process, since threads do not survive a fork."""
+    """Give the thread pool of a process. Each has its own, since threads do not survive a fork."""
     return ThreadPoolExecutor(THREADS, thread_name_prefix="sysselect")
 
 
@@ -67,5 +79,6 @@ def in_parallel(function: Callable[..., None], rows: int, *arguments: Any, grain
         return
     bounds = [rows * task // tasks for task in range(tasks + 1)]
     executor = _executor(os.getpid())
-    for future in [executor.submit(function, first, last, *arguments) for first, last in pairwise(bounds)]:
+    futures = [executor.submit(function, first, last, *arguments) for first, last in pairwise(bounds)]
+    for future in futures:
         future.result()

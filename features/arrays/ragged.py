@@ -15,7 +15,7 @@ KeyArray = NDArray[np.uint64]
 
 
 def offsets_of(sizes: Iterable[int] | IntArray) -> IntArray:
-    """Offsets [row + 1] of rows with these sizes: row i is values[offsets[i]:offsets[i + 1]]."""
+    """Give the offsets [row + 1] of rows with these `sizes`: row i is values[offsets[i]:offsets[i + 1]]."""
     if not isinstance(sizes, np.ndarray):
         return np.array([0, *accumulate(sizes)], np.int64)
     offsets = np.zeros(len(sizes) + 1, np.int64)
@@ -24,11 +24,12 @@ def offsets_of(sizes: Iterable[int] | IntArray) -> IntArray:
 
 
 def sizes_of(offsets: IntArray) -> IntArray:
+    """Give the size of each row that `offsets` delimits."""
     return offsets[1:] - offsets[:-1]
 
 
 def row_of(offsets: IntArray) -> IntArray:
-    """The row that each value belongs to."""
+    """Give the row that each value belongs to, from the rows' `offsets`."""
     return np.arange(len(offsets) - 1).repeat(sizes_of(offsets))
 
 
@@ -40,7 +41,7 @@ def _positions(offsets: IntArray, rows: IntArray, taken: IntArray, positions: In
 
 
 def take_rows(offsets: IntArray, rows: IntArray) -> tuple[IntArray, IntArray]:
-    """The positions of the values of some rows, and the offsets of those rows among them."""
+    """Give the positions of the values of some `rows` of `offsets`, and the offsets of those rows among them."""
     taken = offsets_of(sizes_of(offsets)[rows])
     positions = np.empty(taken[-1], np.int64)
     _positions(offsets, np.ascontiguousarray(rows, np.int64), taken, positions)
@@ -48,7 +49,7 @@ def take_rows(offsets: IntArray, rows: IntArray) -> tuple[IntArray, IntArray]:
 
 
 def row_sums(values: NDArray, offsets: IntArray) -> FloatArray:
-    """The sum of each row along the first axis; an empty row sums to zero."""
+    """Sum `values` along the first axis within each row of `offsets`. An empty row sums to zero."""
     filled = offsets[:-1] < offsets[1:]
     if filled.all():
         return np.add.reduceat(values, offsets[:-1], axis=0, dtype=np.float64)
@@ -60,7 +61,8 @@ def row_sums(values: NDArray, offsets: IntArray) -> FloatArray:
 @kernel
 def _row_means(values: FloatArray, weights: FloatArray, offsets: IntArray, means: FloatArray) -> None:
     for row in range(len(means)):
-        total = weight = 0.0
+        total = 0.0
+        weight = 0.0
         for position in range(offsets[row], offsets[row + 1]):
             total += values[position] * weights[position]
             weight += weights[position]
@@ -68,24 +70,27 @@ def _row_means(values: FloatArray, weights: FloatArray, offsets: IntArray, means
 
 
 def row_means(values: NDArray, weights: NDArray, offsets: IntArray) -> FloatArray:
-    """The weighted mean of each row; zero for one that has no weight."""
+    """Average `values` by their `weights` within each row of `offsets`. A row without any weight gets zero."""
     means = np.empty(len(offsets) - 1)
     _row_means(np.ascontiguousarray(values, np.float64), np.ascontiguousarray(weights, np.float64), offsets, means)
     return means
 
 
 def ratio(numerator: NDArray | float, denominator: NDArray | float) -> FloatArray:
-    """The quotient, or zero where the denominator is zero."""
+    """Divide `numerator` by `denominator`, and give zero where that is zero."""
     return numerator / np.where(denominator, denominator, np.inf)
 
 
 def first_maxima(values: NDArray, offsets: IntArray) -> IntArray:
-    """The position of the first greatest value of each row. No row may be empty."""
+    """Give the position of the first greatest of the `values` in each row of `offsets`. No row may be empty."""
     greatest = np.maximum.reduceat(values, offsets[:-1]).repeat(sizes_of(offsets))
     positions = (values == greatest).nonzero()[0]
     return positions[positions.searchsorted(offsets[:-1])]
 
 
 def group_sums(values: NDArray, groups: IntArray, count: int) -> FloatArray:
-    """[group, column]: the sums of the rows of `values` that belong to each group."""
+    """Sum the rows of `values` by their `groups`, which are numbered from 0 to `count` - 1.
+
+    Shapes: values [row, column], groups [row], the result [group, column].
+    """
     return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)

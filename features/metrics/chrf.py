@@ -10,6 +10,7 @@ from sysselect.features.text.tokens import Symbols
 
 CHARACTER_ORDERS = 6
 RECALL_WEIGHT = 4
+"""The square of the F-score's beta, which is 2 in sacrebleu."""
 
 
 @kernel
@@ -21,17 +22,19 @@ def _f_scores(
             for reference in range(segments[segment], segments[segment + 1]):
                 pair = rows[hypothesis] + reference - segments[segment]
                 orders = min(CHARACTER_ORDERS, lengths[hypothesis], lengths[reference])
-                precision = recall = 0.0
+                precision = 0.0
+                recall = 0.0
                 for order in range(orders):
                     precision += matches[pair, order] / (lengths[hypothesis] - order)
                     recall += matches[pair, order] / (lengths[reference] - order)
                 if precision > 0:
-                    precision, recall = precision / orders, recall / orders
+                    precision /= orders
+                    recall /= orders
                     scores[pair] = (1 + RECALL_WEIGHT) * precision * recall / (RECALL_WEIGHT * precision + recall)
 
 
 def pair_chrf(characters: Symbols, pairs: Pairs) -> tuple[FloatArray, IntArray]:
-    """The chrF of each pair, from 0 to 1, and the matches [pair, order] behind it."""
+    """Give the chrF, from 0 to 1, of the `pairs` of texts of `characters`, and the matches [pair, order] behind it."""
     matches = pair_matches(characters, pairs, CHARACTER_ORDERS)
     scores = np.zeros(len(pairs))
     segments = pairs.segments

@@ -7,21 +7,28 @@ from sysselect.features.arrays.kernels import i64, in_parallel, kernel, u32, u64
 from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.text.tokens import Tokens
 
-MATCH, SUBSTITUTION, UNALIGNED = 0, 1, 2
+MATCH, SUBSTITUTION, UNALIGNED = range(3)
 BLOCK = 64
+"""So many rows of the edit matrix fit in one machine word, a bit each."""
+
+# A trace marks the cells that equal their diagonal neighbour, and those that exceed the cell above them.
+LEVEL, RISES = range(2)
 
 
 @kernel
 def _sweep(
     pattern: IntArray, words: IntArray, bounds: IntArray, masks: KeyArray, steps: IntArray, trace: KeyArray
 ) -> None:
-    """Run the edit matrices of one pattern (rows) against the texts that `bounds` delimits (columns).
+    """Run the edit matrices of one `pattern` (rows) against the texts that `bounds` delimits in `words` (columns).
 
-    `steps` gets each column's increase along the last row. A non-empty `trace` [block, column, 2] gets the
-    rows whose cell equals its diagonal neighbour, and those that exceed the one above. `masks` [type] is
-    zero, and is left so.
+    Neighbouring cells differ by at most one, so a column is two sets of bits: the rows where it rises and falls
+    from the row above. Likewise it gains and loses against the column before.
+
+    `steps` gets each column's increase along the last row. `trace` [block, column, LEVEL or RISES] is filled unless
+    it is empty. `masks` [type] is zero, and is left so.
     """
-    one, tracing = u64(1), trace.size > 0
+    one = u64(1)
+    tracing = trace.size > 0
     steps[: bounds[-1] - bounds[0]] = 1
     for top in range(0, len(pattern), BLOCK):
         height = min(BLOCK, len(pattern) - top)
@@ -29,18 +36,24 @@ def _sweep(
             masks[pattern[top + row]] |= one << u64(row)
         bottom = u64(height - 1)
         for text in range(len(bounds) - 1):
-            rises, falls = ~u64(0), u64(0)
+            rises = ~u64(0)
+            falls = u64(0)
             for position in range(bounds[text], bounds[text + 1]):
                 column = u64(position - bounds[0])
-                gained, lost = u64(steps[column] > 0), u64(steps[column] < 0)
-                equal = masks[u32(words[u64(position)])] | lost
+                gained_above = u64(steps[column] > 0)
+                lost_above = u64(steps[column] < 0)
+                equal = masks[u32(words[u64(position)])] | lost_above
                 level = (((equal & rises) + rises) ^ rises) | equal | falls
-                gains, losses = falls | ~(level | rises), rises & level
+                gains = falls | ~(level | rises)
+                losses = rises & level
                 steps[column] = i64(gains >> bottom & one) - i64(losses >> bottom & one)
-                gains, losses = gains << one | gained, losses << one | lost
-                rises, falls = losses | ~(level | gains), gains & level
+                gains = gains << one | gained_above
+                losses = losses << one | lost_above
+                rises = losses | ~(level | gains)
+                falls = gains & level
                 if tracing:
-                    trace[top // BLOCK, column, 0], trace[top // BLOCK, column, 1] = level, rises
+                    trace[top // BLOCK, column, LEVEL] = level
+                    trace[top // BLOCK, column, RISES] = rises
         for row in range(height):
             masks[pattern[top + row]] = 0
 
@@ -56,9 +69,12 @@ def _distances(
     types: int,
     distances: IntArray,
 ) -> None:
-    masks, no_trace = np.zeros(types, np.uint64), np.zeros((0, 0, 0), np.uint64)
+    """Set each text of some segments against all those before it; the distance is the same both ways."""
+    masks = np.zeros(types, np.uint64)
+    no_trace = np.zeros((0, 0, 0), np.uint64)
     for segment in range(first, last):
-        start, end = segments[segment], segments[segment + 1]
+        start = segments[segment]
+        end = segments[segment + 1]
         steps = np.zeros(offsets[end] - offsets[start], np.int32)
         for text in range(start + 1, end):
             _sweep(words[offsets[text] : offsets[text + 1]], words, offsets[start : text + 1], masks, steps, no_trace)
@@ -66,14 +82,16 @@ def _distances(
                 distance = offsets[text + 1] - offsets[text]
                 for column in range(offsets[other] - offsets[start], offsets[other + 1] - offsets[start]):
                     distance += steps[u64(column)]
-                distances[rows[text] + other - start] = distances[rows[other] + text - start] = distance
+                distances[rows[text] + other - start] = distance
+                distances[rows[other] + text - start] = distance
 
 
 def pair_distances(tokens: Tokens, pairs: Pairs) -> IntArray:
-    """The Levenshtein distance, in tokens, of each pair."""
+    """Give the Levenshtein distance, in words, of each of the `pairs` of texts of `tokens`."""
     distances = np.zeros(len(pairs), np.int32)
-    arguments = tokens.ids, tokens.offsets, pairs.segments, pairs.rows, len(tokens.types), distances
-    in_parallel(_distances, len(pairs.segments) - 1, *arguments)
+    segments = pairs.segments
+    types = len(tokens.types)
+    in_parallel(_distances, len(segments) - 1, tokens.ids, tokens.offsets, segments, pairs.rows, types, distances)
     return distances
 
 
@@ -81,21 +99,27 @@ def pair_distances(tokens: Tokens, pairs: Pairs) -> IntArray:
 def align(
     reference: IntArray, words: IntArray, bounds: IntArray, masks: KeyArray, reference_edits: IntArray, edits: IntArray
 ) -> None:
-    """Label the tokens of a reference and of `words[bounds[0]:bounds[1]]` MATCH, SUBSTITUTION or UNALIGNED.
+    """Align `reference` with `words[bounds[0]:bounds[1]]`, and label each token MATCH, SUBSTITUTION or UNALIGNED.
 
+    The labels go to `reference_edits` and `edits`. `masks` [type] is working space that is zero, and is left so.
     The walk starts at the end and prefers the diagonal, then a deletion, as Hjerson's does.
     """
-    row, column = len(reference), bounds[1] - bounds[0]
+    row = len(reference)
+    column = bounds[1] - bounds[0]
     trace = np.zeros(((row + BLOCK - 1) // BLOCK, column, 2), np.uint64)
     _sweep(reference, words, bounds, masks, edits, trace)
-    reference_edits[:] = edits[:] = UNALIGNED
+    reference_edits[:] = UNALIGNED
+    edits[:] = UNALIGNED
     while row > 0 and column > 0:
-        block, bit = (row - 1) // BLOCK, u64(1) << u64((row - 1) % BLOCK)
+        block = (row - 1) // BLOCK
+        bit = u64(1) << u64((row - 1) % BLOCK)
         same = reference[row - 1] == words[bounds[0] + column - 1]
-        if same or not trace[block, column - 1, 0] & bit:
-            row, column = row - 1, column - 1
-            reference_edits[row] = edits[column] = MATCH if same else SUBSTITUTION
-        elif trace[block, column - 1, 1] & bit:
+        if same or not trace[block, column - 1, LEVEL] & bit:
+            row -= 1
+            column -= 1
+            edits[column] = MATCH if same else SUBSTITUTION
+            reference_edits[row] = edits[column]
+        elif trace[block, column - 1, RISES] & bit:
             row -= 1
         else:
             column -= 1

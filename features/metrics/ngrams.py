@@ -6,11 +6,12 @@ intersection: a popcount. The same slots serve BLEU, chrF and the n-gram posteri
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sysselect.features.arrays import IntArray, KeyArray
-from sysselect.features.arrays.hashing import MULTIPLIER
+from sysselect.features.arrays.hashing import HALF, MULTIPLIER
 from sysselect.features.arrays.kernels import in_parallel, kernel, u32, u64
 from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.text.tokens import Symbols
@@ -18,47 +19,71 @@ from sysselect.features.text.tokens import Symbols
 WORD_ORDERS = 4
 NO_SLOT = -1
 
+SET_BITS = 64
+"""A set of slots is a row of machine words of so many bits."""
+HASH_SHIFT = 36
+"""The high bits of a product are its best mixed, and the 28 above this one can number the cells of any segment."""
+CELLS_PER_SYMBOL = 3
+"""A hash table that is at most a third full has few collisions."""
+MIN_CELLS = 16
+
 
 @dataclass(frozen=True)
 class NGrams:
-    """The slots of the word n-grams of each segment."""
+    """The slots of the word n-grams of each segment. Order 0 is that of single words."""
 
     slots: IntArray
-    """[order, token]: the slot, within its segment and order, of the n-gram that starts at a token."""
+    """The slot [order, token], within its segment and order, of the n-gram that starts at a token."""
     counts: IntArray
-    """[segment, order]: how many slots there are."""
+    """The number [segment, order] of slots."""
     matches: IntArray
-    """[pair, order]: clipped matches."""
+    """The clipped matches [pair, order]."""
+
+
+class _PairedSymbols(NamedTuple):
+    """The texts of all segments, and where their pairs lie."""
+
+    symbols: IntArray
+    offsets: IntArray  # [text + 1], of the symbols
+    segments: IntArray  # [segment + 1], of the texts
+    rows: IntArray  # [text + 1], of the pairs
 
 
 @kernel
 def _extend(symbols: IntArray, bounds: IntArray, order: int, grams: IntArray, cells: IntArray, keys: KeyArray) -> int:
-    """Turn the ids of one segment's n-grams into those of the next order; return how many there are.
+    """Turn the ids `grams` of one segment's n-grams into those of the next order; return how many there are.
 
-    `cells` is an empty hash table, and is left empty. `keys[0]` is spare, since 0 marks a free cell.
+    `cells` is an empty hash table, and is left empty. Ids start at 1, since 0 marks a free cell.
     """
-    mask, count = u64(len(cells) - 1), 0
+    mask = u64(len(cells) - 1)
+    count = 0
     for text in range(len(bounds) - 1):
         for position in range(bounds[text], bounds[text + 1] - order):
             here = u64(position - bounds[0])
-            key = u64(grams[here]) << u64(32) | u64(symbols[u64(position + order)])
-            cell = (key * MULTIPLIER) >> u64(36) & mask
+            key = u64(grams[here]) << HALF | u64(symbols[u64(position + order)])
+            cell = (key * MULTIPLIER) >> u64(HASH_SHIFT) & mask
+            # Every free cell now seems to hold the key, so the search needs only one test.
             keys[0] = key
             while keys[u32(cells[cell])] != key:
                 cell = (cell + u64(1)) & mask
-            fresh = cells[cell] == 0
-            count += fresh
-            grams[here] = cells[cell] = cells[cell] + fresh * count
-            keys[u32(grams[here])] = key
+            # A new n-gram gets the next id by arithmetic, since the CPU could not predict a branch.
+            is_new = cells[cell] == 0
+            count += is_new
+            gram = cells[cell] + is_new * count
+            cells[cell] = gram
+            grams[here] = gram
+            keys[u32(gram)] = key
     cells[:] = 0
     return count
 
 
 @kernel
 def _assign(bounds: IntArray, order: int, grams: IntArray, count: int, slots: IntArray, work: IntArray) -> int:
-    """Give the m-th occurrence of each n-gram in a text its slot; return the number of slots."""
-    seen, first = work[0], work[1]
-    seen[: count + 1] = first[: count + 1] = 0
+    """Give the m-th occurrence of each of the `count` n-grams in a text its slot; return the number of slots."""
+    seen = work[0]
+    most_occurrences = work[1]
+    seen[: count + 1] = 0
+    most_occurrences[: count + 1] = 0
     for text in range(len(bounds) - 1):
         # Counting from the text's start resets the counts of earlier texts without clearing them.
         start = bounds[text] - bounds[0]
@@ -66,20 +91,22 @@ def _assign(bounds: IntArray, order: int, grams: IntArray, count: int, slots: In
             gram = u32(grams[u64(position)])
             occurrence = max(seen[gram] - start, 0)
             seen[gram] = start + occurrence + 1
-            first[gram] = max(first[gram], occurrence + 1)
+            most_occurrences[gram] = max(most_occurrences[gram], occurrence + 1)
             slots[u64(position)] = occurrence
+    first_slots = seen  # The counts have served, and their space is free.
     total = 0
     for known in range(count + 1):
-        first[known], total = total, total + first[known]
+        first_slots[known] = total
+        total += most_occurrences[known]
     for text in range(len(bounds) - 1):
         for position in range(bounds[text] - bounds[0], bounds[text + 1] - bounds[0] - order):
-            slots[u64(position)] += first[u32(grams[u64(position)])]
+            slots[u64(position)] += first_slots[u32(grams[u64(position)])]
     return total
 
 
 @kernel
 def _popcount(bits: np.uint64) -> np.uint64:
-    """LLVM recognises this loop and emits one instruction."""
+    """Count the bits that are set. LLVM recognises this loop and emits one instruction."""
     count = u64(0)
     while bits:
         bits &= bits - u64(1)
@@ -90,62 +117,64 @@ def _popcount(bits: np.uint64) -> np.uint64:
 @kernel
 def _intersect(bounds: IntArray, order: int, slots: IntArray, total: int, matches: IntArray) -> None:
     """Fill one order of a segment's matches [pair, order]."""
-    texts, width = len(bounds) - 1, (total + 63) // 64
+    texts = len(bounds) - 1
+    width = (total + SET_BITS - 1) // SET_BITS
     sets = np.zeros((texts, width), np.uint64)
     for text in range(texts):
         for position in range(bounds[text] - bounds[0], bounds[text + 1] - bounds[0] - order):
             slot = u64(slots[u64(position)])
-            sets[text, slot >> u64(6)] |= u64(1) << (slot & u64(63))
+            sets[text, slot // u64(SET_BITS)] |= u64(1) << (slot % u64(SET_BITS))
         for other in range(text + 1):
             shared = u64(0)
             for word in range(width):
                 shared += _popcount(sets[text, word] & sets[other, word])
-            matches[text * texts + other, order] = matches[other * texts + text, order] = shared
+            matches[text * texts + other, order] = shared
+            matches[other * texts + text, order] = shared
 
 
 @kernel
-def _match(
-    first: int,
-    last: int,
-    symbols: IntArray,
-    offsets: IntArray,
-    segments: IntArray,
-    rows: IntArray,
-    matches: IntArray,
-    kept: IntArray,
-    totals: IntArray,
-) -> None:
+def _match(first: int, last: int, texts: _PairedSymbols, kept: IntArray, counts: IntArray, matches: IntArray) -> None:
+    """Fill in the arrays of NGrams for some segments. The slots go to `kept`, unless that is empty."""
+    symbols, offsets, segments, rows = texts
     for segment in range(first, last):
         bounds = offsets[segments[segment] : segments[segment + 1] + 1]
-        pairs = matches[rows[segments[segment]] : rows[segments[segment + 1]]]
-        size, capacity = bounds[-1] - bounds[0], 16
-        while capacity < 3 * size:
+        own_matches = matches[rows[segments[segment]] : rows[segments[segment + 1]]]
+        size = bounds[-1] - bounds[0]
+        capacity = MIN_CELLS
+        while capacity < CELLS_PER_SYMBOL * size:
             capacity *= 2
-        work, cells = np.zeros((4, size + 1), np.int32), np.zeros(capacity, np.int32)
+        cells = np.zeros(capacity, np.int32)
         keys = np.zeros(size + 1, np.uint64)
+        # One allocation holds the two rows that `_assign` works in, the n-grams, and slots that are not kept.
+        work = np.zeros((4, size + 1), np.int32)
+        grams = work[2]
         for order in range(matches.shape[1]):
             slots = kept[order, bounds[0] : bounds[-1]] if kept.size else work[3]
-            count = _extend(symbols, bounds, order, work[2], cells, keys)
-            totals[segment, order] = _assign(bounds, order, work[2], count, slots, work)
-            _intersect(bounds, order, slots, totals[segment, order], pairs)
+            distinct = _extend(symbols, bounds, order, grams, cells, keys)
+            counts[segment, order] = _assign(bounds, order, grams, distinct, slots, work)
+            _intersect(bounds, order, slots, counts[segment, order], own_matches)
 
 
-def _run(symbols: Symbols, pairs: Pairs, orders: int, slots: IntArray) -> NGrams:
+def _match_all(symbols: Symbols, pairs: Pairs, orders: int, slots: IntArray) -> NGrams:
     matches = np.empty((len(pairs), orders), np.int32)
-    totals = np.empty((len(pairs.segments) - 1, orders), np.int64)
-    in_parallel(_match, len(totals), symbols.ids, symbols.offsets, pairs.segments, pairs.rows, matches, slots, totals)
-    return NGrams(slots, totals, matches)
+    counts = np.empty((len(pairs.segments) - 1, orders), np.int64)
+    texts = _PairedSymbols(symbols.ids, symbols.offsets, pairs.segments, pairs.rows)
+    in_parallel(_match, len(counts), texts, slots, counts, matches)
+    return NGrams(slots, counts, matches)
 
 
 def pair_matches(symbols: Symbols, pairs: Pairs, orders: int) -> IntArray:
-    """Clipped matches [pair, order], where the slots themselves are not needed."""
-    return _run(symbols, pairs, orders, np.empty((orders, 0), np.int32)).matches
+    """Count the clipped matches [pair, order] of the `pairs` of texts of `symbols`, for so many `orders`."""
+    no_slots = np.empty((orders, 0), np.int32)
+    return _match_all(symbols, pairs, orders, no_slots).matches
 
 
 def word_ngrams(tokens: Symbols, pairs: Pairs) -> NGrams:
-    return _run(tokens, pairs, WORD_ORDERS, np.full((WORD_ORDERS, len(tokens.ids)), NO_SLOT, np.int32))
+    """Find the slots of the word n-grams of `tokens`, and the clipped matches of the `pairs` of its texts."""
+    slots = np.full((WORD_ORDERS, len(tokens.ids)), NO_SLOT, np.int32)
+    return _match_all(tokens, pairs, WORD_ORDERS, slots)
 
 
 def ngram_totals(lengths: IntArray, orders: int) -> IntArray:
-    """[text, order]: how many n-grams a text has."""
+    """Count the n-grams [text, order] of texts with these `lengths`, for so many `orders`."""
     return np.maximum(lengths[:, None] - np.arange(orders), 0)

@@ -18,10 +18,11 @@ from sysselect.features.text.languages import UNSPACED_TOKENIZERS
 from sysselect.features.text.tokens import characters, code_points, tokenize
 
 PAIRS_AT_ONCE = 500_000
+"""Segments are compared in batches of about so many pairs of texts, which bounds the memory."""
 
 
 def _sacrebleu(metric: str, tokenizer: str) -> Any:
-    """sacrebleu's metric with our settings. Where words are not spaced, TER needs its Asian normalisation."""
+    """Make sacrebleu's metric with our settings. Where words are not spaced, TER needs its Asian normalisation."""
     from sacrebleu.metrics import BLEU, CHRF, TER
 
     if metric == "ter":
@@ -33,17 +34,23 @@ def _sacrebleu(metric: str, tokenizer: str) -> Any:
 def metric_statistics(
     metric: str, hypotheses: Sequence[str], offsets: IntArray, references: Sequence[Sequence[str]], tokenizer: str
 ) -> FloatArray:
-    """[hypothesis, statistic], where `offsets` [segment + 1] assigns the hypotheses to segments."""
-    cuts = np.flatnonzero(np.diff(np.cumsum(np.diff(offsets) ** 2) // PAIRS_AT_ONCE)) + 1
+    """Give the statistics [hypothesis, statistic] of `metric`, which is bleu, chrf or ter.
+
+    `offsets` [segment + 1] assigns the `hypotheses` to segments, and `references` holds at least one text for each
+    segment. `tokenizer` is the name of one of sacrebleu's.
+    """
+    batch_of_segment = np.cumsum(np.diff(offsets) ** 2) // PAIRS_AT_ONCE
+    cuts = np.flatnonzero(np.diff(batch_of_segment)) + 1
     parts = []
     for first, last in pairwise([0, *cuts.tolist(), len(references)]):
-        texts, bounds = hypotheses[offsets[first] : offsets[last]], offsets[first : last + 1] - offsets[first]
+        texts = hypotheses[offsets[first] : offsets[last]]
+        bounds = offsets[first : last + 1] - offsets[first]
         parts.append(Comparison.of(texts, bounds, references[first:last], tokenizer).statistics(metric))
     return np.concatenate(parts)
 
 
 def signature(metric: str, tokenizer: str, references: int) -> str:
-    """sacrebleu's signature of a metric; `references` is -1 where their number varies."""
+    """Give sacrebleu's signature of `metric` with `tokenizer` and so many `references`, or -1 if that varies."""
     scorer = _sacrebleu(metric, tokenizer)
     scorer.num_refs = references
     return scorer.get_signature().format()
@@ -62,47 +69,55 @@ class Comparison:
     def of(
         cls, hypotheses: Sequence[str], offsets: IntArray, references: Sequence[Sequence[str]], tokenizer: str
     ) -> "Comparison":
-        bounds = offsets.tolist()
-        texts = [
-            text
-            for segment, given in enumerate(references)
-            for text in (*hypotheses[bounds[segment] : bounds[segment + 1]], *given)
-        ]
+        """Lay out `hypotheses`, which `offsets` assigns to segments, with their `references`, for `tokenizer`."""
+        texts: list[str] = []
+        for (start, end), own_references in zip(pairwise(offsets.tolist()), references, strict=True):
+            texts += hypotheses[start:end]
+            texts += own_references
         segments = offsets + offsets_of(map(len, references))
         segment = row_of(segments)
-        is_reference = np.arange(len(texts)) - segments[segment] >= np.diff(offsets)[segment]
+        place_in_segment = np.arange(len(texts)) - segments[segment]
+        is_reference = place_in_segment >= np.diff(offsets)[segment]
         return cls(texts, Pairs(segments), is_reference, tokenizer)
 
     @cached_property
     def judged(self) -> BoolArray:
-        """The pairs of a hypothesis and a reference."""
+        """Whether each pair sets a hypothesis against a reference."""
         return self.is_reference[self.pairs.reference] & ~self.is_reference[self.pairs.hypothesis]
 
     def statistics(self, metric: str) -> FloatArray:
-        """[hypothesis, statistic], in sacrebleu's order."""
+        """Give the statistics [hypothesis, statistic] of `metric`, in sacrebleu's order."""
         return {"bleu": self._bleu, "chrf": self._chrf, "ter": self._ter}[metric]()
 
     def _bleu(self) -> FloatArray:
         tokens = tokenize(self.texts, self.tokenizer)
-        ngrams, families = word_ngrams(tokens, self.pairs), self.is_reference.astype(np.int64)
+        ngrams = word_ngrams(tokens, self.pairs)
+        families = self.is_reference.astype(np.int64)
         return bleu_statistics(tokens, ngrams, self.pairs.segments, self.is_reference, families)[~self.is_reference]
 
     def _chrf(self) -> FloatArray:
+        """Count, for each order, the n-grams of the hypothesis and of its best reference, and their matches."""
         symbols = characters(code_points(self.texts))
         scores, matches = pair_chrf(symbols, self.pairs)
         best = first_maxima(np.where(self.judged, scores, -1), self.pairs.rows)[~self.is_reference]
         totals = ngram_totals(symbols.lengths, CHARACTER_ORDERS)
-        own, wanted = totals[self.pairs.hypothesis[best]], totals[self.pairs.reference[best]]
-        return np.stack([own * (wanted > 0), wanted, matches[best]], axis=2).reshape(len(best), -1).astype(float)
+        in_reference = totals[self.pairs.reference[best]]
+        # sacrebleu counts no n-grams of an order that the reference is too short to have.
+        in_hypothesis = np.where(in_reference > 0, totals[self.pairs.hypothesis[best]], 0)
+        by_order = np.stack([in_hypothesis, in_reference, matches[best]], axis=2)
+        return by_order.reshape(len(best), -1).astype(float)
 
     def _ter(self) -> FloatArray:
+        """Give the fewest edits to any reference, and the mean length of the references."""
         normalise = _sacrebleu("ter", self.tokenizer).tokenizer
         texts = [normalise(text.rstrip()) for text in self.texts]
         # sacrebleu normalises a reference twice, which is not always the same as once.
         for reference in np.flatnonzero(self.is_reference):
             texts[reference] = normalise(texts[reference])
         tokens = tokenize(texts, "none")
-        hypotheses, references = self.pairs.hypothesis[self.judged], self.pairs.reference[self.judged]
+        hypotheses = self.pairs.hypothesis[self.judged]
+        references = self.pairs.reference[self.judged]
         rows = offsets_of(np.bincount(hypotheses, minlength=len(texts))[~self.is_reference])
         edits = np.minimum.reduceat(ter_edits(tokens, hypotheses, references), rows[:-1])
-        return np.stack([edits, row_sums(tokens.lengths[references], rows) / np.diff(rows)], axis=1)
+        mean_lengths = row_sums(tokens.lengths[references], rows) / np.diff(rows)
+        return np.stack([edits, mean_lengths], axis=1)
