@@ -18,6 +18,7 @@ class Translations:
 
     @cached_property
     def _numbered(self) -> tuple[IntArray, IntArray]:
+        """The cells of the matrix [block, system] that have a translation, and each candidate's place among them."""
         corpus = self.pool.analysis.corpus
         cells = row_of(corpus.blocks)[corpus.segment] * len(corpus.names) + corpus.systems
         return np.unique(cells, return_inverse=True)
@@ -27,41 +28,47 @@ class Translations:
 
     @property
     def of_candidate(self) -> IntArray:
+        """The translation that each candidate is a part of."""
         return self._numbered[1]
 
     @property
     def blocks(self) -> IntArray:
+        """The block of each translation."""
         return self._numbered[0] // len(self.pool.analysis.corpus.names)
 
     @property
     def systems(self) -> IntArray:
+        """The system of each translation."""
         return self._numbered[0] % len(self.pool.analysis.corpus.names)
 
     def sums(self, values: FloatArray | IntArray) -> FloatArray:
-        """[translation, column] from [candidate, column]."""
+        """Sum `values` [candidate, column] over each translation."""
         return group_sums(values, self.of_candidate, len(self))
 
     def means(self, values: FloatArray, weights: FloatArray) -> FloatArray:
-        """[translation, column] from [candidate, column]."""
+        """Average `values` [candidate, column] over each translation, by the candidates' `weights`."""
         return ratio(self.sums(values * weights[:, None]), self.sums(weights[:, None]))
 
     @cached_property
     def weights(self) -> FloatArray:
-        """[translation]: the mean vote of its candidates."""
+        """The mean vote of each translation's candidates."""
         return self.means(self.pool.votes[:, None], self.pool.usual_words)[:, 0]
 
     def block_means(self, values: FloatArray) -> FloatArray:
-        """[translation, column]: the mean of all translations of its block, by vote."""
+        """Give each translation the mean, by vote, of `values` [translation, column] over its block."""
         count = int(self.blocks[-1]) + 1
         totals = group_sums(values * self.weights[:, None], self.blocks, count)
-        return ratio(totals, np.bincount(self.blocks, self.weights)[:, None])[self.blocks]
+        block_weights = np.bincount(self.blocks, self.weights)
+        return ratio(totals, block_weights[:, None])[self.blocks]
 
     def agreement(self) -> dict[str, FloatArray]:
-        """Features that suit any language, with all the other systems as pseudo-references."""
-        pool, analysis = self.pool, self.pool.analysis
-        texts, pairs = analysis.candidates, analysis.pairs
-        nearest = np.maximum.reduceat(analysis.chrf * (pool.pair_votes > 0), pairs.rows[:-1])
-        repeats = analysis.slots[0].totals(analysis.slots[0].repeated) / np.maximum(texts.tokens.lengths, 1)
+        """Give each translation features that suit any language, with the other systems as pseudo-references."""
+        pool = self.pool
+        analysis = pool.analysis
+        texts = analysis.candidates
+        words = analysis.slots[0]
+        nearest = np.maximum.reduceat(np.where(pool.pair_votes > 0, analysis.chrf, 0), analysis.pairs.rows[:-1])
+        repeats = words.totals(words.repeated) / np.maximum(texts.tokens.lengths, 1)
         columns = {
             "mean-bleu": pool.mean_bleu,
             "mean-chrf": pool.mean_chrf,
@@ -71,7 +78,7 @@ class Translations:
             "repeated-words": repeats,
             "broken": pool.faults > 0,
         }
-        means = self.means(np.column_stack(list(columns.values())), self.pool.usual_words)
-        return {"cross-bleu": smoothed_bleu(self.sums(pool.cross_statistics))} | dict(
-            zip(columns, means.T, strict=True)
-        )
+        means = self.means(np.column_stack(list(columns.values())), pool.usual_words)
+        features = {"cross-bleu": smoothed_bleu(self.sums(pool.cross_statistics))}
+        features.update(zip(columns, means.T, strict=True))
+        return features

@@ -5,47 +5,80 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sysselect.features.arrays import FloatArray, IntArray
 from sysselect.features.text.lemmas import base_forms
 
 MIN_CONTENT_LETTERS = 4
+"""Most shorter words are function words, in any language that has an alphabet."""
+FIRST_HAN = "\u3400"
+LAST_HAN = "\u9fff"
+
+# Only so many sentences and base forms enter the decomposition, whose time is cubic.
 LSA_SENTENCES = 200
 LSA_WORDS = 2_000
+MIN_TOPICS = 2
+"""With one singular value, all sentences would rank the words alike."""
+TIE_DIGITS = 9
+"""Values that agree to so many digits differ only by the CPU's rounding, and must share a rank."""
+MIN_NORM = 1e-12
+"""A sentence that ranks all words alike has no correlation, and must not be divided by zero."""
 
 
 def content_words(words: Sequence[str]) -> list[str]:
-    """Long words and Chinese characters, in lower case: a stop list that suits every language."""
+    """Keep the long `words` and Chinese characters, in lower case. This stands in for any language's stop list."""
     return [
         word.lower()
         for word in words
-        if word.isalpha() and (len(word) >= MIN_CONTENT_LETTERS or "\u3400" <= word[0] <= "\u9fff")
+        if word.isalpha() and (len(word) >= MIN_CONTENT_LETTERS or FIRST_HAN <= word[0] <= LAST_HAN)
     ]
 
 
 def repetition(words: Sequence[str]) -> float:
-    """The share of the words that occur more than once; NaN if there are none."""
-    return sum(count for count in Counter(words).values() if count > 1) / len(words) if words else np.nan
+    """Give the share of the `words` that occur more than once, or NaN if there are no words."""
+    if not words:
+        return np.nan
+    return sum(count for count in Counter(words).values() if count > 1) / len(words)
 
 
 def lsa_cohesion(sentences: Sequence[Sequence[str]], language: str | None) -> tuple[float, float]:
-    """The mean Spearman correlation of each sentence with its neighbours, and with all the others.
+    """Give the mean Spearman correlation of tokenised `sentences` with their neighbours, and with all the others.
 
-    Sentences are columns of base-form counts, with no TF-IDF, rebuilt from the larger half of the singular
-    values. Both are NaN for a document of one sentence.
+    A sentence is a column of counts of base forms in its `language`, with no TF-IDF, rebuilt from the larger half of
+    the singular values. Both results are NaN for a document of one sentence.
     """
+    counts = _base_form_counts(sentences, language)
+    if min(counts.shape) < MIN_TOPICS:
+        return np.nan, np.nan
+    left, values, right = np.linalg.svd(counts, full_matrices=False)
+    topics = max(MIN_TOPICS, len(values) // 2)
+    correlations = _rank_correlations((left[:, :topics] * values[:topics]) @ right[:topics])
+    steps = np.diag(correlations, 1)
+    # The first and the last sentence have one neighbour, which counts for both sides.
+    with_next = np.append(steps, steps[-1])
+    with_previous = np.append(steps[0], steps)
+    adjacent = (with_next + with_previous) / 2
+    with_others = correlations[~np.eye(len(correlations), dtype=bool)]
+    return float(adjacent.mean()), float(with_others.mean())
+
+
+def _base_form_counts(sentences: Sequence[Sequence[str]], language: str | None) -> IntArray:
+    """Count the commonest base forms [base form, sentence] in the sentences that have content words."""
+    contents = [content_words(words) for words in sentences[:LSA_SENTENCES]]
+    forms_by_sentence = [base_forms(words, language) for words in contents if words]
+    frequent = Counter(form for forms in forms_by_sentence for form in forms).most_common(LSA_WORDS)
+    rows = {form: row for row, (form, _) in enumerate(frequent)}
+    counts = np.zeros((len(rows), len(forms_by_sentence)), np.int64)
+    for column, forms in enumerate(forms_by_sentence):
+        found = np.array([rows[form] for form in forms if form in rows], np.int64)
+        counts[:, column] = np.bincount(found, minlength=len(rows))
+    return counts
+
+
+def _rank_correlations(columns: FloatArray) -> FloatArray:
+    """Give Spearman's correlation of each column of a matrix with each other."""
     from scipy.stats import rankdata
 
-    stems = [base_forms(own, language) for words in sentences[:LSA_SENTENCES] if (own := content_words(words))]
-    frequent = Counter(stem for own in stems for stem in own).most_common(LSA_WORDS)
-    rows = {stem: row for row, (stem, _) in enumerate(frequent)}
-    if len(stems) < 2 or len(rows) < 2:
-        return np.nan, np.nan
-    counts = np.column_stack([np.bincount([rows[s] for s in own if s in rows], minlength=len(rows)) for own in stems])
-    left, values, right = np.linalg.svd(counts, full_matrices=False)
-    kept = max(2, len(values) // 2)
-    ranks = rankdata(((left[:, :kept] * values[:kept]) @ right[:kept]).round(9), axis=0)
+    ranks = rankdata(columns.round(TIE_DIGITS), axis=0)
     ranks -= ranks.mean(axis=0)
-    ranks /= np.maximum(np.linalg.norm(ranks, axis=0), 1e-12)
-    correlations = ranks.T @ ranks
-    steps = np.diag(correlations, 1)
-    adjacent = (np.append(steps, steps[-1]) + np.append(steps[0], steps)) / 2
-    return float(adjacent.mean()), float(correlations[~np.eye(len(stems), dtype=bool)].mean())
+    ranks /= np.maximum(np.linalg.norm(ranks, axis=0), MIN_NORM)
+    return ranks.T @ ranks

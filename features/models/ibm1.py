@@ -5,36 +5,52 @@ in the cache. That needs no hashing, and memory for nothing but the table and a 
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray, offsets_of, row_of
 from sysselect.features.arrays.hashing import SEED, KeyTable, mix_arrays
 from sysselect.features.arrays.kernels import kernel, u32, u64
-from sysselect.features.models.lexicon import MAX_WORDS, NULL, Lexicon
+from sysselect.features.models.lexicon import BACKWARD, FORWARD, MAX_WORDS, NULL, Lexicon
 from sysselect.features.text.tokens import Tokens
 
 ITERATIONS = 5
+"""This is the customary number for Model 1; later iterations mostly overfit the rare words."""
 MIN_PROBABILITY = 1e-3
+"""Most pairs of words that ever meet are less likely than this. Dropping them keeps a table small."""
+
+
+class _Bitext(NamedTuple):
+    """Sentence pairs: an index of the given side, and the text of the side that it produces."""
+
+    sentences: IntArray  # the sentence of each occurrence of a given word, word by word
+    starts: IntArray  # [given word + 1], of those occurrences
+    words: IntArray  # [produced token]
+    offsets: IntArray  # [sentence + 1], of the produced tokens
+    types: int  # the size of the produced side's vocabulary
+
+
+@dataclass(frozen=True)
+class Direction:
+    """The probabilities p(word | given), with a value in each array for each entry."""
+
+    given: IntArray
+    words: IntArray
+    probabilities: FloatArray
 
 
 @kernel
-def _cooccur(
-    sentences: IntArray,
-    starts: IntArray,
-    words: IntArray,
-    offsets: IntArray,
-    types: int,
-    rows: IntArray,
-    columns: IntArray,
-) -> None:
-    """Fill the offsets of the table's rows, and its columns too if there is room for them."""
-    latest, count = np.zeros(types, np.int32), 0
+def _cooccur(bitext: _Bitext, rows: IntArray, columns: IntArray) -> None:
+    """Find the words that meet each given word. Fill in the offsets `rows`, and `columns` too unless it is empty."""
+    sentences, starts, words, offsets, types = bitext
+    met_until = np.zeros(types, np.int32)  # for each word, one more than the last given word that it met
+    count = 0
     for given in range(len(starts) - 1):
         for sentence in sentences[starts[given] : starts[given + 1]]:
             for word in words[offsets[sentence] : offsets[sentence + 1]]:
-                if latest[u32(word)] <= given:
-                    latest[u32(word)] = given + 1
+                if met_until[u32(word)] <= given:
+                    met_until[u32(word)] = given + 1
                     if len(columns):
                         columns[count] = word
                     count += 1
@@ -42,31 +58,29 @@ def _cooccur(
 
 
 @kernel
-def _iterate(
-    sentences: IntArray,
-    starts: IntArray,
-    words: IntArray,
-    offsets: IntArray,
-    types: int,
-    rows: IntArray,
-    columns: IntArray,
-    table: FloatArray,
-) -> None:
-    dense, totals = np.zeros(types), np.zeros(len(words), np.float32)
+def _iterate(bitext: _Bitext, rows: IntArray, columns: IntArray, table: FloatArray) -> None:
+    """Improve the probabilities `table` of a sparse matrix [given word, word] by one step."""
+    sentences, starts, words, offsets, types = bitext
+    dense = np.zeros(types)
+
+    # Each token is shared among the given words of its sentence, so first find one over their summed probabilities.
+    scales = np.zeros(len(words), np.float32)
     for given in range(len(starts) - 1):
         for entry in range(rows[given], rows[given + 1]):
             dense[u32(columns[entry])] = table[entry]
         for sentence in sentences[starts[given] : starts[given + 1]]:
             for token in range(u64(offsets[sentence]), u64(offsets[sentence + 1])):
-                totals[token] += dense[u32(words[token])]
+                scales[token] += dense[u32(words[token])]
     for token in range(len(words)):
-        totals[token] = 1 / totals[token]
+        scales[token] = 1 / scales[token]
+
+    # An entry's expected count is its probability times the scales of the tokens that it could have produced.
     for given in range(len(starts) - 1):
         for entry in range(rows[given], rows[given + 1]):
             dense[u32(columns[entry])] = 0
         for sentence in sentences[starts[given] : starts[given + 1]]:
             for token in range(u64(offsets[sentence]), u64(offsets[sentence + 1])):
-                dense[u32(words[token])] += totals[token]
+                dense[u32(words[token])] += scales[token]
         mass = 0.0
         for entry in range(rows[given], rows[given + 1]):
             table[entry] *= dense[u32(columns[entry])]
@@ -75,35 +89,37 @@ def _iterate(
             table[entry] /= mass
 
 
-@dataclass(frozen=True)
-class Direction:
-    """p(word | given) by entry. The type after the given side's last is NULL."""
-
-    given: IntArray
-    words: IntArray
-    probabilities: FloatArray
+def _index(given: Tokens, produced: Tokens) -> _Bitext:
+    """List the sentences of each given word. NULL comes after the last type, and occurs once in every sentence."""
+    by_word = row_of(given.offsets).astype(np.int32)[np.argsort(given.ids, kind="stable")]
+    sentences = np.concatenate([by_word, np.arange(len(given), dtype=np.int32)])
+    occurrences = np.append(np.bincount(given.ids, minlength=len(given.types)), len(given))
+    return _Bitext(sentences, offsets_of(occurrences), produced.ids, produced.offsets, len(produced.types))
 
 
 def train_direction(given: Tokens, produced: Tokens, iterations: int, threshold: float) -> Direction:
-    """Train on sentence pairs, from a uniform start; keep the probabilities of at least `threshold`."""
-    null, types = len(given.types), len(produced.types)
-    by_word = row_of(given.offsets).astype(np.int32)[np.argsort(given.ids, kind="stable")]
-    sentences = np.concatenate([by_word, np.arange(len(given), dtype=np.int32)])
-    starts = offsets_of(np.append(np.bincount(given.ids, minlength=null), len(given)))
-    rows = np.zeros_like(starts)
-    text = sentences, starts, produced.ids, produced.offsets, types, rows
-    _cooccur(*text, np.empty(0, np.int32))
-    columns, table = np.empty(rows[-1], np.int32), np.ones(rows[-1], np.float32)
-    _cooccur(*text, columns)
+    """Train on the parallel sentences `given` and `produced` for so many `iterations`, from a uniform start.
+
+    Probabilities below `threshold` are dropped. In the result, the number after the given side's last type is NULL.
+    """
+    bitext = _index(given, produced)
+    rows = np.zeros_like(bitext.starts)
+    # The first pass only counts the entries, so that the second has an array of the right size to fill.
+    _cooccur(bitext, rows, np.empty(0, np.int32))
+    columns = np.empty(rows[-1], np.int32)
+    _cooccur(bitext, rows, columns)
+    table = np.ones(len(columns), np.float32)
     for _ in range(iterations):
-        _iterate(*text, columns, table)
+        _iterate(bitext, rows, columns, table)
     kept = np.flatnonzero(table >= threshold)
-    return Direction(np.searchsorted(rows, kept, side="right") - 1, columns[kept], table[kept])
+    given_words = np.searchsorted(rows, kept, side="right") - 1
+    return Direction(given_words, columns[kept], table[kept])
 
 
 def train_ibm1(source: Tokens, target: Tokens, iterations: int = ITERATIONS) -> Lexicon:
-    """Train both directions on the first MAX_WORDS words of each side of the sentence pairs."""
-    source, target = source.head(MAX_WORDS), target.head(MAX_WORDS)
+    """Train both directions for so many `iterations`, on the first MAX_WORDS of each `source` and `target` text."""
+    source = source.head(MAX_WORDS)
+    target = target.head(MAX_WORDS)
     forward = train_direction(source, target, iterations, MIN_PROBABILITY)
     backward = train_direction(target, source, iterations, MIN_PROBABILITY)
     return join_directions([*source.types, NULL], [*target.types, NULL], forward, backward)
@@ -112,10 +128,16 @@ def train_ibm1(source: Tokens, target: Tokens, iterations: int = ITERATIONS) -> 
 def join_directions(
     source_words: list[str], target_words: list[str], forward: Direction, backward: Direction
 ) -> Lexicon:
+    """Make one lexicon of the directions `forward`, which is given the source, and `backward`.
+
+    Their numbers are places in `source_words` and `target_words`. A pair that one direction lacks gets zero there.
+    """
     sources = np.concatenate([forward.given, backward.words]).astype(np.int32)
     targets = np.concatenate([forward.words, backward.given]).astype(np.int32)
-    entries = KeyTable(mix_arrays(mix_arrays(SEED, sources.astype(np.uint64)), targets.astype(np.uint64)))
+    source_keys = mix_arrays(SEED, sources.astype(np.uint64))
+    entries = KeyTable(mix_arrays(source_keys, targets.astype(np.uint64)))
+    forward_entries, backward_entries = np.split(entries.ids, [len(forward.words)])
     probabilities = np.zeros((len(entries), 2), np.float32)
-    probabilities[entries.ids[: len(forward.words)], 0] = forward.probabilities
-    probabilities[entries.ids[len(forward.words) :], 1] = backward.probabilities
+    probabilities[forward_entries, FORWARD] = forward.probabilities
+    probabilities[backward_entries, BACKWARD] = backward.probabilities
     return Lexicon(source_words, target_words, sources[entries.firsts], targets[entries.firsts], probabilities)

@@ -3,93 +3,133 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import FloatArray, IntArray, KeyArray
 from sysselect.features.arrays.hashing import ABSENT, KeyTable, mix, mix_arrays, probe
-from sysselect.features.arrays.kernels import in_parallel, kernel
+from sysselect.features.arrays.kernels import in_parallel, kernel, u64
 from sysselect.features.text.tokens import text_keys
 
 NULL = "NULL"
+"""IBM1's empty word, which may produce a word that translates nothing."""
 FLOOR = 1e-4
+"""This is added to each word's probability, so that one unknown word cannot outweigh the rest of a sentence."""
 MAX_WORDS = 512
+"""The work grows with the product of both sides' lengths, so only so many words of a text are read."""
+
+# The two directions: p(target | source) and p(source | target).
+FORWARD, BACKWARD = range(2)
+
+
+class _WordPairTable(NamedTuple):
+    """A lexicon as a hash table. The key of an entry mixes the key of its source word with that of its target."""
+
+    cells: IntArray
+    keys: KeyArray  # [entry]
+    probabilities: FloatArray  # [entry, direction]
+    null: np.uint64  # the key of NULL
+
+
+class _SegmentWords(NamedTuple):
+    """The words of each segment's source, and those of its candidates as slots that they share."""
+
+    source_keys: KeyArray  # [source token]
+    source_offsets: IntArray  # [segment + 1], of the source tokens
+    slot_keys: KeyArray  # [slot]
+    slot_offsets: IntArray  # [segment + 1], of the slots
+    slots: IntArray  # [candidate token]
+    token_offsets: IntArray  # [candidate + 1], of the candidate tokens
+    candidate_offsets: IntArray  # [segment + 1], of the candidates
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Entries pair a source and a target word, either of which may be NULL."""
+    """A translation table. Each entry pairs a source and a target word, either of which may be NULL."""
 
     source_words: Sequence[str]
     target_words: Sequence[str]
     sources: IntArray
+    """Each entry's place in `source_words`."""
     targets: IntArray
+    """Each entry's place in `target_words`."""
     probabilities: FloatArray
-    """[entry, 2]: p(target | source) and p(source | target)."""
+    """Each entry's probabilities [entry, FORWARD or BACKWARD]."""
 
     @cached_property
     def source_keys(self) -> KeyArray:
+        """The hash key of each of the source words."""
         return text_keys(self.source_words)
 
     @cached_property
-    def _lookup(self) -> tuple[IntArray, KeyArray, FloatArray, np.uint64]:
-        table = KeyTable(mix_arrays(self.source_keys[self.sources], text_keys(self.target_words)[self.targets]))
-        return table.cells, table.keys, self.probabilities[table.firsts], text_keys([NULL])[0]
+    def _table(self) -> _WordPairTable:
+        target_keys = text_keys(self.target_words)
+        table = KeyTable(mix_arrays(self.source_keys[self.sources], target_keys[self.targets]))
+        return _WordPairTable(table.cells, table.keys, self.probabilities[table.firsts], text_keys([NULL])[0])
 
     def lines(self) -> Iterator[str]:
-        columns = (
-            map(self.source_words.__getitem__, self.sources),
-            map(self.target_words.__getitem__, self.targets),
-            *self.probabilities.T,
-        )
-        return map("{}\t{}\t{:.5g}\t{:.5g}\n".format, *columns)
+        """Give the lines of a table file: the source word, the target word and both probabilities."""
+        sources = map(self.source_words.__getitem__, self.sources)
+        targets = map(self.target_words.__getitem__, self.targets)
+        forward, backward = self.probabilities.T
+        return map("{}\t{}\t{:.5g}\t{:.5g}\n".format, sources, targets, forward, backward)
 
     def score(self, analysis: Analysis, segments: IntArray, scores: FloatArray) -> None:
-        """Fill scores [candidate, 2] for some segments: mean log p(target word) and mean log p(source word)."""
-        words, source = analysis.slots[0], analysis.sources.tokens.head(MAX_WORDS)
-        tokens = words.tokens
-        target = (tokens.keys[words.starts], words.offsets, words.of_token, tokens.offsets, analysis.corpus.offsets)
-        in_parallel(_score, len(segments), segments, source.keys, source.offsets, *target, *self._lookup, scores)
+        """Score the candidates of some `segments` of an `analysis`, and add the results to `scores`.
+
+        A FORWARD score is the mean log-probability of the candidate's words, and a BACKWARD one that of the source's.
+
+        Shapes: scores [candidate, direction].
+        """
+        slots = analysis.slots[0]
+        source = analysis.sources.tokens.head(MAX_WORDS)
+        words = _SegmentWords(
+            source_keys=source.keys,
+            source_offsets=source.offsets,
+            slot_keys=slots.tokens.keys[slots.starts],
+            slot_offsets=slots.offsets,
+            slots=slots.of_token,
+            token_offsets=slots.tokens.offsets,
+            candidate_offsets=analysis.corpus.offsets,
+        )
+        in_parallel(_score, len(segments), segments, words, self._table, scores)
 
 
 @kernel
 def _score(
-    first: int,
-    last: int,
-    segments: IntArray,
-    source: KeyArray,
-    source_offsets: IntArray,
-    slot_words: KeyArray,
-    slot_offsets: IntArray,
-    slots: IntArray,
-    token_offsets: IntArray,
-    candidates: IntArray,
-    cells: IntArray,
-    keys: KeyArray,
-    probabilities: FloatArray,
-    null: np.uint64,
-    scores: FloatArray,
+    first: int, last: int, segments: IntArray, words: _SegmentWords, table: _WordPairTable, scores: FloatArray
 ) -> None:
+    """Look each source word up once with each of a segment's slots, on behalf of all its candidates."""
+    source_keys, source_offsets, slot_keys, slot_offsets, slots, token_offsets, candidate_offsets = words
+    cells, keys, probabilities, null = table
     for segment in segments[first:last]:
-        base, size = slot_offsets[segment], slot_offsets[segment + 1] - slot_offsets[segment]
-        length = source_offsets[segment + 1] - source_offsets[segment]
-        # Each distinct word of the segment is looked up once for all candidates; NULL comes last.
-        forward, backward = np.zeros(size + 1), np.zeros(size + 1)
-        for position in range(length + 1):
-            given = source[source_offsets[segment] + position] if position < length else null
-            for slot in range(size + 1):
-                entry = cells[probe(cells, keys, mix(given, slot_words[base + slot] if slot < size else null))]
-                forward[slot] += probabilities[entry, 0] if entry != ABSENT else 0.0
-                backward[slot] = probabilities[entry, 1] if entry != ABSENT else 0.0
-            for candidate in range(candidates[segment], candidates[segment + 1] if position < length else 0):
-                total, start, end = backward[size], token_offsets[candidate], token_offsets[candidate + 1]
-                for slot in slots[start:end]:
-                    total += backward[np.uint64(slot - base)]
-                scores[candidate, 1] += np.log(total / (end - start + 1) + FLOOR) / length
-        for slot in range(size):
-            forward[slot] = np.log(forward[slot] / (length + 1) + FLOOR)
-        for candidate in range(candidates[segment], candidates[segment + 1]):
-            start, end = token_offsets[candidate], token_offsets[candidate + 1]
-            for slot in slots[start:end]:
-                scores[candidate, 0] += forward[np.uint64(slot - base)] / (end - start)
+        candidates = range(candidate_offsets[segment], candidate_offsets[segment + 1])
+        first_slot = slot_offsets[segment]
+        slot_count = slot_offsets[segment + 1] - first_slot
+        source_length = source_offsets[segment + 1] - source_offsets[segment]
+        # On both sides NULL comes after the real words.
+        forward = np.zeros(slot_count + 1)  # p(slot | source word), summed over the source words so far
+        backward = np.zeros(slot_count + 1)  # p(the present source word | slot)
+        for position in range(source_length + 1):
+            source_word = source_keys[source_offsets[segment] + position] if position < source_length else null
+            for slot in range(slot_count + 1):
+                target_word = slot_keys[first_slot + slot] if slot < slot_count else null
+                entry = cells[probe(cells, keys, mix(source_word, target_word))]
+                forward[slot] += probabilities[entry, FORWARD] if entry != ABSENT else 0.0
+                backward[slot] = probabilities[entry, BACKWARD] if entry != ABSENT else 0.0
+            if position == source_length:
+                break
+            for candidate in candidates:
+                own_slots = slots[token_offsets[candidate] : token_offsets[candidate + 1]]
+                total = backward[slot_count]
+                for slot in own_slots:
+                    total += backward[u64(slot - first_slot)]
+                scores[candidate, BACKWARD] += np.log(total / (len(own_slots) + 1) + FLOOR) / source_length
+        for slot in range(slot_count):
+            forward[slot] = np.log(forward[slot] / (source_length + 1) + FLOOR)
+        for candidate in candidates:
+            own_slots = slots[token_offsets[candidate] : token_offsets[candidate + 1]]
+            for slot in own_slots:
+                scores[candidate, FORWARD] += forward[u64(slot - first_slot)] / len(own_slots)

@@ -9,7 +9,7 @@ MAX_RUNS = 100
 
 
 def support(text: str, others: str) -> float:
-    """Give the share of a text's runs of a few characters that the others have."""
+    """Give the share of the runs of a few characters in `text` that also occur in `others`."""
     dense = len(text.encode(errors="replace")) > DENSE_BYTES_PER_CHARACTER * len(text)
     size = DENSE_RUN if dense else RUN
     starts = range(0, len(text) - size + 1, len(text) // MAX_RUNS + 1)

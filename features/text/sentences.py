@@ -4,10 +4,13 @@ import sentencex
 
 
 def split_sentences(text: str, language: str | None) -> list[str]:
-    """The sentences of a text, each with the spacing that follows it, so that they join to the text."""
+    """Split a `text` by the rules of its `language`, or of English if that is not known.
+
+    Each sentence keeps the spacing that follows it, so that they join to the text.
+    """
     sentences: list[str] = []
     for piece in sentencex.segment(language or "en", text):
-        if sentences and not (piece.strip() and sentences[-1].strip()):
+        if sentences and (not piece.strip() or not sentences[-1].strip()):
             sentences[-1] += piece
         else:
             sentences.append(piece)
