@@ -1,6 +1,7 @@
 """Aligning every candidate of a segment with the chosen one."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,47 +12,60 @@ from sysselect.features.pool import Pool
 
 UNMATCHED = -1
 MAX_WORDS = 2048
-
-
-@kernel
-def _partners(
-    first: int,
-    last: int,
-    words: IntArray,
-    offsets: IntArray,
-    pivots: IntArray,
-    donors: BoolArray,
-    types: int,
-    partners: IntArray,
-) -> None:
-    masks = np.zeros(types, np.uint64)
-    for text in range(first, last):
-        if donors[text]:
-            pivot = words[offsets[pivots[text]] : offsets[pivots[text] + 1]]
-            theirs, own = (np.zeros(len(pivot), np.int32), np.zeros(offsets[text + 1] - offsets[text], np.int32))
-            align(pivot, words, offsets[text : text + 2], masks, theirs, own)
-            partner = 0
-            for token in range(len(own)):
-                if own[token] == MATCH:
-                    while theirs[partner] != MATCH:
-                        partner += 1
-                    partners[offsets[text] + token], partner = partner, partner + 1
+"""An alignment's time and memory grow with the product of two lengths, so a longer text takes no part in fusing."""
 
 
 @dataclass(frozen=True)
 class Alignment:
+    """The words that each candidate of a pool shares with its segment's choice."""
+
     pool: Pool
     choices: IntArray
-    """[segment]"""
+    """The chosen candidate of each segment."""
     donors: BoolArray
-    """[candidate]: whether it may give text to the choice."""
+    """Whether each candidate may give text to the choice."""
     partners: IntArray
-    """[token]: the word of the choice that it matches, counted from the choice's start, or UNMATCHED."""
+    """The word of the choice that each token matches, counted from the choice's start, or UNMATCHED."""
+
+
+class _AlignedTexts(NamedTuple):
+    """The words of all candidates, and what each is aligned with."""
+
+    words: IntArray  # [token]
+    offsets: IntArray  # [candidate + 1]
+    types: int  # the size of the vocabulary
+    choices: IntArray  # [candidate]: its segment's choice
+    donors: BoolArray  # [candidate]: whether it is aligned at all
 
 
 def align_with_choices(pool: Pool, choices: IntArray) -> Alignment:
-    tokens, pivots = pool.analysis.candidates.tokens, choices[pool.analysis.corpus.segment]
+    """Align the sound, eligible candidates of a `pool` with their segment's one of the `choices`, if that is such."""
+    tokens = pool.analysis.candidates.tokens
+    choice_of_candidate = choices[pool.analysis.corpus.segment]
     usable = pool.eligible & (pool.faults == 0) & (tokens.lengths <= MAX_WORDS)
-    donors, partners = usable & usable[pivots], np.full(len(tokens.ids), UNMATCHED, np.int32)
-    in_parallel(_partners, len(tokens), tokens.ids, tokens.offsets, pivots, donors, len(tokens.types), partners)
+    donors = usable & usable[choice_of_candidate]
+    partners = np.full(len(tokens.ids), UNMATCHED, np.int32)
+    texts = _AlignedTexts(tokens.ids, tokens.offsets, len(tokens.types), choice_of_candidate, donors)
+    in_parallel(_find_partners, len(tokens), texts, partners)
     return Alignment(pool, choices, donors, partners)
+
+
+@kernel
+def _find_partners(first: int, last: int, texts: _AlignedTexts, partners: IntArray) -> None:
+    """Pair the n-th matched word of each donor with the n-th matched word of its choice."""
+    words, offsets, types, choices, donors = texts
+    masks = np.zeros(types, np.uint64)
+    for donor in range(first, last):
+        if not donors[donor]:
+            continue
+        choice_words = words[offsets[choices[donor]] : offsets[choices[donor] + 1]]
+        choice_edits = np.zeros(len(choice_words), np.int32)
+        donor_edits = np.zeros(offsets[donor + 1] - offsets[donor], np.int32)
+        align(choice_words, words, offsets[donor : donor + 2], masks, choice_edits, donor_edits)
+        partner = 0
+        for token in range(len(donor_edits)):
+            if donor_edits[token] == MATCH:
+                while choice_edits[partner] != MATCH:
+                    partner += 1
+                partners[offsets[donor] + token] = partner
+                partner += 1

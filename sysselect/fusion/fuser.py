@@ -1,8 +1,8 @@
 """Fusing a chunk: swapping sentences and spans into the choices, and putting the result past the guards."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -10,28 +10,23 @@ import numpy as np
 from sysselect.dataset import Segment
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, offsets_of
-from sysselect.features.arrays.kernels import in_parallel
 from sysselect.features.pool import Pool, build_pool
 from sysselect.features.posterior.model import Evidence, PosteriorModel, posteriors, trust_of
 from sysselect.fusion.alignment import UNMATCHED, align_with_choices
-from sysselect.fusion.integrity import ENCLOSERS, skeleton
-from sysselect.fusion.search import take_swaps
-from sysselect.fusion.sentences import sentence_groups
-from sysselect.fusion.spans import ANCHOR, DONOR, DONOR_END, DONOR_START, END, START, side_sums, span_swaps
+from sysselect.fusion.assembly import Assembler, CandidatePiece
+from sysselect.fusion.search import SwapOffers, ValuedNGrams, take_swaps
+from sysselect.fusion.sentences import SentenceGroup, sentence_groups
+from sysselect.fusion.spans import span_swaps
+from sysselect.fusion.swaps import NO_ANCHOR, SWAP, Swap, SwapArray, added_sizes, dropped_sizes, side_sums
 from sysselect.model.fusion import Fusion, Span
 from sysselect.pipeline.chunks import Block, build_corpus
 
-Piece = tuple[int, str]
-"""A candidate, and a stretch of its text."""
-
 WITNESSES = 2
+"""The guards judge a text beside others. So many trusted candidates are enough, and cost less than all of them."""
+
 # A sentence comes only from a candidate that the model rates nearly as high, and that words it much the same.
 MAX_DONOR_DEFICIT = 2.0
 MIN_SENTENCE_OVERLAP = 0.6
-
-
-def _trigrams(words: list[int]) -> set[tuple[int, ...]]:
-    return set(zip(words, words[1:], words[2:], strict=False))
 
 
 class Fuser:
@@ -40,130 +35,114 @@ class Fuser:
     def __init__(
         self, pool: Pool, scores: FloatArray, choices: IntArray, model: PosteriorModel, wanted: BoolArray | None = None
     ) -> None:
-        """`scores` [candidate] are the model's. `wanted` [segment] limits the work to some segments."""
-        self.pool, self.scores, self.choices, self.model = pool, scores, choices, model
-        self.corpus, self.tokens = pool.analysis.corpus, pool.analysis.candidates.tokens
+        """Prepare to improve the `choices` [segment] that the `scores` [candidate] made from a `pool`.
+
+        The `model` says what each n-gram is worth. `wanted` [segment] limits the work to some segments.
+        """
+        self.pool = pool
+        self.scores = scores
+        self.choices = choices
+        self.model = model
         self.wanted = np.ones(len(choices), bool) if wanted is None else wanted
+        self.corpus = pool.analysis.corpus
+        self.tokens = pool.analysis.candidates.tokens
         self.alignment = align_with_choices(pool, choices)
-        self._offsets = cache(lambda candidate: self.tokens.spans(candidate, self.corpus.texts[candidate]))
-
-        # The slots of all orders in one run, each with the first slot of its n-gram and its expected worth.
-        tables, probabilities = (pool.analysis.slots, posteriors(Evidence(pool, trust_of(pool, model.trust)), model))
-        bases, repeated = offsets_of(map(len, tables)), np.concatenate([table.repeated for table in tables])
-        self.slots = np.array([table.of_token + base for table, base in zip(tables, bases, strict=False)])
-        self.heads = np.maximum.accumulate(np.where(repeated, 0, np.arange(len(repeated))))
-        self.worths = np.concatenate([worth * each for worth, each in zip(model.worths, probabilities, strict=True)])
-
-    @cached_property
-    def _sentence_swaps(self) -> IntArray:
-        rows, bases = [], self.tokens.offsets.tolist()
-        for group in sentence_groups(self.alignment, self.wanted):
-            (choice, (start, end, own)), *others = group.versions.items()
-            rows += [
-                (donor, bases[choice] + start, bases[choice] + end, bases[donor] + first, bases[donor] + last, 0)
-                for donor, (first, last, text) in others
-                if text != own and first < last and self.scores[donor] > self.scores[choice] - MAX_DONOR_DEFICIT
-            ]
-        swaps = np.array(rows, np.int64).reshape(-1, ANCHOR + 1)
-        matched = side_sums(swaps, (self.alignment.partners != UNMATCHED) * 1)[1]
-        sizes = swaps[:, END] - swaps[:, START] + swaps[:, DONOR_END] - swaps[:, DONOR_START]
-        return swaps[2 * matched >= MIN_SENTENCE_OVERLAP * sizes]
-
-    @cached_property
-    def _span_swaps(self) -> IntArray:
-        return span_swaps(self.alignment, self.wanted)
-
-    def _take(self, fusion: Fusion) -> IntArray:
-        """The swaps to make, in the order of the text."""
-        none = np.empty((0, ANCHOR + 1), np.int64)
-        swaps = np.vstack(
-            [self._sentence_swaps if fusion.sentences else none, self._span_swaps if fusion.spans else none]
-        )
-        segments = self.corpus.segment[swaps[:, DONOR]]
-        swaps, bounds = (
-            swaps[np.lexsort((swaps[:, START], segments))],
-            offsets_of(np.bincount(segments, minlength=len(self.corpus))),
-        )
-        growth = swaps[:, DONOR_END] - swaps[:, DONOR_START] - swaps[:, END] + swaps[:, START]
-        costs = fusion.margin + (self.model.word_cost + fusion.extra_word_cost) * growth
-        taken, counts = np.zeros(len(swaps), bool), np.zeros(len(self.heads), np.int32)
-        text = self.choices, self.tokens.ids, self.tokens.offsets, self.slots, self.heads, self.worths
-        in_parallel(take_swaps, len(self.choices), swaps, bounds, costs, *text, counts, taken)
-        return swaps[taken]
-
-    def _stretch(self, candidate: int, start: int, end: int, anchored: bool) -> slice | None:
-        """The characters of some tokens, with the spacing up to any anchors; None if they cannot be found."""
-        spans, base = self._offsets(candidate), self.tokens.offsets[candidate]
-        if any(first == last for first, last in spans):
-            return None
-        start, end = start - base, end - base
-        first = spans[start - 1][1] if anchored and start else spans[start][0]
-        return slice(first, spans[end][0] if anchored and end < len(spans) else spans[end - 1][1])
-
-    def _attested(self, segment: int, swaps: Iterable[list[int]]) -> list[list[int]]:
-        """The swaps, less those of sentences whose seams would make a trigram that no candidate has."""
-        ids, offsets, choice = self.tokens.ids, self.tokens.offsets, self.choices[segment]
-        first, last = self.corpus.offsets[segment : segment + 2]
-        known = cache(
-            lambda: {
-                gram for at in range(first, last) for gram in _trigrams(ids[offsets[at] : offsets[at + 1]].tolist())
-            }
-        )
-        kept, words, position = [], list[int](), offsets[choice]
-        for swap in swaps:
-            so_far = words + ids[position : swap[START]].tolist() + ids[swap[DONOR_START] : swap[DONOR_END]].tolist()
-            if swap[ANCHOR] or known() >= _trigrams(so_far + ids[swap[END] : offsets[choice + 1]][:2].tolist()):
-                kept.append(swap)
-                words, position = so_far, swap[END]
-        return kept
-
-    def _assemble(self, choice: int, swaps: Sequence[list[int]]) -> list[Piece]:
-        """Make all the swaps if that does no harm, or else those that have no quotes or brackets."""
-        texts, edits = self.corpus.texts, []
-        for donor, start, end, donor_start, donor_end, anchor in swaps:
-            old = self._stretch(choice, start, end, anchor > 0)
-            new = self._stretch(donor, donor_start, donor_end, anchor > 0)
-            if old and new:
-                edits.append((old, donor, texts[donor][new]))
-        plain = [edit for edit in edits if not ENCLOSERS.search(texts[choice][edit[0]] + edit[2])]
-        for attempt in filter(None, (edits, plain)):
-            pieces, position = [], 0
-            for old, donor, text in attempt:
-                pieces += [(choice, texts[choice][position : old.start]), (donor, text)]
-                position = old.stop
-            pieces.append((choice, texts[choice][position:]))
-            if skeleton("".join(text for _, text in pieces)) == skeleton(texts[choice]):
-                return [piece for piece in pieces if piece[1]]
-        return []
+        self._ngrams = _value_ngrams(pool, model)
+        self._assembler = Assembler(self.corpus, self.tokens)
 
     def fuse(self, fusion: Fusion) -> dict[int, list[Span]]:
-        """The spans of each segment whose text changes and passes the guards."""
-        corpus = self.corpus
-        by_segment = groupby(self._take(fusion).tolist(), key=lambda swap: int(corpus.segment[swap[DONOR]]))
-        pieces = {
-            segment: self._assemble(int(self.choices[segment]), self._attested(segment, own))
-            for segment, own in by_segment
-        }
-        texts = {segment: "".join(text for _, text in own) for segment, own in pieces.items() if own}
-        return {
-            segment: [
-                Span("".join(text for _, text in run), int(corpus.positions[candidate] - corpus.offsets[segment]))
-                for candidate, run in groupby(pieces[segment], key=lambda piece: piece[0])
-            ]
-            for segment in self._sound(texts)
-        }
+        """Give the spans of each segment whose text changes with the parameters `fusion`, and passes the guards."""
+        swaps = map(Swap._make, self._take(fusion).tolist())
+        pieces = {}
+        for segment, own_swaps in groupby(swaps, key=lambda swap: int(self.corpus.segment[swap.donor])):
+            pieces[segment] = self._assembler.assemble(int(self.choices[segment]), own_swaps)
+        texts = {segment: "".join(piece.text for piece in own) for segment, own in pieces.items() if own}
+        return {segment: self._spans(segment, pieces[segment]) for segment in self._sound(texts)}
+
+    @cached_property
+    def _span_swaps(self) -> SwapArray:
+        return span_swaps(self.alignment, self.wanted)
+
+    @cached_property
+    def _sentence_swaps(self) -> SwapArray:
+        groups = sentence_groups(self.alignment, self.wanted)
+        swaps = np.array([swap for group in groups for swap in self._swaps_of(group)], SWAP)
+        _, matched = side_sums(swaps, self.alignment.partners != UNMATCHED)
+        return swaps[2 * matched >= MIN_SENTENCE_OVERLAP * (dropped_sizes(swaps) + added_sizes(swaps))]
+
+    def _swaps_of(self, group: SentenceGroup) -> Iterator[Swap]:
+        """Offer each other version of some sentences whose candidate scores well enough."""
+        offsets = self.tokens.offsets
+        choice, *donors = group.versions
+        old = group.versions[choice]
+        for donor in donors:
+            new = group.versions[donor]
+            scores_well = self.scores[donor] > self.scores[choice] - MAX_DONOR_DEFICIT
+            if scores_well and new.text != old.text and new.start < new.end:
+                yield Swap(
+                    donor=donor,
+                    start=offsets[choice] + old.start,
+                    end=offsets[choice] + old.end,
+                    donor_start=offsets[donor] + new.start,
+                    donor_end=offsets[donor] + new.end,
+                    anchor=NO_ANCHOR,
+                )
+
+    def _take(self, fusion: Fusion) -> SwapArray:
+        """Choose the swaps to make, in the order of the text."""
+        offered = [np.empty(0, SWAP)]
+        if fusion.sentences:
+            offered.append(self._sentence_swaps)
+        if fusion.spans:
+            offered.append(self._span_swaps)
+        swaps = np.concatenate(offered)
+        segments = self.corpus.segment[swaps["donor"]]
+        swaps = swaps[np.lexsort((swaps["start"], segments))]
+        offsets = offsets_of(np.bincount(segments, minlength=len(self.corpus)))
+        growth = added_sizes(swaps) - dropped_sizes(swaps)
+        costs = fusion.margin + (self.model.word_cost + fusion.extra_word_cost) * growth
+        return swaps[take_swaps(SwapOffers(self.choices, offsets, swaps, costs), self._ngrams)]
+
+    def _spans(self, segment: int, pieces: Sequence[CandidatePiece]) -> list[Span]:
+        """Join the neighbouring pieces of one candidate, and name it by its place among the texts as given."""
+        spans = []
+        for candidate, run in groupby(pieces, key=lambda piece: piece.candidate):
+            position = int(self.corpus.positions[candidate] - self.corpus.offsets[segment])
+            spans.append(Span("".join(piece.text for piece in run), position))
+        return spans
 
     def _sound(self, texts: Mapping[int, str]) -> list[int]:
-        """The segments whose new text is eligible beside the choice and the candidates with the most votes."""
+        """Give the segments whose new text has no fault, and is eligible beside the segment's witnesses."""
         if not texts:
             return []
-        corpus, votes, segments = self.corpus, self.pool.votes, []
-        for segment, text in texts.items():
-            first, last = corpus.offsets[segment : segment + 2]
-            trusted = first + np.argsort(-votes[first:last], kind="stable")[:WITNESSES]
-            witnesses = [corpus.texts[each] for each in (self.choices[segment], *trusted) if votes[each]]
-            segments.append(Segment([text, *witnesses], source=corpus.sources[segment] if corpus.sources else None))
+        sources = self.corpus.sources
+        segments = [
+            Segment([text, *self._witnesses(segment)], source=sources[segment] if sources else None)
+            for segment, text in texts.items()
+        ]
         trial = build_corpus([Block(segments, 0)], ())
         pool = build_pool(Analysis(trial, replace(self.pool.analysis.settings, weights={})), self.pool.ensemble)
-        new = np.argsort(trial.positions)[trial.offsets[:-1]]
-        return [segment for segment, at in zip(texts, new, strict=True) if pool.eligible[at] and not pool.faults[at]]
+        # A corpus sorts its candidates, and each new text was given first.
+        new_texts = np.argsort(trial.positions)[trial.offsets[:-1]]
+        passes = pool.eligible[new_texts] & (pool.faults[new_texts] == 0)
+        return [segment for segment, passed in zip(texts, passes, strict=True) if passed]
+
+    def _witnesses(self, segment: int) -> list[str]:
+        """Give the texts of the choice and of the candidates with the most votes, if they have any."""
+        votes = self.pool.votes
+        first, last = self.corpus.offsets[segment : segment + 2]
+        trusted = first + np.argsort(-votes[first:last], kind="stable")[:WITNESSES]
+        return [self.corpus.texts[candidate] for candidate in (self.choices[segment], *trusted) if votes[candidate]]
+
+
+def _value_ngrams(pool: Pool, model: PosteriorModel) -> ValuedNGrams:
+    """Number the slots of all orders in one run, and give each its worth times its posterior probability."""
+    tokens = pool.analysis.candidates.tokens
+    tables = pool.analysis.slots
+    first_slots = offsets_of(map(len, tables))[:-1]
+    slots = np.array([table.of_token + first for table, first in zip(tables, first_slots, strict=True)])
+    repeated = np.concatenate([table.repeated for table in tables])
+    heads = np.maximum.accumulate(np.where(repeated, 0, np.arange(len(repeated))))
+    probabilities = posteriors(Evidence(pool, trust_of(pool, model.trust)), model)
+    worths = [worth * probability for worth, probability in zip(model.worths, probabilities, strict=True)]
+    return ValuedNGrams(tokens.ids, tokens.offsets, slots, heads, np.concatenate(worths))

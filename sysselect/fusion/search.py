@@ -1,102 +1,127 @@
 """Taking swaps, best first, by the change in the n-gram matches that the posteriors expect."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
-from sysselect.features.arrays.kernels import i64, kernel
+from sysselect.features.arrays.kernels import i64, in_parallel, kernel
 from sysselect.features.metrics.ngrams import WORD_ORDERS
-from sysselect.fusion.spans import ANCHOR, DONOR, DONOR_END, DONOR_START, END, START
+from sysselect.fusion.swaps import SwapArray
+
+# What is done to the counts: an n-gram is added or removed, and a swap is made or taken back.
+ADD = i64(1)
+REMOVE = i64(-1)
+
+MIN_LEAD = 1e-6
+"""Gains that are closer than this differ only by rounding, so the earlier swap wins."""
+NO_SWAP = -1
+
+
+class ValuedNGrams(NamedTuple):
+    """The words of all candidates, and what their n-grams are worth. The slots of all orders are in one run."""
+
+    words: IntArray  # [token]
+    offsets: IntArray  # [candidate + 1]
+    slots: IntArray  # [order, token]: the slot of the n-gram that starts at a token
+    heads: IntArray  # [slot]: the slot of the first occurrence of its n-gram
+    worths: FloatArray  # [slot]: the expected gain of having it
+
+
+class SwapOffers(NamedTuple):
+    """The swaps that each segment may take."""
+
+    choices: IntArray  # [segment]
+    offsets: IntArray  # [segment + 1], of the swaps
+    swaps: SwapArray
+    costs: FloatArray  # [swap]: the gain that it must exceed
+
+
+def take_swaps(offers: SwapOffers, ngrams: ValuedNGrams) -> BoolArray:
+    """Tell which of the `offers` to take: the best first, while their gain in `ngrams` exceeds their cost.
+
+    No swap is taken that touches the words or the anchors of one that has been taken.
+    """
+    taken = np.zeros(len(offers.swaps), bool)
+    counts = np.zeros(len(ngrams.heads), np.int32)
+    in_parallel(_take, len(offers.choices), offers, ngrams, counts, taken)
+    return taken
 
 
 @kernel
-def _count(
-    slots: IntArray, first: int, last: int, step: int, heads: IntArray, worths: FloatArray, counts: IntArray
-) -> float:
-    """Add or remove the n-grams that start at some tokens; return the change in expected gain."""
-    change = 0.0
-    for token in range(first, last):
-        head = heads[slots[token]]
-        slot = head + counts[head] - (step < 0)
-        counts[head] += step
-        if head <= slot < len(heads) and heads[slot] == head:
-            change += step * worths[slot]
-    return change
+def _take(first: int, last: int, offers: SwapOffers, ngrams: ValuedNGrams, counts: IntArray, taken: BoolArray) -> None:
+    """`counts` [slot] holds, at each n-gram's head, how often the text has it with the swaps so far."""
+    for segment in range(first, last):
+        base = offers.offsets[segment]
+        swaps = offers.swaps[base : offers.offsets[segment + 1]]
+        if len(swaps) == 0:
+            continue
+        choice = offers.choices[segment]
+        for order in range(WORD_ORDERS):
+            _count(ngrams, order, ngrams.offsets[choice], ngrams.offsets[choice + 1] - order, ADD, counts)
+        # A swap is out of the race once its gain is no longer positive.
+        gains = np.full(len(swaps), np.inf)
+        while True:
+            best = NO_SWAP
+            for index in range(len(swaps)):
+                if gains[index] > 0:
+                    gains[index] = _apply(swaps[index], ADD, choice, ngrams, counts) - offers.costs[base + index]
+                    _apply(swaps[index], REMOVE, choice, ngrams, counts)
+                    if gains[index] > 0 and (best == NO_SWAP or gains[index] > gains[best] + MIN_LEAD):
+                        best = index
+            if best == NO_SWAP:
+                break
+            _apply(swaps[best], ADD, choice, ngrams, counts)
+            taken[base + best] = True
+            for index in range(len(swaps)):
+                if _clash(swaps[index], swaps[best]):
+                    gains[index] = 0
 
 
 @kernel
-def _apply(
-    swap: IntArray,
-    step: int,
-    choice: int,
-    words: IntArray,
-    offsets: IntArray,
-    slots: IntArray,
-    heads: IntArray,
-    worths: FloatArray,
-    counts: IntArray,
-) -> float:
-    """Make a swap in the counts (step 1) or take it back (-1); return the change in expected gain."""
-    donor, start, end, donor_start, donor_end = (
-        swap[DONOR],
-        swap[START],
-        swap[END],
-        swap[DONOR_START],
-        swap[DONOR_END],
-    )
+def _clash(one: np.void, other: np.void) -> bool:
+    """Tell whether two swaps overlap, or lie closer than the longer of their anchors."""
+    anchor = max(one["anchor"], other["anchor"])
+    return one["start"] < other["end"] + anchor and other["start"] < one["end"] + anchor
+
+
+@kernel
+def _apply(swap: np.void, step: int, choice: int, ngrams: ValuedNGrams, counts: IntArray) -> float:
+    """Make a swap in the counts (ADD) or take it back (REMOVE); return the change in expected gain."""
+    words = ngrams.words
+    offsets = ngrams.offsets
     # The donor's n-grams may reach out of the swap only as far as the choice has the same words there.
-    before = after = 0
-    while before < min(WORD_ORDERS, start - offsets[choice], donor_start - offsets[donor]):
-        if words[start - before - 1] != words[donor_start - before - 1]:
-            break
+    room_before = min(WORD_ORDERS, swap["start"] - offsets[choice], swap["donor_start"] - offsets[swap["donor"]])
+    before = 0
+    while before < room_before and words[swap["start"] - before - 1] == words[swap["donor_start"] - before - 1]:
         before += 1
-    while after < min(WORD_ORDERS, offsets[choice + 1] - end, offsets[donor + 1] - donor_end):
-        if words[end + after] != words[donor_end + after]:
-            break
+    room_after = min(WORD_ORDERS, offsets[choice + 1] - swap["end"], offsets[swap["donor"] + 1] - swap["donor_end"])
+    after = 0
+    while after < room_after and words[swap["end"] + after] == words[swap["donor_end"] + after]:
         after += 1
+
     change = 0.0
     for order in range(WORD_ORDERS):
-        first, last = max(start - order, offsets[choice]), min(end, offsets[choice + 1] - order)
-        change += _count(slots[order], first, last, -step, heads, worths, counts)
-        first, last = donor_start - min(order, before), donor_end - max(order - after, 0)
-        change += _count(slots[order], first, last, step, heads, worths, counts)
+        first_dropped = max(swap["start"] - order, offsets[choice])
+        last_dropped = min(swap["end"], offsets[choice + 1] - order)
+        change += _count(ngrams, order, first_dropped, last_dropped, -step, counts)
+        first_added = swap["donor_start"] - min(order, before)
+        last_added = swap["donor_end"] - max(order - after, 0)
+        change += _count(ngrams, order, first_added, last_added, step, counts)
     return change
 
 
 @kernel
-def take_swaps(
-    first: int,
-    last: int,
-    swaps: IntArray,
-    bounds: IntArray,
-    costs: FloatArray,
-    choices: IntArray,
-    words: IntArray,
-    offsets: IntArray,
-    slots: IntArray,
-    heads: IntArray,
-    worths: FloatArray,
-    counts: IntArray,
-    taken: BoolArray,
-) -> None:
-    """For each segment, take swaps best first while their gain exceeds their cost and they share no anchor's words."""
-    for segment in range(first, last):
-        own, choice = swaps[bounds[segment] : bounds[segment + 1]], choices[segment]
-        for order in range(WORD_ORDERS):
-            _count(slots[order], offsets[choice], offsets[choice + 1] - order, i64(1), heads, worths, counts)
-        gains, best = np.full(len(own), np.inf), 0
-        while best >= 0:
-            best = -1
-            for index in range(len(own)):
-                if gains[index] > 0:
-                    gains[index] = _apply(own[index], i64(1), choice, words, offsets, slots, heads, worths, counts)
-                    gains[index] -= costs[bounds[segment] + index]
-                    _apply(own[index], i64(-1), choice, words, offsets, slots, heads, worths, counts)
-                    if gains[index] > 0 and (best < 0 or gains[index] > gains[best] + 1e-6):
-                        best = index
-            if best >= 0:
-                _apply(own[best], i64(1), choice, words, offsets, slots, heads, worths, counts)
-                taken[bounds[segment] + best] = True
-                for index in range(len(own)):
-                    anchor = max(own[index, ANCHOR], own[best, ANCHOR])
-                    if own[index, START] < own[best, END] + anchor and own[best, START] < own[index, END] + anchor:
-                        gains[index] = 0
+def _count(ngrams: ValuedNGrams, order: int, first: int, last: int, step: int, counts: IntArray) -> float:
+    """ADD or REMOVE the n-grams of one order that start at some tokens; return the change in expected gain."""
+    heads = ngrams.heads
+    change = 0.0
+    for token in range(first, last):
+        head = heads[ngrams.slots[order, token]]
+        occurrence = counts[head] if step == ADD else counts[head] - 1
+        counts[head] += step
+        # An occurrence beyond those that the candidates have lacks a slot, and is worth nothing.
+        slot = head + occurrence
+        if head <= slot < len(heads) and heads[slot] == head:
+            change += step * ngrams.worths[slot]
+    return change
