@@ -1,10 +1,11 @@
 """The aligned corpus as files give it, one segment at a time, and the choices that go back to files."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import Protocol
 
+# Comparing candidates takes time in the square of their length and of their number, so both have a limit.
 MAX_CHARACTERS = 100_000
 MAX_CANDIDATES = 1_024
 
@@ -18,6 +19,7 @@ class Segment:
     """The system of each text; None where candidates have no identity, as in an n-best list."""
     source: str | None = None
     references: Sequence[str] = ()
+    """Empty where the file has no reference for this segment."""
     document: str | None = None
     id: str | None = None
     """What the file calls this segment, where it has a name."""
@@ -28,7 +30,7 @@ class Segment:
 
     @property
     def names(self) -> Sequence[str]:
-        """Of the candidates: their systems or, if they have none, their numbers from 1."""
+        """The candidates' names are their systems or, if they have none, their numbers from 1."""
         return self.systems or [str(number + 1) for number in range(len(self.texts))]
 
 
@@ -45,10 +47,10 @@ class Dataset:
     paths: tuple[Path, ...] = ()
     """Every file that is read, the first system's first."""
     template: "Template | None" = None
-    """The XML document that the segments came from, if they did."""
+    """The document that the segments came from, if its format can be written back."""
 
     def only(self, systems: Collection[str]) -> "Dataset":
-        """The dataset with some of its systems. A segment that has none of them gets a blank candidate."""
+        """Give the dataset with some of its systems. A segment that has none of them gets a blank candidate."""
         present = tuple(name for name in self.systems if name in systems)
 
         def narrow(segment: Segment) -> Segment:
@@ -63,6 +65,14 @@ class Dataset:
 
         return replace(self, segments=lambda: map(narrow, self.segments()), systems=present)
 
+    def without_markup(self, choice: "Choice") -> "Choice":
+        """Give the choice, and its source, as a format shows them that lacks the input's inline markup."""
+        if self.template is None:
+            return choice
+        segment = choice.segment
+        source = segment.source and self.template.plain(segment, segment.source)
+        return Choice(replace(segment, source=source), self.template.plain(segment, choice.text), choice.system)
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -74,10 +84,7 @@ class Choice:
 
 
 class Template(Protocol):
-    """An input document that can be written back with the choices as its translations."""
-
-    def write(self, file: BinaryIO, choices: Iterable[Choice]) -> None:
-        """Write the whole document."""
+    """What a reader keeps of its files, for the writer of the same format to fill with the choices."""
 
     def plain(self, segment: Segment, text: str) -> str:
-        """A text of this segment as formats without inline markup show it."""
+        """Give a text of this segment as formats without inline markup show it."""

@@ -1,19 +1,14 @@
 """Files in and out. Every reader gives the same Dataset; docs/formats.md states the formats and limits."""
 
 from sysselect.formats.atomic import atomic_output
-from sysselect.formats.delimited import write_table
+from sysselect.formats.glossary import read_glossary
 from sysselect.formats.lists import dataset_from_lists
 from sysselect.formats.names import SystemPath
 from sysselect.formats.nbest import format_nbest_entry, format_weights
 from sysselect.formats.reading import InputPaths, open_dataset
 from sysselect.formats.scores import with_scores
-from sysselect.formats.sidetables import (
-    Judgements,
-    read_document_scores,
-    read_glossary,
-    read_judgements,
-    read_segment_scores,
-)
+from sysselect.formats.sidetables import Judgements, read_document_scores, read_judgements, read_segment_scores
+from sysselect.formats.spreadsheets import write_table
 from sysselect.formats.text import read_lines
 from sysselect.formats.writing import check_output, write_choices
 

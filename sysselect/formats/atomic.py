@@ -14,7 +14,7 @@ from sysselect.formats.files import STANDARD_STREAM, compressed, is_descriptor
 
 @contextmanager
 def atomic_output(path: str | Path | None) -> Iterator[BinaryIO]:
-    """A binary file, compressed as its extension says, that takes the path's place when the block ends.
+    """Give a binary file, compressed as its extension says, that takes the path's place when the block ends.
 
     None and `-` are standard output. Devices and pipes cannot be replaced, so they are written as it goes.
     A failure to write is an InputError, except that BrokenPipeError passes through.
@@ -37,7 +37,7 @@ def atomic_output(path: str | Path | None) -> Iterator[BinaryIO]:
 
 
 def is_stream(path: str) -> bool:
-    """Whether the path is something other than a regular file or the place for a new one."""
+    """Tell whether the path is something other than a regular file or the place for a new one."""
     return is_descriptor(path) or (Path(path).exists() and not Path(path).is_file())
 
 

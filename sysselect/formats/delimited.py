@@ -1,29 +1,29 @@
-"""CSV and TSV as people and spreadsheets save them: the one reader and the one writer."""
+"""CSV and TSV as people and spreadsheets save them: the one reader of both."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
-from typing import BinaryIO
+from itertools import islice
 
+from sysselect.dataset import MAX_CHARACTERS
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
-from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of
+from sysselect.formats.registry import readable_format_of
+from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, too_long
 
 DELIMITERS = "\t,;|"
+# Far more than any title above a header takes.
 HEADER_SEARCH_LINES = 200
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
-_FORMULA = re.compile(r"[\t\r]|\s*[-+=@]")
-_NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
 
 
 def column_key(name: str) -> str:
-    """A column's name without its case, spaces, hyphens and underscores."""
+    """Give a column's name without its case, spaces, hyphens and underscores."""
     return re.sub(r"[\s_-]", "", name).casefold()
 
 
@@ -40,7 +40,7 @@ class DelimitedFile:
     header: tuple[str, ...]
 
     def rows(self) -> Iterator[Row]:
-        """The rows below the header, each as wide as it. Empty rows and repeats of the header are skipped."""
+        """Give the rows below the header, each as wide as it. Empty rows and repeats of the header are skipped."""
         lines = islice(lines_of(self.file, MAX_RECORD_CHARACTERS), self.header_line - 1, None)
         rows = _rows(self.file, lines, self.header_line, self.delimiter, self.quoted, self.spaced)
         _, header = next(rows)
@@ -58,8 +58,14 @@ class DelimitedFile:
                 del cells[width:]
             yield line, cells
 
+    def within_limit(self, line: int, cells: list[str]) -> list[str]:
+        """Give the cells of the row on this line, unless one is too long to be a segment."""
+        if max(map(len, cells)) > MAX_CHARACTERS:
+            raise self.file.error(line, too_long())
+        return cells
+
     def column(self, *keys: str) -> int | None:
-        """The one column with any of these keys, if there is one."""
+        """Find the one column with any of these keys, if there is one."""
         found = [index for index, name in enumerate(self.header) if column_key(name) in keys]
         if len(found) > 1:
             names = " and ".join(repr(self.header[index]) for index in found)
@@ -67,8 +73,9 @@ class DelimitedFile:
         return found[0] if found else None
 
 
-def read_table(file: InputFile, is_known: Callable[[str], bool]) -> DelimitedFile:
+def open_table(file: InputFile, is_known: Callable[[str], bool]) -> DelimitedFile:
     """Find the delimiter and the header, below any title. `is_known` recognises usual columns' keys."""
+    readable_format_of(file)
     lines = list(islice(lines_of(file, MAX_RECORD_CHARACTERS), HEADER_SEARCH_LINES))
     readings = []
     for delimiter in DELIMITERS:
@@ -92,37 +99,14 @@ def read_table(file: InputFile, is_known: Callable[[str], bool]) -> DelimitedFil
     return DelimitedFile(file, delimiter, quoted, spaced, line, tuple(cell.strip() for cell in cells))
 
 
-def write_table(file: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = "\t") -> None:
-    """Write UTF-8 rows. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    import csv
-
-    # The module quotes a CR only if its line end holds one, so it writes CRLF and the sink shortens that.
-    writer = csv.writer(_LineFeedSink(file), delimiter=delimiter, lineterminator="\r\n")
-    writer.writerows([_inert(cell) for cell in row] for row in chain([header], rows))
-
-
-@dataclass(frozen=True)
-class _LineFeedSink:
-    file: BinaryIO
-
-    def write(self, row: str) -> None:
-        self.file.write(row.removesuffix("\r\n").encode(errors="replace") + b"\n")
-
-
-def _inert(cell: object) -> object:
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
-        return f"'{cell}"
-    return cell
-
-
 def _filled(cells: Iterable[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+    return len([cell for cell in cells if cell.strip()])
 
 
 def _rows(
     file: InputFile, lines: Iterable[str], first: int, delimiter: str, quoted: bool, spaced: bool, strict: bool = True
 ) -> Iterator[Row]:
-    """The rows that are not empty, of lines numbered from `first`."""
+    """Give the rows that are not empty, of lines numbered from `first`."""
     if not quoted:
         yield from ((number, line.split(delimiter)) for number, line in enumerate(lines, first) if line.strip())
         return
@@ -146,7 +130,7 @@ def _rows(
 
 
 def _find_header(rows: Sequence[Row], is_known: Callable[[str], bool]) -> Row | None:
-    """The first row of several names that has a known one or spans the row below."""
+    """Find the first row of several names that has a known one or spans the row below."""
     in_doubt = False
     for index, (line, cells) in enumerate(rows):
         if _filled(cells) < 2:
@@ -167,7 +151,9 @@ def _find_header(rows: Sequence[Row], is_known: Callable[[str], bool]) -> Row | 
 def _tabs_use_quoting(file: InputFile, header_line: int) -> bool:
     """Tell a spreadsheet's TSV, where quotes wrap cells, from that of `paste`, where they are text."""
     widths = set()
-    stray = wrapping = plain_comma = False
+    stray = False  # A quotation mark that does not wrap its cell.
+    wrapping = False  # A wrapped cell that only a spreadsheet would write.
+    plain_comma = False  # A comma in a cell that is not wrapped.
     doubtful = None
     for number, line in islice(enumerate(lines_of(file, MAX_RECORD_CHARACTERS), 1), header_line - 1, None):
         if line.strip():

@@ -1,67 +1,46 @@
-"""Input files: their format by extension, their bytes, and a copy of a pipe to read again."""
+"""Input files: their bytes, as often as they are needed and always the same."""
 
+import io
+import os
 import sys
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
-from enum import Enum
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
-from typing import BinaryIO, Literal
+from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from sysselect.features.exceptions import InputError
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 STANDARD_STREAM = "-"
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
 
-class Format(Enum):
-    """The formats, with the names that messages give them."""
-
-    TEXT = "plain text"
-    TABLE = "a table"
-    JSON_LINES = "JSON Lines"
-    NBEST = "an n-best list"
-    WMT_XML = "WMT XML"
-    XLIFF = "XLIFF"
-
-
-EXTENSIONS = {
-    ".txt": Format.TEXT,
-    ".csv": Format.TABLE,
-    ".tsv": Format.TABLE,
-    ".jsonl": Format.JSON_LINES,
-    ".ndjson": Format.JSON_LINES,
-    ".nbest": Format.NBEST,
-    ".xml": Format.WMT_XML,
-    ".xlf": Format.XLIFF,
-    ".xliff": Format.XLIFF,
-    ".sdlxliff": Format.XLIFF,
-    ".mqxliff": Format.XLIFF,
-    ".mxliff": Format.XLIFF,
-}
-# Localisation formats that would else pass for plain text, with their syntax taken for translations.
-UNSUPPORTED = (".po", ".pot", ".tmx", ".resx", ".strings", ".properties", ".srt")
-
-
 def compression(path: str) -> str:
-    """The compression suffix in lower case, or the empty string."""
+    """Give the path's compression suffix in lower case, or the empty string."""
     suffix = PurePath(path).suffix.lower()
     return suffix if suffix in COMPRESSIONS else ""
 
 
 def extension(path: str) -> str:
-    """The suffix before any compression suffix, in lower case."""
+    """Give the suffix before any compression suffix, in lower case."""
     return PurePath(PurePath(path).stem if compression(path) else path).suffix.lower()
 
 
-def format_of(path: str | None) -> Format:
-    """The format that a path's extension names; plain text for every other path."""
-    return EXTENSIONS.get(extension(path or ""), Format.TEXT)
-
-
 def is_descriptor(path: str) -> bool:
-    """Whether the path stands for an open file descriptor, as those of `<(command)` do."""
+    """Tell whether the path stands for an open file descriptor, as those of `<(command)` do."""
     return path == STANDARD_STREAM or path.startswith(("/dev/fd/", "/dev/std", "/proc/self/fd/"))
+
+
+def identity(path: str | Path) -> tuple[int, int] | None:
+    """Give what all spellings of a regular file's path, and all links to it, have in common; None for other paths."""
+    if is_descriptor(str(path)) or not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises without permission.)
+        return None
+    status = Path(path).stat()
+    return status.st_dev, status.st_ino
 
 
 @contextmanager
@@ -77,25 +56,69 @@ def compressed(file: BinaryIO, path: str, mode: Literal["rb", "wb"]) -> Iterator
 
 
 class InputFile:
-    """A file that can be read from its start many times, even if it is a pipe."""
+    """A file that can be read from its start many times, even if it is a pipe. It is refused if it changes."""
 
     def __init__(self, name: str | Path, encoding: str = "utf-8") -> None:
         self.name = str(name)
         self.encoding = encoding
-        self._stored = Path(name)
+        self._stored = Path(name).absolute()
+        self._checksum: int | None = None
         try:
-            if self._stored.is_dir():
-                raise InputError(f"{self} is a folder; name the files in it")
             if self.name == STANDARD_STREAM:
                 self._spool(sys.stdin.buffer)
+            elif self._stored.is_dir():
+                raise InputError(f"{self} is a folder; name the files in it")
             elif is_descriptor(self.name) or not self._stored.is_file():
                 with self._stored.open("rb") as pipe:
                     self._spool(pipe)
+            self._version = _version(self._stored.stat())
         except OSError as error:
             raise InputError(f"cannot read {self}: {error.strerror}") from error
 
     def __str__(self) -> str:
         return "standard input" if self.name == STANDARD_STREAM else self.name
+
+    def blocks(self, size: int) -> Generator[bytes, None, None]:
+        """Give the decompressed bytes, `size` at a time. An empty file is refused."""
+        length = 0
+        checksum = 0
+        try:
+            with io.BufferedReader(_Cursor(self)) as stored, compressed(stored, self.name, "rb") as file:
+                while block := file.read(size):
+                    length += len(block)
+                    checksum = zlib.crc32(block, checksum)
+                    yield block
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:  # Each decompressor has error classes of its own.
+            raise InputError(f"cannot read {self}: {getattr(error, 'strerror', None) or error}") from error
+        # A file's time is too coarse to show every change, and tools that copy files put it back.
+        if self._checksum not in (None, checksum):
+            raise self._changed()
+        self._checksum = checksum
+        if not length:
+            raise InputError(f"{self} is empty")
+
+    def start(self, size: int) -> bytes:
+        """Give the first `size` decompressed bytes."""
+        with closing(self.blocks(size)) as blocks:
+            return next(blocks)
+
+    def error(self, line: int | None, cause: str) -> InputError:
+        """Give the refusal of one of this file's lines, counted from 1."""
+        return InputError(f"{self}, line {line}: {cause}")
+
+    def read_at(self, position: int, buffer: "WriteableBuffer") -> int:
+        """Fill the buffer with the stored bytes from `position` on, and give their number."""
+        with self._stored.open("rb") as stored:
+            stored.seek(position)
+            count = stored.readinto(buffer)
+            if _version(os.fstat(stored.fileno())) != self._version:
+                raise self._changed()
+        return count
+
+    def _changed(self) -> InputError:
+        return InputError(f"{self} changed while it was being read; run the command again when the file is complete")
 
     def _spool(self, pipe: BinaryIO) -> None:
         import shutil
@@ -106,19 +129,22 @@ class InputFile:
             weakref.finalize(self, self._stored.unlink, missing_ok=True)
             shutil.copyfileobj(pipe, copy)
 
-    def blocks(self, size: int) -> Iterator[bytes]:
-        """The decompressed bytes, `size` at a time. An empty file is refused."""
-        try:
-            with self._stored.open("rb") as stored, compressed(stored, self.name, "rb") as file:
-                block = first = file.read(size)
-                while block:
-                    yield block
-                    block = file.read(size)
-        except Exception as error:  # Each decompressor has error classes of its own.
-            raise InputError(f"cannot read {self}: {getattr(error, 'strerror', None) or error}") from error
-        if not first:
-            raise InputError(f"{self} is empty")
 
-    def error(self, line: int | None, cause: str) -> InputError:
-        """The refusal of one of this file's lines, counted from 1."""
-        return InputError(f"{self}, line {line}: {cause}")
+class _Cursor(io.RawIOBase):
+    """A place in a file. It holds no descriptor between reads, since there may be more systems than descriptors."""
+
+    def __init__(self, file: InputFile) -> None:
+        self._file = file
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        count = self._file.read_at(self._position, buffer)
+        self._position += count
+        return count
+
+
+def _version(status: os.stat_result) -> tuple[int, int]:
+    return status.st_size, status.st_mtime_ns

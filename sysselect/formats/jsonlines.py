@@ -1,20 +1,21 @@
 """JSON Lines as in WMT25: `doc_id`, `src_text`, and `tgt_text` by system."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import msgspec
 
 from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.features.text.tags import standard_tag
+from sysselect.formats.declared_languages import common_source_language, one_target_language
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, is_reference, respell
+from sysselect.formats.registry import ReadRequest, Writer
 from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, too_long
 
 # An id such as en-de_DE_#_news_#_name_#_3 holds the languages, the document and the paragraph's number.
-_ID_LANGUAGES = re.compile(r"([a-z]{2,3})(?:_\w+)?-([a-z]{2,3})\w*_#_")
+_ID_LANGUAGES = re.compile(r"([a-z]{2,3})(?:_\w+)?-([a-z]{2,3}\w*)_#_")
 _PARAGRAPH_ID = re.compile(r"((?:[^#]+_#_){2}.+)_#_\d+")
 
 
@@ -26,26 +27,31 @@ class _Record(msgspec.Struct, omit_defaults=True, kw_only=True):
     tgt_text: dict[str, str | None]
 
 
-class _Output(_Record, kw_only=True):
+class _ChoiceRecord(_Record, kw_only=True):
     system: str | None
 
 
-def read_json_lines(file: InputFile, known: Sequence[str]) -> Dataset:
-    """A system that a line lacks, or gives as null, is absent from that segment; a reference is blank."""
+def read_json_lines(request: ReadRequest) -> Dataset:
+    """Read one file. A system or a reference that a line lacks, or gives as null, is absent from that segment."""
+    file = request.file
     keys: set[str] = set()
-    languages = set()
-    for record in _records(file):
+    source_tags = set()
+    first_line_by_target_tag: dict[str | None, int] = {}
+    for number, record in _records(file):
         keys.update(record.tgt_text)
-        languages.add(_languages(record))
+        source_tag, target_tag = _language_tags(record)
+        source_tags.add(source_tag)
+        first_line_by_target_tag.setdefault(target_tag, number)
+    target_language = one_target_language((tag, f"{file}, line {at}") for tag, at in first_line_by_target_tag.items())
     references = sorted(filter(is_reference, keys))
     spelled = sorted(keys.difference(references))
     if not spelled:
         raise InputError(f"{file} has no system in any line's tgt_text")
-    key_of = dict(sorted(zip(respell(spelled, known), spelled, strict=True)))
+    key_of = dict(sorted(zip(respell(spelled, request.known_systems), spelled, strict=True)))
     systems = tuple(key_of)
 
     def segments() -> Iterator[Segment]:
-        for record in _records(file):
+        for _, record in _records(file):
             texts = record.tgt_text
             present = {name: text for name, key in key_of.items() if (text := texts.get(key)) is not None}
             present = present or dict.fromkeys(systems, "")
@@ -55,32 +61,36 @@ def read_json_lines(file: InputFile, known: Sequence[str]) -> Dataset:
                 tuple(present.values()),
                 systems if len(present) == len(systems) else tuple(present),
                 record.src_text,
-                [texts.get(key) or "" for key in references],
+                tuple(text for key in references if (text := texts.get(key)) and text.strip()),
                 paragraph[1] if paragraph else document,
                 document if paragraph else None,
             )
 
-    return Dataset(segments, systems, *(languages.pop() if len(languages) == 1 else (None, None)))
+    return Dataset(segments, systems, common_source_language(source_tags), target_language)
 
 
-def write_json_lines(file: BinaryIO, dataset: Dataset, choices: Iterable[Choice]) -> None:
-    """Write lines that can be read back as one system, with the chosen engine under `system`."""
+def lines_writer(path: str, dataset: Dataset) -> Writer:
+    """Give the writer of lines that can be read back as one system, with the chosen engine under `system`."""
     encode = msgspec.json.Encoder().encode
-    for choice in choices:
-        segment = choice.segment
-        paragraph = _PARAGRAPH_ID.fullmatch(segment.id or "")
-        record = _Output(
-            doc_id=segment.id if paragraph and paragraph[1] == segment.document else segment.document,
-            src_lang=dataset.source_language,
-            tgt_lang=dataset.target_language,
-            src_text=segment.source,
-            tgt_text={OUTPUT_SYSTEM: choice.text},
-            system=choice.system,
-        )
-        file.write(encode(record) + b"\n")
+
+    def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
+        for choice in map(dataset.without_markup, choices):
+            segment = choice.segment
+            paragraph = _PARAGRAPH_ID.fullmatch(segment.id or "")
+            record = _ChoiceRecord(
+                doc_id=segment.id if paragraph and paragraph[1] == segment.document else segment.document,
+                src_lang=dataset.source_language,
+                tgt_lang=dataset.target_language,
+                src_text=segment.source,
+                tgt_text={OUTPUT_SYSTEM: choice.text},
+                system=choice.system,
+            )
+            file.write(encode(record) + b"\n")
+
+    return write
 
 
-def _records(file: InputFile) -> Iterator[_Record]:
+def _records(file: InputFile) -> Iterator[tuple[int, _Record]]:
     decode = msgspec.json.Decoder(_Record).decode
     first = None
     for number, line in enumerate(lines_of(file, MAX_RECORD_CHARACTERS), 1):
@@ -98,10 +108,10 @@ def _records(file: InputFile) -> Iterator[_Record]:
         texts = filter(None, [record.src_text, *record.tgt_text.values()])
         if len(line) > MAX_CHARACTERS and max(map(len, texts), default=0) > MAX_CHARACTERS:
             raise file.error(number, too_long())
-        yield record
+        yield number, record
 
 
-def _languages(record: _Record) -> tuple[str | None, str | None]:
+def _language_tags(record: _Record) -> tuple[str | None, str | None]:
     match = _ID_LANGUAGES.match(str(record.doc_id))
     source, target = match.groups() if match else (None, None)
-    return standard_tag(record.src_lang) or source, standard_tag(record.tgt_lang) or target
+    return record.src_lang or source, record.tgt_lang or target

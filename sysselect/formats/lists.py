@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from sysselect.dataset import MAX_CANDIDATES, MAX_CHARACTERS, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import parse_languages
+from sysselect.formats.side_by_side import describe_lengths
 from sysselect.formats.text import too_long
 
 _SHAPES = "each system and each reference is a list with one string for every segment"
@@ -17,9 +18,9 @@ def dataset_from_lists(
     documents: Sequence[str] | None = None,
     language: str | None = None,
 ) -> Dataset:
-    """Check and copy the lists.
+    """Check and copy the lists. `language` is a pair such as `en-de`, or the target alone.
 
-    Shapes: systems {name: [segment]}, references [reference][segment], source and documents [segment].
+    Each system, each reference, the source and the documents are lists with one string for every segment.
     """
     if not isinstance(systems, Mapping) or not systems or not all(isinstance(name, str) for name in systems):
         raise InputError("wrong shape: systems must map one or more names to lists of translations")
@@ -34,7 +35,7 @@ def dataset_from_lists(
     given |= {key: texts for key, texts in (("source", source), ("documents", documents)) if texts is not None}
     columns = {label: _strings(label, texts) for label, texts in given.items()}
     if len({len(texts) for texts in columns.values()}) > 1:
-        lengths = ", ".join(f"{label} has {len(texts):,}" for label, texts in columns.items())
+        lengths = describe_lengths({label: f"{len(texts):,}" for label, texts in columns.items()})
         raise InputError(f"wrong shape: {lengths}; {_SHAPES}. Are the lists transposed?")
     if not any(columns.values()):
         raise InputError("there are no segments")
@@ -53,7 +54,7 @@ def dataset_from_lists(
 
 
 def _is_list(value: object) -> bool:
-    """Arrays and data frames' columns count, though they are not Sequences."""
+    """Tell whether a value is a list. Arrays and data frames' columns count, though they are not Sequences."""
     return isinstance(value, Collection) and not isinstance(value, str | bytes | Mapping | Set)
 
 

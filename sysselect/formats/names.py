@@ -1,4 +1,4 @@
-"""What systems and languages are called."""
+"""What systems are called."""
 
 import os
 import re
@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.files import EXTENSIONS, STANDARD_STREAM, compression, extension, is_descriptor
+from sysselect.formats.files import STANDARD_STREAM, compression, extension, is_descriptor
+from sysselect.formats.registry import formats_named_by
 
 OUTPUT_SYSTEM = "sysselect"
 """The name of the combination, in formats that name a system."""
@@ -15,12 +16,12 @@ NAMES_IN_A_MESSAGE = 8
 
 _PART = re.compile(r"[^./\\]+")
 _MINOR_VERSION = re.compile(r"(?<=\d\.)\d\d?(?![^./\\])")
-_REFERENCE = re.compile(r"(?i:ref(?:erence)?(?:[-_. ]?(?:\d+|[a-z]))?)")
+_REFERENCE = re.compile(r"(?i:ref(?:erence)?(?:[-_. ]?(?:\d+|[a-z]|text|translation))?)")
 
 
 @dataclass(frozen=True)
 class SystemPath:
-    """One SYS argument."""
+    """A system's file, and the name that the user gave the system, if any."""
 
     path: str
     name: str | None = None
@@ -66,15 +67,16 @@ def some_of(names: Sequence[str]) -> str:
 
 
 def is_reference(name: str) -> bool:
-    """Whether a column or key such as `reference`, `ref2` or `refA` holds a reference."""
+    """Tell whether a column or key such as `reference`, `ref2` or `refA` holds a reference."""
     return _REFERENCE.fullmatch(name) is not None
 
 
 def _known_name(path: str, known: Sequence[str]) -> str | None:
-    """The known name that is the longest unbroken run of the path's parts."""
+    """Find the known name that is the longest unbroken run of the path's parts."""
     if is_descriptor(path):
         return None
-    found = [name for name in known if _run(name) in _run(path)]
+    parts = _run(path)
+    found = [name for name in known if _run(name) in parts]
     longest = max((len(_PART.findall(name)) for name in found), default=0)
     found = sorted(name for name in found if len(_PART.findall(name)) == longest)
     if len(found) > 1:
@@ -83,6 +85,7 @@ def _known_name(path: str, known: Sequence[str]) -> str | None:
 
 
 def _run(path: str) -> str:
+    """Write a path so that one holds another exactly if it has its parts in a row."""
     return "/" + "/".join(_PART.findall(path)) + "/"
 
 
@@ -92,20 +95,19 @@ def _usual_names(paths: Sequence[str]) -> list[str]:
     whole = [os.path.normpath(Path(path).absolute()) for path in files]
     bare = [_without_extensions(path) for path in whole]
     # Folders count only if the file names do not tell the files apart, and extensions come last.
-    labels = next(
-        (labels for labels in ([PurePath(path).name for path in bare], bare) if len(set(labels)) == len(files)), whole
-    )
+    file_names = [PurePath(path).name for path in bare]
+    labels = next((each for each in (file_names, bare) if len(set(each)) == len(files)), whole)
     names.update(zip(files, _differences(labels), strict=True))
     return list(names.values())
 
 
 def _without_extensions(path: str) -> str:
-    suffixes = compression(path) + (extension(path) if extension(path) in EXTENSIONS else "")
+    suffixes = compression(path) + (extension(path) if formats_named_by(path) else "")
     return path[: len(path) - len(suffixes)]
 
 
 def _differences(labels: Sequence[str]) -> list[str]:
-    """Each label without the parts that all of them begin or end with."""
+    """Give each label without the parts that all of them begin or end with."""
     parts = [list(_PART.finditer(label)) for label in labels]
     spare = min(map(len, parts), default=0) - 1
     if len(labels) < 2 or spare < 0:

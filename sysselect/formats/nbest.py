@@ -13,12 +13,11 @@ from typing import NamedTuple
 from sysselect.dataset import MAX_CANDIDATES, MAX_CHARACTERS, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
+from sysselect.formats.registry import ReadRequest
 from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, one_line, too_long
 
 SEPARATOR = "|||"
 UNLABELLED = "feature"
-
-_ENTRY = re.compile(r"\s*[0-9]+\s*\|\|\|.*\|\|\|")
 
 
 class _Entry(NamedTuple):
@@ -28,13 +27,9 @@ class _Entry(NamedTuple):
     features: dict[str, list[float]]
 
 
-def looks_like_nbest(file: InputFile) -> bool:
-    """Whether the first line is an entry; decoders give n-best lists no fixed extension."""
-    return _ENTRY.match(next(lines_of(file))) is not None
-
-
-def read_nbest(file: InputFile) -> Dataset:
-    """Every segment has every score of the list; one that an entry lacks is NaN."""
+def read_nbest(request: ReadRequest) -> Dataset:
+    """Read a list whose segments all get every score that it has; one that an entry lacks is NaN."""
+    file = request.file
     widths: dict[str, int] = {}
     for entry in _entries(file):
         for label, values in entry.features.items():
@@ -59,14 +54,17 @@ def read_nbest(file: InputFile) -> Dataset:
 def format_nbest_entry(
     segment: int, text: str, names: Sequence[str], values: Iterable[float], total: float = 0.0
 ) -> str:
-    """One entry, without a line end. Segments count from 0; `|||` in the text is escaped as Moses does."""
+    """Give one entry without a line end: its segment, from 0, its text, its features' values by name, and their total.
+
+    `|||` in the text is escaped as Moses does.
+    """
     text = one_line(text).replace(SEPARATOR, "&#124;" * len(SEPARATOR))
     features = " ".join(_labelled(names, values))
     return f" {SEPARATOR} ".join((str(segment), text, features, repr(float(total))))
 
 
 def format_weights(names: Sequence[str], weights: Iterable[float]) -> str:
-    """Moses' weight lines, such as `length= 0.12 -0.3` for `length_0` and `length_1`, each with its end."""
+    """Give Moses' weight lines, such as `length= 0.12 -0.3` for `length_0` and `length_1`, each with its end."""
     return "".join(f"{line}\n" for line in _labelled(names, weights))
 
 
@@ -77,7 +75,8 @@ def _labelled(names: Sequence[str], values: Iterable[float]) -> Iterator[str]:
     for name, value in zip(names, values, strict=True):
         label, _, index = name.rpartition("_")
         if not (index.isdecimal() and f"{label}_0" in present):
-            label, index = name, "0"
+            label = name
+            index = "0"
         groups.setdefault(label, []).append((int(index), float(value)))
     for label, group in groups.items():
         token = re.sub(r"[\s|]", "_", label)
@@ -85,7 +84,8 @@ def _labelled(names: Sequence[str], values: Iterable[float]) -> Iterator[str]:
 
 
 def _entries(file: InputFile) -> Iterator[_Entry]:
-    current, count = -1, 0
+    current = -1
+    count = 0
     for number, line in enumerate(lines_of(file, MAX_RECORD_CHARACTERS), 1):
         if not line.strip():
             continue
@@ -93,9 +93,11 @@ def _entries(file: InputFile) -> Iterator[_Entry]:
         try:
             if len(fields) < 3 or not fields[0].strip().isdecimal():
                 raise ValueError("an n-best entry is `segment number ||| text ||| features ||| total`")
-            segment, text = int(fields[0]), fields[1].strip(" ")
+            segment = int(fields[0])
+            text = fields[1].strip(" ")
             if segment == current + 1:
-                current, count = segment, 0
+                current = segment
+                count = 0
             elif segment != current:
                 raise ValueError(
                     f"segment {segment} stands where {current + 1} is due; "
@@ -129,7 +131,7 @@ def _features(field: str) -> dict[str, list[float]]:
             value = float(token)
         except ValueError:
             raise ValueError(f"the feature value {token!r} is not a number") from None
-        if math.isinf(value):
+        if not math.isfinite(value):
             raise ValueError(f"the feature value {token!r} is not finite")
         features.setdefault(label, []).append(value)
     return features

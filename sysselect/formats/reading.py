@@ -1,21 +1,23 @@
 """From the command line's files to a Dataset."""
 
+import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from operator import itemgetter
 from pathlib import Path
 
-from sysselect.dataset import MAX_CANDIDATES, Dataset, Segment
+from sysselect.dataset import MAX_CANDIDATES, Dataset
 from sysselect.features.exceptions import InputError
-from sysselect.features.text.tags import parse_languages, primary_language
-from sysselect.formats.files import STANDARD_STREAM, UNSUPPORTED, Format, InputFile, extension, format_of, is_descriptor
-from sysselect.formats.names import SystemPath, name_systems
-from sysselect.formats.nbest import looks_like_nbest, read_nbest
+from sysselect.features.text.tags import parse_languages
+from sysselect.formats.declared_languages import agreed_source, agreed_target
+from sysselect.formats.files import STANDARD_STREAM, InputFile, identity, is_descriptor
+from sysselect.formats.names import SystemPath, name_systems, some_of
+from sysselect.formats.registry import NBEST, TABLE, TEXT, Format, Layout, ReadRequest, readable_format_of
 from sysselect.formats.scores import with_scores
-from sysselect.formats.side_by_side import Column, blocks_of_lines, side_by_side
+from sysselect.formats.side_by_side import TextFiles, blocks_of_lines, join_text_files
 from sysselect.formats.sidetables import read_segment_scores
-from sysselect.formats.text import lines_of
+
+log = logging.getLogger("sysselect")
 
 
 @dataclass(frozen=True)
@@ -40,16 +42,6 @@ class InputPaths:
     """Whether signed-off texts are their segment's only candidates. To measure the engines, turn it off."""
 
 
-@dataclass(frozen=True)
-class _TextFiles:
-    """The files that have a line for each segment."""
-
-    systems: Mapping[str, InputFile]
-    source: InputFile | None
-    references: Sequence[InputFile]
-    documents: InputFile | None
-
-
 class _Opener:
     """Opens each file once, however often and under whatever spelling it is given."""
 
@@ -58,22 +50,22 @@ class _Opener:
         self.files: dict[str, InputFile] = {}
 
     def __call__(self, path: str) -> InputFile:
-        key = path if is_descriptor(path) else os.path.normpath(Path(path).absolute())
+        key = path if is_descriptor(path) else os.path.realpath(Path(path).parent) + os.sep + Path(path).name
         if key not in self.files:
             self.files[key] = InputFile(path, self.encoding)
         return self.files[key]
 
     def text(self, path: str, option: str) -> InputFile:
-        if format_of(path) is Format.XLIFF and option == "-r":
-            raise InputError(
-                f"-r takes plain text; to get it from XLIFF, run: sysselect combine {path} -o reference.txt"
-            )
-        if format_of(path) in (Format.WMT_XML, Format.XLIFF, Format.JSON_LINES):
-            raise InputError(
-                f"{option} takes a line for each segment, and {path} is {format_of(path).value}; "
-                "give it among the systems, which brings in its sources, references and documents"
-            )
-        return self(path)
+        """Open the file of -s, -r or -d, which must have a line for each segment."""
+        found = readable_format_of(self(path))
+        # WMT's lists of documents are tab-separated, and have no header.
+        if found is TEXT or (found is TABLE and option == "-d"):
+            return self(path)
+        if found.layout is Layout.FILE_PER_SYSTEM and option == "-r":
+            remedy = f"to get them, run: sysselect combine {path} -o reference.txt"
+        else:
+            remedy = "give it among the systems, which brings in its sources, references and documents"
+        raise InputError(f"{option} takes plain text, a line for each segment, and {path} is {found.name}; {remedy}")
 
 
 def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Dataset:
@@ -81,133 +73,92 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
 
     Faults that only reading can show, such as unequal lengths, are raised as the segments are iterated.
     """
-    if not inputs.systems:
-        raise InputError("name at least one system's file")
     source_language, target_language = parse_languages(inputs.language)
     opener = _Opener(inputs.encoding)
-    arguments = [SystemPath.parse(each) if isinstance(each, str) else each for each in inputs.systems]
-    systems = list(dict.fromkeys(SystemPath(opener(each.path).name, each.name) for each in arguments))
-    formats = {each: _recognise(opener(each.path), inputs.candidates) for each in systems}
-    plain = [each for each in systems if formats[each] is Format.TEXT and inputs.candidates is None]
-    others = {each: formats[each] for each in systems if each not in plain}
+    systems = [replace(each, path=opener(each.path).name) for each in _system_paths(inputs)]
+    formats = {each: readable_format_of(opener(each.path)) for each in systems}
+    plain = [each for each, found in formats.items() if found is TEXT and inputs.candidates is None]
+    structured = {each: found for each, found in formats.items() if found is not TEXT or inputs.candidates is not None}
 
-    base = (
-        _read(others, opener, inputs.candidates, known_systems, primary_language(source_language)) if others else None
-    )
-    names = name_systems(plain, known_systems)
-    files = _TextFiles(
-        {name: opener(each.path) for name, each in zip(names, plain, strict=True)},
+    base = None
+    base_name = some_of([str(opener(each.path)) for each in structured])
+    if inputs.candidates is not None:
+        base = _read_blocks(structured, opener, inputs.candidates)
+    elif structured:
+        request = ReadRequest((), known_systems, source_language, target_language, inputs.protect)
+        base = _read_structured(structured, opener, request)
+    text_files = TextFiles(
+        {name: opener(each.path) for name, each in zip(name_systems(plain, known_systems), plain, strict=True)},
         None if inputs.source is None else opener.text(inputs.source, "-s"),
         [opener.text(path, "-r") for path in inputs.references],
         None if inputs.documents is None else opener.text(inputs.documents, "-d"),
     )
-    dataset = _join(base, ", ".join(str(opener(each.path)) for each in others), files)
+    dataset = join_text_files(base, base_name, text_files)
     for feature, path in inputs.scores.items():
         dataset = with_scores(dataset, feature, read_segment_scores(path, inputs.encoding), path)
-    paths = [*(file.name for file in opener.files.values()), *inputs.scores.values()]
+    paths = [*(file.name for file in opener.files.values()), *inputs.scores.values(), *inputs.other_files]
     return replace(
         dataset,
-        source_language=source_language or dataset.source_language,
-        target_language=target_language or dataset.target_language,
+        source_language=agreed_source(source_language, dataset.source_language, base_name),
+        target_language=agreed_target(target_language, dataset.target_language, base_name),
         paths=tuple(Path(path) for path in paths if path != STANDARD_STREAM),
     )
 
 
-def _recognise(file: InputFile, candidates: int | None) -> Format:
-    if extension(file.name) in UNSUPPORTED:
-        raise InputError(f"{file} is in a format that is not read; export it as XLIFF, CSV or plain text")
-    named = format_of(file.name)
-    return Format.NBEST if named is Format.TEXT and candidates is None and looks_like_nbest(file) else named
+def _system_paths(inputs: InputPaths) -> list[SystemPath]:
+    """Give the systems' files without those that have another role, unless the user named them with NAME=PATH."""
+    if not inputs.systems:
+        raise InputError("name at least one system's file")
+    paths_by_role = {
+        "the source": [inputs.source],
+        "a reference": inputs.references,
+        "the list of documents": [inputs.documents],
+        "a table of scores": list(inputs.scores.values()),
+        "given to another option": inputs.other_files,
+    }
+    roles = {identity(path): role for role, paths in paths_by_role.items() for path in paths if path}
+    roles.pop(None, None)
+    systems = []
+    messages = []
+    for argument in inputs.systems:
+        system = SystemPath.parse(argument) if isinstance(argument, str) else argument
+        role = None if system.name else roles.get(identity(system.path))
+        if role:
+            messages.append(f"{system.path} is {role}, so it is not a system; to make it one, write NAME={system.path}")
+        else:
+            systems.append(system)
+    if not systems:
+        raise InputError(f"no system is left: {messages[0]}")
+    for message in messages:
+        log.warning(message)
+    return systems
 
 
-def _read(
-    formats: Mapping[SystemPath, Format],
-    opener: _Opener,
-    candidates: int | None,
-    known: Sequence[str],
-    source_language: str | None,
-) -> Dataset:
-    """Read the files that are not one system's plain text."""
-    systems = list(formats)
-    files = [opener(each.path) for each in systems]
-    kind, first = formats[systems[0]], files[0]
-    if candidates is not None:
-        if len(files) > 1 or kind is not Format.TEXT:
-            raise InputError("-n takes one plain text file that holds all the candidates")
-        if not 1 <= candidates <= MAX_CANDIDATES:
-            raise InputError(f"-n must be between 1 and the limit of {MAX_CANDIDATES:,} candidates")
-        return Dataset(lambda: blocks_of_lines(first, candidates))
-    for each in systems[1:]:
-        if formats[each] is not kind or kind not in (Format.WMT_XML, Format.XLIFF):
+def _read_blocks(formats: Mapping[SystemPath, Format], opener: _Opener, size: int) -> Dataset:
+    """Read the one file of `-n`."""
+    (system, found), *others = formats.items()
+    if others or found is not TEXT:
+        hint = "; an n-best list needs no -n" if found is NBEST else ""
+        raise InputError(f"-n takes one plain text file that holds all the candidates{hint}")
+    if not 1 <= size <= MAX_CANDIDATES:
+        raise InputError(f"-n must be between 1 and the limit of {MAX_CANDIDATES:,} candidates")
+    return Dataset(lambda: blocks_of_lines(opener(system.path), size))
+
+
+def _read_structured(formats: Mapping[SystemPath, Format], opener: _Opener, request: ReadRequest) -> Dataset:
+    """Read the files that are not plain text, which must be of one format."""
+    (first, found), *others = formats.items()
+    for other, its_format in others:
+        if its_format is not found or found.layout is Layout.ONE_FILE:
             raise InputError(
-                f"{first} is {kind.value}, which cannot be read together with {each.path} "
-                f"({formats[each].value}); put all the systems in one file, or each in a plain text file"
+                f"{first.path} is {found.name}, which cannot be read together with {other.path} "
+                f"({its_format.name}); put all the systems in one file, or each in a plain text file"
             )
-    if kind is Format.XLIFF:
-        from sysselect.formats.xliff import read_xliff
-
-        return read_xliff(dict(zip(name_systems(systems, known), files, strict=True)))
-    if kind is Format.WMT_XML:
-        from sysselect.formats.wmt import read_wmt
-
-        return read_wmt([(each.name, file) for each, file in zip(systems, files, strict=True)], known)
-    if systems[0].name:
-        raise InputError(f"{first} is {kind.value}, not one system, so it cannot be named {systems[0].name}")
-    if kind is Format.JSON_LINES:
-        from sysselect.formats.jsonlines import read_json_lines
-
-        return read_json_lines(first, known)
-    if kind is Format.TABLE:
-        from sysselect.formats.systems_table import read_systems_table
-
-        return read_systems_table(first, known, source_language)
-    return read_nbest(first)
-
-
-def _join(base: Dataset | None, label: str, files: _TextFiles) -> Dataset:
-    """Add the text files to the base, if any. -s, -r and -d take the place of what the base has."""
-    names = tuple(sorted(files.systems))
-    systems = tuple(sorted([*names, *(base.systems if base else ())]))
-    if len(systems) > MAX_CANDIDATES:
-        raise InputError(f"{len(systems):,} systems are over the limit of {MAX_CANDIDATES:,} candidates")
-    if base and names and not base.systems and not base.template:
-        raise InputError(f"the candidates in {label} have no systems, so other systems cannot join them")
-    if base and base.template and not systems:
-        raise InputError(f"{label} holds no system's translations")
-    if base and (both := set(names) & set(base.systems)):
-        raise InputError(f"{label} already has the system {min(both)}; name the other with NAME=PATH")
-    roles = [*(files.systems[name] for name in names), *files.references, files.source, files.documents]
-    distinct = list(dict.fromkeys(file for file in roles if file))
-    if base and not distinct:
-        return base
-    # Each row gets a None at its end, which an absent role picks.
-    by_role = itemgetter(*(distinct.index(file) if file else -1 for file in roles))
-    count = len(names)
-
-    def segments() -> Iterator[Segment]:
-        columns = [Column(str(file), lines_of(file)) for file in distinct]
-        if base:
-            columns.append(Column(label, base.segments(), "segments"))
-        for row in side_by_side(columns):
-            lines = by_role((*row, None))
-            document = lines[-1] and lines[-1].strip().rpartition("\t")[2].strip()
-            segment = Segment(lines[:count], names, lines[-2], lines[count:-2], document)
-            yield _overlay(row[-1], segment) if base else segment
-
-    return replace(base, segments=segments, systems=systems) if base else Dataset(segments, systems)
-
-
-def _overlay(base: Segment, lines: Segment) -> Segment:
-    texts, systems = base.texts, base.systems
-    if lines.systems:
-        pairs = zip([*(systems or ()), *lines.systems], [*texts, *lines.texts], strict=True)
-        systems, texts = zip(*sorted(pairs), strict=True)
-    return Segment(
-        texts,
-        systems,
-        base.source if lines.source is None else lines.source,
-        lines.references or base.references,
-        base.document if lines.document is None else lines.document,
-        base.id,
-        base.scores,
-    )
+    if found.layout is Layout.ONE_FILE and first.name:
+        raise InputError(f"{first.path} is {found.name}, not one system, so it cannot be named {first.name}")
+    if found.layout is Layout.FILE_PER_SYSTEM:
+        names = name_systems(list(formats), request.known_systems)
+    else:
+        names = [each.name or "" for each in formats]
+    files = [(name, opener(each.path)) for name, each in zip(names, formats, strict=True)]
+    return found.read(replace(request, files=files))

@@ -1,28 +1,25 @@
-"""The tables that go with a corpus: scores, human judgements and glossaries."""
+"""The tables that go with a corpus: scores and human judgements."""
 
 import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.delimited import DelimitedFile, read_table
+from sysselect.formats.delimited import DelimitedFile, open_table
 from sysselect.formats.files import InputFile
-from sysselect.formats.text import lines_of
+from sysselect.formats.spreadsheets import without_error
 
 DOCUMENT_COLUMNS = ("document", "doc", "docid", "documentid")
 
 _SCORE_COLUMNS = {"line", "system", "score", "rank", "better", "worse", *DOCUMENT_COLUMNS}
-_SOURCE_TERMS = ("source", "src", "term", "sourceterm")
-_TARGET_TERMS = ("target", "tgt", "translation", "targetterm")
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-"}
+_MISSING = {"", "na", "n/a", "nan", "none", "null", "-"}
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
-Unit = TypeVar("Unit")
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -36,16 +33,17 @@ class Judgements:
 
     @property
     def systems(self) -> list[str]:
+        """The names of the judged systems, sorted."""
         return sorted({name for _, name in self.scores} | {name for pair in self.pairs for name in pair[1:]})
 
 
 def read_segment_scores(path: str | Path, encoding: str = "utf-8") -> dict[tuple[int, str], float]:
-    """The mean score of each line (from 1) and system, from the columns line, system and score."""
+    """Give the mean score of each line (from 1) and system, from the columns line, system and score."""
     return _means(_open(path, encoding), "line", "score", _line)
 
 
 def read_document_scores(path: str | Path, encoding: str = "utf-8") -> dict[tuple[str, str], float]:
-    """The mean score of each document and system, from the columns document, system and score."""
+    """Give the mean score of each document and system, from the columns document, system and score."""
     return _means(_open(path, encoding), "document", "score", _name)
 
 
@@ -72,33 +70,12 @@ def read_judgements(path: str | Path, encoding: str = "utf-8") -> Judgements:
     return Judgements({}, pairs)
 
 
-def read_glossary(path: str | Path, encoding: str = "utf-8") -> list[tuple[str, str]]:
-    """Source and target terms: the columns with those names or, without a header, the first two."""
-    table = _open(path, encoding, {*_SOURCE_TERMS, *_TARGET_TERMS})
-    source, target = table.column(*_SOURCE_TERMS), table.column(*_TARGET_TERMS)
-    rows = list(table.rows())
-    if source is None or target is None:
-        # Without a header, what looks like a title may be a term.
-        for number, above in enumerate(islice(lines_of(table.file), table.header_line - 1), 1):
-            if above.strip(f" {table.delimiter}"):
-                raise table.file.error(number, "this is not a pair of terms; a title needs the header source, target")
-        source, target = 0, 1
-        rows.insert(0, (table.header_line, list(table.header)))
-    terms: dict[tuple[str, str], None] = {}
-    for line, cells in rows:
-        pair = cells[source].strip(), cells[target].strip()
-        if not all(pair):
-            raise table.file.error(line, "a glossary row needs a source term and a target term")
-        terms[pair] = None
-    return list(terms)
-
-
-def _open(path: str | Path, encoding: str, columns: set[str] = _SCORE_COLUMNS) -> DelimitedFile:
-    return read_table(InputFile(path, encoding), columns.__contains__)
+def _open(path: str | Path, encoding: str) -> DelimitedFile:
+    return open_table(InputFile(path, encoding), _SCORE_COLUMNS.__contains__)
 
 
 def _records(table: DelimitedFile, *names: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line in the file, and its cells in the named columns."""
+    """Give each row's line in the file, and its cells in the named columns."""
     columns = []
     for name in names:
         column = table.column(*DOCUMENT_COLUMNS) if name == "document" else table.column(name)
@@ -110,12 +87,11 @@ def _records(table: DelimitedFile, *names: str) -> Iterator[tuple[int, list[str]
         yield line, [cells[column].strip() for column in columns]
 
 
-def _means(
-    table: DelimitedFile, unit: str, measure: str, parse: Callable[[str], Unit]
-) -> dict[tuple[Unit, str], float]:
+def _means(table: DelimitedFile, unit: str, measure: str, parse: Callable[[str], Key]) -> dict[tuple[Key, str], float]:
+    """Average the column `measure` for each system and value of the column `unit`, which `parse` reads."""
     values = defaultdict(list)
     for line, (key, system, value) in _records(table, unit, "system", measure):
-        if value.casefold() not in _MISSING:
+        if without_error(value).casefold() not in _MISSING:
             try:
                 values[parse(key), _name(system)].append(_number(value))
             except ValueError as error:

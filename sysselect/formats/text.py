@@ -2,13 +2,15 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
-from sysselect.dataset import MAX_CHARACTERS
+from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
+from sysselect.formats.registry import Writer, readable_format_of
 
 BLOCK_BYTES = 1 << 16
 MAX_RECORD_CHARACTERS = 1 << 27
@@ -18,28 +20,40 @@ _LINE_BREAKS = re.compile(r"[\r\n]+")
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
-    """The lines of a text file, without their ends or a byte order mark. Only LF and CRLF end a line."""
-    return lines_of(InputFile(path, encoding))
+    """Give the lines of a text file, without their ends or a byte order mark. Only LF and CRLF end a line."""
+    file = InputFile(path, encoding)
+    readable_format_of(file)
+    return lines_of(file)
 
 
 def lines_of(file: InputFile, limit: int = MAX_CHARACTERS) -> Iterator[str]:
-    """As `read_lines`, refusing a line of more than `limit` characters."""
+    """Read lines as `read_lines` does, refusing a line of more than `limit` characters."""
     return chain.from_iterable(_line_batches(file, limit))
 
 
+def lines_writer(path: str, dataset: Dataset) -> Writer:
+    """Give the writer of a line for each choice."""
+
+    def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
+        file.writelines(f"{one_line(dataset.without_markup(choice).text)}\n".encode() for choice in choices)
+
+    return write
+
+
 def one_line(text: str) -> str:
-    """The text with a space for each run of line breaks inside it. A CR alone is not a break."""
+    """Give the text with a space for each run of line breaks inside it. A CR alone is not a break."""
     return _LINE_BREAKS.sub(" ", text.strip("\r\n")) if "\n" in text else text
 
 
 def too_long(limit: int = MAX_CHARACTERS) -> str:
-    """The cause to give for a text over the limit."""
+    """Give the cause for refusing a text over the limit."""
     return f"the text is over the limit of {limit:,} characters"
 
 
 def _line_batches(file: InputFile, limit: int) -> Iterator[list[str]]:
-    """Lines a block at a time, so that no Python code runs for each line."""
-    count, rest = 0, ""
+    """Give the lines a block at a time, so that no Python code runs for each line."""
+    count = 0
+    rest = ""
     for text in _decoded(file):
         text = rest + text
         *lines, rest = text.split("\n")

@@ -1,22 +1,19 @@
 """From choices to the format that the output's extension names."""
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from sysselect.dataset import Choice, Dataset, Template
+from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.formats.atomic import atomic_output, is_stream
-from sysselect.formats.files import STANDARD_STREAM, Format, extension, format_of
-from sysselect.formats.text import one_line
-
-_UNSUPPORTED = (".xlsx", ".xls", ".ods", ".docx", ".tmx", ".zip")
-"""Extensions under which plain text would be a broken file."""
+from sysselect.formats.files import STANDARD_STREAM, InputFile, identity
+from sysselect.formats.registry import NBEST, TEXT, Writer, format_of, formats_named_by
 
 
 def check_output(path: str | None, inputs: Iterable[Path], dataset: Dataset | None = None) -> None:
-    """Refuse an output that cannot or must not be written.
+    """Refuse an output that cannot be written, or that is one of the `inputs`.
 
     Give the dataset if the output is for `write_choices`; its format is then checked too.
     """
@@ -27,34 +24,20 @@ def check_output(path: str | None, inputs: Iterable[Path], dataset: Dataset | No
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
     if dataset:
-        _template(path, dataset)
+        _writer(path, dataset)
 
 
 def write_choices(path: str | None, dataset: Dataset, choices: Iterable[Choice]) -> None:
-    """Write a choice for each segment, in their order, as UTF-8. None and `-` are standard output."""
-    kind = format_of(path)
-    template = _template(path, dataset)
-    if dataset.template and template is not dataset.template:
-        choices = _without_markup(dataset.template, choices)
+    """Write a choice for each of the dataset's segments, in their order, as UTF-8. None and `-` are standard output."""
+    write = _writer(path or STANDARD_STREAM, dataset)
     with atomic_output(path) as file:
-        if template:
-            template.write(file, choices)
-        elif kind is Format.TABLE:
-            from sysselect.formats.systems_table import write_choices_table
-
-            write_choices_table(file, choices, "," if extension(path or "") == ".csv" else "\t")
-        elif kind is Format.JSON_LINES:
-            from sysselect.formats.jsonlines import write_json_lines
-
-            write_json_lines(file, dataset, choices)
-        else:
-            file.writelines(f"{one_line(choice.text)}\n".encode() for choice in choices)
+        write(file, map(_as_signed_off, choices))
 
 
 def _check_place(path: str, inputs: Iterable[Path]) -> None:
-    if Path(path).is_dir() or path.endswith(("/", os.sep)):
-        raise InputError(f"cannot write {path}: it is a folder; name a file")
     target = Path(path)
+    if target.is_dir() or path.endswith(("/", os.sep)):
+        raise InputError(f"cannot write {path}: it is a folder; name a file")
     if target.is_file():
         for each in inputs:
             if each.exists() and target.samefile(each):
@@ -70,26 +53,22 @@ def _check_place(path: str, inputs: Iterable[Path]) -> None:
             raise InputError(f"cannot write {path}: {place} is read-only")
 
 
-def _template(path: str | None, dataset: Dataset) -> Template | None:
-    """The document that an XML output fills in. Refuses a format that this dataset cannot give."""
-    kind = format_of(path)
-    if kind is Format.NBEST or extension(path or "") in _UNSUPPORTED:
-        raise InputError(f"cannot write {path}: choices go to .txt, .csv, .tsv, .jsonl, .xml or .xlf files")
-    if kind is Format.XLIFF:
-        from sysselect.formats.xliff import XliffTemplate
-
-        if not isinstance(dataset.template, XliffTemplate):
-            raise InputError(f"cannot write {path}: XLIFF output needs XLIFF input, whose targets it replaces")
-        return dataset.template
-    if kind is Format.WMT_XML:
-        from sysselect.formats.wmt import submission_template
-
-        return submission_template(dataset, str(path))
-    return None
+def _writer(path: str, dataset: Dataset) -> Writer:
+    """Give the writer of the path's format. A file that is there already must not be in another."""
+    wanted = next(iter(formats_named_by(path)), TEXT)
+    present = TEXT
+    if identity(path):
+        with suppress(InputError):  # An empty or damaged file has no format.
+            present = format_of(InputFile(path))
+    if present not in (wanted, TEXT, NBEST):
+        raise InputError(f"cannot write {path}: it is {present.name}, which {wanted.name} would replace; name another")
+    return wanted.writer_for(path, dataset)
 
 
-def _without_markup(template: Template, choices: Iterable[Choice]) -> Iterator[Choice]:
-    for choice in choices:
-        segment = choice.segment
-        source = segment.source and template.plain(segment, segment.source)
-        yield Choice(replace(segment, source=source), template.plain(segment, choice.text), choice.system)
+def _as_signed_off(choice: Choice) -> Choice:
+    """Undo any change to a protected text."""
+    segment = choice.segment
+    if not segment.protected or choice.text in segment.texts:
+        return choice
+    position = segment.names.index(choice.system) if choice.system in segment.names else 0
+    return Choice(segment, segment.texts[position], segment.names[position])

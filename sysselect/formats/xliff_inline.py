@@ -10,19 +10,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from html import escape
+from itertools import count
 
 from lxml import etree
 
-from sysselect.formats.xml import Element, local_name
+from sysselect.formats.xml import Element, local_name, tag_beside
 
 _WRAPPERS = ("g", "mrk", "pc")
 _IDENTIFIERS = ("id", "mid", "startRef", "hex")
+_DATA_REFERENCES = ("dataRef", "dataRefStart", "dataRefEnd")
 _TAG = re.compile(r'(</?[\w.-]+(?: \w+="[^"<]*")?/?>)')
 _LINE_BREAK = re.compile(r"<br\b", re.IGNORECASE)
 
 
 def compact(content: Element | None) -> str:
-    """The content of a source or a target; blank for a missing one."""
+    """Give the content of a source or a target with compact tags; a missing one is blank."""
     if content is None:
         return ""
     pieces = [content.text or ""]
@@ -38,16 +40,17 @@ def compact(content: Element | None) -> str:
 class Codes:
     """The elements that the compact tags of one unit stand for."""
 
-    def __init__(self, source: Element, targets: Iterable[Element]) -> None:
-        """Earlier targets take precedence; text that must not be translated comes from the source."""
+    def __init__(self, source: Element, targets: Iterable[Element], as_given: bool = False) -> None:
+        """Earlier targets take precedence. Unless `as_given`, a code that an engine changed comes from the source."""
+        originals = _by_tag(source)
+        native_codes = {_native_code(each) for elements in originals.values() for each in elements} - {""}
         self._elements: dict[str, list[Element]] = {}
-        for content in [*targets, source]:
-            found = defaultdict(list)
-            for element in _inline(content):
-                found[_tag(element)].append(element)
-            for tag, elements in found.items():
-                if tag not in self._elements or (content is source and _is_protected(elements[0])):
-                    self._elements[tag] = elements
+        for content in targets:
+            for tag, elements in _by_tag(content).items():
+                if tag not in self._elements:
+                    own = elements if as_given else _restored(elements, originals.get(tag, []), native_codes)
+                    self._elements[tag] = own
+        self._elements = originals | self._elements
 
     def fill(self, target: Element, text: str) -> None:
         """Make `text` the content of the target. What is not one of the unit's tags stays text."""
@@ -58,9 +61,12 @@ class Codes:
             parent = parents[-1]
             if element is not None and _wraps(element):
                 parents.append(etree.SubElement(parent, element.tag, element.attrib))
+                relink_data(parents[-1], element)
             elif element is not None:
                 parent.append(deepcopy(element))
                 parent[-1].tail = None
+                for code, original in zip(parent[-1].iter(etree.Element), element.iter(etree.Element), strict=True):
+                    relink_data(code, original)
             elif parent is not target and piece == f"</{local_name(parent)}>":
                 parents.pop()
             elif (last := next(reversed(parent), None)) is not None:
@@ -69,7 +75,7 @@ class Codes:
                 parent.text = (parent.text or "") + piece
 
     def plain(self, text: str) -> str:
-        """The text without its formatting; a placeholder shows the text that it stands for."""
+        """Give the text without its formatting; a placeholder shows the text that it stands for."""
         closing = {f"</{local_name(each[0])}>" for each in self._elements.values() if _wraps(each[0])}
         return "".join(
             piece if element is None else _equivalent(element)
@@ -78,7 +84,7 @@ class Codes:
         )
 
     def _pieces(self, text: str) -> Iterator[tuple[str, Element | None]]:
-        """Runs of text and tags. The n-th use of a tag is the n-th element that had it."""
+        """Give the runs of text and tags. The n-th use of a tag is the n-th element that had it."""
         uses: dict[str, int] = defaultdict(int)
         for piece in filter(None, _TAG.split(text)):
             elements = self._elements.get(piece)
@@ -86,14 +92,76 @@ class Codes:
             uses[piece] += 1
 
 
-def original_data(code: Element) -> dict[str, str]:
-    """By id, the native code that the XLIFF 2 unit around this element keeps apart from its text."""
+def relink_data(code: Element, original: Element) -> None:
+    """Point a copy of an XLIFF 2 code at the same native code in its new unit, where that may have another id."""
+    for name in _DATA_REFERENCES:
+        if name not in original.attrib:
+            continue
+        data = _original_data(original).get(original.get(name))
+        unit = next(code.iterancestors("{*}unit"), None)
+        if data is None or unit is None:
+            del code.attrib[name]
+        else:
+            code.set(name, _data_id(unit, code, name, data))
+
+
+def _data_id(unit: Element, code: Element, reference: str, data: Element) -> str:
+    """Give the id of the data in this unit, which is added if the unit lacks it."""
+    own = _original_data(code)
+    in_source = [each.get(reference) for each in unit.iterfind("{*}*/{*}source//*") if _tag(each) == _tag(code)]
+    for key in [*in_source, data.get("id"), *own]:
+        if key in own and compact(own[key]) == compact(data):
+            return key
+    holder = unit.find("{*}originalData")
+    if holder is None:
+        holder = unit.makeelement(tag_beside(unit, "originalData"))
+        next(unit.iterchildren("{*}segment", "{*}ignorable")).addprevious(holder)
+    key = next(f"d{number}" for number in count(1) if f"d{number}" not in own)
+    holder.append(deepcopy(data))
+    holder[-1].set("id", key)
+    return key
+
+
+def _original_data(code: Element) -> dict[str, Element]:
+    """Give by id the native code that the XLIFF 2 unit around this element keeps apart from its text."""
     units = code.iterancestors("{*}unit")
-    return {data.get("id"): data.text or "" for unit in units for data in unit.iterfind("{*}originalData/*")}
+    return {data.get("id"): data for unit in units for data in unit.iterfind("{*}originalData/*")}
+
+
+def _native_code(element: Element) -> str:
+    """Give what an element hides: its own content, or the data that it refers to."""
+    references = [element.get(name) for name in _DATA_REFERENCES if name in element.attrib]
+    data = _original_data(element) if references else {}
+    own = "" if _wraps(element) else "".join(element.itertext())
+    return own + "".join(data[key].text or "" for key in references if key in data)
+
+
+def _restored(elements: list[Element], originals: list[Element], native_codes: set[str]) -> list[Element]:
+    """Replace each code that an engine changed by one that the source has under the same tag and the engine lacks.
+
+    An engine may number the source's codes in another order, so any of the source's `native_codes` is unchanged.
+    """
+    present = set(map(_native_code, elements))
+    lacking = (each for each in originals if _native_code(each) not in present)
+    return [
+        each if _native_code(each) in native_codes or _has_own_text(each) else next(lacking, each) for each in elements
+    ]
+
+
+def _has_own_text(element: Element) -> bool:
+    """Tell whether a code holds text to translate, such as an image's description."""
+    return not _wraps(element) and element.find(".//{*}sub") is not None
+
+
+def _by_tag(content: Element) -> dict[str, list[Element]]:
+    found = defaultdict(list)
+    for element in _inline(content):
+        found[_tag(element)].append(element)
+    return dict(found)
 
 
 def _is_protected(element: Element) -> bool:
-    return element.get("translate") == "no" and local_name(element) == "mrk"
+    return local_name(element) == "mrk" and (element.get("translate") == "no" or element.get("mtype") == "protected")
 
 
 def _wraps(element: Element) -> bool:
@@ -122,7 +190,7 @@ def _equivalent(element: Element) -> str:
     if name not in ("ph", "x"):
         return ""
     code = element.get("equiv-text") or element.get("equiv") or "".join(element.itertext())
-    code = code or original_data(element).get(element.get("dataRef"), "")
+    code = code or _native_code(element)
     if element.get("ctype") == "lb" or element.get("subType") == "xlf:lb" or _LINE_BREAK.match(code):
         return "\n"
     return "" if code.startswith("<") else code

@@ -13,21 +13,25 @@ from sysselect.formats.text import BLOCK_BYTES, too_long
 
 Element: TypeAlias = etree._Element
 
+XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
+XML_LANG = XML_NAMESPACE + "lang"
+XML_SPACE = XML_NAMESPACE + "space"
+
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-class Unit(Protocol):
+class SourcedUnit(Protocol):
     """A segment's place in one file."""
 
     @property
     def source(self) -> Element: ...
 
 
-AnyUnit = TypeVar("AnyUnit", bound=Unit)
+AnyUnit = TypeVar("AnyUnit", bound=SourcedUnit)
 
 
 def parse(file: InputFile, root_name: str) -> Element:
-    """The root element. No entity is expanded, and no DTD or other file is fetched."""
+    """Give the root element, which must be <root_name>. No entity is expanded, and no DTD or other file is fetched."""
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, strip_cdata=False)
     try:
         root = etree.fromstring(b"".join(file.blocks(BLOCK_BYTES)), parser)
@@ -54,37 +58,50 @@ def write_xml(file: BinaryIO, root: Element) -> None:
 
 
 def local_name(element: Element) -> str:
-    """The element's name without its namespace."""
+    """Give the element's name without its namespace."""
     return str(element.tag).rpartition("}")[2]
 
 
+def tag_beside(element: Element, name: str) -> str:
+    """Give the tag of the element `name` in this element's namespace."""
+    return str(element.tag).removesuffix(local_name(element)) + name
+
+
+def copy_attribute(element: Element, name: str, value: str | None) -> None:
+    """Give an attribute the value that it has elsewhere; None removes it."""
+    if value is None:
+        element.attrib.pop(name, None)
+    else:
+        element.set(name, value)
+
+
 def required(file: InputFile, element: Element, attribute: str) -> str:
-    """The value of an attribute that the format demands."""
+    """Give the value of an attribute that the format demands."""
     if not (value := element.get(attribute, "").strip()):
         raise file.error(element.sourceline, f"<{local_name(element)}> has no {attribute}")
     return value
 
 
 def within_limit(file: InputFile, element: Element, text: str) -> str:
-    """The text of this element, unless it is too long."""
+    """Give the text of this element, unless it is too long."""
     if len(text) > MAX_CHARACTERS:
         raise file.error(element.sourceline, too_long())
     return text
 
 
 def writable(text: str, line: int) -> str:
-    """The text of this segment, unless XML cannot hold it."""
+    """Give the text of the segment on this line, unless XML cannot hold it."""
     if match := _FORBIDDEN.search(text):
         raise InputError(f"segment {line} holds U+{ord(match[0]):04X}, which XML cannot hold; write text or JSON Lines")
     return text
 
 
 def match_units(files: Sequence[tuple[InputFile, Mapping[str, AnyUnit]]]) -> dict[str, AnyUnit]:
-    """Every unit by its id, in the order of the file that has most of them; the rest follow.
+    """Give every unit by its id, in the order of the file that has most of them; the rest follow.
 
     Files that share no id, or that give one id different sources, are not translations of one text.
     """
-    (fullest, units), *others = sorted(files, key=lambda each: -len(each[1]))
+    (fullest, units), *others = sorted(files, key=lambda each: (-len(each[1]), each[0].name))
     if not units:
         raise InputError(f"{fullest} has nothing to translate")
     matched = dict(units)

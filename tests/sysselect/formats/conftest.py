@@ -1,7 +1,10 @@
+from itertools import permutations
 from pathlib import Path
 
 import pytest
+from lxml import etree
 
+import sysselect
 from sysselect.dataset import Choice
 from sysselect.formats import InputPaths, open_dataset, write_choices
 
@@ -17,6 +20,23 @@ def save(tmp_path, monkeypatch):
         return name
 
     return save
+
+
+@pytest.fixture(scope="session")
+def cases():
+    return Path(__file__).parent / "cases"
+
+
+@pytest.fixture
+def combined(tmp_path):
+    """Combine XLIFF files in every order, and give each output's root."""
+
+    def combined(files, **options):
+        for order in permutations(map(str, files)):
+            sysselect.combine(order, **options).save(tmp_path / "out.xlf")
+            yield etree.parse(tmp_path / "out.xlf").getroot()
+
+    return combined
 
 
 @pytest.fixture(scope="session")

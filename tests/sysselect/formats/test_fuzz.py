@@ -1,9 +1,10 @@
 """Any bytes give a result or a refusal."""
 
+import math
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sysselect.dataset import Choice
@@ -51,9 +52,29 @@ def test_system_files(tmp_path_factory, suffix, edits, noise):
         write_choices(str(folder / f"out.{suffix}"), dataset, choices)
 
 
-@pytest.mark.parametrize("reader", [read_judgements, read_glossary])
+def damaged_table(factory, edits, noise):
+    (path := factory.getbasetemp() / "side.tsv").write_bytes(noise or damaged(SAMPLES["tsv"], edits))
+    return path
+
+
 @given(edits=EDITS, noise=st.none() | st.binary())
-def test_side_tables(tmp_path_factory, reader, edits, noise):
-    (path := tmp_path_factory.getbasetemp() / "side.tsv").write_bytes(noise or damaged(SAMPLES["tsv"], edits))
+@example(edits=[], noise=None)
+def test_judgements_are_refused_or_are_finite_scores_of_systems_in_the_file(tmp_path_factory, edits, noise):
+    path = damaged_table(tmp_path_factory, edits, noise)
+    try:
+        judgements = read_judgements(path)
+    except InputError:
+        assert edits or noise
+        return
+    assert judgements.scores and not judgements.pairs
+    content = path.read_bytes().decode().replace('"', "")
+    for (line, system), score in judgements.scores.items():
+        assert line >= 1 and math.isfinite(score)
+        assert system and all(word in content for word in system.replace('"', "").split())
+
+
+@given(edits=EDITS, noise=st.none() | st.binary())
+def test_a_glossary_is_refused_or_has_whole_pairs(tmp_path_factory, edits, noise):
     with suppress(InputError):
-        assert reader(path) not in (None, [])
+        terms = read_glossary(damaged_table(tmp_path_factory, edits, noise))
+        assert terms and all(source and target for source, target in terms)

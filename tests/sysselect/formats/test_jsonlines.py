@@ -20,11 +20,11 @@ def lines(records):
 
 def test_systems_may_be_absent_and_references_are_not_candidates(save):
     dataset = open_dataset(InputPaths([save("all.jsonl", lines(RECORDS) + "\n")]))
-    assert (dataset.source_language, dataset.target_language) == ("en", "de")
+    assert (dataset.source_language, dataset.target_language) == ("en", "de-DE")
     assert list(dataset.segments()) == [
-        Segment(("Z", "X\nY"), ("a", "b"), "A\nB", ["R"], DOCUMENT, f"{DOCUMENT}_#_0"),
-        Segment(("W",), ("Reflex",), "C", [""], DOCUMENT, f"{DOCUMENT}_#_1"),
-        Segment(("", "", ""), ("Reflex", "a", "b"), "D", ["Q"], DOCUMENT, f"{DOCUMENT}_#_2"),
+        Segment(("Z", "X\nY"), ("a", "b"), "A\nB", ("R",), DOCUMENT, f"{DOCUMENT}_#_0"),
+        Segment(("W",), ("Reflex",), "C", (), DOCUMENT, f"{DOCUMENT}_#_1"),
+        Segment(("", "", ""), ("Reflex", "a", "b"), "D", ("Q",), DOCUMENT, f"{DOCUMENT}_#_2"),
     ]
 
 
@@ -32,7 +32,7 @@ def test_output_has_the_inputs_shape(save, ship, read):
     assert json.loads(ship("out.jsonl", "b", save("all.jsonl", lines(RECORDS[:1])))) == {
         "doc_id": f"{DOCUMENT}_#_0",
         "src_lang": "en",
-        "tgt_lang": "de",
+        "tgt_lang": "de-DE",
         "src_text": "A\nB",
         "tgt_text": {"sysselect": "X\nY"},
         "system": "b",
@@ -56,3 +56,11 @@ def test_output_has_the_inputs_shape(save, ship, read):
 def test_a_bad_line_is_refused_with_its_number(save, read, line, cause):
     with pytest.raises(InputError, match=f"line 2: .*{cause}"):
         read(save("all.jsonl", '{"tgt_text": {"a": "x"}}\n' + line))
+
+
+def test_lines_in_different_target_languages_are_refused(save, read):
+    other = RECORDS[1] | {"doc_id": "en-fr_FR_#_news_#_harbour_#_1"}
+    with pytest.raises(InputError, match=r"de-DE in all\.jsonl, line 1, and fr-FR in all\.jsonl, line 2"):
+        read(save("all.jsonl", lines([RECORDS[0], other])))
+    with pytest.raises(InputError, match="-l gives the target language fr"):
+        read(save("all.jsonl", lines(RECORDS)), language="en-fr")

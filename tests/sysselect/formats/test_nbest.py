@@ -63,3 +63,9 @@ def test_a_real_list_has_its_published_shape(shared, read):
     segments = read(str(peers / "wmt22-de-en.dev.nbest"), references=[str(peers / "wmt22-de-en.dev.ref")])
     assert len(segments) == 1000
     assert {(len(each.texts), len(each.scores), len(each.references)) for each in segments} == {(9, 15, 1)}
+
+
+@pytest.mark.parametrize("value", ["nan", "-NaN", "inf"])
+def test_a_value_that_is_not_finite_is_refused_with_its_line(save, read, value):
+    with pytest.raises(InputError, match=r"line 2: .*not finite"):
+        read(save("l.nbest", f"0 ||| a ||| lm= 1\n0 ||| b ||| lm= {value}\n"))

@@ -6,12 +6,12 @@ import pytest
 
 from sysselect.dataset import Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats import InputPaths, dataset_from_lists, open_dataset
+from sysselect.formats import InputPaths, SystemPath, dataset_from_lists, open_dataset
 
 
 def test_sources_references_and_documents_line_up(save):
     inputs = InputPaths(
-        [save("b.txt", "b1\nb2\n"), save("a.txt", "a1\na2\n")],
+        [save("b.txt", "b1\nb2\n"), SystemPath(save("a.txt", "a1\na2\n"), "a")],
         save("s.txt", "s1\ns2\n"),
         [save("r.txt", "r1\n\n"), "a.txt"],
         save("d.txt", "news\td1\nd2 \n"),
@@ -51,6 +51,8 @@ def test_text_files_join_a_table(save, read):
         (["a.txt"], {"candidates": 1025}, "1,024"),
         (["a.txt"], {"candidates": 2}, "3 lines, which is not a multiple of -n 2"),
         (["a.txt"], {"source": "s.xml"}, "among the systems"),
+        (["a.txt"], {"references": ["t.csv"]}, "is a table"),
+        (["a.txt"], {"references": ["./a.txt"]}, "no system is left"),
         (["l.nbest"], {"scores": {"qe": "qe.tsv"}}, "no systems"),
         (["b=a.txt"], {"scores": {"qe": "qe.tsv"}}, "scores a, but the systems are b"),
         (["a.txt"], {"scores": {"qe": "qe.tsv"}}, "line 4, but there are only 3"),
@@ -58,6 +60,7 @@ def test_text_files_join_a_table(save, read):
 )
 def test_inputs_that_do_not_fit_together_are_refused(save, read, systems, options, cause):
     save("t.csv", "a,b\n1,2\n"), save("u.csv", "c,d\n1,2\n"), save("a.txt", "1\n2\n3\n")
+    save("s.xml", "<dataset/>")
     save("l.nbest", "0 ||| x ||| a= 1\n"), save("qe.tsv", "line\tsystem\tscore\n4\ta\t1\n")
     with pytest.raises(InputError, match=cause):
         read(*systems, **options)
@@ -100,3 +103,23 @@ def test_lists_give_the_segments_that_files_give():
 def test_lists_of_the_wrong_shape_are_refused(arguments, cause):
     with pytest.raises(InputError, match=cause):
         dataset_from_lists(**{"systems": {"a": ["x", "y"]}} | arguments)
+
+
+def test_the_error_for_transposed_lists_is_short_and_shows_the_odd_length():
+    with pytest.raises(InputError, match=r"systems\['a'\] has 1,000.*transposed") as refusal:
+        dataset_from_lists({"a": ["x"] * 1000}, references=[["r"]] * 1000)
+    assert len(str(refusal.value)) < 400
+
+
+@pytest.mark.parametrize("link", [None, Path.symlink_to, Path.hardlink_to])
+@pytest.mark.parametrize("role", ["source", "references", "documents", "scores", "other_files"])
+def test_a_file_with_another_role_is_not_a_system(save, caplog, role, link):
+    save("other.txt", "line\tsystem\tscore\n1\ta\t1\n")
+    path = "./other.txt"
+    if link:
+        path = "link.txt"
+        link(Path(path), "other.txt")
+    value = {"references": [path], "other_files": [path], "scores": {"q": path}}.get(role, path)
+    assert open_dataset(InputPaths([save("a.txt", "1\n2\n"), "other.txt"], **{role: value})).systems == ("a",)
+    assert "NAME=other.txt" in caplog.text
+    assert open_dataset(InputPaths(["a.txt", "own=other.txt"], **{role: value})).systems == ("a", "own")

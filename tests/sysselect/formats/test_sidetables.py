@@ -1,7 +1,7 @@
 import pytest
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Judgements, read_document_scores, read_glossary, read_judgements, read_segment_scores
+from sysselect.formats import Judgements, read_document_scores, read_judgements, read_segment_scores
 
 
 @pytest.mark.parametrize(
@@ -49,26 +49,6 @@ def test_doubtful_judgements_are_refused(save, content, cause):
 
 def test_document_scores_are_by_document_and_system(save):
     assert read_document_scores(save("d.tsv", "doc_id\tsystem\tscore\n007\ta\t31.5\n")) == {("007", "a"): 31.5}
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "source\tQuelle\nsave as\tSpeichern, unter\n",
-        'Terms\nTarget,Note,Source\nQuelle,,source\n"Speichern, unter",menu,save as\n',
-        "source;Quelle\n\nsave as ; Speichern, unter\nsource;Quelle\n",
-    ],
-)
-def test_a_glossary_needs_no_header(save, content):
-    assert read_glossary(save("g.txt", content)) == [("source", "Quelle"), ("save as", "Speichern, unter")]
-
-
-@pytest.mark.parametrize(
-    "content", ["file\tDatei\nsave\t\n", "save\t\nfile\tDatei\n", "a\tb\tc\nsource\tQuelle\nd\te\n"]
-)
-def test_a_glossary_never_loses_a_row_in_silence(save, content):
-    with pytest.raises(InputError, match=r"g\.tsv"):
-        read_glossary(save("g.tsv", content))
 
 
 def test_real_judgements_are_all_read(shared):

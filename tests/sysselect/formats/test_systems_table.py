@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import sysselect
+from sysselect.dataset import Choice
 from sysselect.features.exceptions import InputError
-from sysselect.formats import InputPaths, open_dataset, write_table
+from sysselect.formats import InputPaths, dataset_from_lists, open_dataset, write_choices, write_table
 
 ROWS = [
     ["document", "source", "reference", "b", "a"],
@@ -82,7 +84,7 @@ def test_ambiguous_tables_are_refused_with_the_cause(save, read, content, cause)
 
 
 def test_choices_keep_their_context_and_line_breaks(save, ship):
-    written = ship("out.csv", "a", save("t.csv", saved(ROWS))).decode()
+    written = ship("out.csv", "a", save("t.csv", saved(ROWS))).decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(written))) == [
         ["line", "document", "source", "system", "text"],
         ["1", "d1", "Yes, now; go.", "a", "Zwei\nZeilen"],
@@ -101,5 +103,42 @@ def test_formulas_stay_text_and_numbers_stay_numbers():
 )
 def test_any_cells_survive_a_csv(tmp_path_factory, read, rows, delimiter):
     path = tmp_path_factory.getbasetemp() / "cells.csv"
-    path.write_bytes(saved([["id", "a", "b"], *(["1", *row] for row in rows)], delimiter=delimiter).encode())
+    path.write_bytes(saved([["id", "mt:a", "mt:b"], *(["1", *row] for row in rows)], delimiter=delimiter).encode())
     assert [each.texts for each in read(str(path))] == rows
+
+
+def test_an_empty_source_column_is_no_source(cases):
+    combination = sysselect.combine(cases / "table-empty-source/t.csv")
+    assert all(combination.texts)
+    assert {each.segment.source for each in combination.selections} == {None}
+
+
+def test_a_translated_row_without_its_source_is_refused(save, read):
+    with pytest.raises(InputError, match="line 3: the row has translations but its source is empty"):
+        read(save("t.csv", "source,a,b\nOpen,Öffnen,Auf\n,Zu,Schließen\n"))
+    assert len(read(save("t.csv", "source,a,b,c\nOpen,Öffnen,Auf,Auf\n,,,Please give me a text.\n"))) == 2
+
+
+def test_an_error_cell_loses(cases):
+    assert sysselect.combine(cases / "excel/err.csv").texts == ["- Datei oeffnen"]
+
+
+@pytest.mark.parametrize("error", ["#NAME?", "#VALUE!", "#N/A", "#WERT!", "#¿NOMBRE?", "#ERROR!", "Err:510"])
+def test_error_cells_are_blank_and_hashtags_are_not(save, read, error):
+    [segment] = read(save("t.csv", f"source,ref,a,b\n#SALE!,{error},{error},#SOLDES!\n"))
+    assert (segment.texts, segment.references) == (["", "#SOLDES!"], ())
+
+
+def test_csv_output_tells_excel_its_encoding_and_reads_back(cases, read, tmp_path):
+    sysselect.combine(cases / "excel/dash.csv").save(path := tmp_path / "out.csv")
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfline,")
+    assert b"'- Ja bitte." in path.read_bytes()
+    assert [(each.source, each.texts) for each in read(str(path))] == [("x", ["- Ja bitte."])]
+
+
+@given(texts=st.lists(st.text("'=-+@ 1a,\"\t", max_size=5), min_size=1))
+def test_any_choice_reads_back_from_a_csv(tmp_path_factory, read, texts):
+    path = str(tmp_path_factory.getbasetemp() / "back.csv")
+    dataset = dataset_from_lists({"a": texts})
+    write_choices(path, dataset, (Choice(each, each.texts[0], "a") for each in dataset.segments()))
+    assert [each.texts[0] for each in read(path)] == texts

@@ -25,17 +25,46 @@ REFERENCE = part("ref", 'translator="A" lang="pt-BR"', s1="Uma")
 
 def test_segments_match_by_id_within_and_across_files(save, read):
     expected = [
-        Segment(["Um", ""], ("a", "b"), "One", ["Uma"], "d", "d:1"),
-        Segment(["Dois", "Duas"], ("a", "b"), "Two & more", [""], "d", "d:2"),
+        Segment(["Um", ""], ("a", "b"), "One", ("Uma",), "d", "d:1"),
+        Segment(["Dois", "Duas"], ("a", "b"), "Two & more", (), "d", "d:2"),
     ]
     assert read(save("all.xml", wmt(REFERENCE, B, A))) == expected
     assert read(save("1.xml", wmt(B)), save("2.xml", wmt(REFERENCE, A))) == expected
 
 
-def test_languages_come_from_the_file_unless_given(save):
+def test_languages_come_from_the_file_and_the_option_must_agree(save):
     dataset = open_dataset(InputPaths([save("all.xml", wmt(A))]))
     assert (dataset.source_language, dataset.target_language) == ("en", "pt-BR")
-    assert open_dataset(InputPaths(["all.xml"], language="gl")).target_language == "gl"
+    assert open_dataset(InputPaths(["all.xml"], language="en-GB-pt")).target_language == "pt-BR"
+    for language in ("gl", "pt-PT", "pt-en", "es-pt"):
+        with pytest.raises(InputError, match=r"-l gives the .* but it is .* in all\.xml"):
+            open_dataset(InputPaths(["all.xml"], language=language))
+
+
+def test_files_in_different_target_languages_are_refused(save, read):
+    with pytest.raises(InputError, match="target languages differ"):
+        read(save("1.xml", wmt(A)), save("2.xml", wmt(B.replace("pt-BR", "es"))))
+
+
+def test_files_that_disagree_on_a_reference_are_refused(save, read):
+    with pytest.raises(InputError, match="translator A different texts for d:1"):
+        read(save("1.xml", wmt(REFERENCE, A)), save("2.xml", wmt(REFERENCE.replace("Uma", "Outra"), B)))
+
+
+def test_a_test_suite_has_no_references(cases, read):
+    assert [len(each.references) for each in read(str(cases / "wmt-test-suite/t.xml"))] == [1, 0]
+
+
+def test_the_hypothesis_goes_before_supplemental_text(cases, ship, tmp_path):
+    written = ship(tmp_path / "out.xml", "A", str(cases / "wmt-supplemental/t.xml"))
+    assert [each.tag for each in ElementTree.fromstring(written).find("doc")] == ["src", "hyp", "supplemental"]
+
+
+def test_a_submission_is_not_renumbered_for_want_of_a_whole_test_set(save, ship):
+    first = wmt(A).replace("</dataset>", '<doc id="x">' + part("src", 'lang="en"', s7="X") + "</doc></dataset>")
+    second = first.replace('id="x"', 'id="y"').replace('system="a"', 'system="b"')
+    with pytest.raises(InputError, match="no file has every segment"):
+        ship("out.xml", "a", save("1.xml", first), save("2.xml", second))
 
 
 def test_a_submission_has_sources_and_one_hypothesis(save, ship):

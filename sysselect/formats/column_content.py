@@ -1,0 +1,138 @@
+"""What the cells of a table's columns show: translations of one row share words, and notes and flags do not."""
+
+import re
+from collections.abc import Sequence
+from statistics import fmean, median
+
+from sysselect.formats.delimited import DelimitedFile
+from sysselect.formats.spreadsheets import without_error
+
+# Enough to tell kinds of column apart; a column's first filled cells are taken, however far down they are.
+SAMPLE_CELLS = 60
+# The start of a paragraph tells as much as the whole.
+SAMPLE_CHARACTERS = 300
+# A column is compared with this many others, so that the work does not grow with the square of their number.
+MAX_PEERS = 8
+# Two right translations of a few short strings may have nothing in common.
+MIN_ROWS = 3
+ROWS_TO_BE_SURE = 10
+# Real engines' likeness to their nearest peer is about 0.5 to 0.8, and that of unrelated columns is about 0.
+LIKENESS_OF_TRANSLATIONS = 0.15
+# Working engines have over 0.6 of the usual likeness in their table; notes have none, and most sources under this.
+UNLIKE_SHARE = 0.35
+UNLIKE_SHARE_IN_FEW_ROWS = 0.2
+# A few cells of a column of numbers may be words, such as "none".
+DATA_SHARE = 0.8
+
+_DATA = re.compile(
+    r"[-+−\d\s.,:/%TZ]*\d[-+\d\s.,:/%TZ]*(?:px|pt|chars?|[AP]M)?"  # A number, a date or a time.
+    r"|(?i:true|false|yes|no|y|n|wahr|falsch|vrai|faux|null|none|nan|n/a|✓|✔)"
+    r"|https?://\S+|\S+@\S+\.\w+"
+    r"|(?:[\w./\\-]+\.[a-z]\w{0,4}:\d+[,; ]*)+|[\w./\\-]+\.[a-z]{1,5}"  # Places in code, or a file's name.
+    r"|[0-9a-f-]{16,}"
+)
+
+
+class ColumnSample:
+    """The first filled cells of some columns, with the rows that they stand in."""
+
+    def __init__(self, table: DelimitedFile, source: int | None, columns: Sequence[int]) -> None:
+        self._source = source
+        self._columns = columns
+        self._rows: list[tuple[str, ...]] = []
+        self._filled: dict[int, list[int]] = {index: [] for index in [*columns, source] if index is not None}
+        wanting = list(self._filled)
+        seen = set()
+        for _, cells in table.rows():
+            filled = [index for index in wanting if without_error(cells[index]).strip()]
+            if not filled:
+                continue
+            row = tuple(without_error(cell).strip()[:SAMPLE_CHARACTERS] for cell in cells)
+            content = tuple(row[index] for index in self._filled)
+            if content not in seen:
+                seen.add(content)
+                for index in filled:
+                    self._filled[index].append(len(self._rows))
+                self._rows.append(row)
+            wanting = [index for index in wanting if len(self._filled[index]) < SAMPLE_CELLS]
+            if not wanting:
+                break
+
+    @property
+    def is_long(self) -> bool:
+        """Whether there are so many rows that chance does not explain a column's unlikeness."""
+        return len(self._rows) >= ROWS_TO_BE_SURE
+
+    def is_empty(self, column: int) -> bool:
+        """Tell whether the column is blank in every row of the table."""
+        return not self._filled[column]
+
+    def holds_data(self, column: int) -> bool:
+        """Tell whether the column has numbers, flags, dates or places where its rows have text."""
+        beside = self._columns if self._source is None or self.is_empty(self._source) else [self._source]
+        rows = [
+            row
+            for row in self._rows_of(column)
+            if any(row[index] and not _DATA.fullmatch(row[index]) for index in beside if index != column)
+        ]
+        return bool(rows) and fmean(bool(_DATA.fullmatch(row[column])) for row in rows) >= DATA_SHARE
+
+    def repeats_itself(self, column: int) -> bool:
+        """Tell whether the column has few different values, as a status or a category does."""
+        cells = [row[column] for row in self._rows_of(column)]
+        return MIN_ROWS * len(set(cells)) <= len(cells)
+
+    def reads_like(self, column: int, others: Sequence[int]) -> bool:
+        """Tell whether the column is plainly a translation of what one of the others translates."""
+        return self._best_likeness(column, others) >= LIKENESS_OF_TRANSLATIONS
+
+    def unlike_the_rest(self, columns: Sequence[int]) -> list[int]:
+        """Give the columns that have next to nothing in common with the others, if the table is long enough to tell."""
+        columns = [index for index in columns if not self.is_empty(index)]
+        if len(columns) < 2 or len(self._rows) < MIN_ROWS:
+            return []
+        likeness = {index: self._best_likeness(index, columns) for index in columns}
+        alike = [value for value in likeness.values() if value >= LIKENESS_OF_TRANSLATIONS]
+        if not alike and not self.is_long:
+            return []
+        usual = median(alike or [LIKENESS_OF_TRANSLATIONS])
+        share = UNLIKE_SHARE if self.is_long else UNLIKE_SHARE_IN_FEW_ROWS
+        unlike = [index for index in columns if likeness[index] < share * usual and not self._copies(index)]
+        varied = [index for index in columns if not self.repeats_itself(index)]
+        # Beside labels alone, the one column of varied text is the translation.
+        return [index for index in unlike if [index] != varied]
+
+    def _rows_of(self, column: int) -> list[tuple[str, ...]]:
+        return [self._rows[number] for number in self._filled[column]]
+
+    def _copies(self, column: int) -> bool:
+        """Tell whether the column mostly copies the source, as an engine that failed does."""
+        source = self._source
+        return source is not None and median(row[column] == row[source] for row in self._rows_of(column)) > 0
+
+    def _best_likeness(self, column: int, others: Sequence[int]) -> float:
+        # The fullest columns come first; their text, and not their place, settles a tie.
+        peers = sorted(set(others) - {column}, key=lambda index: (-len(self._filled[index]), self._rows[0][index]))
+        return max((self._likeness(column, peer) for peer in peers[:MAX_PEERS]), default=0.0)
+
+    def _likeness(self, column: int, peer: int) -> float:
+        """Measure how much more a cell shares with the peer's cell in its own row than with that in the row before.
+
+        Any two texts in one language share some letters, and the difference takes that away.
+        """
+        rows = [row for row in self._rows_of(column) if row[peer]]
+        if not rows:
+            return 0.0
+        cells = [_trigrams(row[column]) for row in rows]
+        beside = [_trigrams(row[peer]) for row in rows]
+        own_row = fmean(map(_overlap, cells, beside))
+        return own_row - fmean(map(_overlap, cells[1:], beside)) if len(rows) > 1 else own_row
+
+
+def _trigrams(text: str) -> set[str]:
+    padded = f" {text.casefold()} "
+    return {padded[start : start + 3] for start in range(len(text))}
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other))

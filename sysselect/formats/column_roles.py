@@ -1,0 +1,158 @@
+"""Which columns of a table are systems. Exports carry notes, flags and limits, which must never be shipped."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sysselect.features.exceptions import InputError
+from sysselect.features.text.tags import same_language
+from sysselect.formats.column_content import ColumnSample
+from sysselect.formats.declared_languages import column_language
+from sysselect.formats.delimited import DelimitedFile, column_key
+from sysselect.formats.names import is_reference, respell, some_of
+from sysselect.formats.registry import ReadRequest
+from sysselect.formats.sidetables import DOCUMENT_COLUMNS
+
+log = logging.getLogger("sysselect")
+
+SYSTEM_PREFIX = "mt:"
+"""Before a column's name, it says that the column is a system whatever it holds."""
+SOURCE_COLUMNS = ("source", "src", "sourcetext", "srctext", "sourcephrase", "sourcestring", "sourcesegment", "original")
+ID_COLUMNS = ("id", "key", "line", "segment", "segid", "segmentid", "stringid", "unitid", "identifier", "keyname")
+# A longer name is a sentence, so the row is no header.
+MAX_NAME_WORDS = 5
+
+# A column with one of these names is never a system, though an engine's name may hold one: "Microsoft Translator".
+_METADATA_NAMES = re.compile(
+    r"translator|reviewer|author|user|owner|assignee|max|name|title|file|path|page|screen|section|project|module"
+    r"|(source|src|target|tgt)?(lang|language|locale)|maxlen|maxlength|maxwidth|(created|modified|updated)(by|at|on)"
+)
+# A column with one of these words in its name is a system only if it reads like the others: "llm with context".
+_METADATA_WORDS = re.compile(
+    r"\b(comment|note|remark|description|explanation|instruction|context|domain|category|type|tag|label|platform"
+    r"|location|occurrence|screenshot|url|link|filename|id|key|status|state|flag|fuzzy|approved|locked|priority"
+    r"|origin|match|score|rating|limit|length|count|date|created|modified|updated|back ?translation)s?\b"
+)
+_WORD_BREAK = re.compile(r"[_\W]+|(?<=[a-z])(?=[A-Z])")
+_SENTENCE_END = re.compile(r"[.!?。！？]$")
+_QUALIFIED_SOURCE = re.compile(r"(?:source|src)(?: text)?[ _(\[:-]+([\w-]+)[)\]]?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ColumnRoles:
+    """The columns of a table by what they hold, counted from 0."""
+
+    systems: dict[str, int]
+    source: int | None
+    references: Sequence[int]
+    document: int | None
+    id: int | None
+    ignored: Sequence[int]
+
+
+def has_role(key: str) -> bool:
+    """Tell whether a column's key is a usual one for something other than a system."""
+    named = key in (*SOURCE_COLUMNS, *DOCUMENT_COLUMNS, *ID_COLUMNS) or is_reference(key)
+    return named or bool(_METADATA_NAMES.fullmatch(key) or _METADATA_WORDS.fullmatch(key))
+
+
+def find_roles(table: DelimitedFile, request: ReadRequest) -> ColumnRoles:
+    """Decide by the header where it is plain, and by the cells where it is not. A column in doubt is refused."""
+    keys = [column_key(name) for name in table.header]
+    source = _source_column(table, request.source_language)
+    document = table.column(*DOCUMENT_COLUMNS)
+    identifier = next((index for index, key in enumerate(keys) if key in ID_COLUMNS), None)
+    references = [index for index, key in enumerate(keys) if is_reference(key)]
+    taken = {source, document, identifier, *references}
+    others = [index for index, key in enumerate(keys) if table.header[index] and index not in taken]
+    known = {name.casefold() for name in request.known_systems}
+    declared = [
+        index for index in others if keys[index].startswith(SYSTEM_PREFIX) or table.header[index].casefold() in known
+    ]
+    undecided = [index for index in others if index not in declared and not has_role(keys[index])]
+    _check_names(table, [*declared, *undecided])
+    undecided = _in_target_language(table, undecided, request.target_language, has_source=source is not None)
+
+    sample = ColumnSample(table, source, [*declared, *undecided])
+    systems = sorted([*declared, *_translations(table, sample, undecided, declared)])
+    if not systems:
+        raise _refusal(table, f"the header names no system; to make a column one, put {SYSTEM_PREFIX} before its name")
+    names = respell([_system_name(table.header[index]) for index in systems], request.known_systems)
+    ignored = [index for index in others if index not in systems]
+    if source is not None and sample.is_empty(source):
+        source = None
+    return ColumnRoles(dict(zip(names, systems, strict=True)), source, references, document, identifier, ignored)
+
+
+def _refusal(table: DelimitedFile, cause: str) -> InputError:
+    return table.file.error(table.header_line, cause)
+
+
+def _system_name(name: str) -> str:
+    return name[len(SYSTEM_PREFIX) :].strip() if name.casefold().startswith(SYSTEM_PREFIX) else name
+
+
+def _source_column(table: DelimitedFile, source_language: str | None) -> int | None:
+    """Find `source`, `source (en)`, or the column that is named after the source language."""
+    keys = list(SOURCE_COLUMNS)
+    for name in table.header:
+        qualified = _QUALIFIED_SOURCE.fullmatch(name)
+        language = column_language(name)
+        if (qualified and column_language(qualified[1])) or (
+            language and source_language and same_language(language, source_language)
+        ):
+            keys.append(column_key(name))
+    return table.column(*keys)
+
+
+def _check_names(table: DelimitedFile, columns: Sequence[int]) -> None:
+    surely_a_header = any(has_role(column_key(name)) for name in table.header)
+    seen = set()
+    for name in (_system_name(table.header[index]) for index in columns):
+        if not surely_a_header and (len(name.split()) > MAX_NAME_WORDS or _SENTENCE_END.search(name)):
+            raise _refusal(table, f"{name[:60]!r} is not a system's name; the table needs a header row")
+        if column_key(name) in ("system", "engine"):
+            raise _refusal(table, "the table needs a column for each system, not a column of systems' names")
+        if name in seen:
+            raise _refusal(table, f"two columns are called {name!r}; the header row must name each system once")
+        seen.add(name)
+
+
+def _in_target_language(
+    table: DelimitedFile, columns: Sequence[int], target: str | None, has_source: bool
+) -> list[int]:
+    """Leave out the other languages of a table that has a column for each. One such column may be the source."""
+    languages = {index: language for index in columns if (language := column_language(table.header[index]))}
+    if not languages or (len(languages) == 1 and has_source):
+        return list(columns)
+    wanted = [index for index, language in languages.items() if target and same_language(language, target)]
+    if len(wanted) != 1:
+        names = some_of([table.header[index] for index in languages])
+        raise _refusal(
+            table,
+            f"there are columns named after languages ({names}); say which are the source and the target with -l, "
+            f"or put {SYSTEM_PREFIX} before the name of each that is a system",
+        )
+    return [index for index in columns if index in wanted or index not in languages]
+
+
+def _translations(
+    table: DelimitedFile, sample: ColumnSample, columns: Sequence[int], declared: Sequence[int]
+) -> list[int]:
+    """Give those of the columns that hold translations."""
+    texts = [index for index in columns if not sample.holds_data(index)]
+    suspect = [index for index in texts if _METADATA_WORDS.search(_WORD_BREAK.sub(" ", table.header[index]).casefold())]
+    likely = [index for index in texts if index not in suspect]
+    unlike = sample.unlike_the_rest([*declared, *likely])
+    systems = [index for index in likely if index not in unlike]
+    for index in likely:
+        if index in unlike and not sample.repeats_itself(index):
+            name = table.header[index]
+            finding = f"the column {name!r} does not read like the other translations of its rows"
+            remedy = f"rename it 'source' or 'notes' if it is not a system, and '{SYSTEM_PREFIX}{name}' if it is"
+            # Only columns that agree with each other over many rows can show that it is this one which is odd.
+            if not sample.is_long or len(systems) + len(declared) < 2:
+                raise _refusal(table, f"{finding}; {remedy}")
+            log.warning(f"{table.file}: {finding}, so it is left out; {remedy}")
+    return systems + [index for index in suspect if sample.reads_like(index, [*declared, *systems])]

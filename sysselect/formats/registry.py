@@ -1,0 +1,148 @@
+"""The file formats. A format is one module and one entry in FORMATS; the module is imported when it is first used."""
+
+import pkgutil
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, BinaryIO
+
+from sysselect.dataset import Choice, Dataset
+from sysselect.features.exceptions import InputError
+from sysselect.formats.files import InputFile, extension
+
+# Enough for a licence comment above a catalog's first entry.
+SIGNATURE_BYTES = 4_096
+
+Writer = Callable[[BinaryIO, Iterable[Choice]], None]
+"""Writes a choice for each of one dataset's segments, in their order."""
+
+
+class Layout(Enum):
+    """How a format spreads systems over files."""
+
+    FILE_PER_SYSTEM = auto()
+    """Each file is one system, which is named after its path."""
+    ONE_FILE = auto()
+    """One file holds all the candidates."""
+    MERGED_FILES = auto()
+    """Each file names its own systems, and several files can be read together."""
+
+
+@dataclass(frozen=True)
+class ReadRequest:
+    """What a format's reader is given."""
+
+    files: Sequence[tuple[str, InputFile]]
+    """Each file with its system's name, in the user's order. Where a file names its systems, the name is the
+    one in NAME=PATH, or empty."""
+    known_systems: Sequence[str] = ()
+    """A model's systems, whose spelling the names inside a file take."""
+    source_language: str | None = None
+    """The standard tag in `-l`."""
+    target_language: str | None = None
+    protect: bool = True
+    """Whether signed-off texts are their segment's only candidates."""
+
+    @property
+    def file(self) -> InputFile:
+        """The first file, which in a format of one file is the only one."""
+        return self.files[0][1]
+
+
+@dataclass(frozen=True)
+class Format:
+    """A file format. One with neither a reader nor a writer is listed so that it is never taken for plain text."""
+
+    name: str
+    """What messages call it."""
+    extensions: tuple[str, ...]
+    reader: str | None = None
+    """`module:function` in this package, from a ReadRequest to a Dataset."""
+    writer: str | None = None
+    """`module:function` from a path and a Dataset to a Writer. It refuses a dataset that cannot give this format."""
+    layout: Layout = Layout.FILE_PER_SYSTEM
+    signature: str | None = None
+    """A regular expression for how a file starts. It decides where the extension names no format, or several."""
+
+    def read(self, request: ReadRequest) -> Dataset:
+        """Open the request's files as a dataset."""
+        return _load(self.reader)(request)
+
+    def writer_for(self, path: str, dataset: Dataset) -> Writer:
+        """Give the function that writes the dataset's choices, or refuse with what this format lacks."""
+        if not self.writer:
+            written = ", ".join(each.extensions[0] for each in FORMATS if each.writer)
+            raise InputError(f"cannot write {path}: {self.name} is not written; choices go to {written} files")
+        return _load(self.writer)(path, dataset)
+
+
+# Its files are read in side_by_side.py, since they can join those of any other format.
+TEXT = Format("plain text", (".txt",), writer="text:lines_writer")
+TABLE = Format("a table", (".csv", ".tsv"), "systems_table:read_table", "choices_table:table_writer", Layout.ONE_FILE)
+NBEST = Format(
+    "an n-best list", (".nbest",), "nbest:read_nbest", None, Layout.ONE_FILE, signature=r"\s*[0-9]+ *\|\|\|.*\|\|\|"
+)
+
+FORMATS = (
+    TEXT,
+    TABLE,
+    NBEST,
+    Format("JSON Lines", (".jsonl", ".ndjson"), "jsonlines:read_json_lines", "jsonlines:lines_writer", Layout.ONE_FILE),
+    Format("WMT XML", (".xml",), "wmt:read_wmt", "wmt_submission:submission_writer", Layout.MERGED_FILES),
+    Format("XLIFF", (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff:read_xliff", "xliff_output:writer"),
+    Format("Android XML", (".xml",), signature=r"(?s)\s*(<[?!].*?>\s*)?<resources[\s>]"),
+    Format("gettext", (".po", ".pot", ".mo"), signature=r'(#.*\n|\s)*(msgctxt|msgid) "'),
+    Format("JSON", (".json", ".json5", ".jsonc", ".arb", ".xcstrings"), signature=r'[\s[]*\{\s*"[^"\n]*"\s*:|\[\s*\n'),
+    Format("YAML", (".yaml", ".yml")),
+    Format("Fluent", (".ftl",)),
+    Format("Java properties", (".properties",)),
+    Format("Apple strings", (".strings", ".stringsdict", ".plist"), signature=r'\s*"[^"\n]*" *= *"[^\n]*";'),
+    Format("a .NET resource", (".resx", ".resw")),
+    Format("a file of settings or code", (".ini", ".toml", ".php", ".js")),
+    Format("TMX", (".tmx",)),
+    Format("TBX", (".tbx",)),
+    Format("WebVTT", (".vtt",), signature=r"WEBVTT\s"),
+    Format("a subtitle file", (".srt", ".ass", ".ssa", ".sbv", ".ttml"), signature=r"\s*\d+\s+[\d:,.]+ --> "),
+    Format("a spreadsheet", (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")),
+    Format("a formatted document", (".docx", ".doc", ".odt", ".pptx", ".rtf", ".pdf", ".idml", ".epub")),
+    Format("HTML", (".html", ".htm", ".xhtml"), signature=r"(?i)\s*<(!doctype )?html[\s>]"),
+    Format("SGML", (".sgm", ".sgml"), signature=r"(?i)\s*<(src|ref|tst)set\s"),
+    Format("XML", (".txlf", ".ttx", ".dita"), signature=r"\s*<(\?xml|xliff|dataset|tmx)\s"),
+    Format("an archive", (".zip", ".tar", ".tgz", ".7z", ".sdlppx", ".sdlrpx", ".mqxlz"), signature="PK\x03\x04"),
+)
+
+
+def formats_named_by(path: str) -> list[Format]:
+    """Give the formats that have the path's extension, the usual one first."""
+    return [each for each in FORMATS if extension(path) in each.extensions]
+
+
+def format_of(file: InputFile) -> Format:
+    """Tell a file's format by its extension and, where that leaves a doubt, by how the file starts."""
+    named = formats_named_by(file.name)
+    if named == [TEXT]:
+        # Decoders write n-best lists to .txt files. Apart from that, the extension is the user's word for it.
+        named = [TEXT, NBEST]
+    if len(named) == 1:
+        return named[0]
+    start = file.start(SIGNATURE_BYTES).decode(errors="replace").removeprefix("\ufeff")
+    for each in named or FORMATS:
+        if each.signature and re.match(each.signature, start):
+            return each
+    return named[0] if named else TEXT
+
+
+def readable_format_of(file: InputFile) -> Format:
+    """Tell a file's format, and refuse one that is not read: its syntax would be taken for translations."""
+    found = format_of(file)
+    if found is not TEXT and not found.reader:
+        raise InputError(
+            f"{file} is {found.name}, which is not read under this name; convert it to XLIFF (.xlf), CSV (.csv) or "
+            "JSON Lines (.jsonl). If it is in one of those, or is plain text (.txt), give it that extension"
+        )
+    return found
+
+
+def _load(function: str | None) -> Any:
+    return pkgutil.resolve_name(f"{__package__}.{function}")

@@ -1,0 +1,76 @@
+"""Which files' versions of a segment may win. A text that a person has claimed keeps the engines' texts out."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass, replace
+
+from sysselect.features.exceptions import InputError
+from sysselect.formats.xliff_file import XliffSegment, is_empty, sentences
+from sysselect.formats.xliff_inline import compact
+from sysselect.formats.xliff_status import Claim, claim_of, sentence_claims, take_sentence
+
+Versions = Mapping[str, XliffSegment]
+"""One segment as each system has it, in the order of the systems' names."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The versions of one segment that may win."""
+
+    versions: Versions
+    protected: bool
+    """Whether a person claimed the segment or one of its sentences, so that the winner ships unchanged."""
+
+
+def contest_of(key: str, versions: Versions) -> Contest:
+    """Keep the versions of the segment `key` that have the strongest claim, with any claimed sentences put in."""
+    claims = {name: claim_of(version) for name, version in versions.items()}
+    strongest = max(claims.values())
+    claimed = _claimed_sentences(versions, above=strongest)
+    rivals = {name: version for name, version in versions.items() if claims[name] == strongest}
+    if claimed:
+        completed = {name: _with_sentences(version, claimed) for name, version in rivals.items()}
+        rivals = {name: version for name, version in completed.items() if version is not None}
+        if not rivals:
+            raise InputError(f"the files split unit {key} into different sentences, of which some are signed off")
+    if strongest and not claimed:
+        return Contest(rivals, protected=True)
+    return Contest(_most_complete(rivals), protected=bool(claimed))
+
+
+def _claimed_sentences(versions: Versions, above: Claim) -> dict[str, tuple[Claim, XliffSegment]]:
+    """Give each sentence's strongest claim, if it is above that on the whole unit, and the first version with it."""
+    claimed: dict[str, tuple[Claim, XliffSegment]] = {}
+    for version in versions.values():
+        for key, claim in sentence_claims(version).items():
+            if claim > (claimed[key][0] if key in claimed else above):
+                claimed[key] = claim, version
+    return claimed
+
+
+def _with_sentences(version: XliffSegment, claimed: Mapping[str, tuple[Claim, XliffSegment]]) -> XliffSegment | None:
+    """Give a copy of the version that has the claimed sentences, or None if it has no place for one of them."""
+    own_claims = sentence_claims(version)
+    copy = replace(version, element=deepcopy(version.element))
+    for key, (claim, origin) in claimed.items():
+        if own_claims.get(key, Claim.NONE) == claim:
+            continue
+        if key not in sentences(copy.target) or _source_of(version, key) != _source_of(origin, key):
+            return None
+        take_sentence(copy, origin, key)
+    return copy
+
+
+def _source_of(version: XliffSegment, key: str) -> list[str]:
+    return compact(sentences(version.segmented_source).get(key)).split()
+
+
+def _most_complete(versions: Versions) -> Versions:
+    """Leave out versions that have more sentences empty than another. Blank ones stay only if all are blank."""
+    gaps = {
+        name: len([mark for mark in sentences(version.target).values() if is_empty(mark)])
+        for name, version in versions.items()
+        if version.text.strip()
+    }
+    fewest = min(gaps.values(), default=0)
+    return {name: versions[name] for name, count in gaps.items() if count == fewest} or versions

@@ -1,0 +1,178 @@
+"""Writing XLIFF: the first file with every unit of the others, and the chosen texts as its targets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from lxml import etree
+
+from sysselect.dataset import Choice, Dataset
+from sysselect.features.exceptions import InputError
+from sysselect.formats.registry import Writer
+from sysselect.formats.xliff import XliffTemplate
+from sysselect.formats.xliff_file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentences
+from sysselect.formats.xliff_grafting import graft_missing_units
+from sysselect.formats.xliff_inline import compact
+from sysselect.formats.xliff_status import mark_translated, take_status
+from sysselect.formats.xliff_targets import (
+    copy_target,
+    ensure_target,
+    take_notes,
+    take_order,
+    take_segmentation,
+    wrap_only_sentence,
+)
+from sysselect.formats.xml import Element, writable, write_xml
+
+# Earlier releases named the engine in this attribute, which XLIFF's schemas do not allow.
+_OLD_ENGINE_ATTRIBUTE = "{urn:sysselect}engine"
+
+
+@dataclass(frozen=True)
+class _Pick:
+    """The text for one segment of the output."""
+
+    key: str
+    text: str
+    system: str
+
+
+def writer(path: str, dataset: Dataset) -> Writer:
+    """Give the writer of the dataset's XLIFF files."""
+    template = dataset.template
+    if not isinstance(template, XliffTemplate):
+        raise InputError(f"cannot write {path}: XLIFF output needs XLIFF input, whose targets it replaces")
+
+    def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
+        output = _whole_document(template)
+        picks_by_unit = defaultdict(list)
+        for line, choice in enumerate(choices, 1):
+            pick = _Pick(choice.segment.id or "", writable(choice.text, line), choice.system or "")
+            picks_by_unit[output.segments[pick.key].unit].append(_respecting_claims(template, pick))
+        for unit, picks in picks_by_unit.items():
+            _write_unit(template, output, unit, picks)
+        _declare_target_language(output, dataset.target_language, path)
+        _drop_undefined_phases(output)
+        etree.strip_attributes(output.root, _OLD_ENGINE_ATTRIBUTE)
+        write_xml(file, output.root)
+
+    return write
+
+
+def _whole_document(template: XliffTemplate) -> XliffFile:
+    """Parse the first file anew, and add what it lacks from the others, the fullest first."""
+    first, *others = template.files.values()
+    output = XliffFile.of(first.file, parse_xliff(first.file), template.several_parts)
+    for donor in sorted(others, key=lambda each: (-len(each.segments), each.file.name)):
+        if donor.segments.keys() - output.segments.keys():
+            graft_missing_units(output, donor, template.several_parts)
+            output = XliffFile.of(first.file, output.root, template.several_parts)
+    return output
+
+
+def _respecting_claims(template: XliffTemplate, pick: _Pick) -> _Pick:
+    """Give the pick or, if the segment is protected, a claimed version: the picked system's, or else the first."""
+    contest = template.contests[pick.key]
+    if not contest.protected:
+        return pick
+    system = pick.system if pick.system in contest.versions else next(iter(contest.versions))
+    return _Pick(pick.key, contest.versions[system].text, system)
+
+
+def _write_unit(template: XliffTemplate, output: XliffFile, unit: Element, picks: Sequence[_Pick]) -> None:
+    """Write a unit's segments. What spans segments in XLIFF 2, their order and paired codes, is one engine's."""
+    for pick in picks:
+        _write_segment(template, output.segments[pick.key], pick)
+    leader = _leader(template, picks)
+    if leader is None or not is_version_2(output.root):
+        return
+    leading = template.files[leader].segments
+    take_order(unit, leading[picks[0].key].unit)
+    givers = [template.files[pick.system].segments[pick.key].unit for pick in picks if _origin(template, pick)]
+    if len(set(givers)) > 1 and not _has_whole_codes(unit, givers):
+        for pick in picks:
+            own = _respecting_claims(template, _Pick(pick.key, leading[pick.key].text, leader))
+            _write_segment(template, output.segments[pick.key], own)
+
+
+def _origin(template: XliffTemplate, pick: _Pick) -> XliffSegment | None:
+    """Give the picked system's version of the segment, if it has one."""
+    contest = template.contests[pick.key]
+    if pick.system in contest.versions:
+        return contest.versions[pick.system]
+    return template.files[pick.system].segments.get(pick.key) if pick.system in template.files else None
+
+
+def _leader(template: XliffTemplate, picks: Sequence[_Pick]) -> str | None:
+    """Give the system with most of a unit's protected segments or, after that, most of its segments."""
+    given = [pick for pick in picks if pick.text and _origin(template, pick)]
+    counts = Counter(pick.system for pick in given)
+    protected = Counter(pick.system for pick in given if template.contests[pick.key].protected)
+    return min(counts, key=lambda name: (-protected[name], -counts[name], name), default=None)
+
+
+def _has_whole_codes(unit: Element, givers: Sequence[Element]) -> bool:
+    """Tell whether no code is doubled or lost, as it can be when engines put it in different segments."""
+
+    def codes(holder: Element) -> Counter[tuple[str, str]]:
+        found = holder.iterfind("{*}*/{*}target//{*}*")
+        return Counter((code.tag, key) for code in found if (key := code.get("id") or code.get("startRef")))
+
+    written = codes(unit)
+    expected = set.intersection(*(set(codes(giver)) for giver in givers))
+    return expected <= written.keys() and max(written.values(), default=1) == 1
+
+
+def _write_segment(template: XliffTemplate, segment: XliffSegment, pick: _Pick) -> None:
+    """Write one target. A blank choice changes nothing, unless a person signed the blank off."""
+    origin = _origin(template, pick)
+    if origin and template.contests[pick.key].protected:
+        _copy_claimed(segment, origin)
+        return
+    if not pick.text:
+        return
+    target = ensure_target(segment.element)
+    old_state = target.get("state")
+    template.codes(pick.key, pick.text, pick.system).fill(target, pick.text)
+    if origin:
+        take_segmentation(segment, origin)
+        take_notes(segment.unit, origin.unit)
+    if not sentences(target):
+        wrap_only_sentence(segment)
+    # A fused or mended text is no longer the match that its engine reported.
+    take_status(segment, origin if origin and origin.text == pick.text else None)
+    sources = (compact(segment.source), compact(segment.segmented_source))
+    mark_translated(segment, old_state, is_copy=pick.text in sources)
+
+
+def _copy_claimed(segment: XliffSegment, origin: XliffSegment) -> None:
+    """Copy a claimed target with all that it holds, so that nothing is rebuilt from its text."""
+    if origin.target is not None:
+        copy_target(ensure_target(segment.element), origin.target)
+    elif segment.target is not None:
+        segment.element.remove(segment.target)
+    take_segmentation(segment, origin)
+    take_notes(segment.unit, origin.unit)
+    take_status(segment, origin)
+
+
+def _declare_target_language(output: XliffFile, language: str | None, path: str) -> None:
+    """Name the target language where the file does not. XLIFF 2 demands it once there is a target."""
+    if not is_version_2(output.root):
+        for part in output.parts.values():
+            if language and not part.get("target-language"):
+                part.set("target-language", language)
+    elif not output.root.get("trgLang") and output.root.find(".//{*}segment/{*}target") is not None:
+        if not language:
+            raise InputError(f"cannot write {path}: XLIFF 2 needs the target language (-l)")
+        output.root.set("trgLang", language)
+
+
+def _drop_undefined_phases(output: XliffFile) -> None:
+    """Remove references to workflow phases that only another file's header defines."""
+    for part in output.parts.values():
+        defined = {phase.get("phase-name") for phase in part.iter("{*}phase")}
+        for element in part.iterfind(".//*[@phase-name]"):
+            if element.get("phase-name") not in defined:
+                del element.attrib["phase-name"]

@@ -1,0 +1,166 @@
+"""What XLIFF and the tools that write it say about a target: who signed it off, and where it came from.
+
+All of that describes one text, so it moves with that text and with no other.
+"""
+
+from copy import deepcopy
+from enum import IntEnum
+
+from lxml import etree
+
+from sysselect.formats.xliff_file import XliffSegment, sentences
+from sysselect.formats.xml import XML_NAMESPACE, Element, copy_attribute, local_name
+
+TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+MEMOQ = "{MQXliff}"
+PHRASE = "{http://www.memsource.com/mxlf/2.0}"
+
+# A copied attribute then has the prefix that its tool gives it.
+etree.register_namespace("sdl", TRADOS[1:-1])
+etree.register_namespace("mq", MEMOQ[1:-1])
+etree.register_namespace("m", PHRASE[1:-1])
+
+_SIGNED_OFF_STATES = ("final", "signed-off", "reviewed")
+_SIGNED_OFF_IN_TRADOS = ("ApprovedTranslation", "ApprovedSignOff")
+_SIGNED_OFF_IN_MEMOQ = ("Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread")
+_CONFIRMED_IN_MEMOQ = ("ManuallyConfirmed", "Confirmed")
+_UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
+_TRUE = ("true", "yes", "1", "locked")
+
+# How the names start of those attributes of a unit that describe its target. The rest describe its source.
+_OF_THE_TEXT = (
+    *("approved", "phase-name", "state", "subState"),
+    *(MEMOQ + name for name in ("status", "percent", "locked", "lastchang", "translatorcommit", "reviewer")),
+    *(PHRASE + name for name in ("confirmed", "locked", "score", "gross-score", "trans-origin", "level-edited")),
+    *(PHRASE + name for name in ("created-", "modified-")),
+)
+# A target's own attributes that describe its text; those in a tool's namespace do too.
+_OF_THE_TARGET = ("state", "state-qualifier", "phase-name", "equiv-trans", "match-quality")
+# Tools expect these on every unit, so a text that brings no value gets that of an unconfirmed draft.
+_OF_A_DRAFT = {
+    MEMOQ + "status": "PreTranslated",
+    PHRASE + "confirmed": "0",
+    PHRASE + "locked": "false",
+    PHRASE + "score": "0.0",
+    PHRASE + "gross-score": "0.0",
+}
+
+
+class Claim(IntEnum):
+    """How strongly a person has claimed a text. It gives way only to a stronger claim."""
+
+    NONE = 0
+    CONFIRMED = 1
+    """A translator confirmed it."""
+    SIGNED_OFF = 2
+    """It is approved, reviewed, final, locked or not to be translated."""
+
+
+def claim_of(segment: XliffSegment) -> Claim:
+    """Give the claim on a whole segment. In a Trados file, that is the weakest of its sentences' claims."""
+    by_sentence = min(map(_trados_claim, _definitions(segment.element).values()), default=Claim.NONE)
+    return max(_unit_claim(segment), by_sentence)
+
+
+def sentence_claims(segment: XliffSegment) -> dict[str, Claim]:
+    """Give the claim on each sentence that a Trados file describes, by the sentence's id."""
+    least = _unit_claim(segment)
+    return {key: max(least, _trados_claim(each)) for key, each in _definitions(segment.element).items()}
+
+
+def take_sentence(into: XliffSegment, origin: XliffSegment, key: str) -> None:
+    """Replace one sentence of a target, with its status, by the one that `origin` has."""
+    old = sentences(into.target)[key]
+    new = deepcopy(sentences(origin.target).get(key, old.makeelement(old.tag, old.attrib)))
+    new.tail = old.tail
+    old.getparent().replace(old, new)
+    _take_definition(into.element, origin.element, key)
+
+
+def take_status(into: XliffSegment, origin: XliffSegment | None) -> None:
+    """Give a segment the status that its new text has in `origin`. A text that no file has gets that of a draft."""
+    element = into.element
+    given = {} if origin is None else origin.element.attrib
+    for name in dict.fromkeys([*element.attrib, *given]):
+        if name.startswith(_OF_THE_TEXT):
+            copy_attribute(element, name, given.get(name, _OF_A_DRAFT.get(name)))
+    target = into.target
+    if target is not None:
+        given = {} if origin is None or origin.target is None else origin.target.attrib
+        for name in dict.fromkeys([*target.attrib, *given]):
+            if name in _OF_THE_TARGET or (name.startswith("{") and not name.startswith(XML_NAMESPACE)):
+                copy_attribute(target, name, given.get(name))
+    defined = {} if origin is None else _definitions(origin.element)
+    for key, definition in _definitions(element).items():
+        if key not in defined:
+            draft = {"id": definition.get("id", ""), "conf": "Draft", "origin": "mt"}
+            definition.attrib.clear()
+            definition.attrib.update(draft)
+            del definition[:]
+    if origin is not None:
+        for key in defined:
+            _take_definition(element, origin.element, key)
+        if into.translatable and not origin.translatable:
+            into.unit.set("translate", "no")
+
+
+def mark_translated(segment: XliffSegment, old_state: str | None, is_copy: bool) -> None:
+    """Take a segment that now has a target out of a state that says it has none.
+
+    `old_state` is that of the target that was replaced. A copy of the source that is marked untranslated stays so.
+    """
+    in_version_2 = local_name(segment.element) == "segment"
+    holder = segment.element if in_version_2 else segment.element.find("{*}target")
+    state = holder.get("state")
+    if state in _UNTRANSLATED_STATES and is_copy:
+        return
+    if state in _UNTRANSLATED_STATES or (state is None and (in_version_2 or old_state)):
+        holder.set("state", "translated")
+        holder.attrib.pop("subState", None)
+
+
+def _unit_claim(segment: XliffSegment) -> Claim:
+    element = segment.element
+    holders = [each for each in (element, segment.target) if each is not None]
+    # Each tool has `locked` in a namespace of its own.
+    locks = [value for each in holders for name, value in each.items() if name.rpartition("}")[2] == "locked"]
+    if (
+        not segment.translatable
+        or element.get("approved") == "yes"
+        or element.get(MEMOQ + "status") in _SIGNED_OFF_IN_MEMOQ
+        or any(each.get("state") in _SIGNED_OFF_STATES for each in holders)
+        or any(value.lower() in _TRUE for value in locks)
+    ):
+        return Claim.SIGNED_OFF
+    # Phrase writes the number of the workflow step in which the segment was confirmed.
+    confirmed_in_phrase = element.get(PHRASE + "confirmed", "0") not in ("0", "false", "")
+    if confirmed_in_phrase or element.get(MEMOQ + "status") in _CONFIRMED_IN_MEMOQ:
+        return Claim.CONFIRMED
+    return Claim.NONE
+
+
+def _trados_claim(definition: Element) -> Claim:
+    if definition.get("conf") in _SIGNED_OFF_IN_TRADOS or definition.get("locked", "").lower() in _TRUE:
+        return Claim.SIGNED_OFF
+    # Pre-translation may confirm an engine's text too.
+    by_engine = definition.get("origin") in ("mt", "nmt", "amt", "automatic-translation")
+    return Claim.CONFIRMED if definition.get("conf") == "Translated" and not by_engine else Claim.NONE
+
+
+def _definitions(unit: Element) -> dict[str, Element]:
+    """Give the status of each sentence in a Trados unit, by the id of its mark, which escapes a space."""
+    found = unit.iterfind(f"{TRADOS}seg-defs/{TRADOS}seg")
+    return {each.get("id", "").replace(" ", "_x0020_"): each for each in found}
+
+
+def _take_definition(into: Element, origin: Element, key: str) -> None:
+    new = deepcopy(_definitions(origin)[key])
+    old = _definitions(into).get(key)
+    if old is not None:
+        new.tail = old.tail
+        old.getparent().replace(old, new)
+        return
+    definitions = into.find(f"{TRADOS}seg-defs")
+    if definitions is None:
+        definitions = etree.SubElement(into, f"{TRADOS}seg-defs")
+    definitions.append(new)

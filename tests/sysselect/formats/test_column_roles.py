@@ -1,0 +1,100 @@
+import csv
+import io
+from itertools import permutations
+
+import pytest
+
+import sysselect
+from sysselect.features.exceptions import InputError
+from sysselect.formats import InputPaths, open_dataset, read_lines
+
+SOURCE = ["Open the settings page", "Close all windows", "Your password has expired", "Try again later"]
+FIRST = ["Einstellungsseite öffnen", "Alle Fenster schließen", "Ihr Passwort ist abgelaufen", "Später erneut versuchen"]
+SECOND = ["Öffne die Einstellungsseite", "Schließe alle Fenster", "Dein Passwort ist abgelaufen", "Versuche es später"]
+FRENCH = ["Ouvrir les réglages", "Tout fermer", "Votre code a expiré", "Réessayez plus tard"]
+NOTES = ["Bitte kurz halten", "Nur am Mac zu sehen", "Von Anna geprüft", "Knopf im Dialog"]
+ENGINES = {"source": SOURCE, "deepl": FIRST, "google": SECOND}
+
+
+@pytest.fixture
+def systems_of(save):
+    def systems_of(columns, known=(), **options):
+        csv.writer(buffer := io.StringIO()).writerows([columns, *zip(*columns.values(), strict=True)])
+        return open_dataset(InputPaths([save("t.csv", buffer.getvalue())], **options), known).systems
+
+    return systems_of
+
+
+@pytest.mark.parametrize(("name", "blank"), [("ui.csv", 3), ("weblate.csv", 4)])
+def test_no_note_flag_location_or_number_is_shipped(cases, name, blank):
+    combination = sysselect.combine(cases / "table-columns" / name)
+    assert combination.dataset.systems == ("deepl", "google")
+    assert combination.texts[blank] == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("Zeichen", ["20", "35", "", "120"]),
+        ("geprüft", ["WAHR", "FALSCH", "FALSCH", "WAHR"]),
+        ("Stand", ["2024-03-01", "01.03.2024 10:15", "2024-03-01T10:15:00Z", "3/1/24"]),
+        ("wo", ["app.py:12", "ui/menu.js:7, app.py:3", "login.html", "https://example.org/a.png"]),
+        ("Bereich", ["Web"] * 4),
+        ("developerComment", NOTES),
+        ("Segment status", ["Draft (100%)", "Translated", "Not Translated", "Rejected"]),
+        ("Source language", ["en"] * 4),
+        ("Modified by", ["Anna", "Ben", "Carla", "Dirk"]),
+        ("Back translation", SOURCE),
+    ],
+)
+def test_metadata_is_known_by_its_name_or_its_cells(systems_of, name, cells):
+    for columns in permutations([*ENGINES.items(), (name, cells)]):
+        assert systems_of(dict(columns)) == ("deepl", "google")
+
+
+@pytest.mark.parametrize("cells", [NOTES, FRENCH, ["", "", "Bitte prüfen", ""]])
+def test_a_column_in_doubt_is_refused_until_it_is_declared(systems_of, cells):
+    with pytest.raises(InputError, match=r"'Hinweis' does not read like.*mt:Hinweis"):
+        systems_of(ENGINES | {"Hinweis": cells})
+    assert systems_of(ENGINES | {"mt:Hinweis": cells}) == ("Hinweis", "deepl", "google")
+    assert systems_of(ENGINES | {"Hinweis": cells}, known=["Hinweis"]) == ("Hinweis", "deepl", "google")
+
+
+def test_a_source_under_another_name_is_refused(systems_of):
+    with pytest.raises(InputError, match="'Vorlage' does not read like"):
+        systems_of({"Vorlage": SOURCE, "deepl": FIRST, "google": SECOND})
+    columns = {"English": SOURCE, "deepl": FIRST, "google": SECOND}
+    with pytest.raises(InputError, match="named after languages"):
+        systems_of(columns)
+    assert systems_of(columns, language="en-de") == ("deepl", "google")
+
+
+@pytest.mark.parametrize("name", ["source_phrase", "Source segment", "Source (en-US)", "src_en"])
+def test_exports_have_their_own_names_for_the_source(systems_of, name):
+    assert systems_of({name: SOURCE, "deepl": FIRST}) == ("deepl",)
+
+
+@pytest.mark.parametrize("name", ["llm with context", "Microsoft Translator", "Qwen-Max", "MT"])
+def test_an_engine_may_have_a_word_of_metadata_in_its_name(systems_of, name):
+    assert name in systems_of(ENGINES | {name: SECOND})
+
+
+def test_an_engine_that_copies_the_source_and_a_table_of_numbers_keep_their_systems(systems_of):
+    assert systems_of(ENGINES | {"idle": SOURCE}) == ("deepl", "google", "idle")
+    assert systems_of({"source": ["1.5"], "a": ["1,5"], "b": ["1.5"]}) == ("a", "b")
+
+
+def test_a_column_for_each_language_needs_the_languages(systems_of):
+    columns = {"key": "abcd", "en": SOURCE, "de": FIRST, "fr": FRENCH, "google": SECOND}
+    with pytest.raises(InputError, match="named after languages"):
+        systems_of(columns)
+    assert systems_of(columns, language="en-de") == ("de", "google")
+
+
+@pytest.mark.parametrize("corpus", ["ted-en-de", "wmt21-xh-zu"])
+def test_every_real_engine_is_a_system(shared, systems_of, corpus):
+    folder = shared / "corpora" / corpus / "dev"
+    columns = {path.stem: list(read_lines(path)) for path in folder.glob("systems/*")}
+    assert systems_of(columns) == tuple(sorted(columns))
+    # In a long table, a column of other text is left out.
+    assert systems_of(columns | {"Hinweis": next(iter(columns.values()))[::-1]}) == tuple(sorted(columns))
