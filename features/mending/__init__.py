@@ -35,7 +35,7 @@ class Repair:
     """Whether a source could justify what looks like damage. If not, a missing source is passed as an empty one."""
 
 
-# They run in this order, from the outermost layer of damage to the innermost.
+# The first that changes a text is applied, and then the list is tried again, so outer layers come off first.
 REPAIRS = (
     Repair("reasoning", drop_reasoning, needs_source=False),
     Repair("end token", drop_end_tokens, needs_source=False),
@@ -51,7 +51,7 @@ REPAIRS = (
 )
 
 # One repair can uncover another's damage. A text with more layers than this is no accident, and stays as it came.
-MAX_ROUNDS = 8
+MAX_LAYERS = 20
 
 _MARKS = ("&\\<[{%$*" + MOJIBAKE_MARKS).encode("latin-1")
 _OTHER_BYTES = bytes(byte for byte in range(256) if byte not in _MARKS)
@@ -91,13 +91,13 @@ def _has_marks(text: str) -> bool:
 def _mend(text: str, source: str | None) -> Mended | None:
     repairs = [repair for repair in REPAIRS if source is not None or not repair.needs_source]
     done: list[str] = []
-    for _ in range(MAX_ROUNDS):
-        before = text
+    for _ in range(MAX_LAYERS):
         for repair in repairs:
             mended = repair.mend(text, source or "")
-            if mended != text and repair.name not in done:
+            if mended != text:
+                text = mended
                 done.append(repair.name)
-            text = mended
-        if text == before:
-            return Mended(text, tuple(done)) if done else None
+                break
+        else:
+            return Mended(text, tuple(dict.fromkeys(done))) if done else None
     return None

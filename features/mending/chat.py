@@ -48,8 +48,8 @@ def drop_end_tokens(text: str, source: str) -> str:
         start = runs[0].end()
     kept = text[start:stop]
     # HTML strikes text out with <s>, and only the source can tell that from a model's tokens.
-    has_pair = "<s>" in text and "</s>" in text
-    may_be_html = has_pair and (not source or "<s>" in kept or "</s>" in kept)
+    drops_tag = kept.count("s>") < text.count("s>")
+    may_be_html = drops_tag and "<s>" in text and "</s>" in text and (not source or "s>" in kept)
     return text if kept == text or may_be_html else kept.strip()
 
 

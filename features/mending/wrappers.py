@@ -26,14 +26,21 @@ def unwrap_quotes(text: str, source: str) -> str:
     may_be_name = whole[0] not in "\"'" and not source.endswith(_SENTENCE_ENDS)
     if not source or source.startswith(_DIALOGUE_DASHES) or may_be_name:
         return text
+    return inside if _quotes_alike(source, inside) else text
+
+
+def _quotes_alike(source: str, inside: str) -> bool:
+    """Tell whether the marks `inside` the outer pair account for all of the source's."""
     theirs = [match.start() for match in _QUOTE.finditer(source)]
     ours = [match.start() for match in _QUOTE.finditer(inside)]
+    # An odd mark belongs to a quotation that starts or ends in another segment.
     if len(ours) != len(theirs) or len(theirs) % 2:
-        return text
+        return False
+    if not ours or ours[0] == 0:
+        return True
     # In `"Yes", she said, "go"` the first mark inside closes the outer one.
-    if ours and (theirs[0] == 0 or not inside[: ours[0]].endswith(" ") or inside[ours[0] + 1 :].startswith(" ")):
-        return text
-    return inside
+    opens = inside[ours[0] - 1] == " " and inside[ours[0] + 1] != " "
+    return opens and theirs[0] > 0
 
 
 def unwrap_fence(text: str, source: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from sysselect.features.placeholders.base import Syntax, broken_if, distinct, has_whole
+from sysselect.features.placeholders.base import Syntax, broken_if, distinct, keeps
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import EMAIL, URL, Damage
 
@@ -21,7 +21,7 @@ def addresses_in(text: str) -> list[str]:
 
 def _check(source: str, text: str, _: Settings) -> Damage:
     theirs = addresses_in(source)
-    if not all(has_whole(text, address) for address in theirs):
+    if not all(keeps(source, text, address) for address in theirs):
         return Damage.BROKEN
     return broken_if(any(_is_invented(address, theirs, source) for address in addresses_in(text)))
 

@@ -37,10 +37,15 @@ def distinct(items: Iterable[str]) -> list[str]:
     return list(islice(dict.fromkeys(items), MAX_SEARCHES))
 
 
-def has_whole(text: str, item: str) -> bool:
-    """Tell whether a text has an item with no further letter or digit of ASCII that would lengthen its name."""
-    if not item[-1].isalnum():
-        return item in text
+def keeps(source: str, text: str, item: str) -> bool:
+    """Tell whether a translation has an item of its source, with nothing after it that would lengthen its name."""
+    if item[-1].isalnum() and _stands_alone(source, item):
+        return _stands_alone(text, item)
+    return item in text
+
+
+def _stands_alone(text: str, item: str) -> bool:
+    """Look for an item before something other than ASCII's letters and digits, since Chinese needs no space there."""
     followers = (piece[:1] for piece in text.split(item)[1:])
     return any(not (follower.isascii() and (follower.isalnum() or follower == "_")) for follower in followers)
 

@@ -43,8 +43,8 @@ def _targets(text: str) -> Counter[str]:
         return Counter()
     targets = Counter[str]()
     for image, address, label in _LINK.findall(text):
-        # Brackets also follow each other in prose, as in "[sic](laughs)" and "[Video][Update]".
-        if re.search(r"[./#:%{$_]", address) or re.fullmatch(r"\[[a-z\d-]+\]", label) or (address and image):
+        # Brackets also follow each other in prose, as in "[Video][Update]".
+        if address or label.islower() or label[1:-1].isdecimal():
             targets[image + (address or label)] += 1
     return targets
 

@@ -16,7 +16,7 @@ DUAL_LANGUAGES = ("ar", "he", "mt")
 _PERCENT = re.compile(rf"%%|(?!%1[A-Za-z]){PRINTF.pattern}|(?P<qt>{QT_ARGUMENT.pattern})|(?P<stray>%)")
 # Hungarian has "5%-a", German "5 %ige", and an address "%20d".
 _PROSE = re.compile(
-    r"(?<=\d)%(?![\d(%]|[sd@]\b)|(?<=\d )%(?=-|[a-z]{2})|%(?=[\dA-F]{2}%[\dA-F]{2})|%(?=\d\d?[-'’][a-z])"
+    r"(?<=\d)%(?![\d(%]|[sd@]\b(?!['’]))|(?<=\d )%(?=-|[a-z]{2})|%(?=[\dA-F]{2}%[\dA-F]{2})|%(?=\d\d?[-'’][a-z])"
 )
 _UNMISTAKABLE = re.compile(r"(?<![\d%])%(?:\d\$|\(\w+\)|\.\d)?[sdf@](?![A-Za-z'’])")
 _DATE_FIELD = re.compile(r"%[-_0#EO]?([A-Za-z])")
@@ -99,11 +99,15 @@ def _mixes_styles(directives: list[re.Match[str]]) -> bool:
 
 def _loses_qt_arguments(source: str, text: str, settings: Settings) -> bool:
     theirs = _qt_arguments(source)
-    if not theirs & {"0", "1", "2", "n"}:
-        return False
     ours = _qt_arguments(text)
     if settings.source_language in SIGN_FIRST_LANGUAGES:
         ours |= theirs & set(_PERCENTAGE.findall(text))
+        lowest = {"1", "n"}
+    else:
+        lowest = {"0", "1", "2", "n"}
+    # Arguments are numbered from the start, so "%20" on its own is something else.
+    if not theirs & lowest:
+        return False
     # A percentage of the source may turn up with its sign first.
     return bool(theirs - ours or ours - theirs - set(_PERCENTAGE.findall(source)))
 

@@ -23,6 +23,7 @@ PROTECTING_ATTRIBUTES = {("translate", "no"), ("mtype", "protected"), ("class", 
 
 _VOID = ("br", "hr", "img", "input", "wbr")
 _CLOSING_NAME = re.compile(r"</([^\s<>]++)>")
+_BRACKETED_PHRASE = re.compile(r"<([^\W\d][^<>/=]{1,80}+)/?>")
 _SUBMITTED_VALUE = re.compile(r"<(?:option|param|data|li)\b|type=.?(?:hidden|radio|checkbox)")
 
 
@@ -146,9 +147,9 @@ def _left_open(markup: _Markup) -> Counter[str]:
 
 
 def _anonymous(text: str) -> str:
-    """Make all lone words in angle brackets the same."""
-    paired = set(_CLOSING_NAME.findall(text))
-    return BRACKETED_WORD.sub(lambda word: word[0] if word[1] in paired else "<word/>", text)
+    """Make all words and phrases in angle brackets the same, unless a closing tag shows that they are elements."""
+    elements = {*_CLOSING_NAME.findall(text), *_VOID}
+    return _BRACKETED_PHRASE.sub(lambda word: word[0] if word[1].split()[0] in elements else "<word/>", text)
 
 
 TAGS = Syntax(_check, re.compile("<"), invented="<")

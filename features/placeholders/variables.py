@@ -2,7 +2,7 @@
 
 import re
 
-from sysselect.features.placeholders.base import Syntax, broken_if, distinct, has_whole
+from sysselect.features.placeholders.base import Syntax, broken_if, distinct, keeps
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import VARIABLE, Damage
 
@@ -16,7 +16,7 @@ _WINDOWS_PATH = re.compile(r"[A-Z]:\\|\\\\\w|%\\")
 
 def _check_names(source: str, text: str, _: Settings) -> Damage:
     names = distinct(VARIABLE.findall(source))
-    if not all(_keeps(text, name) for name in names):
+    if not all(_keeps_name(source, text, name) for name in names):
         return Damage.BROKEN
     # Beside a variable of the source, a new one with the same sign is no price or punctuation.
     signs = {name[0] for name in names} - {":"}
@@ -27,16 +27,16 @@ def _check_names(source: str, text: str, _: Settings) -> Damage:
     return broken_if(lost and not _DOLLARS.search(text))
 
 
-def _keeps(text: str, name: str) -> bool:
+def _keeps_name(source: str, text: str, name: str) -> bool:
     if name.startswith(":"):
         # Laravel prints :Name with a capital, and :NAME in capitals.
-        return has_whole(text.lower(), name.lower())
+        return keeps(source.lower(), text.lower(), name.lower())
     if name.startswith("${") and (f"{name[1:]} $" in text or f"{name[1:]}$" in text):
         # It was a price, and its sign has moved.
         return True
     if name.startswith("$t("):
         return "".join(name.split()) in "".join(text.split())
-    return has_whole(text, name)
+    return keeps(source, text, name)
 
 
 def _check_escapes(source: str, text: str, _: Settings) -> Damage:
