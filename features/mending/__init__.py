@@ -1,16 +1,15 @@
 """Mending the mechanical damage that an engine or its client does to a translation, so that it can compete.
 
-To add a repair, write its function and list it here. Its damage must pass the quick tests of `mend_segment`.
+To add a repair, write its function and list it here. Its damage must pass the quick tests in `mend_segment`.
 """
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sysselect.features.mending.chat import drop_end_tokens, drop_reasoning
 from sysselect.features.mending.escapes import unescape_backslashes, unescape_entities
-from sysselect.features.mending.mojibake import MOJIBAKE_MARKS, decode_again
-from sysselect.features.mending.spaces import close_up_bold, close_up_placeholders, restore_edges
+from sysselect.features.mending.mojibake import decode_again, may_be_mojibake
+from sysselect.features.mending.spaces import close_up_bold, close_up_placeholders, may_lose_by_spaces, restore_edges
 from sysselect.features.mending.wrappers import OPENERS, unwrap_fence, unwrap_json, unwrap_quotes
 
 __all__ = ["REPAIRS", "Mended", "Repair", "mend_segment"]
@@ -53,10 +52,6 @@ REPAIRS = (
 # One repair can uncover another's damage. A text with more layers than this is no accident, and stays as it came.
 MAX_LAYERS = 20
 
-_MARKS = ("&\\<[{%$*" + MOJIBAKE_MARKS).encode("latin-1")
-_OTHER_BYTES = bytes(byte for byte in range(256) if byte not in _MARKS)
-_UNMARKED = re.compile(r":[A-Za-z/]|/(?<=\.[a-z]{3}/)|/(?<=\.io/)|www\.")
-
 
 def mend_segment(texts: Sequence[str], source: str | None) -> Mapping[int, Mended]:
     """Mend the candidates of one segment, and give those that changed by their position in `texts`.
@@ -64,28 +59,20 @@ def mend_segment(texts: Sequence[str], source: str | None) -> Mapping[int, Mende
     The `source` is as it came, with its edge spaces, or None if there is none. The result for a candidate depends
     on no other candidate, and mending it again changes nothing.
     """
-    if source and _asks_for_care(source):
-        suspects = list(enumerate(texts))
-    else:
-        marked = _has_marks("".join(texts))
-        suspects = [
-            (place, text)
-            for place, text in enumerate(texts)
-            if text.lstrip()[:1] in OPENERS or (marked and _has_marks(text))
-        ]
-    return {place: mended for place, text in suspects if (mended := _mend(text, source))} if suspects else {}
-
-
-def _asks_for_care(source: str) -> bool:
-    """Tell whether a source has what can be damaged without leaving a mark: edge spaces, an address or a :name."""
-    if source.strip() != source or "@" in source:
-        return True
-    return (":" in source or "/" in source or "www." in source) and _UNMARKED.search(source) is not None
+    check_all = source and may_lose_by_spaces(source)
+    any_marked = check_all or _has_marks("".join(texts))
+    mended = {}
+    for position, text in enumerate(texts):
+        if check_all or text.lstrip()[:1] in OPENERS or (any_marked and _has_marks(text)):
+            result = _mend(text, source)
+            if result:
+                mended[position] = result
+    return mended
 
 
 def _has_marks(text: str) -> bool:
-    """Look for the characters that damage leaves. Deleting bytes is several times faster than a regular expression."""
-    return bool(text.encode("latin-1", "ignore").translate(None, _OTHER_BYTES))
+    """Look for the characters that damage leaves. A search for one character is far faster than a pattern."""
+    return "&" in text or "\\" in text or "<" in text or "[" in text or may_be_mojibake(text)
 
 
 def _mend(text: str, source: str | None) -> Mended | None:

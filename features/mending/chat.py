@@ -20,6 +20,8 @@ _WORD_AND_SPACE = re.compile(r"[\w:] ")
 
 def drop_reasoning(text: str, source: str) -> str:
     """Drop the reasoning that comes before a translation, and the tags that mark the answer."""
+    if "<" not in text and "[" not in text:
+        return text
     end = _REASONING_END.search(text)
     # Some templates put the opening <think> in the prompt, so that the output has only the closing one.
     opens = end and (_REASONING_START.match(text) or (end[0] == "</think>" and "<think>" not in text))

@@ -9,8 +9,17 @@ _SUSPECT = re.compile(
     f"[Â-ß][{_LATIN_1_TAILS}{_WINDOWS_TAILS}]|[à-ô][{_LATIN_1_TAILS}{_WINDOWS_TAILS}]{{2}}|[РС][°µѕЅёЂѓ]|√[§©º∂†®±≥°]"
 )
 
-MOJIBAKE_MARKS = _LATIN_1_TAILS + "ÂÃÄÅÎÏÐÑØÙâãð"
-"""The characters of Latin-1 of which nearly all mojibake has one."""
+_UNUSUAL = set(_LATIN_1_TAILS + "ÂÃÄÅÎÏÐÑØÙ×") - set("\xa0¡¿«»")
+_USUAL_BYTES = bytes(byte for byte in range(256) if chr(byte) not in _UNUSUAL)
+
+
+def may_be_mojibake(text: str) -> bool:
+    """Look for the characters of which nearly all mojibake has one, and little other text."""
+    if text.isascii():
+        return False
+    # Deleting bytes is several times faster than a pattern.
+    unusual = text.encode("latin-1", "ignore").translate(None, _USUAL_BYTES)
+    return bool(unusual) or "€" in text or "Ÿ" in text or "√" in text
 
 
 def decode_again(text: str, source: str) -> str:
@@ -24,7 +33,7 @@ def decode_again(text: str, source: str) -> str:
 
 
 def _decoded(text: str) -> str:
-    if text.isascii() or not _SUSPECT.search(text):
+    if not may_be_mojibake(text) or not _SUSPECT.search(text):
         return text
     import ftfy
 

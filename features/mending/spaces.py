@@ -1,6 +1,7 @@
 """Spaces that an engine put into a placeholder or a link, or lost at the edges."""
 
 import re
+from functools import lru_cache
 
 from sysselect.features.placeholders.addresses import addresses_in
 from sysselect.features.placeholders.base import distinct
@@ -8,10 +9,10 @@ from sysselect.features.text.placeholders import PLACEHOLDER
 
 _GAPS = " \xa0\u202f"
 _WITHOUT_GAPS = str.maketrans("", "", _GAPS)
+_SIGN = re.compile(r"[%$#:@&{<\\\]*/]\S")
 _OTHER_ITEMS = re.compile(r"%%|\$1(?![\d.,])|!\[|\]\([^\s()\[]++\)")
 _AFTER_NUMBER = re.compile(rf"\d[{_GAPS}]?$")
-_GOES_ON = re.compile(r"[A-Za-zÀ-ɏ\d]|['’][A-Za-zÀ-ɏ]{4}")
-_BOLD = re.compile(r"\*\* ?([^*\n]*[^*\s]) ?\*\*")
+_GOES_ON = re.compile(r"[A-Za-zÀ-ɏ\d]|(?<=\d)[ .,]\d|['’][A-Za-zÀ-ɏ]{4}")
 
 _EDGE = " \t\n"
 # Chinese and Japanese join words without a space, and their punctuation has the gap built in.
@@ -20,27 +21,36 @@ _JOINS_BACKWARDS = re.compile(rf"[{_UNSPACED},.;:!?)]")
 _JOINS_FORWARDS = re.compile(rf"[{_UNSPACED}(-]|(?<=\b[cdjlmnst])['’]", re.IGNORECASE)
 
 
+def may_lose_by_spaces(source: str) -> bool:
+    """Tell whether a source has anything that a space more or less would damage."""
+    if source.strip() != source:
+        return True
+    return bool(_SIGN.search(source) or "www." in source) and ("**" in source or bool(_fixed_items(source)))
+
+
 def close_up_placeholders(text: str, source: str) -> str:
     """Write the source's placeholders, tags and addresses as it does, where they differ only in spaces."""
-    items = distinct([*PLACEHOLDER.findall(source), *_OTHER_ITEMS.findall(source), *addresses_in(source)])
-    lost = [item for item in items if text.count(item) < source.count(item)]
+    lost = [item for item in _fixed_items(source) if text.count(item) < source.count(item)]
     if not lost:
         return text
     pieces = []
     done = 0
     for start, stop, item in sorted(_spaced_copies(text, lost), key=lambda copy: (copy[0], -copy[1])):
         if start >= done:
-            pieces += [text[done:start], item]
+            # In "Feld: name" the space has only changed sides.
+            moved = item.startswith(":") and text[start - 1 : start].isalnum()
+            pieces += [text[done:start], " " if moved else "", item]
             done = stop
     return "".join(pieces) + text[done:]
 
 
 def close_up_bold(text: str, source: str) -> str:
     """Take out the spaces in `** bold **`, with which Markdown prints the asterisks."""
-    if "**" not in source or text.count("**") != source.count("**") or "***" in text:
+    marks = source.count("**")
+    # With an odd number, a span starts or ends in another segment, and inside cannot be told from outside.
+    if marks == 0 or marks % 2 or text.count("**") != marks or "***" in text or _tightened(source) != source:
         return text
-    is_tight = _BOLD.sub(r"**\1**", source) == source
-    return _BOLD.sub(r"**\1**", text) if is_tight else text
+    return _tightened(text)
 
 
 def restore_edges(text: str, source: str) -> str:
@@ -58,6 +68,18 @@ def restore_edges(text: str, source: str) -> str:
     if trailing and (ends_bare or lacks_last_break):
         text = text.rstrip(_EDGE) + trailing
     return text
+
+
+def _tightened(text: str) -> str:
+    pieces = text.split("**")
+    pieces[1::2] = [piece.strip(" ") or piece for piece in pieces[1::2]]
+    return "**".join(pieces)
+
+
+@lru_cache(maxsize=16)
+def _fixed_items(source: str) -> list[str]:
+    """List what must not be spaced out. All candidates of a segment ask for it in turn."""
+    return distinct([*PLACEHOLDER.findall(source), *_OTHER_ITEMS.findall(source), *addresses_in(source)])
 
 
 def _spaced_copies(text: str, items: list[str]) -> list[tuple[int, int, str]]:
@@ -78,6 +100,6 @@ def _spaced_copies(text: str, items: list[str]) -> list[tuple[int, int, str]]:
 
 
 def _is_prose(text: str, start: int, stop: int) -> bool:
-    """Tell "50 % s daní" and "% sind" from a spaced `%s`."""
+    """Tell "50 % s daní", "% sind" and "$ 1 500" from spaced placeholders."""
     is_unit = text[start] in "%$" and _AFTER_NUMBER.search(text[max(start - 2, 0) : start])
     return bool(is_unit or (text[stop - 1].isalnum() and _GOES_ON.match(text, stop)))

@@ -5,8 +5,8 @@ import re
 
 # Each opening quotation mark, with the marks that close it in some language.
 _CLOSERS = {'"': '"', "'": "'", "“": "”“", "”": "”", "„": '“”"', "«": "»", "»": "«»", "‘": "’", "「": "」"}
-OPENERS = frozenset([*_CLOSERS, "`"])
-"""The first characters of a text in quotes or in a code fence."""
+OPENERS = frozenset([*_CLOSERS, "`", "{"])
+"""The first characters of a text in quotes, in a code fence or in a JSON object."""
 
 # An apostrophe within a word is no quotation mark.
 _QUOTE = re.compile(r"""["“”„‟«»‹›‚「」『』《》〈〉〝〞〟＂｢｣״]|&quot;|(?<![A-Za-zÀ-ӿ])['‘’`]|['‘’`](?![A-Za-zÀ-ӿ])""")
@@ -66,4 +66,6 @@ def unwrap_json(text: str, source: str) -> str:
         [value] = value.values() if isinstance(value, dict) else value
     if not isinstance(value, str) or re.search("[\ud800-\udfff]", value):
         return text
-    return text if "\n" in value.strip() and "\n" not in source else value.strip()
+    value = value.strip()
+    # A new line break could split a line of the output in two.
+    return text if "\n" in value and "\n" not in source else value

@@ -1,6 +1,6 @@
 """Checking that a translation keeps the placeholders, tags and addresses of its source.
 
-To add a family of syntax, write its module and list it here.
+To add a family of syntax, write its module and list it here, with its first character in `_ANY_SIGN`.
 """
 
 import re
@@ -25,6 +25,9 @@ __all__ = ["SYNTAXES", "Damage", "damage_to"]
 
 SYNTAXES = (PERCENT_SIGNS, BRACES, VARIABLES, ESCAPES, TAGS, MARKDOWN, ADDRESSES, ACCELERATORS)
 
+# Most sources have none of these, and one search then stands in for those of all the families.
+_ANY_SIGN = re.compile(r"[%{$#:@&\\<`\]*/_]")
+
 
 def damage_to(source: str, translations: Sequence[str], settings: Settings) -> list[Damage]:
     """Judge what each of the `translations` did to the placeholders of their `source`.
@@ -32,14 +35,18 @@ def damage_to(source: str, translations: Sequence[str], settings: Settings) -> l
     The `settings` give the languages and the user's own patterns. Each verdict depends on no other translation.
     """
     joined = "\n".join(translations)
-    syntaxes = [each for each in SYNTAXES if each.sign.search(source) or (each.invented and each.invented in joined)]
+    if _ANY_SIGN.search(source) or "www." in source:
+        syntaxes = [each for each in SYNTAXES if each.applies(source, joined)]
+    else:
+        syntaxes = [each for each in SYNTAXES if each.invented and each.invented in joined]
     if not syntaxes and not settings.placeholders:
         return [Damage.INTACT] * len(translations)
 
     check_plain = partial(_check_plain, syntaxes, settings)
+    source_has_branches = has_branches(source)
     verdicts = {}
     for text in set(translations):
-        if has_branches(source) or has_branches(text):
+        if source_has_branches or has_branches(text):
             verdicts[text] = check_branches(source, text, settings, check_plain)
         else:
             verdicts[text] = check_plain(source, text)
@@ -53,8 +60,8 @@ def _check_plain(syntaxes: Sequence[Syntax], settings: Settings, source: str, te
         text, ours = _take_out(pattern, text)
         if ours != theirs:
             return Damage.BROKEN
-    present = [each for each in syntaxes if each.sign.search(source) or (each.invented and each.invented in text)]
-    return max((syntax.check(source, text, settings) for syntax in present), default=Damage.INTACT)
+    verdicts = [syntax.check(source, text, settings) for syntax in syntaxes if syntax.applies(source, text)]
+    return max(verdicts, default=Damage.INTACT)
 
 
 def _take_out(pattern: str, text: str) -> tuple[str, Counter[str]]:

@@ -6,6 +6,7 @@ from sysselect.features.placeholders.base import Syntax, broken_if, distinct, ke
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import EMAIL, URL, Damage
 
+_AT_A_DOMAIN = re.compile(r"@[\w-]++\.")
 _HOST = re.compile(r"(?:\w+://)?(?:www\.)?([\w.-]*)")
 # What follows a bracket or a sentence's end without a space is no longer part of the address.
 _END = re.compile(r"[()]|[,;.!?][A-Z][a-z]*+$")
@@ -13,8 +14,10 @@ _END = re.compile(r"[()]|[,;.!?][A-Z][a-z]*+$")
 
 def addresses_in(text: str) -> list[str]:
     """List the different addresses in a text, without the punctuation after them."""
-    found = [_END.split(url, maxsplit=1)[0].rstrip(".,;:!?*_/-") for url in URL.findall(text)]
-    if "@" in text:
+    found = []
+    if "/" in text or "www." in text:
+        found += [_END.split(url, maxsplit=1)[0].rstrip(".,;:!?*_/-") for url in URL.findall(text)]
+    if _AT_A_DOMAIN.search(text):
         found += EMAIL.findall(text)
     return distinct(address for address in found if "." in address or "://" in address)
 
@@ -36,4 +39,4 @@ def _is_invented(address: str, theirs: list[str], source: str) -> bool:
     return host not in source.lower().replace(" ", "") and not address.startswith(tuple(theirs))
 
 
-ADDRESSES = Syntax(_check, re.compile(r"[/@]|www\."), invented="://")
+ADDRESSES = Syntax(_check, re.compile(r"/(?:/|(?<=\.[a-z]{3}/)|(?<=\.io/))|@[\w-]++\.|www\."), invented="://")

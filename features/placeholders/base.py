@@ -12,6 +12,7 @@ from sysselect.features.text.placeholders import PLACEHOLDER, Damage
 # Each search reads the whole translation, so their number is bounded. No real segment has so many different items.
 MAX_SEARCHES = 200
 
+_IDENTIFIER = re.compile(r"[a-z]*+[-_./=\d]\S++")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -25,6 +26,10 @@ class Syntax:
     """A quick test, which every source with such a placeholder passes."""
     invented: str = ""
     """The text that every such placeholder has, if one that is not in the source is an error."""
+
+    def applies(self, source: str, text: str) -> bool:
+        """Tell whether the source may have such a placeholder, or its translation `text` may have invented one."""
+        return bool(self.sign.search(source) or (self.invented and self.invented in text))
 
 
 def broken_if(condition: object) -> Damage:
@@ -53,7 +58,7 @@ def _stands_alone(text: str, item: str) -> bool:
 def is_untranslated(phrase: str, settings: Settings) -> bool:
     """Tell whether a phrase that was copied from the source has common words, which the target language lacks."""
     words = _WORD.findall(PLACEHOLDER.sub(" ", phrase))
-    if not words or all(word.isupper() for word in words):
+    if not words or _IDENTIFIER.fullmatch(phrase) or all(word.isupper() for word in words):
         return False
     words = [word.lower() for word in words]
     in_source = dictionary_of(settings.source_language)

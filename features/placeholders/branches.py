@@ -116,7 +116,8 @@ def _without_counts(text: str, counted: dict[str, Selector]) -> tuple[str, set[s
         if field[1] not in counted:
             return field[0]
         shown.add(field[1])
-        return "N"
+        # Any digit would do that no other syntax takes for its first argument.
+        return "9"
 
     return re.sub(r"\{\s*+(?:NUMBER\()?(\$?[\w-]++)[^{}]*+\}", take, text), shown
 

@@ -21,6 +21,7 @@ _PROSE = re.compile(
 _UNMISTAKABLE = re.compile(r"(?<![\d%])%(?:\d\$|\(\w+\)|\.\d)?[sdf@](?![A-Za-z'’])")
 _DATE_FIELD = re.compile(r"%[-_0#EO]?([A-Za-z])")
 _DATE_ONLY = re.compile(r"%[-_0#]?(?:[YyHMIBjZ]|[bm](?=.?.?%)|(?<=%..%)[bm])(?![A-SU-Za-z])")
+_QT_SUFFIX = re.compile(r"(%[1-9])(?=[A-Za-z])")
 _PERCENTAGE = re.compile(r"(?<![%\d])(\d++) ?%")
 _COUNT = re.compile(r"%(?:\((?:n|num|number|count|counter|size|value)\)[ds]|l{0,2}[du])(?= [^\W\d])")
 _NAMED_COUNT = re.compile(r"%\((?:n|num|number|count|counter)\)[ds]")
@@ -50,6 +51,10 @@ def _compare(source: str, text: str, settings: Settings) -> Damage:
         # Each language has its own fields and order.
         return broken_if(not _DATE_FIELD.search(text))
 
+    if "1" in _qt_arguments(source):
+        # What follows one of Qt's arguments, as in "%2s" or "%2e", is a unit or an ending.
+        source = _QT_SUFFIX.sub(r"\1 ", source)
+        text = _QT_SUFFIX.sub(r"\1 ", text)
     theirs = list(_PERCENT.finditer(_PROSE.sub(" ", source)))
     if _loses_qt_arguments(source, text, settings):
         return Damage.BROKEN
@@ -100,6 +105,9 @@ def _mixes_styles(directives: list[re.Match[str]]) -> bool:
 def _loses_qt_arguments(source: str, text: str, settings: Settings) -> bool:
     theirs = _qt_arguments(source)
     ours = _qt_arguments(text)
+    if "n" in theirs and "%n" in text:
+        # In Java it is a line break, which any word may follow.
+        ours.add("n")
     if settings.source_language in SIGN_FIRST_LANGUAGES:
         ours |= theirs & set(_PERCENTAGE.findall(text))
         lowest = {"1", "n"}

@@ -44,5 +44,5 @@ def _check_escapes(source: str, text: str, _: Settings) -> Damage:
     return broken_if(changed and not _WINDOWS_PATH.search(source))
 
 
-VARIABLES = Syntax(_check_names, re.compile(r"[$%#:@&][\w{(<#:.]"))
+VARIABLES = Syntax(_check_names, re.compile(r"[$%#:@&](?:(?<=[$%:&])\w|[{(<#:.])"))
 ESCAPES = Syntax(_check_escapes, re.compile(r"\\[nt]"), invented="\\n")

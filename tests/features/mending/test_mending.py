@@ -48,7 +48,7 @@ DAMAGED = {
         ("Nice", r"Sch\u00f6n \ud83d\ude00", "Schön 😀"),
     ],
     "wrapping quotes": [
-        ("It's late.", "\"C'est tard.\"", "C'est tard."),
+        ("It's late.", '"C\'est tard."', "C'est tard."),
         ("It is late.", "„Es ist spät.“", "Es ist spät."),
         ("It is late.", "「遅いです。」", "遅いです。"),
         ("Save", '"Speichern"', "Speichern"),
@@ -65,6 +65,7 @@ DAMAGED = {
         ("At https://a.org/b.", "Sur https\xa0: // a.org/b.", "Sur https://a.org/b."),
         ("Mail a@b.org", "Mail a @ b.org", "Mail a@b.org"),
         ("The :field", "Das : field", "Das :field"),
+        ("The :field", "Das Feld: field", "Das Feld :field"),
     ],
     "spaces in bold type": [("Be **quick**", "Sei ** schnell **", "Sei **schnell**")],
     "edge spaces": [
@@ -112,6 +113,8 @@ def test_damage_is_mended_and_named(name, source, damaged, right):
         ("No", "«NÃO» à\xa0côté, „groß“, CAFÉ…"),
         ("%s is 50%", "Je to 50 % s daní, % sind"),
         ("{ $a }", "{ $a }"),
+        ("$1 or $1,500", "Ein Dollar oder $ 1 500"),
+        ("**Edit: but **she** did", "**Nachtrag: aber **sie** tat es"),
         ("Name: ", "名前："),
         (" and ", "と"),
         (" and more", ", und mehr"),
@@ -128,14 +131,14 @@ def test_what_the_source_may_justify_is_left_alone(source, text):
 
 def test_layers_of_damage_come_off_in_any_order():
     chance = random.Random(1)
-    right = "L'élève dit \"oui\" à Zoë & Léa."
+    right = 'L\'élève dit "oui" à Zoë & Léa.'
     layers = [
         html.escape,
         lambda text: json.dumps({"text": text}),
         lambda text: text.encode().decode("latin-1"),
         lambda text: f"<think>Easy.</think>{text}",
         lambda text: f"{text}<|im_end|>",
-        lambda text: f"```\n{text}\n```",
+        lambda text: f"```{text}```",
     ]
     for _ in range(200):
         text = right

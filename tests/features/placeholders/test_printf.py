@@ -33,6 +33,8 @@ import pytest
         ("%1% done", "%1 % fertig", "1 % fertig"),
         ("%1x%2 pixels", "%1 × %2 Pixel", "%1 × %3 Pixel"),
         ("%1 is 50% full", "%1 %50 dolu", "%50 dolu"),
+        ("%1h %2m %3s", "%1 Std. %2 Min. %3 Sek.", "%1 Std. %2 Min."),
+        ("%1 of %2", "%1 van de %2e", "%1 van de"),
         ("%1's files", "%1s Dateien", "Dateien"),
         ("%1 file, %2 folder", "%2-Ordner, %1-Datei", "%1-Datei"),
         ("Open %1", "%1'i aç", "Aç"),

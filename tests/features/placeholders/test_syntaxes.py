@@ -141,6 +141,7 @@ def test_what_may_be_right_is_only_doubtful(verdict, source, text):
 
 def test_a_name_or_a_shared_word_may_stay_in_an_attribute(verdict):
     assert verdict('<img alt="Logo" title="Zyxel">', '<img alt="Logo" title="Zyxel">') == "intact"
+    assert verdict('<meta content="no-cache">', '<meta content="no-cache">') == "intact"
 
 
 def test_a_house_style_may_translate_bracketed_words(verdict):
