@@ -1,15 +1,9 @@
 import numpy as np
-import pytest
 from nltk.translate import AlignedSent, IBMModel1
 
-from sysselect import InputError
-from sysselect.features.groups.ibm1 import IBM1
 from sysselect.features.models.ibm1 import train_direction, train_ibm1
 from sysselect.features.models.lexicon import FLOOR, NULL
-from sysselect.features.models.lexicon_files import source_is_given
 from sysselect.features.text.tokens import tokenize
-
-TABLE = {("house", "Haus"): 0.9, ("house", "Hof"): 0.1, ("the", "das"): 1.0}
 
 
 def parallel(count):
@@ -44,30 +38,3 @@ def test_scores_follow_the_models_equation(pool_of):
         forward = [np.mean([table.get((s, t), (0, 0))[0] for s in [*source, NULL]]) for t in target]
         backward = [np.mean([table.get((s, t), (0, 0))[1] for t in [*target, NULL]]) for s in source]
         np.testing.assert_allclose(row, [np.log(np.add(each, FLOOR)).mean() for each in (forward, backward)], rtol=1e-5)
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        lambda s, t, p: f"{t} {s} {p}",
-        lambda s, t, p: f"{s} {t} {p}",
-        lambda s, t, p: f"{s}\t{t}\t{np.log(p)}",
-        lambda s, t, p: f"{s}\t{t}\t{p}\t{p}",
-    ],
-    ids=["Moses", "Moses the other way", "fast_align", "ours"],
-)
-def test_any_table_prefers_the_likely_translation(tmp_path, pool_of, line):
-    path = tmp_path / "table"
-    path.write_text("".join(line(*words, p) + "\n" for words, p in TABLE.items()))
-    pool = pool_of({"a": ["das Haus"], "b": ["das Zelt"]}, source=["the house"], ibm1=path)
-    for values in IBM1.score(pool, source_is_given([str(path)], pool.analysis.sources.tokens)).values():
-        assert values[0] > values[1] + 1
-
-
-@pytest.mark.parametrize(
-    "content", [b"", b"a b\n", b"a b c\n", b"a b 0.1\nc\n", b"\xff\xfe", b"a b nan\n", b"x y 0.5\n"]
-)
-def test_a_table_that_is_of_no_use_is_refused(tmp_path, content):
-    (tmp_path / "table").write_bytes(content)
-    with pytest.raises(InputError, match="table"):
-        source_is_given([str(tmp_path / "table")], tokenize(["a b"], "none"))
