@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from discourse_training import train
-from gum import Annotated, read_split
+from gum import Annotated, Spans, read_split
 
 from sysselect.features.discourse import NAMES, discourse_counts
 from sysselect.features.discourse.analyser import SHIPPED, Analyser, DiscourseParse, shipped_analyser
@@ -31,51 +31,65 @@ class Tally:
     wanted: int = 0
 
     def add(self, found: Iterable[Hashable], wanted: Iterable[Hashable]) -> None:
-        found, wanted = set(found), set(wanted)
+        """Count the items that were `found` in one document against those that were `wanted`."""
+        found = set(found)
+        wanted = set(wanted)
         self.right += len(found & wanted)
         self.found += len(found)
         self.wanted += len(wanted)
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return 2 * self.right / (self.found + self.wanted)
 
     def __str__(self) -> str:
-        precision, recall = self.right / self.found, self.right / self.wanted
+        precision = self.right / self.found
+        recall = self.right / self.wanted
         return f"F1 {self.f1:.3f}  precision {precision:.3f}  recall {recall:.3f}  of {self.wanted}"
 
 
+def spans_of(connective: Connective) -> Spans:
+    """Give a `connective` as the gold ones are given: as its spans, of which it has one."""
+    return ((connective.start, connective.end),)
+
+
 def token_scores(analyses: list[DiscourseParse], corpus: list[Annotated]) -> dict[str, Tally]:
-    """A connective is right only with exactly the gold tokens, so a discontinuous one never is."""
-    tags, pronouns, connectives, breaks = Tally(), Tally(), Tally(), Tally()
+    """Score the tags, pronouns, connectives and breaks of `analyses` against the gold `corpus`.
+
+    A connective is right only with exactly the gold tokens, so a discontinuous one never is.
+    """
+    tags = Tally()
+    pronouns = Tally()
+    connectives = Tally()
+    breaks = Tally()
     for analysis, gold in zip(analyses, corpus, strict=True):
         document = analysis.document
         tags.add(enumerate(TAGS[number] for number in document.columns["tag"]), enumerate(gold.tags))
         pronouns.add(np.flatnonzero(has_tag(document, "PRP")), np.flatnonzero(np.array(gold.tags) == "PRP"))
-        connectives.add((((found.start, found.end),) for found in analysis.connectives), gold.connectives)
+        connectives.add(map(spans_of, analysis.connectives), gold.connectives)
         inside = ~document.sentence_starts
-        breaks.add(*(np.flatnonzero(starts[inside]) for starts in (document.columns["starts_unit"], gold.starts_unit)))
+        breaks.add(np.flatnonzero(document.columns["starts_unit"][inside]), np.flatnonzero(gold.starts_unit[inside]))
     return {"tags": tags, "pronouns": pronouns, "connectives": connectives, "EDU breaks": breaks}
 
 
 def class_accuracy(analyses: list[DiscourseParse], corpus: list[Annotated]) -> float:
-    """The share of rightly found connectives whose class is among the gold ones."""
-    right = [
-        found.sense in senses
-        for analysis, gold in zip(analyses, corpus, strict=True)
-        for found in analysis.connectives
-        if (senses := gold.connectives.get(((found.start, found.end),)))
-    ]
+    """Give the share of the rightly found connectives in `analyses` whose class is among those in the `corpus`."""
+    right = []
+    for analysis, gold in zip(analyses, corpus, strict=True):
+        for found in analysis.connectives:
+            if spans_of(found) in gold.connectives:
+                right.append(found.sense in gold.connectives[spans_of(found)])
     return float(np.mean(right))
 
 
 def right_branching(bounds: list[int]) -> list[Join]:
-    """A chain over the spans between these bounds, with the commonest nuclearity."""
+    """Build a chain over the spans between these `bounds`, with the commonest nuclearity."""
     return [Join(start, middle, bounds[-1], Action.NS) for start, middle in pairwise(bounds[:-1])]
 
 
 def right_branching_by_sentence(document: Document) -> list[Join]:
-    """A chain within each sentence, then a chain of sentences."""
+    """Build a chain within each sentence of a `document`, then a chain of sentences."""
     opens = document.sentence_starts[document.columns["starts_unit"] == 1]
     bounds = [*np.flatnonzero(opens).tolist(), len(opens)]
     inner = [join for start, end in pairwise(bounds) for join in right_branching([*range(start, end + 1)])]
@@ -83,19 +97,22 @@ def right_branching_by_sentence(document: Document) -> list[Join]:
 
 
 def inner_nodes(tree: list[Join]) -> list[tuple[int, int, str]]:
-    """The constituents of original Parseval: inner nodes, labelled NN, NS or SN."""
+    """List the constituents of a `tree` for original Parseval: inner nodes, labelled NN, NS or SN."""
     return [(join.start, join.end, join.nuclearity.name) for join in tree]
 
 
 def child_nodes(tree: list[Join]) -> Iterator[tuple[int, int, str]]:
-    """The constituents of RST-Parseval: all nodes but the root, leaves too, labelled N or S."""
+    """List the constituents of a `tree` for RST-Parseval: all nodes but the root, leaves too, labelled N or S."""
     for join in tree:
         yield join.start, join.middle, join.nuclearity.name[0]
         yield join.middle, join.end, join.nuclearity.name[1]
 
 
 def tree_scores(analyser: Analyser, analyses: list[DiscourseParse], corpus: list[Annotated]) -> dict[str, list[float]]:
-    """Span and nuclearity F1 over gold EDUs: by original Parseval, then by RST-Parseval."""
+    """Score the parser of an `analyser` and two baselines, on the tags of `analyses` and the EDUs of the `corpus`.
+
+    Each gets its span and nuclearity F1 by original Parseval, then by RST-Parseval.
+    """
     documents = [
         analysis.document.with_columns(starts_unit=gold.starts_unit)
         for analysis, gold in zip(analyses, corpus, strict=True)
@@ -108,7 +125,8 @@ def tree_scores(analyser: Analyser, analyses: list[DiscourseParse], corpus: list
     scores: dict[str, list[float]] = {name: [] for name in parses}
     for name, trees in parses.items():
         for nodes in (inner_nodes, child_nodes):
-            spans, nuclearity = Tally(), Tally()
+            spans = Tally()
+            nuclearity = Tally()
             for tree, gold in zip(trees, corpus, strict=True):
                 spans.add((node[:2] for node in nodes(tree)), (node[:2] for node in nodes(gold.tree)))
                 nuclearity.add(nodes(tree), nodes(gold.tree))
@@ -117,7 +135,7 @@ def tree_scores(analyser: Analyser, analyses: list[DiscourseParse], corpus: list
 
 
 def gold_counts(gold: Annotated) -> dict[str, int]:
-    """What the counts would be if the models made no mistakes."""
+    """Give the counts that a `gold` document would get if the models made no mistakes."""
     tags = np.array([TAGS.index(name) for name in gold.tags])
     document = Document.of(gold.sentences).with_columns(tag=tags, starts_unit=gold.starts_unit)
     connectives = [Connective(*spans[0], senses[0]) for spans, senses in gold.connectives.items()]
@@ -125,7 +143,7 @@ def gold_counts(gold: Annotated) -> dict[str, int]:
 
 
 def print_counts(analyses: list[DiscourseParse], corpus: list[Annotated]) -> None:
-    """Compare rates per token, since any count would correlate with gold through length alone."""
+    """Compare the counts of `analyses` with those of the `corpus`, as rates, since length alone would correlate."""
     found = np.array([list(analysis.counts().values()) for analysis in analyses])
     wanted = np.array([list(gold_counts(gold).values()) for gold in corpus])
     lengths = np.array([len(gold.tags) for gold in corpus])
@@ -136,7 +154,7 @@ def print_counts(analyses: list[DiscourseParse], corpus: list[Annotated]) -> Non
 
 
 def tokens_per_second(documents: list[list[str]]) -> float:
-    """The speed of `discourse_counts`, tokenising included, once the models are loaded."""
+    """Time `discourse_counts` on `documents`, tokenising included, once the models are loaded."""
     discourse_counts(["It loads the models, and then it runs."])
     started = time.process_time()
     for sentences in documents:

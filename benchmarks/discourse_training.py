@@ -1,6 +1,7 @@
 """Fitting the discourse models on annotated documents."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from gum import Annotated
@@ -18,36 +19,56 @@ from sysselect.features.discourse.tagger import TAGS, tag, tag_features
 FOLDS = 6
 EPOCHS = 10
 INITIAL_SQUARES = 0.1
-# Skipping smaller gradients leaves most weights at zero, so they collide less and compress well.
+"""AdaGrad divides by the root of the summed squares of gradients, so they must not start at zero."""
 MIN_GRADIENT = 0.01
-# The learning rate, and the share of features hidden at each step; DISCOURSE was chosen on GUM's dev split.
-TAGGING = 0.3, 0.2
-DISCOURSE = 0.03, 0.3
+"""Skipping smaller gradients leaves most weights at zero, so they collide less and compress well."""
+MAX_WEIGHT = 127
+"""Weights are stored as signed bytes."""
 
-# Features [instance, template] and labels [instance].
+
+class Learning(NamedTuple):
+    """The learning rate, and the share of features that are hidden at each step."""
+
+    rate: float
+    dropout: float
+
+
+TAGGING = Learning(rate=0.3, dropout=0.2)
+DISCOURSE = Learning(rate=0.03, dropout=0.3)
+"""These were chosen on GUM's dev split."""
+
 Examples = tuple[IntArray, IntArray]
+"""Features [instance, template] and labels [instance]."""
 
 
 def train(corpus: Sequence[Annotated]) -> Analyser:
-    """Fit each model on the cross-fitted output of those before it, so that it meets their usual errors."""
+    """Fit each model to a `corpus` as the cross-fitted models before it see it, so that it meets their errors."""
     plain = [Document.of(gold.sentences) for gold in corpus]
-    pairs = list(zip(plain, corpus, strict=True))
-    lexicon = Phrases(
-        " ".join(document.words[slice(*spans[0])]) for document, gold in pairs for spans in gold.connectives
-    )
-    tagger, tagged = _cross_fit(tag, plain, [_tags(*pair) for pair in pairs], len(TAGS), TAGGING)
-    pairs = list(zip(tagged, corpus, strict=True))
-    segmenter, segmented = _cross_fit(segment, tagged, [_breaks(*pair) for pair in pairs], 2, DISCOURSE)
-    parser = fit([_actions(*pair) for pair in pairs], len(Action), DISCOURSE)
-    uses = [_uses(*pair, lexicon) for pair in zip(segmented, corpus, strict=True)]
-    return Analyser(tagger, segmenter, fit(uses, OTHER_USE + 1, DISCOURSE), parser, lexicon)
+    lexicon = _connective_phrases(plain, corpus)
+    tagger, tagged = _cross_fit(tag, plain, list(map(_tags, plain, corpus)), len(TAGS), TAGGING)
+    segmenter, segmented = _cross_fit(segment, tagged, list(map(_breaks, tagged, corpus)), 2, DISCOURSE)
+    parser = fit(list(map(_actions, tagged, corpus)), len(Action), DISCOURSE)
+    uses = [_uses(document, gold, lexicon) for document, gold in zip(segmented, corpus, strict=True)]
+    disambiguator = fit(uses, OTHER_USE + 1, DISCOURSE)
+    return Analyser(tagger, segmenter, disambiguator, parser, lexicon)
 
 
-def fit(examples: Sequence[Examples], classes: int, settings: tuple[float, float]) -> Classifier:
-    """Logistic regression by AdaGrad with feature dropout, rounded to bytes."""
-    slots, labels = map(np.concatenate, zip(*examples, strict=True))
-    weights = _descend(slots, labels, classes, *settings, np.random.default_rng(0))
-    return Classifier(np.rint(weights * UNITS_PER_LOGIT).clip(-127, 127).astype(np.int8))
+def _connective_phrases(documents: Sequence[Document], corpus: Sequence[Annotated]) -> Phrases:
+    """Collect the first, and mostly only, part of each gold connective."""
+    phrases = []
+    for document, gold in zip(documents, corpus, strict=True):
+        for spans in gold.connectives:
+            start, end = spans[0]
+            phrases.append(" ".join(document.words[start:end]))
+    return Phrases(phrases)
+
+
+def fit(examples: Sequence[Examples], classes: int, settings: Learning) -> Classifier:
+    """Fit a logistic regression of so many `classes` to `examples`, by AdaGrad with these `settings`."""
+    slots = np.concatenate([slots for slots, _ in examples])
+    labels = np.concatenate([labels for _, labels in examples])
+    weights = _descend(slots, labels, classes, settings.rate, settings.dropout, np.random.default_rng(0))
+    return Classifier(np.rint(weights * UNITS_PER_LOGIT).clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.int8))
 
 
 @kernel
@@ -78,9 +99,9 @@ def _cross_fit(
     documents: list[Document],
     examples: list[Examples],
     classes: int,
-    settings: tuple[float, float],
+    settings: Learning,
 ) -> tuple[Classifier, list[Document]]:
-    """A classifier fitted on all the documents, and each document annotated by one that never saw it."""
+    """Fit a classifier on all the documents, and annotate each document with another that never saw it."""
     models = [
         fit([example for number, example in enumerate(examples) if number % FOLDS != fold], classes, settings)
         for fold in range(FOLDS)
@@ -99,7 +120,7 @@ def _breaks(document: Document, gold: Annotated) -> Examples:
 
 
 def _uses(document: Document, gold: Annotated, lexicon: Phrases) -> Examples:
-    """A discontinuous connective is learnt by its first part, so that it counts once."""
+    """Label each match of the lexicon. A discontinuous connective is learnt by its first part, to count once."""
     senses = {spans[0]: senses[0] for spans, senses in gold.connectives.items()}
     matches = lexicon.matches(document)
     labels = [senses.get((start, end), OTHER_USE) for start, end in matches.tolist()]
@@ -107,10 +128,11 @@ def _uses(document: Document, gold: Annotated, lexicon: Phrases) -> Examples:
 
 
 def _actions(document: Document, gold: Annotated) -> Examples:
-    """The steps that build the gold tree, wherever a join is possible."""
+    """List the steps that build the gold tree, wherever a join is possible."""
     joins = {(join.start, join.middle, join.end): join.nuclearity for join in gold.tree}
     stack = Stack(document.with_columns(starts_unit=gold.starts_unit))
-    slots, labels = [], []
+    slots = []
+    labels = []
     while len(stack.joins) < len(joins):
         action = Action.SHIFT
         if stack.top_two:

@@ -14,7 +14,9 @@ from sysselect.features.discourse.rst import Action, Join
 
 UNIT_TEXT = re.compile(r"\(text _!(.*)_!\)")
 # Columns of a PDTB 3 annotation file.
-KIND, CONNECTIVE_SPANS, SENSE = 0, 1, 8
+KIND = 0
+CONNECTIVE_SPANS = 1
+SENSE = 8
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -34,39 +36,44 @@ class Annotated:
 
 
 def read_split(folder: Path) -> list[Annotated]:
-    """The documents of train, dev or test, in order of name."""
+    """Read the documents of a `folder`, which is train, dev or test, in order of name."""
     return [_read_document(path) for path in sorted(folder.glob("*.txt"))]
 
 
 def _read_document(path: Path) -> Annotated:
-    text, ptb, dis, pdtb = (
-        path.with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".txt", ".ptb", ".dis", ".pdtb")
-    )
-    tokens = text.split(" ")
-    trees = Tree.fromstring(f"(DOCUMENT {ptb})")
+    def read(suffix: str) -> str:
+        return path.with_suffix(suffix).read_text(encoding="utf-8")
+
+    tokens = read(".txt").split(" ")
+    rst = read(".dis")
+    trees = Tree.fromstring(f"(DOCUMENT {read('.ptb')})")
     bounds = offsets_of(len(tree.leaves()) for tree in trees)
     starts_unit = np.zeros(len(tokens), np.int64)
-    starts_unit[offsets_of(len(unit.split(" ")) for unit in UNIT_TEXT.findall(dis))[:-1]] = 1
+    unit_bounds = offsets_of(len(unit.split(" ")) for unit in UNIT_TEXT.findall(rst))
+    starts_unit[unit_bounds[:-1]] = 1
     joins: list[Join] = []
-    _binarise(Tree.fromstring(UNIT_TEXT.sub("", dis)), joins)
+    _binarise(Tree.fromstring(UNIT_TEXT.sub("", rst)), joins)
     return Annotated(
         sentences=[tokens[start:end] for start, end in pairwise(bounds)],
         tags=[tag for _, tag in trees.pos()],
         starts_unit=starts_unit,
-        connectives=_read_connectives(pdtb, tokens),
+        connectives=_read_connectives(read(".pdtb"), tokens),
         tree=joins,
     )
 
 
 def _read_connectives(pdtb: str, tokens: list[str]) -> dict[Spans, list[int]]:
+    """Give the classes of each explicit connective, by its spans of tokens."""
     token_starts = offsets_of(len(token) + 1 for token in tokens)
     connectives: dict[Spans, list[int]] = {}
-    for fields in (line.split("|") for line in pdtb.splitlines()):
+    for line in pdtb.splitlines():
+        fields = line.split("|")
         # A few explicit relations have no offsets, and so no tokens to find.
         if fields[KIND] == "Explicit" and fields[CONNECTIVE_SPANS]:
             characters = [list(map(int, span.split(".."))) for span in fields[CONNECTIVE_SPANS].split(";")]
             spans = tuple((start, end) for start, end in token_starts.searchsorted(characters).tolist())
-            connectives.setdefault(spans, []).append(CLASSES.index(fields[SENSE].split(".")[0].lower()))
+            top_class = fields[SENSE].partition(".")[0].lower()
+            connectives.setdefault(spans, []).append(CLASSES.index(top_class))
     return connectives
 
 

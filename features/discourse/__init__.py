@@ -7,7 +7,7 @@ NAMES = ("pronouns", "connectives", *CLASSES, "edu_breaks", "nuclei", "satellite
 
 
 def discourse_counts(sentences: Sequence[str]) -> dict[str, int]:
-    """The counts called `NAMES` for one document of raw English sentences, in time linear in its length.
+    """Give the counts called `NAMES` for one document of raw English `sentences`, in time linear in its length.
 
     `edu_breaks` are those inside sentences. Nuclei and satellites are the nodes of one binary RST tree
     over the whole document. Blank sentences are ignored.
@@ -15,4 +15,5 @@ def discourse_counts(sentences: Sequence[str]) -> dict[str, int]:
     from sysselect.features.discourse.analyser import shipped_analyser
     from sysselect.features.discourse.document import Document, tokenise
 
-    return shipped_analyser().analyse(Document.of(map(tokenise, sentences))).counts()
+    document = Document.of(map(tokenise, sentences))
+    return shipped_analyser().analyse(document).counts()

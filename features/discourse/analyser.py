@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sysselect.features.discourse import CLASSES, NAMES
+from sysselect.features.discourse import CLASSES
 from sysselect.features.discourse.connectives import Connective, Phrases, find_connectives
 from sysselect.features.discourse.document import Document
 from sysselect.features.discourse.linear import Classifier
@@ -27,18 +27,19 @@ class DiscourseParse:
     tree: list[Join]
 
     def counts(self) -> dict[str, int]:
-        """The counts called `NAMES`."""
-        senses = [connective.sense for connective in self.connectives]
+        """Give the counts called `NAMES`."""
+        senses = [CLASSES[connective.sense] for connective in self.connectives]
+        units = self.document.columns["starts_unit"].sum()
+        # Each join has two children, and at least one of them is a nucleus.
         satellites = sum(join.nuclearity != Action.NN for join in self.tree)
-        counts = (
-            has_tag(self.document, "PRP").sum(),
-            len(senses),
-            *map(senses.count, range(len(CLASSES))),
-            self.document.columns["starts_unit"].sum() - self.document.sentence_starts.sum(),
-            2 * len(self.tree) - satellites,
-            satellites,
-        )
-        return dict(zip(NAMES, map(int, counts), strict=True))
+        return {
+            "pronouns": int(has_tag(self.document, "PRP").sum()),
+            "connectives": len(senses),
+            **{name: senses.count(name) for name in CLASSES},
+            "edu_breaks": int(units - self.document.sentence_starts.sum()),
+            "nuclei": 2 * len(self.tree) - satellites,
+            "satellites": satellites,
+        }
 
 
 @dataclass(frozen=True)
@@ -52,16 +53,19 @@ class Analyser:
     lexicon: Phrases
 
     def analyse(self, document: Document) -> DiscourseParse:
+        """Tag and segment a `document`, and find its connectives and its tree."""
         document = segment(tag(document, self.tagger), self.segmenter)
         connectives = find_connectives(document, self.lexicon, self.disambiguator)
         return DiscourseParse(document, connectives, parse(document, self.parser))
 
     def save(self, path: Path) -> None:
+        """Write the parameters to a file of numpy arrays at `path`."""
         weights = {name: getattr(self, name).weights for name in CLASSIFIERS}
         np.savez_compressed(path, lexicon=self.lexicon.phrases, **weights)
 
     @classmethod
     def load(cls, path: Path) -> "Analyser":
+        """Read what `save` wrote to `path`."""
         with np.load(path, allow_pickle=False) as arrays:
             classifiers = {name: Classifier(arrays[name]) for name in CLASSIFIERS}
             return cls(**classifiers, lexicon=Phrases(arrays["lexicon"].tolist()))
@@ -69,5 +73,5 @@ class Analyser:
 
 @cache
 def shipped_analyser() -> Analyser:
-    """The models fitted on the training documents of GUM."""
+    """Load the models that were fitted on the training documents of GUM."""
     return Analyser.load(SHIPPED)

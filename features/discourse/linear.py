@@ -10,13 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from sysselect.features.arrays import IntArray, offsets_of
+from sysselect.features.arrays.hashing import HALF, MULTIPLIER
 from sysselect.features.arrays.kernels import kernel
 
 NO_ROW = -1
 SLOT_BITS = 19
-# Weights are bytes: a weight of this size adds one to a logit.
+"""Half a million slots leave few collisions among the features that get a weight, and the file stays small."""
 UNITS_PER_LOGIT = 24
-MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+"""Weights are bytes, and a weight of this size adds one to a logit."""
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,21 @@ class Templates:
 
     @classmethod
     def parse(cls, text: str) -> "Templates":
-        """Read templates such as `word@0+tag@-1`, set apart by spaces; a bias is added to them."""
-        templates = [[], *([cell.split("@") for cell in template.split("+")] for template in text.split())]
-        cells = [cell for template in templates for cell in template]
-        columns, roles = (tuple(dict.fromkeys(names)) for names in zip(*cells, strict=True))
-        numbered = np.array([(roles.index(role), columns.index(column)) for column, role in cells])
-        return cls(roles, columns, numbered, offsets_of(map(len, templates)))
+        """Read a `text` of templates such as `word@0+tag@-1`, set apart by spaces. A bias is added to them."""
+        roles: dict[str, int] = {}
+        columns: dict[str, int] = {}
+        cells = []
+        sizes = [0]  # The bias comes first, and joins no cells.
+        for template in text.split():
+            own_cells = template.split("+")
+            sizes.append(len(own_cells))
+            for cell in own_cells:
+                column, role = cell.split("@")
+                cells.append((roles.setdefault(role, len(roles)), columns.setdefault(column, len(columns))))
+        return cls(tuple(roles), tuple(columns), np.array(cells), offsets_of(sizes))
 
     def slots(self, table: IntArray, rows: IntArray) -> IntArray:
-        """The features [instance, template] of rows [instance, role] of a table [row, column]."""
+        """Give the features [instance, template] of some `rows` [instance, role] of a `table` [row, column]."""
         return _hash_cells(table, rows, self.cells, self.offsets)
 
 
@@ -49,8 +56,9 @@ class Classifier:
     weights: IntArray
 
     def scores(self, slots: IntArray) -> IntArray:
-        """The logits [instance, class], times `UNITS_PER_LOGIT`, of features [instance, template]."""
-        return _add_weights(self.weights, slots, len(self.weights) - 2**SLOT_BITS + 1)
+        """Give the logits [instance, class], times `UNITS_PER_LOGIT`, of the features `slots` [instance, template]."""
+        classes = len(self.weights) - 2**SLOT_BITS + 1
+        return _add_weights(self.weights, slots, classes)
 
 
 @kernel
@@ -62,7 +70,7 @@ def _hash_cells(table: IntArray, rows: IntArray, cells: IntArray, offsets: IntAr
             for cell in range(offsets[template], offsets[template + 1]):
                 row = rows[instance, cells[cell, 0]]
                 value = NO_ROW if row == NO_ROW else table[row, cells[cell, 1]]
-                key = (key ^ (key >> np.uint64(32)) ^ np.uint64(value)) * MULTIPLIER
+                key = (key ^ (key >> HALF) ^ np.uint64(value)) * MULTIPLIER
             slots[instance, template] = key >> np.uint64(64 - SLOT_BITS)
     return slots
 

@@ -58,13 +58,14 @@ TEMPLATES = Templates.parse("""
 # A joined span takes its other columns from its left child.
 FROM_RIGHT = np.isin(TEMPLATES.columns, ("end_word", "end_tag", "closes"))
 FROM_NUCLEUS = np.isin(TEMPLATES.columns, ("head_word", "verb", "verb_tag", "length"))
-SIZE, MADE_BY = map(TEMPLATES.columns.index, ("size", "made_by"))
-ROLES = np.array([("below", "left", "right", "next", "later").index(role) for role in TEMPLATES.roles])
+SIZE = TEMPLATES.columns.index("size")
+MADE_BY = TEMPLATES.columns.index("made_by")
 
 
 def _describe_units(document: Document) -> IntArray:
-    """The table [unit, column] of a tagged and segmented document."""
-    words, tags = document.columns["word"], document.columns["tag"]
+    """Make the table [unit, column] of a tagged and segmented document."""
+    words = document.columns["word"]
+    tags = document.columns["tag"]
     first = np.flatnonzero(document.columns["starts_unit"])
     last = np.flatnonzero(np.roll(document.columns["starts_unit"], -1))
     second = np.minimum(first + 1, last)
@@ -92,6 +93,7 @@ class Stack:
     """A parse in progress. A span is known by its first unit, whose row of the table describes it."""
 
     def __init__(self, document: Document) -> None:
+        """Start with all units of a tagged and segmented `document` still to come."""
         self.joins: list[Join] = []
         self._table = _describe_units(document)
         self._starts: list[int] = []
@@ -99,6 +101,7 @@ class Stack:
 
     @property
     def can_shift(self) -> bool:
+        """Whether a unit is still to come."""
         return self._next < len(self._table)
 
     @property
@@ -107,12 +110,15 @@ class Stack:
         return (self._starts[-2], self._starts[-1], self._next) if len(self._starts) > 1 else None
 
     def features(self) -> IntArray:
-        """The features [1, template] that tell the next action."""
-        ahead = [unit if unit < len(self._table) else NO_ROW for unit in (self._next, self._next + 1)]
-        rows = np.array([NO_ROW] * 3 + self._starts[-3:] + ahead)[-len(ROLES) :]
-        return TEMPLATES.slots(self._table, rows[ROLES][None])
+        """Give the features [1, template] that tell the next action."""
+        below, left, right = [NO_ROW, NO_ROW, NO_ROW, *self._starts[-3:]][-3:]
+        rows = {"below": below, "left": left, "right": right}
+        for role, unit in (("next", self._next), ("later", self._next + 1)):
+            rows[role] = unit if unit < len(self._table) else NO_ROW
+        return TEMPLATES.slots(self._table, np.array([[rows[role] for role in TEMPLATES.roles]]))
 
     def apply(self, action: Action) -> None:
+        """Take an `action`, which must be possible."""
         if action == Action.SHIFT:
             self._starts.append(self._next)
             self._next += 1
@@ -120,18 +126,21 @@ class Stack:
         middle = self._starts.pop()
         start = self._starts[-1]
         self.joins.append(Join(start, middle, self._next, action))
-        left, right = self._table[start], self._table[middle]
-        np.copyto(left, right, where=FROM_RIGHT | FROM_NUCLEUS if action == Action.SN else FROM_RIGHT)
-        left[SIZE], left[MADE_BY] = (self._next - start - 1).bit_length(), action
+        taken_from_right = FROM_RIGHT | FROM_NUCLEUS if action == Action.SN else FROM_RIGHT
+        joined = self._table[start]
+        np.copyto(joined, self._table[middle], where=taken_from_right)
+        joined[SIZE] = (self._next - start - 1).bit_length()
+        joined[MADE_BY] = action
 
 
 def parse(document: Document, classifier: Classifier) -> list[Join]:
-    """The inner nodes of the tree over a tagged and segmented document, children first."""
+    """Give the inner nodes, children first, of the tree that a `classifier` builds over a segmented `document`."""
     stack = Stack(document)
     while stack.can_shift or stack.top_two:
         if stack.top_two:
-            scores = classifier.scores(stack.features())[0]
-            stack.apply(Action(int((scores if stack.can_shift else scores[: Action.SHIFT]).argmax())))
+            [scores] = classifier.scores(stack.features())
+            possible = scores if stack.can_shift else scores[: Action.SHIFT]
+            stack.apply(Action(int(possible.argmax())))
         else:
             stack.apply(Action.SHIFT)
     return stack.joins

@@ -33,14 +33,14 @@ TEMPLATES = Templates.parse("""
 
 
 def break_features(document: Document) -> tuple[IntArray, IntArray]:
-    """The tokens of a tagged document that do not start a sentence, and their features."""
+    """Give the tokens of a tagged `document` that do not start a sentence, and their features."""
     at = np.flatnonzero(~document.sentence_starts)
     clause_start = np.roll(document.landmarks["previous_mark"], 1) + 1
     return at, document.with_landmarks(clause_start=clause_start).slots(TEMPLATES, at)
 
 
 def segment(document: Document, classifier: Classifier) -> Document:
-    """Add the column `starts_unit`: 1 for the first token of each EDU, and so of each sentence."""
+    """Cut a tagged `document` with a `classifier`. The new column `starts_unit` is 1 where an EDU starts."""
     at, slots = break_features(document)
     stay, cut = classifier.scores(slots).T
     starts = np.ones(len(document.words), np.int64)

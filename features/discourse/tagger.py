@@ -18,7 +18,12 @@ TAGS = (
     *VERBS, *MARKS, *LINKS, *NOMINALS, *MODIFIERS, *ADVERBS, "IN", "PRP", "EX", "UH", "SYM", "LS", "``", "''",
 )  # fmt: skip
 # A coarser tag set, in which each group goes by its first tag.
-GROUP_OF_TAG = np.array([TAGS.index(next((g[0] for g in GROUPS if tag in g), tag)) for tag in TAGS])
+_GROUP_NAMES = {name: group[0] for group in GROUPS for name in group}
+GROUP_OF_TAG = np.array([TAGS.index(_GROUP_NAMES.get(name, name)) for name in TAGS])
+
+# A finite verb may come before any mark, or elsewhere in the sentence. With none, the value is 0.
+IN_CLAUSE = 2
+IN_SENTENCE = 1
 
 TEMPLATES = Templates.parse("""
     word@0 prefix1@0 prefix3@0 suffix1@0 suffix2@0 suffix3@0 suffix4@0 shape@0 shape@0+suffix2@0
@@ -29,33 +34,39 @@ TEMPLATES = Templates.parse("""
 
 
 def tag_features(document: Document) -> IntArray:
-    """The features [token, template] that tell a tag."""
+    """Give the features [token, template] that tell the tags of a `document`."""
     return document.slots(TEMPLATES, document.positions)
 
 
 def tag(document: Document, classifier: Classifier) -> Document:
-    """Add each token's place in `TAGS` as the column `tag`, and the verbs and marks around it."""
+    """Tag a `document` with a `classifier`: add each token's place in `TAGS`, and the verbs and marks around it."""
     tags = classifier.scores(tag_features(document)).argmax(axis=1)
     return _with_clauses(document.with_columns(tag=tags, group=GROUP_OF_TAG[tags]))
 
 
 def has_tag(document: Document, *tags: str) -> BoolArray:
-    """Which tokens of a tagged document have one of these tags."""
+    """Tell which tokens of a tagged `document` have one of these `tags`."""
     return np.array([name in tags for name in TAGS])[document.columns["tag"]]
 
 
 def _with_clauses(document: Document) -> Document:
     """Find the verbs that no punctuation parts from a token, and what comes after its noun phrase."""
     here = document.positions
-    verbs, marks = has_tag(document, *VERBS), has_tag(document, *MARKS)
+    verbs = has_tag(document, *VERBS)
+    next_verb = document.following(verbs)
+    previous_verb = document.preceding(verbs)
+    marks = has_tag(document, *MARKS)
+    next_mark = document.following(marks)
+    previous_mark = document.preceding(marks)
     finite = has_tag(document, *FINITE_VERBS)
-    next_verb, previous_verb = document.following(verbs), document.preceding(verbs)
-    next_mark, previous_mark = document.following(marks), document.preceding(marks)
-    next_finite, previous_finite = document.following(finite), document.preceding(finite)
+    next_finite = document.following(finite)
+    previous_finite = document.preceding(finite)
     outside_phrase = ~has_tag(document, *NOMINALS, *MODIFIERS, *ADVERBS, "PRP", "EX", "``", "''")
     after_phrase = document.following(outside_phrase)
-    has_next, has_previous = next_verb < next_mark, previous_verb > previous_mark
-    tags, groups = document.columns["tag"], document.columns["group"]
+    has_next = next_verb < next_mark
+    has_previous = previous_verb > previous_mark
+    tags = document.columns["tag"]
+    groups = document.columns["group"]
     return document.with_landmarks(
         next_verb=np.where(has_next, next_verb, NO_ROW),
         previous_verb=np.where(has_previous, previous_verb, NO_ROW),
@@ -68,9 +79,10 @@ def _with_clauses(document: Document) -> Document:
         from_verb=np.where(has_previous, magnitude(here - previous_verb), NO_ROW),
         to_mark=magnitude(next_mark - here),
         from_mark=magnitude(here - previous_mark),
-        # 2 for a finite verb before any mark, 1 for one elsewhere in the sentence.
-        finite_ahead=(next_finite < next_mark).astype(int) + (next_finite <= document.last),
-        finite_behind=(previous_finite > previous_mark).astype(int) + (previous_finite >= document.first),
+        finite_ahead=np.select([next_finite < next_mark, next_finite <= document.last], [IN_CLAUSE, IN_SENTENCE]),
+        finite_behind=np.select(
+            [previous_finite > previous_mark, previous_finite >= document.first], [IN_CLAUSE, IN_SENTENCE]
+        ),
         verb_ahead=np.where(has_next, tags.take(next_verb, mode="clip"), NO_ROW),
         phrase_end=np.where(after_phrase <= document.last, groups.take(after_phrase, mode="clip"), NO_ROW),
     )

@@ -14,7 +14,7 @@ _SPELLING = re.compile("|".join(map(re.escape, _SPELLINGS)))
 
 
 def plain_spelling(text: str) -> str:
-    """Straighten quotes and undo the Penn Treebank's escapes, so that treebanks and raw text agree."""
+    """Straighten quotes and undo the Penn Treebank's escapes in a `text`, so that treebanks and raw text agree."""
     return _SPELLING.sub(lambda match: _SPELLINGS[match[0]], text)
 
 
@@ -25,6 +25,11 @@ def _tokenizer() -> Callable[[str], list[str]]:
     return NLTKWordTokenizer().tokenize
 
 
+def split_words(sentence: str) -> list[str]:
+    """Split one `sentence` as the Penn Treebank does ("do", "n't"), but leave its double quotes straight."""
+    return ['"' if word in ("``", "''") else word for word in _tokenizer()(sentence)]
+
+
 def treebank_words(sentence: str) -> list[str]:
-    """Tokenise one sentence as the Penn Treebank does ("do", "n't"), with plain quotes and brackets."""
-    return [_SPELLINGS.get(word, word) for word in _tokenizer()(plain_spelling(sentence))]
+    """Tokenise one `sentence` as the Penn Treebank does, with plain quotes and brackets."""
+    return split_words(plain_spelling(sentence))
