@@ -18,13 +18,15 @@ from sysselect.features.parsing.pcfg import PcfgParser
 from sysselect.features.parsing.treebank import is_tag, read_treebank
 
 MAX_WORDS = 40
+"""Parsers are customarily also scored on the sentences of up to this length."""
+TIMED_RUNS = 3
 # As in evalb's COLLINS.prm, punctuation is left out and particles count as adverb phrases.
 PUNCTUATION = {",", ":", ".", "``", "''"}
 SAME_LABEL = {"PRT": "ADVP"}
 
 
 def brackets(tree: Tree | None, scored: Sequence[bool]) -> Counter[tuple[str, int, int]]:
-    """The labelled spans under the root, counted in scored words."""
+    """Count the labelled spans under the root of a `tree`, measured in the words that are `scored`."""
     found: Counter[tuple[str, int, int]] = Counter()
 
     def visit(node: Tree, start: int) -> int:
@@ -34,7 +36,8 @@ def brackets(tree: Tree | None, scored: Sequence[bool]) -> Counter[tuple[str, in
         for child in node:
             end = visit(child, end)
         if node is not tree and any(scored[start:end]):
-            found[SAME_LABEL.get(node.label(), node.label()), sum(scored[:start]), sum(scored[:end])] += 1
+            label = SAME_LABEL.get(node.label(), node.label())
+            found[label, sum(scored[:start]), sum(scored[:end])] += 1
         return end
 
     if tree is not None:
@@ -43,20 +46,22 @@ def brackets(tree: Tree | None, scored: Sequence[bool]) -> Counter[tuple[str, in
 
 
 def labelled_f1(gold: Sequence[Tree], predicted: Sequence[Tree | None]) -> float:
-    """F1 over all brackets. A sentence without a tree loses all of its own."""
-    matched = total = 0
+    """Give the F1 of all `predicted` brackets against the `gold` ones. A sentence without a tree loses its own."""
+    matched = 0
+    total = 0
     for gold_tree, tree in zip(gold, predicted, strict=True):
         scored = [tag not in PUNCTUATION for _, tag in gold_tree.pos()]
-        wanted, found = brackets(gold_tree, scored), brackets(tree, scored)
+        wanted = brackets(gold_tree, scored)
+        found = brackets(tree, scored)
         matched += (wanted & found).total()
         total += wanted.total() + found.total()
     return 200 * matched / total
 
 
 def seconds(function: Callable[..., object], *arguments: object) -> float:
-    """The best of three runs."""
+    """Time the fastest of several calls of `function` with the `arguments`."""
     times = []
-    for _ in range(3):
+    for _ in range(TIMED_RUNS):
         start = time.perf_counter()
         function(*arguments)
         times.append(time.perf_counter() - start)
@@ -64,6 +69,7 @@ def seconds(function: Callable[..., object], *arguments: object) -> float:
 
 
 def report_parsing(parser: PcfgParser, name: str, gold: Sequence[Tree]) -> None:
+    """Print, under a `name`, the accuracy and speed of a `parser` on the sentences of the `gold` trees."""
     parses = parser.parse_words([tree.leaves() for tree in gold])
     texts = [" ".join(tree.leaves()) for tree in gold]
     print(
@@ -75,13 +81,12 @@ def report_parsing(parser: PcfgParser, name: str, gold: Sequence[Tree]) -> None:
 
 
 def report_tagging(parser: PcfgParser, gold: Sequence[Tree]) -> None:
+    """Print the accuracy and speed of the tagger of a `parser`, where it splits words as the `gold` trees do."""
     texts = [" ".join(tree.leaves()) for tree in gold]
-    pairs = [
-        (wanted, found)
-        for tree, tagged in zip(gold, parser.tag(texts), strict=True)
-        if [word for word, _ in tagged] == tree.leaves()
-        for (_, wanted), (_, found) in zip(tree.pos(), tagged, strict=True)
-    ]
+    pairs = []
+    for tree, tagged in zip(gold, parser.tag(texts), strict=True):
+        if [word for word, _ in tagged] == tree.leaves():
+            pairs += [(wanted, found) for (_, wanted), (_, found) in zip(tree.pos(), tagged, strict=True)]
     print(
         f"tags alone: {sum(wanted == found for wanted, found in pairs) / len(pairs):.1%} right,"
         f" {sum(is_noun(wanted) == is_noun(found) for wanted, found in pairs) / len(pairs):.1%} as to nouns,"
@@ -102,7 +107,7 @@ def main() -> None:
     gold = [tree for path in paths for tree in read_treebank(path)]
 
     print(f"{arguments.split} split, {THREADS} threads")
-    report_parsing(parser, f"up to {MAX_WORDS} words", [t for t in gold if len(t.leaves()) <= MAX_WORDS])
+    report_parsing(parser, f"up to {MAX_WORDS} words", [tree for tree in gold if len(tree.leaves()) <= MAX_WORDS])
     report_parsing(parser, "any length", gold)
     report_tagging(parser, gold)
     running_text = " ".join(word for tree in gold for word in tree.leaves() if word.isalpha())

@@ -21,6 +21,8 @@ ITEM = np.dtype(
     + [(name, np.int32) for name in ("symbol", "trees", "left", "right")]
 )
 NONE = -1
+# A span's items run from its first to before its last.
+FIRST, LAST = range(2)
 NODES_PER_WORD = 4
 """A binary tree has under two nodes a word, and each may have one chain over it."""
 MIN_POSTERIOR = 0.01
@@ -66,7 +68,7 @@ class Charts:
 
 
 def fill_charts(sentences: Sentences, rules: Rules, beams: tuple[Beam, ...]) -> Charts:
-    """Parse each sentence with the first of the beams that leaves it a tree."""
+    """Parse each of the `sentences` by the `rules`, with the first of the `beams` that leaves it a tree."""
     count = len(sentences.offsets) - 1
     totals = np.zeros(count, ITEM)
     nodes = np.full(NODES_PER_WORD * len(sentences.words), NONE)
@@ -79,10 +81,12 @@ def fill_charts(sentences: Sentences, rules: Rules, beams: tuple[Beam, ...]) -> 
 def _parse_sentences(
     first: int, last: int, sentences: Sentences, rules: Rules, beam: Beam, totals: NDArray, nodes: IntArray
 ) -> None:
+    """Parse those of some sentences that have no tree yet, and sum each one's root items in `totals`."""
     for sentence in range(first, last):
         if totals[sentence].trees:
             continue
-        start, end = sentences.offsets[sentence], sentences.offsets[sentence + 1]
+        start = sentences.offsets[sentence]
+        end = sentences.offsets[sentence + 1]
         before = _neighbours(sentences.posteriors[start:end], rules.before)
         after = _neighbours(sentences.posteriors[start:end], rules.after)
         items, top = _fill(sentences.words[start:end], sentences.emissions, before, after, rules, beam)
@@ -97,7 +101,7 @@ def _parse_sentences(
 
 @kernel
 def _neighbours(posteriors: FloatArray, table: FloatArray) -> FloatArray:
-    """The expected row of `table` for the edge, each word and the edge again: [word + 2, symbol]."""
+    """Give the expected row of `table` for the edge, each word and the edge again, as [word + 2, symbol]."""
     length, tags = posteriors.shape
     expected = np.zeros((length + 2, table.shape[1]), np.float32)
     for position in range(length + 2):
@@ -115,18 +119,22 @@ def _neighbours(posteriors: FloatArray, table: FloatArray) -> FloatArray:
 @kernel
 def _add(item: np.record, inside: float, best: float, trees: int, left: int, right: int) -> None:
     """Add one way of building an item."""
+    # The first way always sets the links, even if its probability has overflowed, so that none is ever stale.
+    if best >= item["best"] or item["trees"] == 0:
+        item["best"] = best
+        item["left"] = left
+        item["right"] = right
     item["inside"] += inside
     item["trees"] = min(item["trees"] + trees, MAX_TREES)
-    if best >= item["best"]:
-        item["best"], item["left"], item["right"] = best, left, right
 
 
 @kernel
 def _fill(
     words: IntArray, emissions: FloatArray, before: FloatArray, after: FloatArray, rules: Rules, beam: Beam
 ) -> tuple[NDArray, int]:
-    """All of a sentence's items, and the index of the first that spans the whole sentence."""
-    length, symbols = len(words), len(rules.roots)
+    """Give all of a sentence's items, and the index of the first that spans the whole sentence."""
+    length = len(words)
+    symbols = len(rules.roots)
     items = np.empty(length * (length + 1) * min(beam.size, symbols), ITEM)
     spans = np.zeros((length, length + 1, 2), np.int32)  # the range of each span's items
     pending = np.zeros(symbols, ITEM)  # the current span's items before pruning, by symbol
@@ -140,12 +148,14 @@ def _fill(
                 count = _combine(items, spans, start, end, rules.binary, rules.binary_offsets, pending, found)
             first = used
             if count:
-                left, right = before[start], after[end + 1]
+                left = before[start]
+                right = after[end + 1]
                 used = _prune(pending, found[:count], left, right, beam, 0.0, items, used)
                 count = _chain(items, first, used, rules.unary, rules.unary_offsets, pending, found)
                 used = _prune(pending, found[:count], left, right, beam, items[first].merit, items, used)
-            spans[start, end, 0], spans[start, end, 1] = first, used
-    return items[:used], spans[0, length, 0]
+            spans[start, end, FIRST] = first
+            spans[start, end, LAST] = used
+    return items[:used], spans[0, length, FIRST]
 
 
 @kernel
@@ -174,12 +184,12 @@ def _combine(
     """Apply the binary rules at every split of a span; return how many symbols were found."""
     count = 0
     for split in range(start + 1, end):
-        for left_index in range(spans[start, split, 0], spans[start, split, 1]):
+        for left_index in range(spans[start, split, FIRST], spans[start, split, LAST]):
             left = items[left_index]
             row = left.symbol * len(pending)
             if row + 1 >= len(offsets):  # the rest of a phrase is never a left child
                 continue
-            for right_index in range(spans[split, end, 0], spans[split, end, 1]):
+            for right_index in range(spans[split, end, FIRST], spans[split, end, LAST]):
                 right = items[right_index]
                 for index in range(offsets[row + right.symbol], offsets[row + right.symbol + 1]):
                     rule = rules[index]
@@ -205,7 +215,8 @@ def _chain(
             if not pending[rule.parent].trees:
                 found[count] = rule.parent
                 count += 1
-            inside, best = rule.probability * child.inside, rule.probability * child.best
+            inside = rule.probability * child.inside
+            best = rule.probability * child.best
             _add(pending[rule.parent], inside, best, child.trees, child_index, NONE)
     return count
 
@@ -232,14 +243,17 @@ def _prune(
     last = first
     for symbol in found:
         item = pending[symbol]
-        if item.merit >= top * beam.ratio and (last - first < beam.size or item.merit > items[last - 1].merit):
+        has_place = last - first < beam.size or item.merit > items[last - 1].merit
+        if has_place and item.merit >= top * beam.ratio:
             last = min(last + 1, first + beam.size)
             slot = last - 1
             while slot > first and items[slot - 1].merit < item.merit:
                 items[slot] = items[slot - 1]
                 slot -= 1
             items[slot] = item
-        item.inside, item.best, item.trees = 0.0, 0.0, 0
+        item.inside = 0.0
+        item.best = 0.0
+        item.trees = 0
     return last
 
 
@@ -247,7 +261,9 @@ def _prune(
 def _write_tree(items: NDArray, root: int, nodes: IntArray) -> None:
     """List the symbols of an item's best tree: each parent, then its left subtree, then its right."""
     stack = np.empty(len(nodes), np.int64)
-    stack[0], height, written = root, 1, 0
+    stack[0] = root
+    height = 1
+    written = 0
     while height:
         height -= 1
         item = items[stack[height]]

@@ -1,19 +1,33 @@
 """A treebank grammar as counts, and its file: gzipped JSON."""
 
 import gzip
-import zlib
 from enum import IntEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 
+from sysselect.features.decompression import resource_bytes
 from sysselect.features.exceptions import InputError
 
 EDGE = ""
 """The tag that stands before the first word of a sentence and after the last."""
 
+MAX_TREE_HEIGHT = 200
+"""Trees are walked by recursion, which a higher one could exhaust. Real ones have a few dozen levels."""
+
+# These limits keep a small file from asking for gigabytes. The shipped grammar is half a megabyte of JSON,
+# with 1,176 symbols, 45 tags and 11,422 words.
+MAX_GRAMMAR_BYTES = 32 * 2**20
+MAX_SYMBOLS = 8_000
+"""The parser has a table of all pairs of symbols."""
+MAX_TAGS = 1_000
+"""The tagger takes time for all pairs of tags at each word."""
+MAX_WORD_TAG_PAIRS = 32_000_000
+"""The lexicon has a table of all words with all tags."""
+
 Count = Annotated[int, msgspec.Meta(gt=0, lt=2**53)]
+"""A count that a float holds exactly."""
 
 
 class Kind(IntEnum):
@@ -47,24 +61,51 @@ class Grammar(msgspec.Struct, frozen=True):
 
     def __post_init__(self) -> None:
         # The chart parser does not check its indices, so a damaged file has to stop here.
-        def ids(*kinds: Kind) -> set[int]:
-            return {index for index, symbol in enumerate(self.symbols) if symbol.kind in kinds}
+        self._check_symbols()
+        self._check_size()
+        self._check_rules()
+        self._check_words_and_neighbours()
 
-        tags, chains, every = ids(Kind.TAG), ids(Kind.CHAIN), ids(*Kind)
-        branching, whole, under_chain = (every - tags - chains, every - ids(Kind.REST), ids(Kind.TAG, Kind.PHRASE))
-        if not (
-            self.roots
-            and self.symbols == sorted(self.symbols)
-            and all(len(self.symbols[tag].labels) == 1 for tag in tags)
-            and self.roots.keys() <= whole
-            and all(top in branching and left in whole and right in every for top, left, right, _ in self.binary)
-            and all(top in chains and child in under_chain for top, child, _ in self.unary)
-            and all(self.words.values())
-            and set().union(*self.words.values()) == tags
-            and set().union(*self.before.values()) == set().union(*self.after.values()) == every
-            and self.before.keys() | self.after.keys() <= {*self.tags, EDGE}
-        ):
-            raise ValueError("its counts do not fit its symbols")
+    def _numbers_of(self, *kinds: Kind) -> set[int]:
+        return {number for number, symbol in enumerate(self.symbols) if symbol.kind in kinds}
+
+    def _check_symbols(self) -> None:
+        _require(self.symbols == sorted(self.symbols), "its symbols are out of order")
+        tags = [symbol for symbol in self.symbols if symbol.kind == Kind.TAG]
+        _require(bool(tags), "it has no tags")
+        _require(all(len(tag.labels) == 1 and tag.labels[0] != EDGE for tag in tags), "a tag does not have one name")
+        _require(all(len(symbol.labels) <= MAX_TREE_HEIGHT + 1 for symbol in self.symbols), "a chain is too long")
+
+    def _check_size(self) -> None:
+        tags = len(self.tags)
+        sizes = [
+            ("symbols", len(self.symbols), MAX_SYMBOLS),
+            ("tags", tags, MAX_TAGS),
+            ("pairs of a word and a tag", len(self.words) * tags, MAX_WORD_TAG_PAIRS),
+        ]
+        for name, size, limit in sizes:
+            _require(size <= limit, f"it has {size:,} {name}, and the parser takes at most {limit:,}")
+
+    def _check_rules(self) -> None:
+        every = self._numbers_of(*Kind)
+        whole = self._numbers_of(Kind.TAG, Kind.CHAIN, Kind.PHRASE)
+        branching = self._numbers_of(Kind.PHRASE, Kind.REST)
+        chains = self._numbers_of(Kind.CHAIN)
+        under_chains = self._numbers_of(Kind.TAG, Kind.PHRASE)
+        _require(bool(self.roots) and self.roots.keys() <= whole, "its roots do not fit its symbols")
+        for parent, left, right, _ in self.binary:
+            _require(parent in branching and left in whole and right in every, "a rule does not fit its symbols")
+        for parent, child, _ in self.unary:
+            _require(parent in chains and child in under_chains, "a rule does not fit its symbols")
+
+    def _check_words_and_neighbours(self) -> None:
+        tags = self._numbers_of(Kind.TAG)
+        _require(all(self.words.values()), "a word has no tag")
+        _require(set().union(*self.words.values()) == tags, "its words do not fit its tags")
+        for neighbours in (self.before, self.after):
+            _require(neighbours.keys() <= {*self.tags, EDGE}, "a symbol's neighbour is not a tag")
+            _require(set().union(*neighbours.values()) == self._numbers_of(*Kind), "a symbol has no neighbours")
+            _require(not tags.isdisjoint(neighbours.get(EDGE, ())), "no tag stands at the edge of a sentence")
 
     @property
     def tags(self) -> list[str]:
@@ -72,15 +113,23 @@ class Grammar(msgspec.Struct, frozen=True):
         return sorted({symbol.labels[0] for symbol in self.symbols if symbol.kind == Kind.TAG})
 
     def to_bytes(self) -> bytes:
-        """The content of a grammar file; the same counts always give the same bytes."""
-        return gzip.compress(msgspec.json.encode(self), mtime=0)
+        """Give the content of a grammar file. The same counts always give the same bytes."""
+        content = msgspec.json.encode(self)
+        _require(len(content) <= MAX_GRAMMAR_BYTES, f"it would hold more than {MAX_GRAMMAR_BYTES:,} bytes")
+        return gzip.compress(content, mtime=0)
+
+
+def _require(condition: bool, fault: str) -> None:
+    if not condition:
+        raise InputError(f"the grammar cannot be used, as {fault}")
 
 
 def load_grammar(path: str | Path) -> Grammar:
-    """Read a file that holds `Grammar.to_bytes()`."""
+    """Read the file at `path`, which holds what `Grammar.to_bytes` gave."""
+    remedy = "to make one, run: sysselect train grammar TREES... -o FILE"
     try:
-        return msgspec.json.decode(gzip.decompress(Path(path).read_bytes()), type=Grammar)
-    except (OSError, EOFError, zlib.error, UnicodeError, msgspec.DecodeError) as error:
-        raise InputError(
-            f"cannot read the grammar {path} ({error}); to make one, run: sysselect train grammar TREES... -o FILE"
-        ) from error
+        return msgspec.json.decode(resource_bytes(path, "grammar", MAX_GRAMMAR_BYTES), type=Grammar)
+    except InputError as error:
+        raise InputError(f"{error}; {remedy}") from error
+    except (UnicodeError, RecursionError, msgspec.DecodeError) as error:
+        raise InputError(f"cannot read the grammar {path} ({error}); {remedy}") from error

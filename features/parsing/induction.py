@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def train_grammar(treebank_paths: Iterable[str | Path], *, parents: bool = True, siblings: int = 1) -> Grammar:
-    """Count the rules and words of bracketed treebank files.
+    """Count the rules and words of the bracketed treebank files at `treebank_paths`.
 
     With `parents`, each phrase and tag is refined by its parent's label, and a VP by the tag that opens it,
     which tells finite verbs from others. A phrase's children are generated from left to right, each given
@@ -38,8 +38,11 @@ def train_grammar(treebank_paths: Iterable[str | Path], *, parents: bool = True,
 
 
 class _Counts:
+    """The counts of a grammar while its trees are being read."""
+
     def __init__(self, parents: bool, siblings: int) -> None:
-        self.parents, self.siblings = parents, siblings
+        self.parents = parents
+        self.siblings = siblings
         self.roots: Counter[Symbol] = Counter()
         self.rules: Counter[tuple[Symbol, ...]] = Counter()
         self.words: dict[str, Counter[Symbol]] = defaultdict(Counter)
@@ -48,6 +51,7 @@ class _Counts:
         self._spans: list[tuple[Symbol, int, int]] = []
 
     def add(self, tree: Tree) -> None:
+        """Count the rules, words and neighbours of one `tree`."""
         self._spans = []
         root, _ = self._add_node(tree[0] if len(tree) == 1 else tree, ROOT, 0)
         self.roots[root] += 1
@@ -60,7 +64,8 @@ class _Counts:
         """Count a subtree whose first word is at `start`; return its symbol and where it ends."""
         context = parent if self.parents else ""
         if is_tag(node):
-            symbol, end = Symbol(Kind.TAG, (node.label(),), context), start + 1
+            symbol = Symbol(Kind.TAG, (node.label(),), context)
+            end = start + 1
             self.words[node[0]][symbol] += 1
         elif len(node) == 1:
             labels = []
@@ -80,7 +85,8 @@ class _Counts:
 
     def _add_children(self, node: Tree, phrase: Symbol, start: int) -> int:
         """Count a phrase as right-branching binary rules; return where it ends."""
-        children, bounds = [], [start]
+        children = []
+        bounds = [start]
         for child in node:
             symbol, end = self._add_node(child, node.label(), bounds[-1])
             children.append(symbol)
@@ -96,6 +102,7 @@ class _Counts:
         return end
 
     def grammar(self) -> Grammar:
+        """Number the symbols, and sort everything, so that the order of the trees makes no difference."""
         symbols = sorted(set().union(*self.before.values()))
         ids = {symbol: index for index, symbol in enumerate(symbols)}
 
@@ -105,13 +112,19 @@ class _Counts:
         def table(rows: dict[str, Counter[Symbol]]) -> dict[str, dict[int, int]]:
             return {key: numbered(rows[key]) for key in sorted(rows)}
 
-        rules: list = sorted((*map(ids.__getitem__, rule), count) for rule, count in self.rules.items())
+        binary = []
+        unary = []
+        for (parent, *children), count in self.rules.items():
+            if parent.kind == Kind.CHAIN:
+                unary.append((ids[parent], ids[children[0]], count))
+            else:
+                binary.append((ids[parent], ids[children[0]], ids[children[1]], count))
         return Grammar(
             version=1,
             symbols=symbols,
             roots=numbered(self.roots),
-            binary=[rule for rule in rules if symbols[rule[0]].kind != Kind.CHAIN],
-            unary=[rule for rule in rules if symbols[rule[0]].kind == Kind.CHAIN],
+            binary=sorted(binary),
+            unary=sorted(unary),
             words=table(self.words),
             before=table(self.before),
             after=table(self.after),

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 ROOT = "ROOT"
 MAX_TREES = 1000
+"""The number of trees grows exponentially with a sentence's length, so counting stops here."""
 
 # Noun tags start with N in most tag sets (Penn, universal, German, French, Chinese). The exceptions:
 _OTHER_NOUN_TAGS = {"PROPN", "PM", "SUBST"}
@@ -31,21 +32,21 @@ class Parse:
 
 
 class Parser(Protocol):
-    """Raw sentences in, one result each out, in order. The back end tokenises and batches them."""
+    """Takes raw sentences and gives one result for each, in order. Several threads may call it at once."""
 
     @property
     def score_names(self) -> tuple[str, ...]:
         """The keys of every `Parse.scores`."""
 
     def parse(self, sentences: Sequence[str]) -> Iterator[Parse]:
-        """Analyse each sentence. A blank one, or one that has no analysis, gets no tree."""
+        """Analyse each of the `sentences`. A blank one, or one that has no analysis, gets no tree."""
 
     def tag(self, sentences: Sequence[str]) -> Iterator[TaggedWords]:
-        """Only the tokens and their tags, by the cheapest route that the back end has."""
+        """Give only the tokens and tags of each of the `sentences`, by the cheapest route that the back end has."""
 
 
 def joint_scores(parts: Sequence[Mapping[str, float]], names: Iterable[str]) -> dict[str, float]:
-    """The scores of a text from those of its parts; all zero if it has none.
+    """Give a text's scores with these `names` from those of its `parts`. All are zero if it has none.
 
     Numbers of trees multiply, `depth` is that of the deepest part, and everything else adds up.
     """
@@ -54,17 +55,19 @@ def joint_scores(parts: Sequence[Mapping[str, float]], names: Iterable[str]) -> 
         values = [part[name] for part in parts] or [0.0]
         if name == "trees":
             scores[name] = min(math.prod(values), MAX_TREES) if all(values) else 0.0
+        elif name == "depth":
+            scores[name] = max(values)
         else:
-            scores[name] = max(values) if name == "depth" else sum(values)
+            scores[name] = sum(values)
     return scores
 
 
 def bare_label(label: str) -> str:
-    """A label without function tags, indices or morphology: NP-SBJ=2 is NP, but -LRB- stays whole."""
+    """Strip a `label` of function tags, indices and morphology: NP-SBJ=2 is NP, but -LRB- stays whole."""
     return label.partition("-")[0].partition("=")[0].partition("##")[0] or label
 
 
 def is_noun(tag: str) -> bool:
-    """Whether a tag from any of the back ends marks a common or a proper noun."""
+    """Tell whether a `tag` from any of the back ends marks a common or a proper noun."""
     tag = bare_label(tag).upper()
     return tag in _OTHER_NOUN_TAGS or (tag.startswith("N") and tag not in _NOT_NOUN_TAGS)

@@ -12,6 +12,7 @@ from sysselect.features.parsing.grammar import Grammar, Kind
 RARE_COUNT = 10
 """Words up to this count show how unknown words behave."""
 MAX_SUFFIX = 3
+"""Few rare words share a longer ending."""
 UNKNOWN_COUNT = 0.5
 """An unknown word is rarer than any known one, so that leaving a word untranslated never pays."""
 
@@ -32,36 +33,44 @@ class Emissions:
 
 
 def word_classes(word: str) -> list[str]:
-    """The unknown-word classes of a word from broad to narrow: any word, its shape, then longer suffixes."""
-    shape = (
-        ("A" if word.isupper() else "C" if word[0].isupper() else "a" if any(map(str.isalpha, word)) else ".")
-        + "0" * any(map(str.isdigit, word))
-        + "-" * ("-" in word)
-    )
+    """Give the classes that stand in for an unknown `word`, from broad to narrow: any word, its shape, its endings."""
+    shape = _case(word)
+    if any(map(str.isdigit, word)):
+        shape += "0"
+    if "-" in word:
+        shape += "-"
     suffixes = [word[-length:].lower() for length in range(1, min(MAX_SUFFIX + 1, len(word)))]
     return ["", shape, *(f"{shape} {suffix}" for suffix in suffixes)]
 
 
+def _case(word: str) -> str:
+    """Give a word's case as one sign: all capitals, capitalised, lower case, or no letters."""
+    if word.isupper():
+        return "A"
+    if word[0].isupper():
+        return "C"
+    return "a" if any(map(str.isalpha, word)) else "."
+
+
 def _smoothed(counts: FloatArray, prior: FloatArray, weight: float) -> FloatArray:
+    """Turn counts into probabilities, with a prior that is worth `weight` observations."""
     return (counts + weight * prior) / (counts.sum(-1, keepdims=True) + weight)
 
 
-class Lexicon:
-    """P(tag | word), backing off to the lower-cased word and then to its classes, turned by Bayes' rule."""
+class TagLexicon:
+    """Estimates P(tag | word), backing off to lower case and then to word classes, and turns it by Bayes' rule."""
 
     def __init__(self, grammar: Grammar) -> None:
+        """Prepare the estimates from the counts of a `grammar`."""
         tags = grammar.tags
-        self.tag_of_symbol = np.array([tags.index(s.labels[0]) for s in grammar.symbols if s.kind == Kind.TAG])
+        tag_symbols = [symbol for symbol in grammar.symbols if symbol.kind == Kind.TAG]
+        self.tag_of_symbol = np.array([tags.index(symbol.labels[0]) for symbol in tag_symbols])
         self._to_tags = np.eye(len(tags))[self.tag_of_symbol]
         self._rows = {word: row for row, word in enumerate(grammar.words)}
         entries = [*grammar.words.values(), {}]  # the last row is that of every unknown word
-        self._counts = csr_array(
-            (
-                [float(count) for entry in entries for count in entry.values()],
-                [symbol for entry in entries for symbol in entry],
-                offsets_of(map(len, entries)),
-            )
-        )
+        counts = [float(count) for entry in entries for count in entry.values()]
+        symbols = [symbol for entry in entries for symbol in entry]
+        self._counts = csr_array((counts, symbols, offsets_of(map(len, entries))))
         self._tag_counts = self._counts @ self._to_tags
         self._total = self._counts.sum()
         self._symbol_prior = self._counts.sum(0) / self._total
@@ -72,7 +81,7 @@ class Lexicon:
         return word in self._rows
 
     def _estimate_classes(self) -> dict[str, FloatArray]:
-        """P(tag | class). Each rare word counts once, and each class is smoothed by the next broader one."""
+        """Estimate P(tag | class). Each rare word counts once, and each class is smoothed by the next broader one."""
         members: dict[str, list[int]] = {}
         broader: dict[str, str] = {}
         totals = self._tag_counts.sum(1)
@@ -89,10 +98,11 @@ class Lexicon:
         return estimates
 
     def _by_class(self, word: str) -> FloatArray:
+        """Give P(tag | class) for the narrowest class of a word that the treebank has."""
         return next(self._classes[name] for name in reversed(word_classes(word)) if name in self._classes)
 
     def emissions(self, words: Sequence[str]) -> Emissions:
-        """Score some words, at least one, under every tag."""
+        """Score some `words`, at least one, under every tag."""
         unknown = len(self._rows)
         exact = np.array([self._rows.get(word, unknown) for word in words])
         lower = np.array([self._rows.get(word.lower(), unknown) for word in words])

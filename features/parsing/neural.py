@@ -1,5 +1,6 @@
 """The benepar back end: the Berkeley Neural Parser."""
 
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from sysselect.features.parsing.pieces import parse_in_pieces
 from sysselect.features.parsing.words import treebank_words
 
 BATCH_PIECES = 32
+"""The model sees so many pieces at a time, which bounds its memory."""
 SORTED_SENTENCES = 1024
 """So many sentences are sorted by length at a time, so that a batch needs little padding."""
 MAX_WORD_CHARACTERS = 40
@@ -26,6 +28,7 @@ class BeneparParser:
     score_names = ()
 
     def __init__(self, model: str) -> None:
+        """Load the `model`, which is the name of an installed one or a path."""
         benepar = import_extra("benepar", "parse")
         try:
             self._parser = benepar.Parser(model, batch_size=BATCH_PIECES)
@@ -40,19 +43,24 @@ class BeneparParser:
                 f""" run: python -c "import benepar; benepar.download('{model}')\""""
             ) from error
         self._model = model
+        # The model's tokeniser changes its own settings as it works, so threads take turns.
+        self._lock = threading.Lock()
 
     def parse(self, sentences: Sequence[str]) -> Iterator[Parse]:
+        """Analyse each of the raw `sentences`."""
         for start in range(0, len(sentences), SORTED_SENTENCES):
             batch = [treebank_words(sentence) for sentence in sentences[start : start + SORTED_SENTENCES]]
             yield from parse_in_pieces(batch, self._parse_pieces, self.score_names)
 
     def tag(self, sentences: Sequence[str]) -> Iterator[TaggedWords]:
+        """Tag the words of each of the raw `sentences`. benepar has no cheaper way to do so than to parse."""
         for parse in self.parse(sentences):
             if parse.tree is not None and set(parse.tags) == {_NO_TAG}:
                 raise InputError(f"the benepar model {self._model} was not trained to tag words")
             yield list(zip(parse.tokens, parse.tags, strict=True))
 
     def _parse_pieces(self, pieces: list[list[str]]) -> list[Parse]:
+        """Parse pieces of similar length together, and give the results in the order of the pieces."""
         order = sorted(range(len(pieces)), key=lambda index: len(pieces[index]))
         parses: dict[int, Parse] = {}
         for start in range(0, len(order), BATCH_PIECES):
@@ -63,7 +71,8 @@ class BeneparParser:
     def _parse_batch(self, pieces: list[list[str]]) -> list[Parse]:
         clipped = [[word[:MAX_WORD_CHARACTERS] for word in words] for words in pieces]
         try:
-            with warnings.catch_warnings():  # torch's advice to benepar's decoder, which no user can act on
+            with self._lock, warnings.catch_warnings():
+                # This is torch's advice to benepar's decoder, which no user can act on.
                 warnings.filterwarnings("ignore", ".*arg_constraints")
                 trees = list(self._parser.parse_sents(clipped))
         except (ValueError, AssertionError, RuntimeError) as error:
@@ -78,7 +87,7 @@ class BeneparParser:
 
 
 def _restore_words(tree: Tree, words: list[str]) -> Parse:
-    """benepar's leaves are clipped and escaped, and its root is TOP."""
+    """Put the real words back into benepar's tree, whose leaves are clipped and escaped, and whose root is TOP."""
     for position, word in zip(tree.treepositions("leaves"), words, strict=True):
         tree[position] = word
     return Parse(words, [tag for _, tag in tree.pos()], Tree(ROOT, tree))

@@ -7,10 +7,10 @@ from sysselect.features.arrays.kernels import in_parallel, kernel
 
 
 def tag_posteriors(words: IntArray, offsets: IntArray, emissions: FloatArray, transitions: FloatArray) -> FloatArray:
-    """P(tag | sentence) [token, tag] by the forward-backward algorithm.
+    """Give P(tag | sentence) [token, tag] by the forward-backward algorithm.
 
-    Shapes: words [token], rows of emissions [word, tag]; offsets [sentence + 1]; transitions
-    [tag + 1, tag + 1] from row to column, where the last tag is the sentence's edge.
+    `words` [token] are rows of `emissions` [word, tag], and `offsets` [sentence + 1] groups them. `transitions`
+    [tag + 1, tag + 1] lead from row to column, and their last tag is the sentence's edge.
     """
     posteriors = np.zeros((len(words), emissions.shape[1]))
     in_parallel(_posteriors, len(offsets) - 1, words, offsets, emissions, transitions, transitions.T.copy(), posteriors)
@@ -29,7 +29,8 @@ def _posteriors(
     posteriors: FloatArray,
 ) -> None:
     for sentence in range(first, last):
-        start, end = offsets[sentence], offsets[sentence + 1]
+        start = offsets[sentence]
+        end = offsets[sentence + 1]
         from_left = _sweep(words[start:end], emissions, forward)
         from_right = _sweep(words[start:end][::-1].copy(), emissions, backward)
         for token in range(start, end):
@@ -44,7 +45,7 @@ def _posteriors(
 
 @kernel
 def _sweep(words: IntArray, emissions: FloatArray, transitions: FloatArray) -> FloatArray:
-    """The weight [position, tag] of the paths from the edge up to a tag, scaled anew at each position."""
+    """Give the weight [position, tag] of the paths from the edge up to a tag, scaled anew at each position."""
     tags = emissions.shape[1]
     weights = np.zeros((len(words) + 1, tags))
     for tag in range(tags):

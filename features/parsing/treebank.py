@@ -5,30 +5,24 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from xopen import xopen
-
+from sysselect.features.decompression import resource_lines
 from sysselect.features.exceptions import InputError
+from sysselect.features.parsing.grammar import MAX_TREE_HEIGHT
 from sysselect.features.parsing.interface import ROOT, bare_label
 from sysselect.features.parsing.words import plain_spelling
 
 if TYPE_CHECKING:
     from nltk import Tree
 
-MAX_TREE_HEIGHT = 200
-
 _ROOT_LABELS = {"", ROOT, "TOP", "VROOT", "S1"}
 _EMPTY_ELEMENT = "-NONE-"
 
 
 def read_treebank(path: str | Path) -> list[Tree]:
-    """A file's trees, each under ROOT, without function tags or empty elements, in plain spelling."""
+    """Read the trees at `path`, each under ROOT, without function tags or empty elements, in plain spelling."""
     from nltk import Tree
 
-    try:
-        with xopen(path, encoding="utf-8-sig") as file:
-            text = file.read()
-    except (OSError, EOFError, UnicodeError) as error:
-        raise InputError(f"cannot read the treebank {path}: {error}") from error
+    text = "".join(resource_lines(path, "treebank"))
     try:
         forest = Tree.fromstring(f"(FILE {text})")
     except ValueError as error:
@@ -49,11 +43,12 @@ def read_treebank(path: str | Path) -> list[Tree]:
 
 
 def is_tag(node: Tree) -> bool:
-    """Whether a node stands directly over a word."""
+    """Tell whether a `node` stands directly over a word."""
     return isinstance(node[0], str)
 
 
 def _clean(node: Tree | str, depth: int) -> Tree | None:
+    """Copy a subtree without its function tags and empty elements; give None if nothing is left."""
     if isinstance(node, str):
         raise InputError(f"{node[:40]!r} has no tag; trees look like (S (NP (PRP It)) (VP (VBZ works)))")
     if depth > MAX_TREE_HEIGHT:

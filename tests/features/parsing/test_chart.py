@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from sysselect.features.parsing.chart import Beam, Sentences, fill_charts
 from sysselect.features.parsing.estimates import estimate_rules, estimate_transitions
-from sysselect.features.parsing.lexicon import Lexicon
+from sysselect.features.parsing.lexicon import TagLexicon
 from sysselect.features.parsing.pcfg import FAILURE_COST, PcfgParser
 from sysselect.features.parsing.tagger import tag_posteriors
 
@@ -48,7 +48,7 @@ def test_inside_best_and_count_agree_with_nltk(grammar_of, attachments):
 
 def every_tree(grammar, words):
     """(bracketed tree, probability) of each derivation, enumerated from the top down."""
-    emissions = Lexicon(grammar).emissions(words)
+    emissions = TagLexicon(grammar).emissions(words)
     lexical = emissions.by_symbol * np.exp(emissions.log_probability)[:, None]
     totals = Counter()
     for parent, *_, count in [*grammar.binary, *grammar.unary]:

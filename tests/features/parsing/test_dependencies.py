@@ -65,3 +65,8 @@ def test_unusable_pipelines_are_refused(tmp_path):
     spacy.blank("en").to_disk(tmp_path)
     with pytest.raises(InputError, match="no dependency parser"):
         load_parser(f"spacy:{tmp_path}", None)
+
+
+def test_threads_take_turns_with_a_pipeline(check_turns):
+    parser = pipeline("en_core_web_sm")
+    check_turns(parser, parser._pipeline, "pipe")

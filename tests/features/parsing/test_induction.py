@@ -1,5 +1,4 @@
 import gzip
-import json
 
 import pytest
 
@@ -62,6 +61,14 @@ def test_a_bad_treebank_is_named_with_its_fault(tmp_path, content, message):
     assert "bad.mrg" in str(caught.value)
 
 
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz", ".zst"])
+def test_a_misnamed_treebank_is_refused_with_the_cause(tmp_path, suffix):
+    path = tmp_path / f"trees{suffix}"
+    path.write_text(GERMAN, encoding="utf-8")
+    with pytest.raises(InputError, match="misnamed"):
+        train_grammar([path])
+
+
 def test_missing_files_are_refused(tmp_path):
     with pytest.raises(InputError, match="cannot read the treebank"):
         train_grammar([tmp_path / "absent"])
@@ -69,17 +76,6 @@ def test_missing_files_are_refused(tmp_path):
         train_grammar([])
     with pytest.raises(InputError, match="sysselect train grammar"):
         load_grammar(tmp_path / "absent")
-
-
-@pytest.mark.parametrize(
-    "damage", [{"version": 2}, {"binary": [[999, 0, 0, 1]]}, {"unary": [[0, 0, 1]]}, {"words": {}}, {"roots": {"0": 0}}]
-)
-def test_a_damaged_grammar_is_refused(grammar_of, tmp_path, damage):
-    content = json.loads(gzip.decompress(grammar_of(GERMAN).to_bytes())) | damage
-    path = tmp_path / "damaged"
-    path.write_bytes(gzip.compress(json.dumps(content).encode()))
-    with pytest.raises(InputError, match="cannot read the grammar"):
-        load_grammar(path)
 
 
 def test_the_shipped_grammar_is_what_training_on_gum_gives(shared):

@@ -111,3 +111,7 @@ def test_unusable_models_are_refused(tmp_path):
     path.write_text("not a model")
     with pytest.raises(InputError, match="cannot load"):
         load_parser(f"benepar:{path}", None)
+
+
+def test_threads_take_turns_with_a_model(parser, check_turns):
+    check_turns(parser, parser._parser, "parse_sents")
