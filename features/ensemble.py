@@ -7,8 +7,11 @@ import numpy as np
 
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
-from sysselect.features.guards import find_faults
+from sysselect.features.facts.common_words import guess_language
+from sysselect.features.guards import Findings, run_guards
+from sysselect.features.guards.habits import NO_HABITS, Habits
 from sysselect.features.guards.norms import Norms, learn_norms
+from sysselect.features.guards.stock import find_stock_replies
 from sysselect.features.guards.style import style_faults
 
 # Two systems with this mean chrF are one engine: different engines agree far less, however good they are.
@@ -34,6 +37,7 @@ class Ensemble:
     faults: Mapping[str, int]
     """The faults that a whole system has."""
     norms: Norms
+    habits: Habits = NO_HABITS
 
 
 def families_of(analysis: Analysis, originals: Mapping[str, str]) -> tuple[IntArray, BoolArray]:
@@ -88,13 +92,26 @@ def _weigh_votes(analysis: Analysis, originals: Mapping[str, str], sound: BoolAr
     return dict(zip(names, (votes / votes.mean()).tolist(), strict=True))
 
 
-def fit_ensemble(analysis: Analysis) -> tuple[Ensemble, IntArray]:
-    """Learn the ensemble from a sample. Also give the faults of the sample's candidates, which that has to find."""
+def _learn_habits(analysis: Analysis) -> Habits:
+    corpus = analysis.corpus
+    settings = analysis.settings
+    if not settings.guards:
+        return NO_HABITS
+    return Habits(
+        source_language=settings.source_language or guess_language(corpus.sources or ()),
+        target_language=settings.target_language or guess_language(corpus.plain),
+        stock_replies=find_stock_replies(analysis),
+    )
+
+
+def fit_ensemble(analysis: Analysis) -> tuple[Ensemble, Findings]:
+    """Learn the ensemble from a sample. Also give what the guards find in the sample, since that has to run them."""
     named = bool(analysis.corpus.names)
     originals = _find_duplicates(analysis) if named else {}
     _, voters = families_of(analysis, originals)
     norms = learn_norms(analysis, voters)
-    faults = find_faults(analysis, norms, voters)
-    votes = _weigh_votes(analysis, originals, faults == 0) if named else {}
+    habits = _learn_habits(analysis)
+    findings = run_guards(analysis, norms, habits, voters)
+    votes = _weigh_votes(analysis, originals, findings.faults == 0) if named else {}
     styles = style_faults(analysis) if named and analysis.settings.guards else {}
-    return Ensemble(votes, originals, styles, norms), faults
+    return Ensemble(votes, originals, styles, norms, habits), findings

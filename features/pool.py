@@ -9,10 +9,13 @@ from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.corpus import Corpus
 from sysselect.features.ensemble import Ensemble, families_of, fit_ensemble
-from sysselect.features.guards import find_faults
+from sysselect.features.guards import Findings, run_guards
 from sysselect.features.guards.glossary import missed_terms
 from sysselect.features.metrics.bleu import bleu_statistics
 from sysselect.features.text.placeholders import RENAMED
+
+# Among many engines one nearly always differs, so a dispute takes this share of the votes or a candidate that may win.
+MIN_DISSENT = 0.2
 
 
 @dataclass(frozen=True)
@@ -30,11 +33,21 @@ class Pool:
     """Whether it speaks for its family."""
     eligible: BoolArray
     """Whether it may win. Each segment has at least one that may."""
+    dissent: BoolArray
+    """Whether it differs from the source or from other candidates on a number or a negation."""
 
     @property
     def corpus(self) -> Corpus:
         """The segments that the candidates belong to."""
         return self.analysis.corpus
+
+    @cached_property
+    def disputed(self) -> BoolArray:
+        """Whether each segment's sound candidates differ on a number or a negation, or all differ from the source."""
+        corpus = self.corpus
+        dissent = self.dissent & (self.faults == 0)
+        may_win = np.logical_or.reduceat(dissent & self.eligible, corpus.offsets[:-1])
+        return may_win | (corpus.mean(dissent, self.votes) >= MIN_DISSENT)
 
     @cached_property
     def pair_votes(self) -> FloatArray:
@@ -76,14 +89,14 @@ class Pool:
         return np.maximum(self.corpus.mean(sizes, self.votes), 1)[self.corpus.segment]
 
 
-def build_pool(analysis: Analysis, ensemble: Ensemble, faults: IntArray | None = None) -> Pool:
-    """Run the guards, unless their `faults` are at hand, and weigh the candidates that are left."""
+def build_pool(analysis: Analysis, ensemble: Ensemble, findings: Findings | None = None) -> Pool:
+    """Run the guards, unless their `findings` are at hand, and weigh the candidates that are left."""
     corpus = analysis.corpus
     settings = analysis.settings
     families, voters = families_of(analysis, ensemble.originals)
-    if faults is None:
-        faults = find_faults(analysis, ensemble.norms, voters)
-    faults = faults | corpus.by_system(ensemble.faults, 0).astype(int)
+    if findings is None:
+        findings = run_guards(analysis, ensemble.norms, ensemble.habits, voters)
+    faults = findings.faults | corpus.by_system(ensemble.faults, 0).astype(int)
 
     trust = corpus.by_system(settings.weights, 1.0)
     _, worst_fault = np.frexp(faults)
@@ -93,11 +106,12 @@ def build_pool(analysis: Analysis, ensemble: Ensemble, faults: IntArray | None =
     votes = corpus.shares(mildest * corpus.by_system(ensemble.votes, 1.0) * np.where(trust > 0, trust, 1))
 
     renamed = (settings.guards and not settings.translated_tags) * (analysis.markup_damage == RENAMED)
-    lapses = np.where(mildest, missed_terms(analysis) + renamed, np.inf)
-    return Pool(analysis, ensemble, faults, votes, families, voters, eligible=lapses == corpus.least(lapses))
+    lapses = np.where(mildest, findings.lapses + missed_terms(analysis) + renamed, np.inf)
+    eligible = lapses == corpus.least(lapses)
+    return Pool(analysis, ensemble, faults, votes, families, voters, eligible, findings.dissent)
 
 
 def pool_of_sample(analysis: Analysis) -> Pool:
     """Learn the ensemble from a sample, and give that sample's own pool."""
-    ensemble, faults = fit_ensemble(analysis)
-    return build_pool(analysis, ensemble, faults)
+    ensemble, findings = fit_ensemble(analysis)
+    return build_pool(analysis, ensemble, findings)

@@ -3,31 +3,79 @@
 To add one, write its module and list it here.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, IntArray
 from sysselect.features.guards.asides import ASIDES
-from sysselect.features.guards.base import Fault, Inspection, fault_names
+from sysselect.features.guards.base import Fault, Inspection, Verdict, fault_names
 from sysselect.features.guards.copies import COPIES
+from sysselect.features.guards.habits import Habits
 from sysselect.features.guards.language import FOREIGN_SCRIPT, FOREIGN_WORDS
+from sysselect.features.guards.layout import LAYOUT
 from sysselect.features.guards.loops import LOOPS
 from sysselect.features.guards.markup import MARKUP
+from sysselect.features.guards.negation import NEGATION
 from sysselect.features.guards.norms import Norms
+from sysselect.features.guards.numbers import NUMBERS
+from sysselect.features.guards.omissions import OMISSIONS
+from sysselect.features.guards.stock import STOCK_REPLIES
+from sysselect.features.guards.symbols import EMOJI, GARBLED
 from sysselect.features.guards.truncation import TRUNCATION
 from sysselect.features.guards.unrelated import UNRELATED
+from sysselect.features.guards.untranslated import UNTRANSLATED
 
-__all__ = ["GUARDS", "Fault", "fault_names", "find_faults"]
+__all__ = ["GUARDS", "Fault", "Findings", "fault_names", "run_guards"]
 
 # They run in this order, and a candidate that one of them faults is no peer for the later ones.
-GUARDS = (COPIES, LOOPS, FOREIGN_SCRIPT, FOREIGN_WORDS, TRUNCATION, UNRELATED, ASIDES, MARKUP)
+GUARDS = (
+    STOCK_REPLIES,
+    COPIES,
+    LOOPS,
+    FOREIGN_SCRIPT,
+    FOREIGN_WORDS,
+    OMISSIONS,
+    TRUNCATION,
+    UNRELATED,
+    UNTRANSLATED,
+    ASIDES,
+    NUMBERS,
+    NEGATION,
+    GARBLED,
+    MARKUP,
+    EMOJI,
+    LAYOUT,
+)
 
 
-def find_faults(analysis: Analysis, norms: Norms, voters: BoolArray) -> IntArray:
-    """Give each candidate its set of faults. A blank has that one fault, even with the guards turned off."""
+@dataclass(frozen=True)
+class Findings:
+    """What all the guards together say of each candidate."""
+
+    faults: IntArray
+    """Its set of faults."""
+    lapses: IntArray
+    """How many likely errors it has."""
+    dissent: BoolArray
+    """Whether it differs from the source or from other candidates on a fact."""
+
+
+def run_guards(analysis: Analysis, norms: Norms, habits: Habits, voters: BoolArray) -> Findings:
+    """Run each guard whose fault is not tolerated. A blank has that one fault, even with the guards turned off."""
+    settings = analysis.settings
     blank = analysis.candidates.sizes == 0
     faults = blank * int(Fault.BLANK)
-    for guard in GUARDS if analysis.settings.guards else ():
-        found = guard.find(Inspection(analysis, norms, voters, faults))
+    lapses = np.zeros(len(blank), np.int64)
+    dissent = np.zeros(len(blank), bool)
+    for guard in GUARDS if settings.guards else ():
+        if guard.fault & settings.tolerated:
+            continue
+        found = guard.find(Inspection(analysis, norms, voters, faults, lapses, habits))
+        if isinstance(found, Verdict):
+            lapses = lapses + found.lapses
+            dissent |= found.dissent
+            found = found.faulty
         faults = faults | found * int(guard.fault)
-    return np.where(blank, int(Fault.BLANK), faults)
+    return Findings(np.where(blank, int(Fault.BLANK), faults), lapses, dissent)

@@ -96,7 +96,8 @@ def _find(inspection: Inspection) -> BoolArray:
     sizes = analysis.candidates.sizes
     kinds = analysis.candidates.kinds
     usual = inspection.usual_sizes()
-    peers = inspection.peers(ignoring=Fault.UNRELATED)
+    # A peer that may have dropped a sentence would make that sentence look like an aside.
+    peers = inspection.peers(ignoring=Fault.UNRELATED) & (inspection.lapses == 0)
     sound = inspection.faults == 0
     asides = sound & (_fenced(analysis, peers) | (sizes > FAR_LONGER * usual + FAR_LONGER_LETTERS))
 

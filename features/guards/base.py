@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntFlag, auto
+from typing import Self
+
+import numpy as np
 
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
+from sysselect.features.guards.habits import Habits
 from sysselect.features.guards.norms import Norms
 
 
@@ -18,13 +22,21 @@ class Fault(IntFlag):
 
     TOKENISED = auto()
     LOWERCASED = auto()
+    LAYOUT = auto()
+    EMOJI = auto()
     MARKUP = auto()
     ASIDE = auto()
+    GARBLED = auto()
+    OMISSION = auto()
+    UNTRANSLATED = auto()
+    NEGATION = auto()
+    NUMBER = auto()
     TRUNCATED = auto()
     LOOP = auto()
     UNRELATED = auto()
     LANGUAGE = auto()
     COPY = auto()
+    STOCK = auto()
     BLANK = auto()
 
 
@@ -46,6 +58,19 @@ class Inspection:
     """Whether each candidate votes. Duplicate engines do not, since they would sway what is usual."""
     faults: IntArray
     """The faults found so far in each candidate."""
+    lapses: IntArray
+    """How many likely errors were found so far in each candidate."""
+    habits: Habits
+
+    @property
+    def source_language(self) -> str | None:
+        """The language whose word lists apply to the source."""
+        return self.analysis.settings.source_language or self.habits.source_language
+
+    @property
+    def target_language(self) -> str | None:
+        """The language whose word lists apply to the candidates."""
+        return self.analysis.settings.target_language or self.habits.target_language
 
     def peers(self, ignoring: Fault = NO_FAULT) -> BoolArray:
         """Mark the voters that have no fault so far, other than the ignored ones."""
@@ -60,12 +85,29 @@ class Inspection:
 
 
 @dataclass(frozen=True)
+class Verdict:
+    """What a guard says of each candidate, where it can be more or less sure."""
+
+    faulty: BoolArray
+    """Whether it surely has the fault."""
+    lapses: IntArray
+    """How many likely errors it has. A candidate with lapses loses to one with fewer, but it votes and has no flag."""
+    dissent: BoolArray
+    """Whether it differs on a fact from the source or from other candidates, whichever of them is right."""
+
+    @classmethod
+    def clean(cls, count: int) -> Self:
+        """Make a verdict that finds nothing in so many candidates, for a guard to fill in."""
+        return cls(np.zeros(count, bool), np.zeros(count, np.int64), np.zeros(count, bool))
+
+
+@dataclass(frozen=True)
 class Guard:
     """A check of every candidate for one fault."""
 
     fault: Fault
-    find: Callable[[Inspection], BoolArray]
-    """Marks the candidates that have the fault. Its result for a segment depends on no other segment."""
+    find: Callable[[Inspection], BoolArray | Verdict]
+    """Marks the candidates that have the fault, or gives a verdict. A segment's result depends on no other segment."""
 
 
 def marked(mask: BoolArray) -> list[int]:

@@ -1,0 +1,182 @@
+"""Comparing the numbers of a translation with those of its source, allowing for what translators rightly do."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from sysselect.features.facts.numerals import Number
+from sysselect.features.facts.spelling import is_spelled
+from sysselect.features.facts.units import CURRENCY, UNITS, clash, conversions
+
+# A converted quantity is rounded, by up to this share or to a whole number.
+ROUNDING = 0.08
+YEARS = range(1900, 2100)
+# The year before the first of each era, by a word that names it.
+ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "民國": 1911, "民国": 1911, "พ.ศ": -543}
+INCH = UNITS["length-inch"].size
+_HEIGHT = re.compile(r"\b([3-7]) ?(?:['’′]|ft\.?|foot|feet) ?(\d\d?)\b")
+_CLOCK = re.compile(
+    r"\d(?:[:h]\d\d(?!\d)|\s?(?:[ap]\.? ?m\b|o['’]clock|uhr|h\b|heure|hod|hora|uur|час|[時时点點시]))"
+    r"|\b(?:las|kl|klo)\.? \d",
+    re.IGNORECASE,
+)
+# Decades, ranges and dates may give a year by its last two digits.
+_SHORT_YEAR = re.compile(
+    r"\d0(?:['’]?s\b|er|-?[хе]\b|\. l[eé]t)|\d年|['’]\d\d|(?:años|années|anni|anos|década de) \d|\d[-–/.]\d"
+)
+
+
+class Text(NamedTuple):
+    """A source or a translation, with its numbers."""
+
+    text: str
+    language: str | None
+    numbers: Sequence[Number]
+
+
+class Difference(NamedTuple):
+    """How the numbers of a translation differ from those of its source."""
+
+    missing: Sequence[Number] = ()
+    """The source's numbers that the translation has in no form."""
+    added: Sequence[Number] = ()
+    """The translation's numbers that the source has in no form."""
+    relabelled: Sequence[Number] = ()
+    """The source's numbers whose digits the translation keeps with another unit, currency or scale."""
+    unscaled: Sequence[Number] = ()
+    """The source's numbers whose digits the translation keeps, with a scale such as "million" on one side alone."""
+
+
+NO_DIFFERENCE = Difference()
+
+
+def _pair_off(wanted: list[Number], found: list[Number], fits: Callable[[Number, Number], bool]) -> list[Number]:
+    """Take each pair that fits out of the two lists, and give the wanted numbers that were taken."""
+    taken = []
+    for number in list(wanted) if found else ():
+        partner = next((other for other in found if fits(number, other)), None)
+        if partner is not None:
+            wanted.remove(number)
+            found.remove(partner)
+            taken.append(number)
+    return taken
+
+
+def _same_value(one: Number, other: Number) -> bool:
+    if not one.values:
+        return one.parts == other.parts
+    return any(value in other.values for value in one.values)
+
+
+def _same_quantity(one: Number, other: Number) -> bool:
+    return _same_value(one, other) and not clash(one.units, other.units)
+
+
+def _same_digits(one: Number, other: Number) -> bool:
+    return one.digits.replace(",", ".") == other.digits.replace(",", ".")
+
+
+def _is_relabelled(one: Number, other: Number) -> bool:
+    return _same_value(one, other) or (_same_digits(one, other) and min(one.scale, other.scale) > 1)
+
+
+def _is_converted(one: Number, other: Number) -> bool:
+    if not (one.values and other.values):
+        return False
+    shown = other.values[0]
+    if _is_money(one) and _is_money(other):
+        return False
+    exact = conversions(one.values[0], one.units, other.units)
+    return any(abs(value - shown) <= ROUNDING * value or round(value) == shown > 0 for value in exact)
+
+
+def _is_money(number: Number) -> bool:
+    return any(unit.dimension == CURRENCY for unit in number.units)
+
+
+def _broken_up(numbers: Sequence[Number], others: Sequence[Number]) -> list[Number]:
+    """Break dates, times and lists into their parts. A decimal stays whole if the other side has it mirrored."""
+    mirrored = [other.parts[::-1] for other in others if other.values]
+    broken = []
+    for number in numbers:
+        if number.parts and not (number.values and number.parts in mirrored):
+            broken += [Number(f"{part:.0f}", (part,)) for part in number.parts]
+        else:
+            broken.append(number)
+    return broken
+
+
+def _other_forms(value: float, context: str) -> set[float]:
+    """Give the numbers that may stand for an hour or a year, as far as the two texts speak of such things."""
+    forms = set()
+    if value <= 24 and _CLOCK.search(context):
+        forms |= {value + 12, value - 12}
+    if value in YEARS and _SHORT_YEAR.search(context):
+        forms.add(value % 100)
+    return forms | {value + offset for era, offset in ERAS.items() if era in context}
+
+
+def _is_implied(number: Number, other: Text, context: str) -> bool:
+    """Tell whether a number with no partner in digits needs none, or has one in words."""
+    if number.digits == "00" or (number.digits == "0" and _CLOCK.search(context)):
+        return True
+    # Chinese names a decade with its century.
+    if f"{number.digits}世纪" in context.replace(" ", "") and "年代" in context:
+        return True
+    values = list(number.values)
+    if number.values and number.scale > 1:
+        values.append(number.values[0] / number.scale)
+    values += [form for value in number.values[:1] for form in _other_forms(value, context) if form > 0]
+    return any(is_spelled(value, other.text, other.language) for value in values)
+
+
+def _unexplained(numbers: Sequence[Number], spare: Sequence[Number], other: Text, context: str) -> list[Number]:
+    """Keep the numbers that the other text lacks. A word there does not explain F1 if it has F14 to spare."""
+    has_spare_name = any(number.in_name for number in spare)
+    return [each for each in numbers if (each.in_name and has_spare_name) or not _is_implied(each, other, context)]
+
+
+def _pair_off_heights(source: Text, wanted: list[Number], found: list[Number]) -> None:
+    """Take out each height in feet and inches that the translation gives in metres or centimetres."""
+    for feet, inches in _HEIGHT.findall(source.text):
+        metres = (12 * int(feet) + int(inches)) * INCH
+        for other in found:
+            if any(abs(value / size - metres) < 2 * INCH for value in other.values for size in (1, 100)):
+                found.remove(other)
+                spellings = (feet, inches, f"{feet}'{inches}", f"{feet}’{inches}")
+                wanted[:] = [one for one in wanted if one.digits not in spellings]
+                break
+
+
+def compare_numbers(source: Text, translation: Text) -> Difference:
+    """Match the numbers of two texts one to one, from the surest kind of match to the loosest."""
+    if source.numbers == translation.numbers:
+        return NO_DIFFERENCE
+    wanted = list(source.numbers)
+    found = list(translation.numbers)
+    _pair_off(wanted, found, _same_quantity)
+    if not wanted and not found:
+        return NO_DIFFERENCE
+    _pair_off_heights(source, wanted, found)
+    _pair_off(wanted, found, _is_converted)
+    relabelled = _pair_off(wanted, found, _is_relabelled)
+    unscaled = _pair_off(wanted, found, _same_digits)
+    # A translator may give a quantity in both units.
+    found = [other for other in found if not any(_is_converted(number, other) for number in source.numbers)]
+    wanted = [one for one in wanted if not any(_is_converted(other, one) for other in translation.numbers)]
+
+    context = f"{source.text} {translation.text}"
+
+    def is_other_form(one: Number, other: Number) -> bool:
+        pairs = [(first, second) for first in one.values[:1] for second in other.values[:1]]
+        return any(b in _other_forms(a, context) or a in _other_forms(b, context) for a, b in pairs)
+
+    wanted = [number for number in wanted if not (number.parts and _is_implied(number, translation, context))]
+    found = [number for number in found if not (number.parts and _is_implied(number, source, context))]
+    wanted_parts = _broken_up(wanted, found)
+    found_parts = _broken_up(found, wanted)
+    _pair_off(wanted_parts, found_parts, _same_value)
+    _pair_off(wanted_parts, found_parts, is_other_form)
+    missing = _unexplained(wanted_parts, found_parts, translation, context)
+    added = _unexplained(found_parts, wanted_parts, source, context)
+    return Difference(missing, added, relabelled, unscaled)

@@ -1,0 +1,179 @@
+"""How some fifty languages say "not".
+
+A plain negation is the word or affix that negates a clause. An implied one is whatever a translator may use in its
+place: a negative prefix, or a word such as "without", "only", "unless" or "fail". Where a language doubles its
+negations, as in Czech "nikdo nepřišel", the second word is listed as implied, so that the clause counts once.
+
+Each entry is a regular expression for one whole word in lower case, or for any part of a text in a language that does
+not space its words. The guard compares translations with each other, so a word that matches by mistake mostly cancels.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from sysselect.features.text.languages import UNSPACED_LANGUAGES
+
+# The plain negations, and then the implied ones. A space separates entries, and * stands for any letters.
+NEGATIONS = {
+    "af": ("nie geen nooit niks niemand moenie", "sonder slegs net tensy nee on* *loos"),
+    "ar": (
+        "[وف]?(لا|لم|لن|ليس|ليست|لست|لسنا|ليسوا) ألا",
+        "[وب]?(غير|دون|عدم) بلا و?ما إلا فقط سوى أبد* *تعذر* *فشل* ممنوع مستحيل *حظر* *جنب*",
+    ),
+    "be": ("не няма нельга", "без* ні* толькі не* ня*"),
+    "bg": ("не няма* недей*", "без* ни* само освен не* забран* липс*"),
+    "bn": ("না নয় নয় নেই নাই *নি", "ছাড়া শুধু* কেবল অ* ব্যর্থ"),
+    "ca": ("no mai", "sense ni cap res ningú tampoc només excepte i[nml]* des*"),
+    "cs": (
+        "ne ne(?!bo$|boť|j(?!s|d|e)|ž$|be$|děl[eií]$|moc(n|$|i$)|rv|t$|hod[aěuy])* nikoli*",
+        "bez* ani aniž nikd* nic ničí* ničeho nik[oý]* nijak* žádn* jen jenom pouze až teprve zak[aá]z* chyb* selh*",
+    ),
+    "da": (
+        "ikke ingen intet aldrig ej",
+        "uden kun medmindre hverken nej næppe mangl* mislyk* forbud* u(?!d|n)* *løs*",
+    ),
+    "de": (
+        "nicht nichts kein(e[mnrs]?|s|erlei|esfalls|eswegs)? nie niemals niemand* nirgend* weder",
+        "ohne nur erst kaum nein nö außer ausser wenig* selten nicht* un(?!d$|s$|ser|ter|i)* *los(e[mnrs]?)? "
+        "*frei(e[mnrs]?)? fehl* *verbot* untersag* *meid* *hinder* *weiger* mangel* egal falsch* aufhör* hör schlecht*",
+    ),
+    "el": ("δεν? μην? όχι", "χωρίς ούτε ποτέ καν[εέ]* καμία τίποτ* μόνο εκτός αδύνατ* αποτυχ* απαγορ* [αά]ν*"),
+    "en": (
+        "not no never cannot none nothing nobody nowhere neither *n['’]t (do|does|did|is|ca|wo|was)nt",
+        "without only unless until except nor hardly barely scarcely rarely seldom few little less nope nah non* "
+        "un(?!der|i[tqov])* i(n|m|l|r)*(ble|bly|ent|ate|al|ct|id|ete|ive) dis* mis* *less *free fail* lack* avoid* "
+        "prevent* refus* den(y|ie)* forbid* prohibit* ban(ned|s)? stop* absen* yet instead rather regardless wrong",
+    ),
+    "es": (
+        "no nunca jamás tampoco",
+        "sin ni nada nadie ning* s[oó]lo solamente únicamente salvo excepto menos apenas poc[oa]s? "
+        "i[nmlr]*(bles?|ntes?|d[oa]s?|t[oa]s?|les|al|az) des(?!de|pués)* fal[lt]* evit* prohib* carec* impid* imped*",
+    ),
+    "et": ("ei ära ärge pole* mitte", "ilma ainult vaid ega eba* *matu* *mata keela* puudu*"),
+    "fa": ("نه نیست* نمی* ن(شد|کن|کرد|دار|داشت|بود|خواه|باید|توان|شو)*", "بدون هیچ* هرگز فقط مگر غیر* عدم نا* بی*"),
+    "fi": (
+        "e[nti] emme ette eivät ei(kä|kö) enkä älä älkää ettei* ellei*",
+        "ilman vain epä* *t[oö]n *m[aä]tt* puut*",
+    ),
+    "fr": (
+        "ne n['’]* pas non jamais aucune? rien",
+        "sans ni personne nul* guère seul* uniquement sauf moins peu i[nmlr]*(bles?|nte?s?|ée?s?|te?s?|ue?s?|ides?) "
+        "dés* éch[eo]* évit* interdi* manqu* empêch* refus*",
+    ),
+    "he": ("[וש]?(לא|אין|אינ[והםןיך]|איננ[והי]) אל", "ללא בלי מבלי בלתי אי אף רק אלא אסור מעולם לעולם נכשל*"),
+    "hi": ("नहीं नही न ना मत", "बिना बगैर केवल सिर्फ* गैर* अ[सनमवज]* विफल मना"),
+    "hr": (
+        "ne ni(je|su|sam|si|smo|ste) nema* neć* nemoj*",
+        "bez* ni ni(kad|šta|tko|ko|jed|gd)* samo osim ne* zabran*",
+    ),
+    "hu": (
+        "nem ne nincs* sem se sincs*",
+        "nélkül* soha* senki* semmi* csak kivéve tilos *t[ae]l[ae]n* *[ae]tl[ae]n*",
+    ),
+    "id": ("tidak tak bukan* jangan* belum tiada", "tanpa hanya kecuali gagal dilarang non*"),
+    "is": ("ekki aldrei engin* ekkert eng(ar?|an|ir|um?) hvorki", "án aðeins bara nema varla nei ó* *laus*"),
+    "it": (
+        "non no",
+        "senza né mai nessun* niente nulla nemmeno neanche solo soltanto tranne meno viet* evit* manca* "
+        "i[nmlr]*(bil[ei]|nt[ei]|t[oaie]|d[oaie]) dis*",
+    ),
+    "ja": (
+        "(?<!かもしれ)(?<!ければなり)(?<!ければいけ)(?<!すみ)(?<!申し訳あり)(?<!申し訳ござい)ません "
+        "(?<!かもしれ)(?<!ければなら)(?<!ければいけ)(?<![少危])な(い|かっ|く(?!な[っるり])) (?<![必まは僅わ])ず(?![っつれ])",
+        "[不無非未否禁] なし なけれ なくな ぬ だけ のみ しか 以外 失敗 限り まい にく づら 難 避け 控え やめ るな ねえ ねー "
+        "ダメ だめ 駄目 いいえ いや 防 違",
+    ),
+    "ko": ("안 못 *(않|없|아니|아닙|아닌|아닐|못[하했합해한할])* 마(세요|십시오|라)? 말[고아]*", "[불비미무]* *만 금지* 실패* 모[르릅]*"),
+    "lt": ("ne nėra ne(?!s$|t$|gu$|i$)*", "be nei niek* jok* tik išskyrus draudž*"),
+    "lv": ("ne nav ne(?!kā$|dēļ)*", "bez* nē tikai izņemot aizlieg*"),
+    "mk": ("не нема* немој*", "без* ни* само освен не* забран*"),
+    "nl": (
+        "niet geen nooit niets niks niemand nergens noch",
+        "zonder alleen slechts pas tenzij nee on(?!s|der|t|z)* *loos *loze mis* verbod*",
+    ),
+    "no": (
+        "ikke ikkje ingen ingenting intet aldri",
+        "uten bare kun mindre verken nei mangl* mislyk* forbud* u(?!t|n)* *løs*",
+    ),
+    "pl": ("nie", "bez* ani nigd* nic nikt niko* nicz* żad* tylko jedynie chyba dopiero brak* nie* zaka* zabr*"),
+    "pt": (
+        "não nunca jamais",
+        "sem nem nada ninguém nenhum* só apenas somente exceto menos fal[ht]* evit* proib* "
+        "i[nmlr]*(vel|veis|ntes?|[dt][oa]s?) des*",
+    ),
+    "ro": ("nu n-*", "fără nici* nimic nimeni doar numai decât ne* i[mn]*(bil|id|ct)* interzi* eșu* lips*"),
+    "ru": (
+        "не нет нельзя",
+        "бе[зс]* ни ни(как|когд|кт|чт|чег|чем|ког|ком|гд|куд)* только лишь кроме едва "
+        "не(?!го$|[еёйм]$|му$|скольк|котор|дел)* "
+        "запре* отсутств* отказ* избе* ошибк*",
+    ),
+    "sk": (
+        "nie ne(?!bo$|j$|ž$|ho$|mu$|deľ|moc(n|$))*",
+        "bez* ani nik* nič* žiad* len iba až zak[aá]z* chýb* zlyh*",
+    ),
+    "sl": ("ne ni nis[aemot]* nima* noč[ae]*", "brez* niti nik* nič* nihče noben* samo le razen ne* prepoved*"),
+    "sr": (
+        "ne ni(je|su|sam|si|smo|ste) nema* neć* nemoj* не ни(је|су|сам|си|смо|сте) нема* нећ* немој*",
+        "bez* ni ni(kad|šta|ko|jed|gd)* samo osim ne* zabran* без* ни ни(кад|шта|ко|јед|гд)* само осим не* забран*",
+    ),
+    "sv": (
+        "inte ej ingen inget inga ingenting aldrig icke",
+        "utan bara endast varken nej knappast sakna* misslyck* förbjud* o(?!ch|m|ss)* *lös*",
+    ),
+    "sw": ("si si[ojnkw]* ha(ku|ta|wa|tu|ja|i|u|zi|ki|pana|mna)* [uma]si*", "bila tu isipokuwa kamwe"),
+    "th": ("ไม่ อย่า(?!ง) มิได้", "ห้าม ไร้ ปราศจาก เท่านั้น เว้น ล้มเหลว"),
+    "tr": (
+        "değil* yok* *[^\\W\\d]{2}m[ae](z|d[ıi]|y[ae][cnr]|y[ıi]n|m[ıi]ş|m[ae]l|m[ae]k|s[ıi]n$)* *m[ıiuü]yor*",
+        "hiç* asla hayır sadece yalnız* ancak hariç yasak* *s[ıiuü]z* *m[ae]m? *m[ae]d[ae]n *m[ae]s[ae]*",
+    ),
+    "uk": (
+        "не немає нема ні",
+        "без* ані ні[кчщхдя]* жодн* тільки лише крім окрім не(?!ї$|ю$)* заборон* відсутн* відмов* уник*",
+    ),
+    "ur": ("نہیں نہ مت", "بغیر صرف غیر* نا* بے*"),
+    "vi": ("không chưa chẳng đừng chả", "chỉ trừ vô bất phi cấm thiếu"),
+    "zh": (
+        "不(?![过過仅僅但断斷少错錯同久管论論得]) [没沒] [无無](?![论論线線数數]) 未(?![来來]) 勿 "
+        "(?<![特分区區类類性级級识識告个個差辨])[别別](?![人的]) [并並绝絕而]非",
+        "[不无無莫否禁只仅僅才免难難缺拒] 非(?![常洲]) 除了 失[败敗] 防止 停止",
+    ),
+}  # fmt: skip
+ALIASES = {"bs": "hr", "gl": "pt", "ms": "id", "nb": "no", "nn": "no", "yue": "zh"}
+# These languages put two plain words round the verb, as in "ne … pas".
+TWO_PART_LANGUAGES = ("af", "fr")
+
+# Python's \w leaves out the vowel signs of the Indic scripts and of Arabic.
+_LETTER = r"[\w\u0300-\u036f\u064b-\u0652\u0900-\u0963\u0981-\u09e3]"
+
+
+@dataclass(frozen=True)
+class Negations:
+    """The negations of one language."""
+
+    pattern: re.Pattern[str]
+    """Finds them in lower-case text. Its first group holds a plain negation, and is empty for an implied one."""
+    spaced: bool
+    """Whether each match is a whole word."""
+    parts: int
+    """How many plain negations make one negated clause."""
+
+
+def _alternatives(entries: str) -> str:
+    groupless = re.sub(r"\((?!\?)", "(?:", entries)
+    return groupless.replace(" ", "|").replace("*", f"{_LETTER}*").replace("$", f"(?!{_LETTER})")
+
+
+@cache
+def negations_of(language: str | None) -> Negations | None:
+    """Give a language's negations, or None if they are not known."""
+    language = ALIASES.get(language or "", language)
+    if language not in NEGATIONS:
+        return None
+    plain, implied = map(_alternatives, NEGATIONS[language])
+    pattern = f"(?:({plain})|{implied})"
+    spaced = language not in UNSPACED_LANGUAGES
+    if spaced:
+        pattern = f"(?<!{_LETTER}){pattern}(?!{_LETTER})"
+    return Negations(re.compile(pattern), spaced, parts=2 if language in TWO_PART_LANGUAGES else 1)

@@ -1,0 +1,144 @@
+"""Reading the numbers that a text has in digits, in any script and with any locale's separators."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from sysselect.features.facts.scales import POSSIBLE_SCALES, SCALE_SIGNS, scale_of
+from sysselect.features.facts.units import CURRENCY, NO_UNIT, Units, units_named
+
+# A longer run of digits is a code, and is read in pieces that a float holds exactly.
+MAX_DIGITS = 15
+# So many characters after a number hold its scale and its unit.
+TAIL_CHARACTERS = 28
+# A text with more numbers is a table, and its first ones stand for the rest. This bounds the time to match them.
+MAX_NUMBERS = 200
+
+_RUN = rf"\d{{1,{MAX_DIGITS}}}"
+_NUMERAL = re.compile(rf"\d\d{{0,{MAX_DIGITS - 1}}}(?:[.,٫٬，．'’]{_RUN}|[ \u2009]\d{{3}}(?!\d)){{0,4}}")
+_MILITARY_TIME = re.compile(r"0\d[0-5]\d")
+_IN_NAME = re.compile(r"(?:[A-Za-z]|[A-Z]-)$")
+_SEPARATOR = re.compile(r"(\D)")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*")
+_WORD = re.compile(
+    r"""\.?[ -]?
+    (?: (?:de|di|of)[ ] | d['’] | US[ -]? | [多余餘] )?  # as in "millones de euros" and 500多万
+    ( km/h | км/ч | k?m2 | °[ ]?(?:[CF]\b)? | [^\s\d.,;:!?()/'’"-]+ )""",
+    re.VERBOSE,
+)
+_CURRENCY_BEFORE = re.compile(r"([$€£¥￥₹₽₴₩]|\b(?:[A-Z]{3}|Rs\.?)) ?$")
+# The digits of placeholders, entities and tags are no facts of the text.
+_CODE = re.compile(r"%\d+\$|&#\w+;|<[^<>]{1,200}>|=\d+ ?\{")
+_CODE_START = re.compile(r"[$&<{]")
+_DECIMAL_MARKS = ".,٫．"
+
+
+class Number(NamedTuple):
+    """A number as a text has it."""
+
+    digits: str
+    """Its digits and separators, with the digits in ASCII."""
+    values: tuple[float, ...]
+    """What it may mean, with any scale applied; the likeliest comes first. A version such as 1.2.3 has none."""
+    parts: tuple[float, ...] = ()
+    """The numbers that it falls into if it is a date, a time or a list."""
+    scale: int = 1
+    units: Units = NO_UNIT
+    in_name: bool = False
+    """Whether it follows a letter, as in CO2, which a translation may put in other words."""
+
+
+@lru_cache(maxsize=4096)
+def _read_digits(written: str) -> Number:
+    pieces = _SEPARATOR.split(written)
+    runs = ["".join(str(int(digit)) for digit in run) for run in pieces[::2]]
+    marks = pieces[1::2]
+    digits = "".join(run + mark for run, mark in zip(runs, [*marks, ""], strict=True))
+    parts = tuple(map(float, runs))
+    if _MILITARY_TIME.fullmatch(digits):
+        return Number(digits, parts, divmod(parts[0], 100))
+    if not marks:
+        return Number(digits, parts)
+    if _GROUPED.fullmatch(digits):
+        return Number(digits, (float("".join(runs)),), parts if marks[0].isspace() else ())
+    whole = digits[: -len(runs[-1]) - 1]
+    if marks[-1] in _DECIMAL_MARKS and (len(marks) == 1 or (_GROUPED.fullmatch(whole) and marks[0] != marks[-1])):
+        return Number(digits, (float(f"{''.join(runs[:-1])}.{runs[-1]}"),), parts)
+    return Number(digits, (), parts)
+
+
+def _scaled(number: Number, scale: int) -> tuple[float, ...]:
+    """Before a scale, 1.250 may be a decimal as well."""
+    values = list(number.values)
+    if len(_SEPARATOR.findall(number.digits)) == 1 and not number.parts:
+        values.append(values[0] / 1000)
+    return tuple(round(value * scale, 6) for value in values)
+
+
+@lru_cache(maxsize=8192)
+def _read_tail(tail: str, language: str | None) -> tuple[int, tuple[int, ...], Units]:
+    """Give the scale that follows a number, the scales that may follow it, and its unit."""
+    scale = 1
+    possible: tuple[int, ...] = ()
+    while match := _WORD.match(tail):
+        word = match[1].lower().replace(" ", "")
+        units = units_named(word, language)
+        tail = tail[match.end() :]
+        if word[0] in SCALE_SIGNS and not units:
+            scale *= SCALE_SIGNS[word[0]]
+            tail = word[1:] + tail
+        elif factor := scale_of(word, language):
+            scale *= factor
+        elif word == "mil" and scale_of(tail.strip().partition(" ")[0].strip(".,"), language):
+            scale *= 1000
+        else:
+            possible = POSSIBLE_SCALES.get(word) or POSSIBLE_SCALES.get(word[0] * (not word.isascii()), ())
+            # After a full stop comes a new sentence, unless the stop ended a short scale such as "Mio.".
+            is_new_sentence = match[0].startswith(".") and scale == 1
+            return (1, (), NO_UNIT) if is_new_sentence else (scale, possible, units)
+    return scale, possible, NO_UNIT
+
+
+def _read(text: str, match: re.Match[str], language: str | None) -> Number:
+    start, end = match.span()
+    number = _read_digits(match[0])
+    scale, possible, units = _read_tail(text[end : end + TAIL_CHARACTERS], language)
+    before = text[max(start - 5, 0) : start]
+    if sign := _CURRENCY_BEFORE.search(before):
+        named = units_named(sign[1].lower().rstrip("."), language)
+        units = frozenset(unit for unit in named if unit.dimension == CURRENCY) or units
+    values = _scaled(number, scale) if scale > 1 else number.values
+    for factor in possible:
+        values += _scaled(number, scale * factor)
+    in_name = _IN_NAME.search(before) is not None and not units
+    return Number(number.digits, values, number.parts if scale == 1 else (), scale, units, in_name)
+
+
+def _continues(number: Number, gap: str, following: Number) -> bool:
+    """Tell whether two numerals are one number, as in 1億2000万 or "2 million 500 thousand"."""
+    if not (number.values and following.values and following.values[0] < number.scale):
+        return False
+    gap = gap.strip()
+    return all(sign in SCALE_SIGNS for sign in gap) or (gap.isalpha() and following.scale > 1)
+
+
+def read_numbers(text: str, language: str | None) -> tuple[Number, ...]:
+    """Find the numbers of a text in their order, each with its scale and unit in that language."""
+    if _CODE_START.search(text):
+        text = _CODE.sub(" ", text)
+    numbers: list[Number] = []
+    end = 0
+    for match in _NUMERAL.finditer(text):
+        number = _read(text, match, language)
+        if numbers and numbers[-1].scale > 1 and _continues(numbers[-1], text[end : match.start()], number):
+            number = _joined(numbers.pop(), number)
+        numbers.append(number)
+        end = match.end()
+        if len(numbers) == MAX_NUMBERS:
+            break
+    return tuple(numbers)
+
+
+def _joined(first: Number, second: Number) -> Number:
+    values = (first.values[0] + second.values[0],)
+    return Number(first.digits + second.digits, values, (), second.scale, first.units or second.units)

@@ -1,0 +1,112 @@
+"""Numbers that are written without digits: as words, months or Roman numerals. The words come from CLDR's rules."""
+
+import re
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from sysselect.features.facts.units import locale_of
+from sysselect.features.text.languages import UNSPACED_LANGUAGES
+
+if TYPE_CHECKING:
+    from unicode_rbnf import RbnfEngine
+
+# What CLDR's rules do not give: fractions, collectives, idioms and stems that change.
+OTHER_WORDS = {
+    0: "zero midnight mitternacht minuit medianoche půlnoc полноч nil",
+    0.5: "half halb hälfte demi moitié medio media mitad půl polovin полов пол 半 ½",
+    1: "once single ¹",
+    1.5: "half anderthalb eineinhalb půl полтор півтор 半",
+    2: "twice both double couple pair beide doppel ambos ambas dvou dvoj druh oba obě двое двох обоих ふた 双 両 兩 ² ₂",
+    3: "thrice triple tří třet třem troj трое трёх трьох ³ ₃",
+    10: "decade jahrzehnt décennie década desít десят",
+    12: "dozen dutzend douzaine docena tucet noon midday midnight mittag mitternacht midi minuit mediodía "
+    "medianoche poledn půlnoc полдень полудн полноч 正午",
+    14: "fortnight",
+    15: "quarter viertel quart cuarto čtvrt четверт",
+    24: "midnight mitternacht minuit medianoche půlnoc полноч clock rund круглосуточ цілодоб сутк доб 全天",
+    30: "half halb demi media půl пол пів 半",
+    50: "half halb hälfte moitié mitad polovin полов 半",
+    100: "hundred century hundert cent siècle siglo set stov stolet",
+    1000: "thousand tausend millenni тысяч тисяч",
+    10**6: "million millón milion миллион мільйон",
+}
+ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+MAX_ROMAN = 39
+MONTHS = 12
+# CLDR's rules end about here, and nobody spells out more.
+MAX_SPELLED = 10**12
+# A word is known by its start, since its ending changes with case and gender. Short words must match in full.
+ENDING_LETTERS = 2
+MIN_STEM_LETTERS = 4
+_JOINERS = re.compile(r"[\s\-\u00ad]+")
+
+
+@cache
+def _rules(language: str) -> "RbnfEngine | None":
+    from unicode_rbnf import RbnfEngine
+
+    code = {"nb": "no"}.get(language, language)
+    return RbnfEngine.for_language(code) if code in RbnfEngine.get_supported_languages() else None
+
+
+def number_words(value: int, language: str | None, ordinals: bool = True) -> set[str]:
+    """Spell a whole number in each gender and case that CLDR has rules for; with `ordinals`, as an ordinal too."""
+    from unicode_rbnf import FormatPurpose
+    from unicode_rbnf.engine import RbnfError
+
+    rules = _rules(language) if language else None
+    if rules is None or value > MAX_SPELLED:
+        return set()
+    words: set[str] = set()
+    for purpose in (FormatPurpose.CARDINAL, FormatPurpose.ORDINAL) if ordinals else (FormatPurpose.CARDINAL,):
+        # A language may have no rules for ordinals, or none for so large a number.
+        with suppress(ValueError, RbnfError):
+            words.update(rules.format_number(value, purpose).text_by_ruleset.values())
+    return {word.lower().replace("\u00ad", "") for word in words if word}
+
+
+def _month_names(month: int, language: str | None) -> set[str]:
+    locale = locale_of(language)
+    if locale is None:
+        return set()
+    forms = [locale.months[use][width] for use in ("format", "stand-alone") for width in ("wide", "abbreviated")]
+    return {names[month].lower().rstrip(".") for names in forms if not names[month][0].isdecimal()}
+
+
+def _word_pattern(word: str, spaced: bool) -> str:
+    """Match a word with any ending, however its parts are joined."""
+    stem = word[: max(MIN_STEM_LETTERS, len(word) - ENDING_LETTERS)] if spaced else word
+    pattern = r"[\s-]?(?:and )?".join(map(re.escape, _JOINERS.split(stem)))
+    is_short = spaced and len(word) < MIN_STEM_LETTERS and word.isalpha()
+    return rf"\b{pattern}" if is_short else pattern
+
+
+@lru_cache(maxsize=2048)
+def _spellings(value: float, language: str | None) -> re.Pattern[str] | None:
+    words = set(OTHER_WORDS.get(value, "").split())
+    if value == int(value):
+        words |= number_words(int(value), language)
+    if value in range(1, MONTHS + 1):
+        words |= _month_names(int(value), language)
+    spaced = language not in UNSPACED_LANGUAGES
+    if not spaced and value == int(value):
+        # Years and codes are read digit by digit.
+        words.add("".join("〇一二三四五六七八九"[int(digit)] for digit in str(int(value))))
+    return re.compile("|".join(_word_pattern(word, spaced) for word in sorted(words))) if words else None
+
+
+def is_spelled(value: float, text: str, language: str | None) -> bool:
+    """Tell whether a text has a number as a word, as a month's name or as a Roman numeral."""
+    if value in range(1, MAX_ROMAN + 1):
+        tens, units = divmod(int(value), 10)
+        roman = "X" * tens + ROMAN_UNITS[units]
+        if roman in text and re.search(rf"(?<![A-Za-z]){roman}(?:e|ème)?(?![A-Za-z])", text):
+            return True
+    pattern = _spellings(value, language)
+    return pattern is not None and pattern.search(text.lower()) is not None
+
+
+def has_number_words(language: str | None) -> bool:
+    """Tell whether the number words of a language are known."""
+    return language is not None and _rules(language) is not None

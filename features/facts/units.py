@@ -1,0 +1,177 @@
+"""Units of measure and currencies. The names of the measures in each language come from CLDR, through Babel."""
+
+import re
+from collections import defaultdict
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+
+class Unit(NamedTuple):
+    """A measure or a currency."""
+
+    dimension: str
+    name: str
+    size: float = 0.0
+    """In the dimension's base unit. A currency has none."""
+
+
+Units = frozenset[Unit]
+"""All that a word may mean: "pound" is a mass or a currency."""
+
+NO_UNIT: Units = frozenset()
+CURRENCY = "currency"
+TEMPERATURE = "temperature"
+DAY = 86_400
+DEGREES = "° degree grad grado degré stupňů градус 度"
+
+# For each of CLDR's names, its size and the symbols and spellings that CLDR does not give for every language.
+MEASURES = {
+    "length-millimeter": (0.001, "mm millimetre"),
+    "length-centimeter": (0.01, "cm centimetre センチ"),
+    "length-meter": (1, "m metre"),
+    "length-kilometer": (1000, "km kilometre キロ 千米"),
+    "length-inch": (0.0254, "inch"),
+    "length-foot": (0.3048, "ft"),
+    "length-yard": (0.9144, "yd"),
+    "length-mile": (1609.344, "mi milla"),
+    "mass-microgram": (1e-6, "µg μg mcg"),
+    "mass-milligram": (0.001, "mg"),
+    "mass-gram": (1, "g"),
+    "mass-kilogram": (1000, "kg kilo キロ 公斤"),
+    "mass-ounce": (28.35, "oz"),
+    "mass-pound": (453.6, "lb lbs"),
+    "mass-stone": (6350, ""),
+    "volume-milliliter": (0.001, "ml millilitre"),
+    "volume-centiliter": (0.01, "cl"),
+    "volume-liter": (1, "l litre"),
+    "volume-fluid-ounce": (0.0296, "oz fl"),
+    "volume-pint": (0.52, ""),
+    "volume-gallon": (3.785, "gal"),
+    "area-hectare": (10_000, "ha"),
+    "area-acre": (4047, ""),
+    "area-square-meter": (1, "m² m2 sqm sq square"),
+    "area-square-kilometer": (1e6, "km² km2 sq square"),
+    "area-square-foot": (0.0929, "sq square"),
+    "area-square-mile": (2.59e6, "sq square"),
+    "speed-kilometer-per-hour": (1000, "km/h kmh kph км/ч"),
+    "speed-mile-per-hour": (1609.344, "mph"),
+    "digital-kilobyte": (1e3, "kb"),
+    "digital-megabyte": (1e6, "mb"),
+    "digital-gigabyte": (1e9, "gb"),
+    "digital-terabyte": (1e12, "tb"),
+    "power-watt": (1, "w"),
+    "power-kilowatt": (1e3, "kw"),
+    "power-megawatt": (1e6, "mw"),
+    "duration-millisecond": (0.001, "ms"),
+    "duration-second": (1, "sec"),
+    "duration-minute": (60, "min mins m"),
+    "duration-hour": (3600, "h hr hrs"),
+    "duration-day": (DAY, ""),
+    "duration-week": (7 * DAY, "週"),
+    "duration-month": (30.4 * DAY, "ヶ月 カ月 ヵ月"),
+    "duration-year": (365 * DAY, ""),
+    "temperature-celsius": (0, f"°c ℃ {DEGREES}"),
+    "temperature-fahrenheit": (0, f"°f ℉ {DEGREES}"),
+}
+CURRENCIES = {
+    "dollar": "$ usd cad aud dollar dolar dólar dollari доллар долар долл ドル 米ドル 美元 美金 달러 دولار डॉलर",
+    "euro": "€ eur euro евро євро ευρώ evr evra evrur ユーロ 欧元 歐元 유로 يورو यूरो",
+    "pound": "£ gbp pound pfund livre libra libry liber sterlin pond pund funt фунт ポンド 英镑 英鎊 파운드",
+    "yen": "¥ ￥ jpy yen иен йен 円 日元 日圓 엔",
+    "yuan": "¥ ￥ cny rmb yuan юан юаней 人民币 人民元",
+    "rupee": "₹ inr rs rupee rupie rupia рупи ルピー 卢比 रुपये",
+    "rouble": "₽ rub rouble ruble rubel руб рубл ルーブル 卢布",
+    "hryvnia": "₴ uah hryvnia грн гривен гривн",
+    "franc": "chf franc franken franco франк",
+    "crown": "kč czk sek nok dkk isk kr korun krone kronor krónur crown",
+    "zloty": "zł pln zloty złoty",
+    "peso": "$ mxn peso",
+    "won": "₩ krw ウォン 韩元",
+}
+# Numbers that bring out the plural forms of a language.
+PLURAL_SAMPLES = (1, 2, 5, 1.5)
+# A name of so many letters may take an ending of so many more.
+MIN_STEM_LETTERS = 4
+MAX_ENDING_LETTERS = 2
+# Scripts from here on have no spaces, so a unit is the start of a longer run of letters.
+FIRST_UNSPACED_CHARACTER = "\u3000"
+
+UNITS = {key: Unit(key.partition("-")[0], key.partition("-")[2], size) for key, (size, _) in MEASURES.items()}
+_ONE_WORD_AFTER_A_NUMBER = re.compile(r"[\d.,]+\s?([^\s\d.]+)\.?")
+
+
+@cache
+def locale_of(language: str | None) -> "Locale | None":
+    """Give Babel's data for a language, or None if it has none."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(language) if language else None
+    except (UnknownLocaleError, ValueError):
+        return None
+
+
+def _cldr_names(key: str, locale: "Locale") -> set[str]:
+    """Give a measure's names of one word. Short forms in ASCII are left out, since "in" and "st" are words too."""
+    from babel.units import format_unit
+
+    names = set()
+    for length in ("long", "short"):
+        for number in PLURAL_SAMPLES:
+            match = _ONE_WORD_AFTER_A_NUMBER.fullmatch(format_unit(number, key, length, locale=locale))
+            if match and (length == "long" or not match[1].isascii() or key.startswith("digital")):
+                names.add(match[1].lower())
+    return names
+
+
+@cache
+def _units_by_name(language: str | None) -> dict[str, Units]:
+    locale = locale_of(language)
+    units = defaultdict(set)
+    for key, (_, spellings) in MEASURES.items():
+        for name in {*spellings.split(), *(_cldr_names(key, locale) if locale else ())}:
+            units[name].add(UNITS[key])
+    for currency, spellings in CURRENCIES.items():
+        for name in spellings.split():
+            units[name].add(Unit(CURRENCY, currency))
+    return {name: frozenset(meanings) for name, meanings in units.items()}
+
+
+@lru_cache(maxsize=4096)
+def units_named(word: str, language: str | None) -> Units:
+    """Give the units that a lower-case word or sign may stand for, in any of its inflected forms."""
+    names = _units_by_name(language)
+    if word >= FIRST_UNSPACED_CHARACTER:
+        return next((names[word[:end]] for end in range(len(word), 0, -1) if word[:end] in names), NO_UNIT)
+    stems = [word[:end] for end in range(max(MIN_STEM_LETTERS, len(word) - MAX_ENDING_LETTERS), len(word))]
+    return NO_UNIT.union(*(names.get(stem, NO_UNIT) for stem in (word, *stems)))
+
+
+def clash(first: Units, second: Units) -> bool:
+    """Tell whether two units are of one dimension and cannot be the same, as miles and kilometres are."""
+    same_size = any(one.size and one.size == other.size for one in first for other in second)
+    if same_size or first & second:
+        return False
+    return any(one.dimension == other.dimension for one in first for other in second)
+
+
+def conversions(value: float, units: Units, into: Units) -> list[float]:
+    """Give what a quantity comes to in other units. If those are not known, it may be any of its dimension."""
+    values = []
+    for unit in units:
+        for other in into or UNITS.values():
+            if other == unit or other.dimension != unit.dimension:
+                continue
+            if unit.dimension == TEMPERATURE:
+                values.append(abs(value - 32) / 1.8 if unit.name == "fahrenheit" else value * 1.8 + 32)
+            elif unit.size and (into or _is_customary(unit) != _is_customary(other)):
+                values.append(value * unit.size / other.size)
+    return values
+
+
+def _is_customary(unit: Unit) -> bool:
+    """Tell a foot or an ounce from a metric unit, whose size is a power of ten."""
+    return unit.dimension != "duration" and f"{unit.size:e}"[:8] != "1.000000"

@@ -1,0 +1,53 @@
+"""Finding candidates that lose the source's lines or paragraphs, or that turn its question into a statement."""
+
+import re
+
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
+from sysselect.features.text.letters import QUESTION
+
+_LINE_BREAK = re.compile(r"\n\s*")
+# These languages can mark a question with a particle or a semicolon.
+NO_QUESTION_MARK = ("el", "ja", "km", "lo", "my", "th", "hy")
+
+
+def _breaks(text: str) -> tuple[int, int]:
+    """Count the breaks between lines, and those of them that are between paragraphs."""
+    breaks = _LINE_BREAK.findall(text)
+    return len(breaks), sum(each.count("\n") > 1 for each in breaks)
+
+
+def _is_wrapped(text: str) -> bool:
+    """Tell whether a line goes on with the sentence of the one before, so that a translator may break it elsewhere."""
+    return any(text[match.end() : match.end() + 1].islower() for match in _LINE_BREAK.finditer(text))
+
+
+def loses_lines(source: str, translation: str) -> bool:
+    """Tell whether a translation runs together the paragraphs of its source, or lines that are meant to be apart."""
+    lines, paragraphs = _breaks(source)
+    kept_lines, kept_paragraphs = _breaks(translation)
+    return kept_paragraphs < paragraphs or (kept_lines < lines and not _is_wrapped(source))
+
+
+def _find(inspection: Inspection) -> Verdict:
+    analysis = inspection.analysis
+    corpus = analysis.corpus
+    verdict = Verdict.clean(len(corpus.plain))
+    if corpus.sources is None:
+        return verdict
+    for text, segment, candidate in zip(corpus.plain, corpus.segment.tolist(), range(len(corpus.plain)), strict=True):
+        source = corpus.sources[segment]
+        if "\n" in source or "\n" in text:
+            verdict.faulty[candidate] = loses_lines(source, text)
+            verdict.lapses[candidate] = _breaks(source) != _breaks(text) and not _is_wrapped(source)
+
+    if inspection.target_language not in NO_QUESTION_MARK:
+        asks = analysis.candidates.kinds[:, QUESTION] > 0
+        source_asks = analysis.sources.kinds[corpus.segment, QUESTION] > 0
+        # A chat model may answer a question in place of translating it.
+        answers = source_asks & ~asks & corpus.greatest(asks & inspection.peers())
+        verdict.lapses[answers] += 1
+        verdict.dissent[answers] = True
+    return verdict
+
+
+LAYOUT = Guard(Fault.LAYOUT, _find)

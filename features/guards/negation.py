@@ -1,0 +1,82 @@
+"""Finding candidates that drop a negation which the source and other candidates have, or that add one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sysselect.features.analysis import Texts
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, offsets_of, row_sums
+from sysselect.features.facts.negation import Negations, negations_of
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
+
+# These tokenisers leave each word whole, so that each distinct word needs only one look.
+WORD_TOKENIZERS = ("13a", "none")
+# The source is on their side, so this share of the peers is enough to show that a negation belongs in the text.
+MIN_KEEPERS = 0.3
+# Translators often turn "stay shut" into "do not open", so a negation is spare only where most peers do without it.
+MIN_ABSTAINERS = 0.6
+# A peer that is this alike and has the negation shows that it was dropped, and not put in other words.
+CLOSE = 0.7
+
+
+class Counts(NamedTuple):
+    """How many negations each text has."""
+
+    plain: FloatArray | IntArray
+    total: FloatArray | IntArray
+    """With the implied ones."""
+
+
+def _count_in(texts: list[str], negations: Negations) -> Counts:
+    lowered = [text.lower() for text in texts]
+    ends = offsets_of(len(text) + 1 for text in lowered)[1:]
+    matches = list(negations.pattern.finditer("\n".join(lowered)))
+    owners = np.searchsorted(ends, [match.start() for match in matches], side="right")
+    is_plain = np.array([match[1] is not None for match in matches], bool)
+    return Counts(np.bincount(owners[is_plain], minlength=len(texts)), np.bincount(owners, minlength=len(texts)))
+
+
+def count_negations(texts: Texts, negations: Negations) -> Counts:
+    """Count the negations of each text."""
+    if not negations.spaced or texts.tokenizer not in WORD_TOKENIZERS:
+        return _count_in(list(texts.plain), negations)
+    tokens = texts.tokens
+    by_type = _count_in(list(tokens.types), negations)
+    return Counts(*(row_sums(counts[tokens.ids], tokens.offsets) for counts in by_type))
+
+
+def _find(inspection: Inspection) -> Verdict:
+    analysis = inspection.analysis
+    corpus = analysis.corpus
+    verdict = Verdict.clean(len(corpus.plain))
+    in_target = negations_of(inspection.target_language)
+    in_source = negations_of(inspection.source_language)
+    if in_target is None:
+        return verdict
+    own = count_negations(analysis.candidates, in_target)
+    pairs = analysis.pairs
+    peers = inspection.peers()[pairs.reference] & (pairs.hypothesis != pairs.reference)
+    plain_lead = own.plain[pairs.hypothesis] - own.plain[pairs.reference]
+    total_lead = own.total[pairs.hypothesis] - own.total[pairs.reference]
+    has_fewer = (plain_lead < 0) & (total_lead < 0)
+    keepers = pairs.mean(has_fewer, peers)
+    abstainers = pairs.mean((plain_lead > 0) & (total_lead > 0), peers)
+    if corpus.sources is None or in_source is None:
+        verdict.dissent[:] = (keepers >= MIN_ABSTAINERS) | (abstainers >= MIN_ABSTAINERS)
+        return verdict
+
+    source = Counts(*(counts[corpus.segment] for counts in count_negations(analysis.sources, in_source)))
+    has_close_keeper = np.logical_or.reduceat(has_fewer & peers & (analysis.chrf > CLOSE), pairs.rows[:-1])
+    falls_short = (source.plain > 0) & (own.plain < in_target.parts * source.total)
+    dropped = falls_short & (keepers >= MIN_KEEPERS)
+    exceeds = own.plain > in_target.parts * source.total
+    added = exceeds & (abstainers >= MIN_ABSTAINERS)
+
+    verdict.faulty[:] = dropped & has_close_keeper & (keepers == 1) & (own.total == 0)
+    verdict.lapses[:] = dropped | added
+    unmatched: BoolArray = ((source.plain > 0) & (own.total == 0)) | (exceeds & (abstainers > 0))
+    verdict.dissent[:] = dropped | added | unmatched
+    return verdict
+
+
+NEGATION = Guard(Fault.NEGATION, _find)

@@ -1,0 +1,106 @@
+"""Finding candidates that change, drop or invent a number, or give it another unit or currency."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from sysselect.features.facts.comparison import Difference, Text, compare_numbers
+from sysselect.features.facts.numerals import Number, read_numbers
+from sysselect.features.facts.spelling import has_number_words
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
+from sysselect.features.text.letters import DIGITS
+
+# Translators often put a number up to this one in words, and some of those words are in no list.
+SMALL = 12
+# An article or a word such as "each" may stand for this number or be turned into it.
+ONE = (1.0,)
+# Two numbers of so many digits do not nearly match by chance.
+MIN_TELLING_DIGITS = 3
+
+
+def _is_slip(wanted: Number, shown: Number) -> bool:
+    """Tell whether one number looks like a miscopy of the other: a digit is changed, added, dropped or moved."""
+    first = Counter(filter(str.isdecimal, wanted.digits))
+    second = Counter(filter(str.isdecimal, shown.digits))
+    return (first - second).total() <= 1 and (second - first).total() <= 1
+
+
+def _replaces(shown: Number, wanted: Number, is_kept_by_a_peer: bool) -> bool:
+    """Tell whether a number that the source lacks stands for one of the source's, and is not just a new wording."""
+    if wanted.units and shown.units:
+        return bool(wanted.units & shown.units)
+    return _is_slip(wanted, shown) and (is_kept_by_a_peer or len(wanted.digits) >= MIN_TELLING_DIGITS)
+
+
+def _is_wrong(difference: Difference, source: Text, peers: Sequence[Difference]) -> bool:
+    """Tell whether a candidate surely has a wrong number. One that merely lacks a number may have it in other words."""
+    known = {number.values for number in source.numbers}
+    return bool(difference.relabelled) or any(
+        _replaces(shown, wanted, any(wanted not in peer.missing for peer in peers))
+        for wanted in difference.missing
+        for shown in difference.added
+        if shown.values not in known
+    )
+
+
+def _count_lapses(difference: Difference, peers: Sequence[Difference], language: str | None) -> int:
+    """Count the numbers that are likely wrong, missing or invented."""
+    if difference.missing and difference.added:
+        return sum(map(len, difference))
+    lapses = len(difference.relabelled) + len(difference.unscaled)
+    for number in difference.missing:
+        may_be_unknown_word = number.values[0] <= SMALL and not has_number_words(language)
+        lapses += not (number.in_name or number.values == ONE or may_be_unknown_word)
+    for number in difference.added:
+        sharers = sum(any(other.values == number.values for other in peer.added) for peer in peers)
+        may_be_idiom = number.values[0] <= SMALL and 2 * sharers > len(peers)
+        lapses += not (number.in_name or number.values == ONE or may_be_idiom)
+    return lapses
+
+
+def _inspect(inspection: Inspection, segment: int, has_digits: Sequence[bool], verdict: Verdict) -> None:
+    corpus = inspection.analysis.corpus
+    language = inspection.target_language
+    text = (corpus.sources or ())[segment]
+    source = Text(text, inspection.source_language, read_numbers(text, inspection.source_language))
+    differences = {}
+    for candidate in corpus.candidates_of(segment):
+        if inspection.faults[candidate] < Fault.TRUNCATED:
+            text = corpus.plain[candidate]
+            numbers = read_numbers(text, language) if has_digits[candidate] else ()
+            differences[candidate] = compare_numbers(source, Text(text, language, numbers))
+    for candidate, difference in differences.items():
+        if any(difference):
+            peers = [other for peer, other in differences.items() if peer != candidate and inspection.voters[peer]]
+            verdict.faulty[candidate] = _is_wrong(difference, source, peers)
+            verdict.lapses[candidate] = _count_lapses(difference, peers, language)
+
+
+def _without_source(inspection: Inspection) -> Verdict:
+    """Nobody can tell who is right, so only note the candidates whose digits are not the usual ones."""
+    corpus = inspection.analysis.corpus
+    # Zeros come and go with scales and times.
+    digits = inspection.analysis.candidates.kinds[:, DIGITS][:, 1:]
+    sums = digits @ np.arange(1, 10) ** 3
+    verdict = Verdict.clean(len(sums))
+    verdict.dissent[:] = (sums > 0) & (sums != corpus.median(sums, inspection.peers() & (sums > 0)))
+    return verdict
+
+
+def _find(inspection: Inspection) -> Verdict:
+    analysis = inspection.analysis
+    corpus = analysis.corpus
+    if corpus.sources is None:
+        return _without_source(inspection)
+    verdict = Verdict.clean(len(corpus.plain))
+    has_digits = analysis.candidates.kinds[:, DIGITS].any(axis=1)
+    numbered = analysis.sources.kinds[:, DIGITS].any(axis=1) | np.logical_or.reduceat(has_digits, corpus.offsets[:-1])
+    digit_flags = has_digits.tolist()
+    for segment in marked(numbered):
+        _inspect(inspection, segment, digit_flags, verdict)
+    verdict.dissent[:] = verdict.lapses > 0
+    return verdict
+
+
+NUMBERS = Guard(Fault.NUMBER, _find)

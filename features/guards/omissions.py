@@ -1,0 +1,186 @@
+"""Finding candidates that leave out a sentence of the source, or add one that the source has no room for.
+
+Engines rightly join and split sentences, so a count proves nothing. A witness, which is a peer with more sentences,
+shows what each of them says in the target language. A candidate has dropped one if it has no trace of it.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from sysselect.features.arrays import ratio
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
+from sysselect.features.text.overlap import DENSE_BYTES_PER_CHARACTER, DENSE_RUN
+
+# So many witnesses must agree, if the segment has them.
+WITNESSES = 2
+# A sentence is known by about so many runs of so many characters.
+RUNS = 24
+RUN = 5
+MIN_RUNS = 2
+# Another wording of a sentence has more than this share of its runs, and chance gives less.
+MAX_TRACE = 0.3
+# An omission is sure if the sentence has so many bytes, and the candidate is shorter by this share of it.
+SURE_BYTES = 16
+SURE_SHORTFALL = 0.7
+# A witness's sentence is the source's if their middles lie within this share of the text, and their sizes are alike.
+MAX_DRIFT = 0.15
+MAX_SIZE_RATIO = 2.0
+# A candidate with enough sentences gets a closer look only if its size is this far from the usual one.
+SHORT = 0.9
+LONG = 1.15
+# A text with more sentences is a document, which the guard against truncation handles.
+MAX_SENTENCES = 60
+
+# `split_sentences` keeps a quotation whole, but engines drop sentences within one too. A stop after a day's number, an
+# initial or a title such as "Dr" ends nothing.
+_END = re.compile(
+    r"""[.!?…।؟。！？]
+    (?: (?<=[。！？]) [。！？」』”）\s]*+
+      | (?<!\b\d\.)(?<!\b\d\d\.)(?<!\b[^\W\d]\.)(?<!\b[A-Z][a-z]\.) [.!?]*+ (?:\s?[»”]|["“'’)])*+ \s++ (?![a-zà-ÿа-я])
+    )(?=.)""",
+    re.VERBOSE,
+)
+_NOTE = re.compile(r"^\s*[(（\[*]|[:：]")
+
+
+class Sentence(NamedTuple):
+    """A sentence of a candidate."""
+
+    text: str
+    runs: Sequence[str]
+    """Runs of characters that no other sentence of the candidate has."""
+    is_in_source: bool
+    """Whether the source has a sentence of about this size in about this place."""
+
+
+def _split(text: str) -> list[str]:
+    cuts = [0, *(match.end() for match in _END.finditer(text)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]
+
+
+def _places(sentences: Sequence[str]) -> list[tuple[float, float]]:
+    """Give the middle and the length of each sentence, as shares of the text."""
+    total = sum(map(len, sentences))
+    ends = accumulate(map(len, sentences))
+    return [((end - len(each) / 2) / total, len(each) / total) for each, end in zip(sentences, ends, strict=True)]
+
+
+def _own_runs(sentence: str, rest: str) -> list[str]:
+    dense = len(sentence.encode(errors="replace")) > DENSE_BYTES_PER_CHARACTER * len(sentence)
+    size = DENSE_RUN if dense else RUN
+    starts = range(0, len(sentence) - size + 1, len(sentence) // RUNS + 1)
+    return [run for start in starts if (run := sentence[start : start + size]) not in rest]
+
+
+def _describe(text: str, source: Sequence[str]) -> list[Sentence]:
+    """Give the sentences of a text that have words of their own, the longest first."""
+    sentences = _split(text)
+    source_places = _places(source)
+    source_has_notes = any(map(_NOTE.search, source))
+    lowered = [sentence.lower() for sentence in sentences]
+    described = []
+    for index, (middle, share) in enumerate(_places(sentences[:MAX_SENTENCES])):
+        has_a_place = any(
+            abs(middle - source_middle) < MAX_DRIFT and 1 / MAX_SIZE_RATIO < share / source_share < MAX_SIZE_RATIO
+            for source_middle, source_share in source_places
+        )
+        is_note = not source_has_notes and _NOTE.search(sentences[index]) is not None
+        runs = _own_runs(lowered[index].strip(), "".join(lowered[:index] + lowered[index + 1 :]))
+        if len(runs) >= MIN_RUNS:
+            described.append(Sentence(sentences[index], runs, has_a_place and not is_note))
+    return sorted(described, key=lambda sentence: -len(sentence.text))
+
+
+def _has_trace(sentence: Sentence, lowered: str) -> bool:
+    needed = MAX_TRACE * len(sentence.runs)
+    for run in sentence.runs:
+        needed -= run in lowered
+        if needed <= 0:
+            return True
+    return False
+
+
+class Paragraph:
+    """The candidates of a segment whose source has several sentences. Each witness is described only once."""
+
+    def __init__(self, inspection: Inspection, segment: int, source: Sequence[str]) -> None:
+        self.analysis = inspection.analysis
+        self.texts = self.analysis.corpus.plain
+        self.source = source
+        self.members = self.analysis.corpus.candidates_of(segment)
+        self.counts = {
+            each: 1 + len(_END.findall(self.texts[each])) for each in self.members if not inspection.faults[each]
+        }
+        self.described: dict[int, list[Sentence]] = {}
+
+    def closest(self, candidate: int, among: Sequence[int]) -> list[int]:
+        """Choose the witnesses that are most like a candidate, and that it therefore shares most words with."""
+        rows = self.analysis.pairs.rows
+        likeness = self.analysis.chrf[rows[candidate] : rows[candidate + 1]].tolist()
+        return sorted(among, key=lambda each: -likeness[each - self.members.start])[:WITNESSES]
+
+    def sentences(self, candidate: int) -> list[Sentence]:
+        """Describe a candidate's sentences."""
+        if candidate not in self.described:
+            self.described[candidate] = _describe(self.texts[candidate], self.source)
+        return self.described[candidate]
+
+    def omission(self, candidate: int, fuller: Sequence[int]) -> tuple[bool, bool]:
+        """Tell whether a candidate likely lacks a sentence that the fuller ones have, and whether it surely does."""
+        text = self.texts[candidate].lower()
+        is_sure = bool(fuller)
+        for witness in self.closest(candidate, fuller):
+            lacking = (
+                each.text for each in self.sentences(witness) if each.is_in_source and not _has_trace(each, text)
+            )
+            lost = next(lacking, None)
+            if lost is None:
+                return False, False
+            shortfall = (len(self.texts[witness]) - len(text)) / len(lost)
+            is_sure &= shortfall > SURE_SHORTFALL and len(lost.encode(errors="replace")) >= SURE_BYTES
+        return bool(fuller), is_sure
+
+    def has_addition(self, candidate: int, plainer: Sequence[int]) -> bool:
+        """Tell whether a candidate has a whole sentence of which the plainer ones have no trace."""
+        texts = [self.texts[witness].lower() for witness in self.closest(candidate, plainer)]
+        return bool(texts) and any(
+            len(sentence.text.encode(errors="replace")) >= SURE_BYTES
+            and not any(_has_trace(sentence, text) for text in texts)
+            for sentence in self.sentences(candidate)
+        )
+
+
+def _inspect(paragraph: Paragraph, fullness: Sequence[float], verdict: Verdict) -> None:
+    """Judge a segment's candidates. `fullness` is each one's size over the usual size."""
+    counts = paragraph.counts
+    wanted = len(paragraph.source)
+    complete = [each for each, count in counts.items() if count >= wanted]
+    for candidate, count in counts.items():
+        if count < wanted:
+            fuller = complete or [each for each in counts if counts[each] > count]
+            verdict.lapses[candidate], verdict.faulty[candidate] = paragraph.omission(candidate, fuller)
+        elif fullness[candidate] < SHORT:
+            # It may have split one sentence and dropped another.
+            fuller = [each for each in complete if counts[each] > count and SHORT <= fullness[each] <= LONG]
+            verdict.lapses[candidate], _ = paragraph.omission(candidate, fuller)
+        elif fullness[candidate] > LONG and count > wanted:
+            plainer = [each for each in complete if counts[each] < count and fullness[each] >= SHORT]
+            verdict.lapses[candidate] = paragraph.has_addition(candidate, plainer)
+
+
+def _find(inspection: Inspection) -> Verdict:
+    analysis = inspection.analysis
+    corpus = analysis.corpus
+    verdict = Verdict.clean(len(corpus.plain))
+    if corpus.sources is None:
+        return verdict
+    fullness = ratio(analysis.candidates.sizes, inspection.usual_sizes()).tolist()
+    for segment, text in enumerate(corpus.sources):
+        if _END.search(text) and len(source := _split(text)) <= MAX_SENTENCES:
+            _inspect(Paragraph(inspection, segment, source), fullness, verdict)
+    return verdict
+
+
+OMISSIONS = Guard(Fault.OMISSION, _find)

@@ -1,0 +1,91 @@
+"""Finding candidates that leave a sentence, or half of one, in the source language where a peer translates it."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from sysselect.features.analysis import Analysis
+from sysselect.features.arrays import FloatArray
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
+from sysselect.features.text.letters import CAPITALS, DENSE_SCRIPTS, LETTERS
+from sysselect.features.text.placeholders import LITERAL, PLACEHOLDER
+from sysselect.features.text.sentences import split_sentences
+
+# A candidate gets a closer look if it has so many more letters in copied words than the peer with the fewest.
+MIN_COPIED_LETTERS = 9
+# Fewer words than this are a term or a name, which may rightly stay.
+MIN_WORDS = 3
+# With this share of a sentence's words it is half translated, and with that share of enough words not at all.
+HALF = 0.5
+WHOLE = 0.8
+MIN_SURE_WORDS = 4
+# Related languages share words, so the peers must show that the sentence can do with far fewer.
+MAX_PEER_SHARE = 0.25
+MIN_TRANSLATING_PEERS = 0.25
+
+_DENSE = "\u3040-\u30ff\u4e00-\u9fff"
+_WORD = re.compile(rf"[{_DENSE}]{{2}}|[^\W\d_{_DENSE}]{{2,}}")
+# Quotations and code may rightly stay in their language.
+_QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|<code>.*?</code>")
+
+
+def _copied_letters(analysis: Analysis) -> FloatArray:
+    """Count each candidate's letters in words of the source, other than capitalised words, which may be names."""
+    kinds = analysis.candidates.type_kinds
+    letters = kinds[:, LETTERS].sum(axis=1) + kinds[:, DENSE_SCRIPTS].sum(axis=1)
+    is_name = (kinds[:, CAPITALS] > 0) & (kinds[:, CAPITALS] < letters)
+    return analysis.slots[0].totals((letters * ~is_name)[analysis.slot_types] * analysis.copied)
+
+
+def _ordinary_words(sentence: str) -> set[str]:
+    """Give the words of a sentence that a translation would not keep."""
+    pieces = [piece for piece in PLACEHOLDER.sub(" ", sentence).split() if not LITERAL.fullmatch(piece[:200])]
+    words = _WORD.findall(" ".join(pieces))
+    if sentence.isupper():
+        return set(words)
+    return {word for word in words if word == word.lower()}
+
+
+def _shares_kept(words: set[str], texts: Sequence[str]) -> list[float]:
+    if all(word >= _DENSE[0] for word in words):
+        return [sum(word in text for word in words) / len(words) for text in texts]
+    return [len(words.intersection(_WORD.findall(text))) / len(words) for text in texts]
+
+
+def _find(inspection: Inspection) -> Verdict:
+    analysis = inspection.analysis
+    corpus = analysis.corpus
+    verdict = Verdict.clean(len(corpus.plain))
+    if corpus.sources is None:
+        return verdict
+    copied = _copied_letters(analysis)
+    peers = inspection.peers()
+    fewest = corpus.least(np.where(peers, copied, np.inf))
+    suspects = (inspection.faults == 0) & (copied >= fewest + MIN_COPIED_LETTERS)
+    for segment in np.unique(corpus.segment[suspects]).tolist():
+        members = np.array(corpus.candidates_of(segment))
+        _inspect(inspection, segment, members[suspects[members]].tolist(), members[peers[members]].tolist(), verdict)
+    return verdict
+
+
+def _inspect(inspection: Inspection, segment: int, suspects: list[int], peers: list[int], verdict: Verdict) -> None:
+    corpus = inspection.analysis.corpus
+    texts = [corpus.plain[suspect] for suspect in suspects]
+    for sentence in split_sentences((corpus.sources or ())[segment], inspection.source_language):
+        words = _ordinary_words(sentence)
+        if len(words) < MIN_WORDS:
+            continue
+        shares = _shares_kept(words, texts)
+        if max(shares) < HALF:
+            continue
+        in_peers = _shares_kept(words, [corpus.plain[peer] for peer in peers])
+        if sum(share <= MAX_PEER_SHARE for share in in_peers) < MIN_TRANSLATING_PEERS * len(peers):
+            continue
+        is_prose = len(_ordinary_words(_QUOTED.sub(" ", sentence))) >= MIN_SURE_WORDS
+        for suspect, share in zip(suspects, shares, strict=True):
+            verdict.lapses[suspect] += share >= HALF and share * len(words) >= MIN_WORDS
+            verdict.faulty[suspect] |= is_prose and share >= WHOLE
+
+
+UNTRANSLATED = Guard(Fault.UNTRANSLATED, _find)

@@ -1,0 +1,89 @@
+"""Segments that the majority gets wrong, each with the systems that may win, in every setting."""
+
+import json
+from functools import cache
+from itertools import cycle, islice
+from pathlib import Path
+
+import pytest
+
+import sysselect
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("segments.jsonl").read_text("utf-8").splitlines()]
+KINDS = {
+    "all-caps-half",
+    "answered",
+    "api-error",
+    "changed-number",
+    "changed-unit",
+    "dropped-sentence",
+    "lost-emoji",
+    "lost-newline",
+    "negation",
+    "paragraphs-merged",
+    "refusal-target",
+    "unk",
+    "untranslated-sentence",
+}
+CHOSEN = [case for case in CASES if case["kind"] in KINDS]
+
+# Two wordings of "The train to ... leaves today" and of "We are waiting for the letter from ...".
+ORDINARY = {
+    "cs": ["Vlak do města {} jede dnes.", "Dnes odjíždí vlak do města {}.", "Čekáme na dopis z města {}.", "Stále čekáme na psaní z města {}."],
+    "de": ["Der Zug nach {} fährt heute ab.", "Heute geht der Zug nach {}.", "Wir warten auf den Brief aus {}.", "Wir erwarten das Schreiben aus {}."],
+    "en": ["The train to {} leaves today.", "Today the train departs for {}.", "We are waiting for the letter from {}.", "We await the letter from {}."],
+    "es": ["El tren a {} sale hoy.", "Hoy parte el tren hacia {}.", "Esperamos la carta de {}.", "Estamos esperando la carta de {}."],
+    "fr": ["Le train pour {} part aujourd'hui.", "Aujourd'hui, le train part vers {}.", "Nous attendons la lettre de {}.", "On attend le courrier de {}."],
+    "ru": ["Поезд в город {} уходит сегодня.", "Сегодня отправляется поезд в город {}.", "Мы ждём письмо из города {}.", "Мы ожидаем письма из города {}."],
+    "sr-Latn": ["Voz za {} polazi danas.", "Danas kreće voz za {}.", "Čekamo pismo iz grada {}.", "Očekujemo pismo iz grada {}."],
+    "zh": ["开往{}的火车今天出发。", "去{}的列车今天开出。", "我们在等来自{}的信。", "我们正在等待{}的来信。"],
+    "zh-Hant": ["開往{}的火車今天出發。", "去{}的列車今天開出。", "我們在等來自{}的信。", "我們正在等待{}的來信。"],
+}  # fmt: skip
+TOWNS = [start + end for start in ("Al", "Ber", "Cor", "Dun", "El", "Fal", "Gor") for end in ("a", "ino", "ton", "by")]
+
+
+def ordinary_lines(language, names, count):
+    """Give sources, each system's sound translations of them, and references."""
+    source, target = language.split("-", 1)
+    lines = list(islice(enumerate(cycle([(town, first) for town in TOWNS for first in (0, 2)])), count))
+    sources = [ORDINARY[source][first].format(town) for _, (town, first) in lines]
+    references = [ORDINARY[target][first].format(town) for _, (town, first) in lines]
+    systems = {
+        name: [ORDINARY[target][first + (line >> system) % 2].format(town) for line, (town, first) in lines]
+        for system, name in enumerate(names, 1)
+    }
+    return sources, systems, references
+
+
+@cache
+def model_for(language, names):
+    sources, systems, references = ordinary_lines(language, names, 40)
+    return sysselect.tune(systems, [references], source=sources, language=language).model
+
+
+def select(case, lines, tuned):
+    names = tuple(case["candidates"])
+    model = model_for(case["language"], names) if tuned else None
+    if lines is None:
+        return model.select(case["candidates"], case["source"])
+    sources, systems, _ = ordinary_lines(case["language"], names, lines)
+    systems = {name: [*texts, case["candidates"][name]] for name, texts in systems.items()}
+    result = sysselect.combine(systems, source=[*sources, case["source"]], language=case["language"], model=model)
+    return result.selections[-1]
+
+
+@pytest.mark.parametrize(
+    ("lines", "tuned"),
+    [(0, False), (0, True), (40, False), (40, True), (2000, False), (None, True)],
+    ids=["alone", "alone-tuned", "among-40", "among-40-tuned", "among-2000", "model-select"],
+)
+@pytest.mark.parametrize("case", CHOSEN, ids=lambda case: case["kind"])
+def test_a_right_candidate_wins(case, lines, tuned, pool_of):
+    selection = select(case, lines, tuned)
+    if case.get("needs_meaning") and selection.system not in case["right"]:
+        systems = {name: [text] for name, text in case["candidates"].items()}
+        assert pool_of(systems, source=[case["source"]], language=case["language"]).disputed[0]
+        return
+    was_mended = selection.text != case["candidates"][selection.system]
+    assert selection.system in case["right"] or was_mended
+    assert selection.flags == []
