@@ -38,12 +38,18 @@ NEGATED_SOURCE = {
 AFFIRMATIONS = {
     "cs": {r"\bnení\b": "je", r"\bne(?=(js|m[áaěoů]|bud|byl|chc|v[íě]|lze|d[oáě]|p[ořr]|z[an]|s[mtp])\w*)(?!moc)": ""},
     "de": {r" (nicht|nie|niemals)\b": "", r"\bk(?=ein(e[mnrs]?)?\b)": "", r"\bnichts\b": "etwas"},
-    "en": {r" (not|never)\b": "", r"\bcan(not|['’]t)": "can", r"\bwon['’]t": "will", r"(?<!ca|wo)n['’]t": "", r"\bno ": "a "},
+    "en": {
+        r" (not|never)\b": "",
+        r"\bcan(not|['’]t)": "can",
+        r"\bwon['’]t": "will",
+        r"(?<!ca|wo)n['’]t": "",
+        r"\bno ": "a ",
+    },
     "es": {r"\b(no|nunca) ": ""},
     "fr": {r"\b(?:ne |n['’])(\w+(?: \w+)?) (?:pas|jamais)\b": r"\1"},
     "ja": {"ませんでした": "ました", "(?<!かもしれ)ません": "ます", "ではない": "だ", "(?<=[いきれえ])ない": "る"},
     "zh": {"不(?![过仅断少错同久])": "", "没有": "有", "无法": "可以"},
-}  # fmt: skip
+}
 
 Spoiler = Callable[[str, str, TestSet, Random], str | None]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sysselect.features.facts.numerals import Number
 from sysselect.features.facts.spelling import is_spelled
-from sysselect.features.facts.units import CURRENCY, UNITS, clash, conversions
+from sysselect.features.facts.units import UNITS, clash, conversions
 
 # A converted quantity is rounded, by up to this share or to a whole number.
 ROUNDING = 0.08
@@ -65,7 +65,7 @@ def _pair_off(wanted: list[Number], found: list[Number], fits: Callable[[Number,
 def _same_value(one: Number, other: Number) -> bool:
     if not one.values:
         return one.parts == other.parts
-    return any(value in other.values for value in one.values)
+    return one.values == other.values or any(value in other.values for value in one.values)
 
 
 def _same_quantity(one: Number, other: Number) -> bool:
@@ -81,17 +81,11 @@ def _is_relabelled(one: Number, other: Number) -> bool:
 
 
 def _is_converted(one: Number, other: Number) -> bool:
-    if not (one.values and other.values):
+    if not (one.units and one.values and other.values):
         return False
     shown = other.values[0]
-    if _is_money(one) and _is_money(other):
-        return False
     exact = conversions(one.values[0], one.units, other.units)
     return any(abs(value - shown) <= ROUNDING * value or round(value) == shown > 0 for value in exact)
-
-
-def _is_money(number: Number) -> bool:
-    return any(unit.dimension == CURRENCY for unit in number.units)
 
 
 def _broken_up(numbers: Sequence[Number], others: Sequence[Number]) -> list[Number]:
@@ -150,7 +144,9 @@ def _pair_off_heights(source: Text, wanted: list[Number], found: list[Number]) -
 
 def compare_numbers(source: Text, translation: Text) -> Difference:
     """Match the numbers of two texts one to one, from the surest kind of match to the loosest."""
-    if source.numbers == translation.numbers:
+    if len(source.numbers) == len(translation.numbers) and all(
+        map(_same_quantity, source.numbers, translation.numbers)
+    ):
         return NO_DIFFERENCE
     wanted = list(source.numbers)
     found = list(translation.numbers)

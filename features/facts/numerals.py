@@ -9,13 +9,18 @@ from sysselect.features.facts.units import CURRENCY, NO_UNIT, Units, units_named
 
 # A longer run of digits is a code, and is read in pieces that a float holds exactly.
 MAX_DIGITS = 15
-# So many characters after a number hold its scale and its unit.
-TAIL_CHARACTERS = 28
+# So many characters before a number hold its currency.
+HEAD_CHARACTERS = 5
+# So many words after it hold its scale and its unit, as in "millones de euros".
+TAIL_WORDS = 3
 # A text with more numbers is a table, and its first ones stand for the rest. This bounds the time to match them.
 MAX_NUMBERS = 200
 
-_RUN = rf"\d{{1,{MAX_DIGITS}}}"
-_NUMERAL = re.compile(rf"\d\d{{0,{MAX_DIGITS - 1}}}(?:[.,٫٬，．'’]{_RUN}|[ \u2009]\d{{3}}(?!\d)){{0,4}}")
+_NUMERAL = re.compile(
+    rf"""( \d\d{{0,{MAX_DIGITS - 1}}} (?: [.,٫٬，．'’]\d{{1,{MAX_DIGITS}}} | [ \u2009]\d{{3}}(?!\d) ){{0,4}} )
+    (?=( [^ ]{{0,16}} (?: [ ][^ ]{{1,16}} ){{0,{TAIL_WORDS}}} ))""",
+    re.VERBOSE,
+)
 _MILITARY_TIME = re.compile(r"0\d[0-5]\d")
 _IN_NAME = re.compile(r"(?:[A-Za-z]|[A-Z]-)$")
 _SEPARATOR = re.compile(r"(\D)")
@@ -29,7 +34,6 @@ _WORD = re.compile(
 _CURRENCY_BEFORE = re.compile(r"([$€£¥￥₹₽₴₩]|\b(?:[A-Z]{3}|Rs\.?)) ?$")
 # The digits of placeholders, entities and tags are no facts of the text.
 _CODE = re.compile(r"%\d+\$|&#\w+;|<[^<>]{1,200}>|=\d+ ?\{")
-_CODE_START = re.compile(r"[$&<{]")
 _DECIMAL_MARKS = ".,٫．"
 
 
@@ -75,7 +79,6 @@ def _scaled(number: Number, scale: int) -> tuple[float, ...]:
     return tuple(round(value * scale, 6) for value in values)
 
 
-@lru_cache(maxsize=8192)
 def _read_tail(tail: str, language: str | None) -> tuple[int, tuple[int, ...], Units]:
     """Give the scale that follows a number, the scales that may follow it, and its unit."""
     scale = 1
@@ -99,11 +102,10 @@ def _read_tail(tail: str, language: str | None) -> tuple[int, tuple[int, ...], U
     return scale, possible, NO_UNIT
 
 
-def _read(text: str, match: re.Match[str], language: str | None) -> Number:
-    start, end = match.span()
-    number = _read_digits(match[0])
-    scale, possible, units = _read_tail(text[end : end + TAIL_CHARACTERS], language)
-    before = text[max(start - 5, 0) : start]
+@lru_cache(maxsize=8192)
+def _read(before: str, written: str, tail: str, language: str | None) -> Number:
+    number = _read_digits(written)
+    scale, possible, units = _read_tail(tail, language)
     if sign := _CURRENCY_BEFORE.search(before):
         named = units_named(sign[1].lower().rstrip("."), language)
         units = frozenset(unit for unit in named if unit.dimension == CURRENCY) or units
@@ -124,13 +126,14 @@ def _continues(number: Number, gap: str, following: Number) -> bool:
 
 def read_numbers(text: str, language: str | None) -> tuple[Number, ...]:
     """Find the numbers of a text in their order, each with its scale and unit in that language."""
-    if _CODE_START.search(text):
+    if "<" in text or "$" in text or "&" in text or "{" in text:
         text = _CODE.sub(" ", text)
     numbers: list[Number] = []
     end = 0
     for match in _NUMERAL.finditer(text):
-        number = _read(text, match, language)
-        if numbers and numbers[-1].scale > 1 and _continues(numbers[-1], text[end : match.start()], number):
+        start = match.start()
+        number = _read(text[max(start - HEAD_CHARACTERS, 0) : start], match[1], match[2], language)
+        if numbers and numbers[-1].scale > 1 and _continues(numbers[-1], text[end:start], number):
             number = _joined(numbers.pop(), number)
         numbers.append(number)
         end = match.end()

@@ -17,7 +17,8 @@ OTHER_WORDS = {
     0.5: "half halb hälfte demi moitié medio media mitad půl polovin полов пол 半 ½",
     1: "once single ¹",
     1.5: "half anderthalb eineinhalb půl полтор півтор 半",
-    2: "twice both double couple pair beide doppel ambos ambas dvou dvoj druh oba obě двое двох обоих ふた 双 両 兩 ² ₂",
+    2: "twice both double couple pair beide doppel ambos ambas dvou dvoj druh oba obě двое двох обоих "
+    "ふた 双 両 兩 ² ₂",
     3: "thrice triple tří třet třem troj трое трёх трьох ³ ₃",
     10: "decade jahrzehnt décennie década desít десят",
     12: "dozen dutzend douzaine docena tucet noon midday midnight mittag mitternacht midi minuit mediodía "
@@ -36,10 +37,11 @@ MAX_ROMAN = 39
 MONTHS = 12
 # CLDR's rules end about here, and nobody spells out more.
 MAX_SPELLED = 10**12
-# A word is known by its start, since its ending changes with case and gender. Short words must match in full.
+# A word is known by its start, since its ending changes with case and gender. A shorter one must start a word.
 ENDING_LETTERS = 2
 MIN_STEM_LETTERS = 4
-_JOINERS = re.compile(r"[\s\-\u00ad]+")
+_ROMAN = re.compile(r"(?<![A-Za-z])([IVX]+)(?:e|ème)?(?![A-Za-z])")
+_HAN_DIGITS = str.maketrans("0123456789.", "〇一二三四五六七八九点")
 
 
 @cache
@@ -74,37 +76,43 @@ def _month_names(month: int, language: str | None) -> set[str]:
     return {names[month].lower().rstrip(".") for names in forms if not names[month][0].isdecimal()}
 
 
-def _word_pattern(word: str, spaced: bool) -> str:
-    """Match a word with any ending, however its parts are joined."""
-    stem = word[: max(MIN_STEM_LETTERS, len(word) - ENDING_LETTERS)] if spaced else word
-    pattern = r"[\s-]?(?:and )?".join(map(re.escape, _JOINERS.split(stem)))
-    is_short = spaced and len(word) < MIN_STEM_LETTERS and word.isalpha()
-    return rf"\b{pattern}" if is_short else pattern
+def _squeezed(text: str) -> str:
+    """Drop what joins the parts of a number word, since people do that in many ways."""
+    return text.replace(" and ", "").replace(" ", "").replace("-", "")
 
 
-@lru_cache(maxsize=2048)
-def _spellings(value: float, language: str | None) -> re.Pattern[str] | None:
+@lru_cache(maxsize=4096)
+def _stems(value: float, language: str | None) -> tuple[set[str], set[str]]:
+    """Give the stems that show a number anywhere in a text, and the short ones that must start a word."""
     words = set(OTHER_WORDS.get(value, "").split())
     if value == int(value):
         words |= number_words(int(value), language)
     if value in range(1, MONTHS + 1):
         words |= _month_names(int(value), language)
-    spaced = language not in UNSPACED_LANGUAGES
-    if not spaced and value == int(value):
+    if language in UNSPACED_LANGUAGES:
         # Years and codes are read digit by digit.
-        words.add("".join("〇一二三四五六七八九"[int(digit)] for digit in str(int(value))))
-    return re.compile("|".join(_word_pattern(word, spaced) for word in sorted(words))) if words else None
+        return {*map(_squeezed, words), f"{value:.15g}".translate(_HAN_DIGITS)}, set()
+    short = {word for word in words if len(word) < MIN_STEM_LETTERS and word.isalpha()}
+    return {_squeezed(word[: max(MIN_STEM_LETTERS, len(word) - ENDING_LETTERS)]) for word in words - short}, short
+
+
+def _has_roman_numeral(value: int, text: str) -> bool:
+    tens, units = divmod(value, 10)
+    roman = "X" * tens + ROMAN_UNITS[units]
+    # The English pronoun is no numeral.
+    return roman != "I" and roman in text and roman in _ROMAN.findall(text)
 
 
 def is_spelled(value: float, text: str, language: str | None) -> bool:
     """Tell whether a text has a number as a word, as a month's name or as a Roman numeral."""
-    if value in range(1, MAX_ROMAN + 1):
-        tens, units = divmod(int(value), 10)
-        roman = "X" * tens + ROMAN_UNITS[units]
-        if roman in text and re.search(rf"(?<![A-Za-z]){roman}(?:e|ème)?(?![A-Za-z])", text):
-            return True
-    pattern = _spellings(value, language)
-    return pattern is not None and pattern.search(text.lower()) is not None
+    if value in range(1, MAX_ROMAN + 1) and _has_roman_numeral(int(value), text):
+        return True
+    stems, short = _stems(value, language)
+    text = text.lower()
+    if any(word in text and re.search(rf"\b{word}", text) for word in short):
+        return True
+    squeezed = _squeezed(text)
+    return any(stem in squeezed for stem in stems)
 
 
 def has_number_words(language: str | None) -> bool:

@@ -150,6 +150,7 @@ def units_named(word: str, language: str | None) -> Units:
     return NO_UNIT.union(*(names.get(stem, NO_UNIT) for stem in (word, *stems)))
 
 
+@cache
 def clash(first: Units, second: Units) -> bool:
     """Tell whether two units are of one dimension and cannot be the same, as miles and kilometres are."""
     same_size = any(one.size and one.size == other.size for one in first for other in second)

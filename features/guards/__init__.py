@@ -19,6 +19,7 @@ from sysselect.features.guards.loops import LOOPS
 from sysselect.features.guards.markup import MARKUP
 from sysselect.features.guards.negation import NEGATION
 from sysselect.features.guards.norms import Norms
+from sysselect.features.guards.number_words import NUMBER_WORDS
 from sysselect.features.guards.numbers import NUMBERS
 from sysselect.features.guards.omissions import OMISSIONS
 from sysselect.features.guards.stock import STOCK_REPLIES
@@ -42,6 +43,7 @@ GUARDS = (
     UNTRANSLATED,
     ASIDES,
     NUMBERS,
+    NUMBER_WORDS,
     NEGATION,
     GARBLED,
     MARKUP,

@@ -1,11 +1,12 @@
 """Finding candidates that drop a negation which the source and other candidates have, or that add one."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sysselect.features.analysis import Texts
-from sysselect.features.arrays import BoolArray, FloatArray, IntArray, offsets_of, row_sums
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, row_sums
 from sysselect.features.facts.negation import Negations, negations_of
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
 
@@ -27,10 +28,11 @@ class Counts(NamedTuple):
     """With the implied ones."""
 
 
-def _count_in(texts: list[str], negations: Negations) -> Counts:
-    lowered = [text.lower() for text in texts]
-    ends = offsets_of(len(text) + 1 for text in lowered)[1:]
-    matches = list(negations.pattern.finditer("\n".join(lowered)))
+def _count_in(texts: Sequence[str], negations: Negations) -> Counts:
+    # Only the Turkish dotted capital would change its length in lower case.
+    joined = "\n".join(texts).replace("İ", "i").lower()
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    matches = list(negations.pattern.finditer(joined))
     owners = np.searchsorted(ends, [match.start() for match in matches], side="right")
     is_plain = np.array([match[1] is not None for match in matches], bool)
     return Counts(np.bincount(owners[is_plain], minlength=len(texts)), np.bincount(owners, minlength=len(texts)))
@@ -39,9 +41,9 @@ def _count_in(texts: list[str], negations: Negations) -> Counts:
 def count_negations(texts: Texts, negations: Negations) -> Counts:
     """Count the negations of each text."""
     if not negations.spaced or texts.tokenizer not in WORD_TOKENIZERS:
-        return _count_in(list(texts.plain), negations)
+        return _count_in(texts.plain, negations)
     tokens = texts.tokens
-    by_type = _count_in(list(tokens.types), negations)
+    by_type = _count_in(tokens.types, negations)
     return Counts(*(row_sums(counts[tokens.ids], tokens.offsets) for counts in by_type))
 
 

@@ -21,9 +21,13 @@ RUN = 5
 MIN_RUNS = 2
 # Another wording of a sentence has more than this share of its runs, and chance gives less.
 MAX_TRACE = 0.3
+# Words that recur leave a trace of up to this share, which counts as none if the candidate is short of the sentence.
+MAX_FAINT_TRACE = 0.5
+# An omission outweighs a doubt about a single word.
+LAPSES = 2
 # An omission is sure if the sentence has so many bytes, and the candidate is shorter by this share of it.
-SURE_BYTES = 16
-SURE_SHORTFALL = 0.7
+MIN_BYTES = 16
+MIN_SHORTFALL = 0.7
 # A witness's sentence is the source's if their middles lie within this share of the text, and their sizes are alike.
 MAX_DRIFT = 0.15
 MAX_SIZE_RATIO = 2.0
@@ -86,6 +90,7 @@ def _describe(text: str, source: Sequence[str]) -> list[Sentence]:
             abs(middle - source_middle) < MAX_DRIFT and 1 / MAX_SIZE_RATIO < share / source_share < MAX_SIZE_RATIO
             for source_middle, source_share in source_places
         )
+        has_a_place |= len(sentences) == len(source) and 0 < index < len(source) - 1
         is_note = not source_has_notes and _NOTE.search(sentences[index]) is not None
         runs = _own_runs(lowered[index].strip(), "".join(lowered[:index] + lowered[index + 1 :]))
         if len(runs) >= MIN_RUNS:
@@ -93,8 +98,8 @@ def _describe(text: str, source: Sequence[str]) -> list[Sentence]:
     return sorted(described, key=lambda sentence: -len(sentence.text))
 
 
-def _has_trace(sentence: Sentence, lowered: str) -> bool:
-    needed = MAX_TRACE * len(sentence.runs)
+def _has_trace(sentence: Sentence, lowered: str, share: float = MAX_TRACE) -> bool:
+    needed = share * len(sentence.runs)
     for run in sentence.runs:
         needed -= run in lowered
         if needed <= 0:
@@ -102,24 +107,18 @@ def _has_trace(sentence: Sentence, lowered: str) -> bool:
     return False
 
 
+def _is_substantial(sentence: Sentence) -> bool:
+    return len(sentence.text.encode(errors="replace")) >= MIN_BYTES
+
+
 class Paragraph:
-    """The candidates of a segment whose source has several sentences. Each witness is described only once."""
+    """The candidates of a segment whose source has several sentences. The first that can be witnesses are chosen."""
 
-    def __init__(self, inspection: Inspection, segment: int, source: Sequence[str]) -> None:
-        self.analysis = inspection.analysis
-        self.texts = self.analysis.corpus.plain
+    def __init__(self, texts: Sequence[str], members: Sequence[int], source: Sequence[str]) -> None:
+        self.texts = texts
         self.source = source
-        self.members = self.analysis.corpus.candidates_of(segment)
-        self.counts = {
-            each: 1 + len(_END.findall(self.texts[each])) for each in self.members if not inspection.faults[each]
-        }
+        self.counts = {each: 1 + len(_END.findall(texts[each])) for each in members}
         self.described: dict[int, list[Sentence]] = {}
-
-    def closest(self, candidate: int, among: Sequence[int]) -> list[int]:
-        """Choose the witnesses that are most like a candidate, and that it therefore shares most words with."""
-        rows = self.analysis.pairs.rows
-        likeness = self.analysis.chrf[rows[candidate] : rows[candidate + 1]].tolist()
-        return sorted(among, key=lambda each: -likeness[each - self.members.start])[:WITNESSES]
 
     def sentences(self, candidate: int) -> list[Sentence]:
         """Describe a candidate's sentences."""
@@ -127,29 +126,35 @@ class Paragraph:
             self.described[candidate] = _describe(self.texts[candidate], self.source)
         return self.described[candidate]
 
+    def lost_sentence(self, candidate: int, witness: int) -> tuple[Sentence | None, bool]:
+        """Give the witness's longest sentence that a candidate lacks, and tell whether it surely lacks it."""
+        text = self.texts[candidate].lower()
+        shortfall = len(self.texts[witness]) - len(text)
+        for sentence in self.sentences(witness):
+            is_short_of_it = shortfall > MIN_SHORTFALL * len(sentence.text)
+            if sentence.is_in_source and not _has_trace(
+                sentence, text, MAX_FAINT_TRACE if is_short_of_it else MAX_TRACE
+            ):
+                return sentence, is_short_of_it and _is_substantial(sentence) and not _has_trace(sentence, text)
+        return None, False
+
     def omission(self, candidate: int, fuller: Sequence[int]) -> tuple[bool, bool]:
         """Tell whether a candidate likely lacks a sentence that the fuller ones have, and whether it surely does."""
-        text = self.texts[candidate].lower()
-        is_sure = bool(fuller)
-        for witness in self.closest(candidate, fuller):
-            lacking = (
-                each.text for each in self.sentences(witness) if each.is_in_source and not _has_trace(each, text)
-            )
-            lost = next(lacking, None)
+        all_sure = bool(fuller)
+        for witness in fuller[:WITNESSES]:
+            lost, is_sure = self.lost_sentence(candidate, witness)
             if lost is None:
                 return False, False
-            shortfall = (len(self.texts[witness]) - len(text)) / len(lost)
-            is_sure &= shortfall > SURE_SHORTFALL and len(lost.encode(errors="replace")) >= SURE_BYTES
-        return bool(fuller), is_sure
+            all_sure &= is_sure
+        return bool(fuller), all_sure
 
     def has_addition(self, candidate: int, plainer: Sequence[int]) -> bool:
         """Tell whether a candidate has a whole sentence of which the plainer ones have no trace."""
-        texts = [self.texts[witness].lower() for witness in self.closest(candidate, plainer)]
-        return bool(texts) and any(
-            len(sentence.text.encode(errors="replace")) >= SURE_BYTES
-            and not any(_has_trace(sentence, text) for text in texts)
-            for sentence in self.sentences(candidate)
-        )
+        if not plainer:
+            return False
+        texts = [self.texts[witness].lower() for witness in plainer[:WITNESSES]]
+        sentences = filter(_is_substantial, self.sentences(candidate))
+        return any(not any(_has_trace(sentence, text) for text in texts) for sentence in sentences)
 
 
 def _inspect(paragraph: Paragraph, fullness: Sequence[float], verdict: Verdict) -> None:
@@ -177,9 +182,15 @@ def _find(inspection: Inspection) -> Verdict:
     if corpus.sources is None:
         return verdict
     fullness = ratio(analysis.candidates.sizes, inspection.usual_sizes()).tolist()
+    # The most typical candidates make the best witnesses, since they share most words with the others.
+    typicality = analysis.pairs.mean(analysis.chrf, inspection.peers()[analysis.pairs.reference]).round(9).tolist()
+    is_sound = (inspection.faults == 0).tolist()
     for segment, text in enumerate(corpus.sources):
         if _END.search(text) and len(source := _split(text)) <= MAX_SENTENCES:
-            _inspect(Paragraph(inspection, segment, source), fullness, verdict)
+            members = [each for each in corpus.candidates_of(segment) if is_sound[each]]
+            members.sort(key=typicality.__getitem__, reverse=True)
+            _inspect(Paragraph(corpus.plain, members, source), fullness, verdict)
+    verdict.lapses[:] *= LAPSES
     return verdict
 
 

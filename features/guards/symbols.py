@@ -40,13 +40,10 @@ def _find_lost_emoji(inspection: Inspection) -> BoolArray:
 def _find_garbled(inspection: Inspection) -> BoolArray:
     corpus = inspection.analysis.corpus
     garbled = np.zeros(len(corpus.plain), bool)
-    everything = "".join(corpus.plain)
-    for mark in UNKNOWN_MARKS:
-        if mark in everything:
-            has_mark = np.array([mark in text for text in corpus.plain])
-            if corpus.sources is not None:
-                has_mark &= np.array([mark not in text for text in corpus.sources])[corpus.segment]
-            garbled |= has_mark
+    for candidate, text in enumerate(corpus.plain):
+        if "<" in text or "[" in text or "⁇" in text or "\ufffd" in text:
+            source = corpus.sources[corpus.segment[candidate]] if corpus.sources else ""
+            garbled[candidate] = any(mark in text and mark not in source for mark in UNKNOWN_MARKS)
     return garbled
 
 

@@ -50,7 +50,14 @@ def _ordinary_words(sentence: str) -> set[str]:
 def _shares_kept(words: set[str], texts: Sequence[str]) -> list[float]:
     if all(word >= _DENSE[0] for word in words):
         return [sum(word in text for word in words) / len(words) for text in texts]
-    return [len(words.intersection(_WORD.findall(text))) / len(words) for text in texts]
+    shares = []
+    for text in texts:
+        # Splitting a text is slow, and most have too few of the words even within other words.
+        kept = {word for word in words if word in text}
+        if len(kept) > MAX_PEER_SHARE * len(words):
+            kept.intersection_update(_WORD.findall(text))
+        shares.append(len(kept) / len(words))
+    return shares
 
 
 def _find(inspection: Inspection) -> Verdict:

@@ -29,16 +29,51 @@ CHOSEN = [case for case in CASES if case["kind"] in KINDS]
 
 # Two wordings of "The train to ... leaves today" and of "We are waiting for the letter from ...".
 ORDINARY = {
-    "cs": ["Vlak do města {} jede dnes.", "Dnes odjíždí vlak do města {}.", "Čekáme na dopis z města {}.", "Stále čekáme na psaní z města {}."],
-    "de": ["Der Zug nach {} fährt heute ab.", "Heute geht der Zug nach {}.", "Wir warten auf den Brief aus {}.", "Wir erwarten das Schreiben aus {}."],
-    "en": ["The train to {} leaves today.", "Today the train departs for {}.", "We are waiting for the letter from {}.", "We await the letter from {}."],
-    "es": ["El tren a {} sale hoy.", "Hoy parte el tren hacia {}.", "Esperamos la carta de {}.", "Estamos esperando la carta de {}."],
-    "fr": ["Le train pour {} part aujourd'hui.", "Aujourd'hui, le train part vers {}.", "Nous attendons la lettre de {}.", "On attend le courrier de {}."],
-    "ru": ["Поезд в город {} уходит сегодня.", "Сегодня отправляется поезд в город {}.", "Мы ждём письмо из города {}.", "Мы ожидаем письма из города {}."],
-    "sr-Latn": ["Voz za {} polazi danas.", "Danas kreće voz za {}.", "Čekamo pismo iz grada {}.", "Očekujemo pismo iz grada {}."],
+    "cs": [
+        "Vlak do města {} jede dnes.",
+        "Dnes odjíždí vlak do města {}.",
+        "Čekáme na dopis z města {}.",
+        "Stále čekáme na psaní z města {}.",
+    ],
+    "de": [
+        "Der Zug nach {} fährt heute ab.",
+        "Heute geht der Zug nach {}.",
+        "Wir warten auf den Brief aus {}.",
+        "Wir erwarten das Schreiben aus {}.",
+    ],
+    "en": [
+        "The train to {} leaves today.",
+        "Today the train departs for {}.",
+        "We are waiting for the letter from {}.",
+        "We await the letter from {}.",
+    ],
+    "es": [
+        "El tren a {} sale hoy.",
+        "Hoy parte el tren hacia {}.",
+        "Esperamos la carta de {}.",
+        "Estamos esperando la carta de {}.",
+    ],
+    "fr": [
+        "Le train pour {} part aujourd'hui.",
+        "Aujourd'hui, le train part vers {}.",
+        "Nous attendons la lettre de {}.",
+        "On attend le courrier de {}.",
+    ],
+    "ru": [
+        "Поезд в город {} уходит сегодня.",
+        "Сегодня отправляется поезд в город {}.",
+        "Мы ждём письмо из города {}.",
+        "Мы ожидаем письма из города {}.",
+    ],
+    "sr-Latn": [
+        "Voz za {} polazi danas.",
+        "Danas kreće voz za {}.",
+        "Čekamo pismo iz grada {}.",
+        "Očekujemo pismo iz grada {}.",
+    ],
     "zh": ["开往{}的火车今天出发。", "去{}的列车今天开出。", "我们在等来自{}的信。", "我们正在等待{}的来信。"],
     "zh-Hant": ["開往{}的火車今天出發。", "去{}的列車今天開出。", "我們在等來自{}的信。", "我們正在等待{}的來信。"],
-}  # fmt: skip
+}
 TOWNS = [start + end for start in ("Al", "Ber", "Cor", "Dun", "El", "Fal", "Gor") for end in ("a", "ino", "ton", "by")]
 
 

@@ -1,0 +1,69 @@
+"""Finding candidates that put another small number in place of one that the source has in words."""
+
+from functools import cache
+
+import numpy as np
+
+from sysselect.features.analysis import Texts
+from sysselect.features.arrays import IntArray
+from sysselect.features.facts.spelling import is_spelled, number_words
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
+from sysselect.features.text.letters import DIGITS
+
+# These are one word in most languages. "One" is left out, since it is often an article or a pronoun.
+VALUES = (*range(2, 21), 30, 40, 50, 60, 70, 80, 90)
+
+
+@cache
+def _bits_by_word(language: str | None) -> dict[str, int]:
+    """Give each way to write one of the values the bit that stands for that value."""
+    bits = {}
+    for index, value in enumerate(VALUES):
+        for word in (str(value), *number_words(value, language, ordinals=False)):
+            bits[word] = bits[word.capitalize()] = 1 << index
+    return bits
+
+
+def _values_in(texts: Texts, language: str | None, with_digits: bool) -> IntArray:
+    """Give the set of values that each text has, as bits."""
+    tokens = texts.tokens
+    bits = _bits_by_word(language)
+    by_type = np.array([bits.get(word, 0) for word in tokens.types], np.int64)
+    if not with_digits:
+        by_type[texts.type_kinds[:, DIGITS].any(axis=1)] = 0
+    positions = np.flatnonzero(by_type[tokens.ids])
+    values = np.zeros(len(tokens), np.int64)
+    owners = np.searchsorted(tokens.offsets, positions, side="right") - 1
+    np.bitwise_or.at(values, owners, by_type[tokens.ids[positions]])
+    return values
+
+
+def _is_absent(bits: int, text: str, language: str | None) -> bool:
+    """Tell whether a text lacks one of a set of values, even inflected or as part of a word."""
+    values = [value for index, value in enumerate(VALUES) if bits >> index & 1]
+    return any(str(value) not in text and not is_spelled(value, text, language) for value in values)
+
+
+def _find(inspection: Inspection) -> Verdict:
+    analysis = inspection.analysis
+    corpus = analysis.corpus
+    verdict = Verdict.clean(len(corpus.plain))
+    if corpus.sources is None:
+        return verdict
+    wanted = _values_in(analysis.sources, inspection.source_language, with_digits=False)[corpus.segment]
+    if not wanted.any():
+        return verdict
+    shown = _values_in(analysis.candidates, inspection.target_language, with_digits=True)
+    keepers = inspection.peers() & (wanted & ~shown == 0)
+    in_keepers = np.bitwise_or.reduceat(shown * keepers, corpus.offsets[:-1])[corpus.segment]
+    missing = wanted & ~shown & in_keepers
+    spare = shown & ~wanted & ~in_keepers
+    for candidate in marked((missing > 0) & (spare > 0)):
+        is_missing = _is_absent(missing[candidate], corpus.plain[candidate], inspection.target_language)
+        is_spare = _is_absent(spare[candidate], corpus.sources[corpus.segment[candidate]], inspection.source_language)
+        verdict.lapses[candidate] = is_missing and is_spare
+    verdict.dissent[:] = verdict.lapses > 0
+    return verdict
+
+
+NUMBER_WORDS = Guard(Fault.NUMBER, _find)
