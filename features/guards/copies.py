@@ -1,48 +1,140 @@
-"""Finding candidates that repeat the source in place of translating it."""
+"""Finding candidates that repeat the source in place of translating it.
+
+A copied sentence is a fault in any case. A copied label, such as "Cancel", is one where another candidate translates
+it. Where the copy may be right too, as "Status" is in German, it is no fault, and only loses a tied vote.
+"""
+
+from functools import cache
 
 import numpy as np
 
-from sysselect.features.arrays import BoolArray
+from sysselect.features.analysis import Analysis
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
+from sysselect.features.guards.labels import Need, is_product, need_of, without_kept_terms
 from sysselect.features.guards.norms import COPIED
+from sysselect.features.guards.script import names_its_target, source_of
 from sysselect.features.settings import Settings
-from sysselect.features.text.lemmas import dictionary_of
-from sysselect.features.text.placeholders import is_translatable
+from sysselect.features.text.identification import kin_of
+from sysselect.features.text.label_words import BRANDS, PRODUCTS
+from sysselect.features.text.letters import LETTERS
+from sysselect.features.text.scripts import letters_in
+from sysselect.features.text.words import new_words, words_of
 
 # A copy of less than this share of the source is a fragment, which the guard against truncation handles.
 MIN_SIZE_SHARE = 0.5
 # A long address or name can make up nine tenths of a sound translation, so the words are counted as well.
 MAX_NEW_WORDS = 0.25
+# A sentence has a lower-case word of so many letters, more than the "van" of a name, or so many letters without case.
+MIN_WORD_LETTERS = 4
+MIN_CASELESS_LETTERS = 6
+# A label's translation is at most so many times its size, and so many letters more. A refusal is longer.
+MAX_GROWTH = 3
+MAX_EXTRA_LETTERS = 15
+# A label that more than this share of the candidates keep is taken for a name.
+MAX_KEEPING_SHARE = 0.85
+TIE = 0.5
+
+
+def is_translatable(source: str) -> bool:
+    """Tell whether a source is running text, and not only a label, names, numbers, addresses, handles and markup."""
+    words = words_of(source)
+    caseless = sum(len(word) for word in words if word.lower() == word.upper())
+    spelt = [word for word in words if len(word) > 1]
+    has_common_word = any(word.islower() and len(word) >= MIN_WORD_LETTERS for word in spelt)
+    return caseless >= MIN_CASELESS_LETTERS or (len(spelt) > 1 and has_common_word)
 
 
 def _find(inspection: Inspection) -> BoolArray:
     analysis = inspection.analysis
-    corpus = analysis.corpus
-    if corpus.sources is None:
-        return np.zeros(len(corpus.plain), bool)
-    sizes = analysis.candidates.sizes
-    copies = (analysis.copied_share > COPIED) & (sizes > MIN_SIZE_SHARE * analysis.sources.sizes[corpus.segment])
-    if not copies.any():
-        return copies
-    translated = corpus.greatest(~copies & (sizes > 0))
+    settings = analysis.settings
+    copies = _copies(analysis)
+    if _are_kin(settings) or not copies.any():
+        return np.zeros_like(copies)
+    keeping = _keeping_share(analysis, copies, inspection.voters)
+
+    @cache
+    def is_fault(text: str, is_disputed: bool) -> bool:
+        rest = without_kept_terms(text, settings)
+        return is_translatable(rest) or (is_disputed and need_of(rest, settings) is Need.CLEAR)
+
     for candidate in marked(copies):
-        text = corpus.plain[candidate]
-        source_words = set(corpus.sources[corpus.segment[candidate]].split())
-        words = [word for word in text.split() if word.isalpha()]
-        unchanged = sum(word not in source_words for word in words) <= MAX_NEW_WORDS * len(words)
-        wordy = is_translatable(text) or (translated[candidate] and _is_title(text, analysis.settings))
-        copies[candidate] = unchanged and wordy
+        copies[candidate] = is_fault(analysis.corpus.plain[candidate], keeping[candidate] <= MAX_KEEPING_SHARE)
     return copies
 
 
-def _is_title(text: str, settings: Settings) -> bool:
-    """Tell a title such as "Save Changes" from a name: its words are common ones of the source language alone."""
-    words = text.lower().strip(".:!?…").split()
-    if len(words) < 2 or not all(map(str.isalpha, words)):
+def copy_lapses(analysis: Analysis, voters: BoolArray) -> IntArray:
+    """Give 1 to each candidate that makes the less safe choice between keeping a label and translating it, else 0.
+
+    That is a plausible copy which at least half of the voters translate, or a literal translation of a product's name
+    which another candidate keeps. Either may be right, so it has no fault, but it gives way to the others.
+    """
+    corpus = analysis.corpus
+    settings = analysis.settings
+    lapses = np.zeros(len(corpus.plain), int)
+    copies = _copies(analysis) & settings.guards
+    if not copies.any():
+        return lapses
+    keeping = _keeping_share(analysis, copies, voters)
+
+    @cache
+    def need_in(text: str) -> Need:
+        return need_of(without_kept_terms(text, settings), settings)
+
+    for candidate in marked(copies & (keeping <= TIE)):
+        lapses[candidate] = need_in(corpus.plain[candidate]) in (Need.OPTIONAL, Need.CLEAR)
+    for candidate in marked(corpus.greatest(copies) & ~copies):
+        lapses[candidate] = _translates_product(corpus.plain[candidate], source_of(analysis, candidate))
+    return lapses
+
+
+def _translates_product(text: str, source: str) -> bool:
+    """Tell whether a source is a product's name of several words, and a text in Latin letters has lost the maker's."""
+    words = words_of(source)
+    if len(words) < 2 or not is_product(words) or is_translatable(source):
         return False
-    in_source = dictionary_of(settings.source_language)
-    in_target = dictionary_of(settings.target_language)
-    return bool(in_source and all(map(in_source, words)) and not (in_target and all(map(in_target, words))))
+    name = words[0].lower()
+    leads = name in BRANDS or name in PRODUCTS
+    return leads and name not in map(str.lower, words_of(text)) and letters_in(text, "Latn") > 0
+
+
+def _copies(analysis: Analysis) -> BoolArray:
+    """Mark the candidates that have next to no words but the source's, whatever their case."""
+    corpus = analysis.corpus
+    settings = analysis.settings
+    within_a_language = names_its_target(settings) and settings.source_language == settings.target_language
+    if corpus.sources is None or within_a_language:
+        return np.zeros(len(corpus.plain), bool)
+    letters = analysis.candidates.kinds[:, LETTERS].sum(axis=1)
+    source_letters = analysis.sources.kinds[:, LETTERS].sum(axis=1)[corpus.segment]
+    copies = (analysis.copied_share > COPIED) | (letters == source_letters)
+    copies &= analysis.candidates.sizes > MIN_SIZE_SHARE * analysis.sources.sizes[corpus.segment]
+    is_copy = cache(_is_copy)
+    for candidate in marked(copies):
+        copies[candidate] = is_copy(corpus.plain[candidate], source_of(analysis, candidate))
+    return copies
+
+
+def _is_copy(text: str, source: str) -> bool:
+    words = words_of(text)
+    return bool(words) and len(new_words(text, source)) <= MAX_NEW_WORDS * len(words)
+
+
+def _keeping_share(analysis: Analysis, copies: BoolArray, voters: BoolArray) -> FloatArray:
+    """Give each candidate the share of copies among its segment's voters that copy or may translate the source."""
+    corpus = analysis.corpus
+    sizes = analysis.candidates.sizes
+    limit = MAX_GROWTH * analysis.sources.sizes[corpus.segment] + MAX_EXTRA_LETTERS
+    has_letters = analysis.candidates.kinds[:, LETTERS].any(axis=1)
+    translating = corpus.mean(~copies, voters & has_letters & (sizes <= limit))
+    return 1 - translating[corpus.segment]
+
+
+def _are_kin(settings: Settings) -> bool:
+    """Tell whether the two languages are so close that a sentence may be the same in both."""
+    source = settings.source_language
+    target = settings.target_language
+    return source is not None and source != target and target in kin_of(source)
 
 
 COPIES = Guard(Fault.COPY, _find)

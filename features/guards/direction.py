@@ -12,7 +12,7 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
-from sysselect.features.text.identification import MAX_CHARACTERS, identify, kin_of
+from sysselect.features.text.identification import MAX_CHARACTERS, identify, kin_of, learnt_scripts
 from sysselect.features.text.languages import UNSPACED_LANGUAGES, language_by_script
 from sysselect.features.text.scripts import letters_in, scripts_of
 from sysselect.features.text.tags import primary_language
@@ -122,11 +122,14 @@ def _is_suspect(words: Words, tag: str) -> bool:
     """Tell at a glance whether words may be in another language than a tag's."""
     language = _language(tag)
     text = "".join(words)
-    scripts = scripts_of(tag)
-    if scripts and max(letters_in(text, script) for script in scripts) < MIN_SCRIPT_SHARE * len(text):
+    allowed = scripts_of(tag)
+    used = {script for script in allowed if letters_in(text, script) >= MIN_SCRIPT_SHARE * len(text)}
+    if allowed and not used:
         return True
-    if language in UNSPACED_LANGUAGES:
+    if language in UNSPACED_LANGUAGES and "Latn" not in used:
         return language_by_script([text]) not in kin_of(language)
+    if allowed and used.isdisjoint(learnt_scripts(language)):
+        return False
     lowered = [word.lower() for word in words]
     counts = {each: sum(map(known.__contains__, lowered)) for each, known in _function_words().items()}
     named = max(counts.get(each, 0) for each in kin_of(language))

@@ -1,66 +1,127 @@
-"""Finding candidates in the wrong language: by their script, by the corpus's vocabulary, and by a dictionary."""
+"""Finding candidates in another language than the one that `-l` names.
+
+Array tests pick the suspects, and the language identifier is loaded only if there are any. It errs on short texts
+and a dictionary misses rare words, so where a language has both, both must speak against a candidate.
+"""
+
+from functools import cache
 
 import numpy as np
 
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import BoolArray, FloatArray, ratio
-from sysselect.features.arrays.hashing import ABSENT
-from sysselect.features.guards.base import Fault, Guard, Inspection
-from sysselect.features.guards.norms import COPIED
+from sysselect.features.arrays import BoolArray, FloatArray
+from sysselect.features.guards.base import Fault, Guard, Inspection, marked
+from sysselect.features.guards.script import in_another_script, names_its_target, source_of, target_scripts
+from sysselect.features.guards.vocabulary import known_share, of_unfamiliar_words, spelt_types
+from sysselect.features.text.identification import identify, is_identifiable, learnt_scripts
 from sysselect.features.text.lemmas import dictionary_of
-from sysselect.features.text.letters import CAPITALS, LETTERS, SCRIPT
+from sysselect.features.text.scripts import letters_in
+from sysselect.features.text.words import new_words
 
-FAMILIAR = 0.7
-UNFAMILIAR = 0.35
+# Several widely translated languages share these scripts. Any other script gives its language away.
+SHARED_SCRIPTS = frozenset({"Latn", "Cyrl", "Arab", "Deva"})
+
+# A dictionary has at most this share of a foreign text's words, even where the languages are close.
+MAX_KNOWN_SHARE = 0.8
+# A text with a rare word or two has more than this chrF with a rival that the dictionary knows.
+MAX_RESEMBLANCE = 0.65
+# One unknown word is evidence only in a text of at most so many.
+FEW_WORDS = 4
+# With no such rival, the dictionary must lack so many words, and have at most this share of them.
+MIN_UNKNOWN_ALONE = 3
+MAX_KNOWN_SHARE_ALONE = 0.6
+
+# With no dictionary, a suspect has under this chrF with at least this share of its peers.
+DISTANT = 0.5
+MIN_DISTANT_SHARE = 0.2
+
+# The identifier must doubt the language of a text this much, and the text must have so many words of its own.
+MIN_DOUBT_ALONE = 3.0
+MIN_WORDS_ALONE = 4
+# Less will do beside a rival that it hardly doubts: these are for one word, for two, and for more.
+MIN_DOUBT_BESIDE_RIVAL = (3.0, 1.5, 1.0)
+MAX_RIVAL_DOUBT = 0.7
+# With no dictionary to bear it out, the doubt must be so much greater.
+EXTRA_DOUBT_WITHOUT_DICTIONARY = 1.0
 
 
-def _in_another_script(inspection: Inspection) -> BoolArray:
-    analysis, norms, peers = inspection.analysis, inspection.norms, inspection.peers()
-    corpus, kinds = analysis.corpus, analysis.candidates.kinds
-    letters, japanese = kinds[:, LETTERS].sum(axis=1), analysis.settings.target_language == "ja"
-    in_script = ratio(kinds[:, SCRIPT["KANA"] if japanese else norms.script], letters)
-    foreign = (letters >= 12) & (in_script < 0.02)
-    if foreign.any():
-        foreign &= (corpus.median(in_script, peers) > 0.25) & (analysis.copied_share < COPIED)
-    # Japanese may do without kana, but not with characters that only Chinese has.
-    for candidate in np.flatnonzero((in_script == 0) & (kinds[:, SCRIPT["CJK"]] > 0)).tolist() if japanese else ():
-        han = "".join(letter for letter in corpus.plain[candidate] if "\u4e00" <= letter <= "\u9fff")
-        foreign[candidate] |= b"?" in han.encode("cp932", "replace")
+def _in_another_language(inspection: Inspection) -> BoolArray:
+    analysis = inspection.analysis
+    language = analysis.settings.target_language
+    if language is None or not names_its_target(analysis.settings):
+        return of_unfamiliar_words(inspection)
+    scripts = target_scripts(inspection)
+    if scripts and SHARED_SCRIPTS.isdisjoint(scripts):
+        return np.zeros(len(analysis.corpus.plain), bool)
+    if scripts and set(scripts).isdisjoint(learnt_scripts(language)):
+        return of_unfamiliar_words(inspection)
+
+    judged = inspection.faults & int(Fault.LANGUAGE | Fault.COPY | Fault.BLANK) == 0
+    if knows := dictionary_of(language):
+        words = analysis.candidates.tokens.types
+        known = np.array([knows(word) or knows(word.capitalize()) for word in words], bool)
+        count, share = known_share(analysis, spelt_types(analysis), known)
+        rivals = judged & (share > MAX_KNOWN_SHARE)
+        suspects = judged & _of_unknown_words(analysis, count, share, rivals)
+        extra_doubt = 0.0
+    else:
+        rivals = judged
+        suspects = judged & _far_from_peers(inspection)
+        extra_doubt = EXTRA_DOUBT_WITHOUT_DICTIONARY
+    if not suspects.any():
+        return suspects
+    if not is_identifiable(language):
+        return suspects & of_unfamiliar_words(inspection)
+    return _confirmed(analysis, language, suspects, rivals, extra_doubt)
+
+
+def _of_unknown_words(analysis: Analysis, count: FloatArray, share: FloatArray, rivals: BoolArray) -> BoolArray:
+    """Mark the candidates of which a dictionary knows too little, given their counts of words and its shares."""
+    unknown = np.rint(count * (1 - share))
+    alone = (unknown >= MIN_UNKNOWN_ALONE) & (share <= MAX_KNOWN_SHARE_ALONE)
+    doubtful = (share <= MAX_KNOWN_SHARE) & (unknown > np.where(count <= FEW_WORDS, 0, 1))
+    if doubtful.any():
+        doubtful &= analysis.corpus.greatest(rivals) & (analysis.nearest(rivals) < MAX_RESEMBLANCE)
+    return alone | doubtful
+
+
+def _far_from_peers(inspection: Inspection) -> BoolArray:
+    analysis = inspection.analysis
+    pairs = analysis.pairs
+    others = inspection.peers()[pairs.reference] & (pairs.hypothesis != pairs.reference)
+    return pairs.mean((analysis.chrf < DISTANT).astype(float), others.astype(float)) >= MIN_DISTANT_SHARE
+
+
+def _confirmed(analysis: Analysis, language: str, suspects: BoolArray, rivals: BoolArray, extra: float) -> BoolArray:
+    """Mark the suspects whose language the identifier doubts by `extra` more than the usual limits."""
+    corpus = analysis.corpus
+    scripts = learnt_scripts(language)
+
+    @cache
+    def doubt_of(words: tuple[str, ...]) -> float:
+        return identify(" ".join(words)).doubt(language) if words else np.inf
+
+    def own_words(candidate: int) -> tuple[str, ...]:
+        words = new_words(corpus.plain[candidate], source_of(analysis, candidate))
+        return tuple(word for word in words if any(letters_in(word, script) for script in scripts))
+
+    @cache
+    def has_rival(segment: int) -> bool:
+        members = corpus.candidates_of(segment)
+        return any(rivals[each] and doubt_of(own_words(each)) <= MAX_RIVAL_DOUBT for each in members)
+
+    foreign = np.zeros_like(suspects)
+    for candidate in marked(suspects):
+        words = own_words(candidate)
+        if not words:
+            continue
+        doubt = doubt_of(words) - extra
+        if doubt > MIN_DOUBT_ALONE and sum(not word.istitle() for word in words) >= MIN_WORDS_ALONE:
+            foreign[candidate] = True
+        elif doubt > MIN_DOUBT_BESIDE_RIVAL[: len(words)][-1]:
+            foreign[candidate] = has_rival(corpus.segment[candidate])
     return foreign
 
 
-def _known_share(analysis: Analysis, counted: BoolArray, known: BoolArray) -> tuple[FloatArray, FloatArray]:
-    """[candidate]: how many of its words count, and the share of those that is known. Both masks are by type."""
-    words, counted = analysis.slots[0], counted[analysis.slot_types] & ~analysis.copied
-    count = words.totals(counted)
-    return count, ratio(words.totals(counted & known[analysis.slot_types]), count)
-
-
-def _of_unknown_words(inspection: Inspection) -> BoolArray:
-    """Its words are unfamiliar, and it does not resemble a peer whose words are familiar, as rare words would."""
-    analysis, norms, peers = inspection.analysis, inspection.norms, inspection.peers()
-    tokens, kinds = analysis.candidates.tokens, analysis.candidates.type_kinds
-    spelt = kinds[:, LETTERS].sum(axis=1) == kinds[:, :CAPITALS].sum(axis=1)
-    common, known = spelt & (kinds[:, CAPITALS] == 0), norms.words.find(tokens.type_keys) != ABSENT
-    count, familiar = _known_share(analysis, common, known)
-    doubtful = (familiar < UNFAMILIAR) & (count >= 3)
-    if norms.reliable and not doubtful.any():
-        return doubtful
-    knows = dictionary_of(analysis.settings.target_language)
-    if knows is None:
-        doubtful &= count >= 5
-    elif norms.reliable:
-        for word in np.unique(tokens.take(np.flatnonzero(doubtful)).ids).tolist():
-            known[word] |= knows(tokens.types[word])
-        # A dictionary knows many short foreign words, and misses few native ones.
-        doubtful &= _known_share(analysis, common, known)[1] < np.where(count >= 6, 0.6, UNFAMILIAR)
-    else:
-        # On a few lines the majority's words prove nothing, so the dictionary alone decides.
-        count, familiar = _known_share(analysis, spelt, np.array([knows(word) for word in tokens.types], bool))
-        doubtful = (familiar < FAMILIAR) & (count * (1 - familiar) > 1.5)
-    native = peers & (count >= 2) & (familiar >= FAMILIAR)
-    return doubtful & analysis.corpus.greatest(native) & (analysis.nearest(native) < 0.35)
-
-
-FOREIGN_SCRIPT = Guard(Fault.LANGUAGE, _in_another_script)
-FOREIGN_WORDS = Guard(Fault.LANGUAGE, _of_unknown_words)
+FOREIGN_SCRIPT = Guard(Fault.LANGUAGE, in_another_script)
+FOREIGN_WORDS = Guard(Fault.LANGUAGE, _in_another_language)

@@ -8,6 +8,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from sysselect.features.exceptions import InputError
+from sysselect.features.text.tags import script_of
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
@@ -34,6 +35,8 @@ _KIN = (
 """Languages that share so many sentences that a line in one of them cannot be held against another."""
 # These are the model's own codes for languages whose standard tags differ.
 _CODES = {"fil": "tl", "nb": "no", "ki": "kik", "gn": "gug", "ff": "fuv", "kok": "gom"}
+# The model has learnt these languages in two scripts, and the others in their usual one only.
+_TWO_SCRIPTS = dict.fromkeys(("bs", "sr", "uz"), ("Cyrl", "Latn"))
 _NO_LANGUAGE = "zxx"
 _LOADING = Lock()
 
@@ -41,6 +44,12 @@ _LOADING = Lock()
 def kin_of(language: str) -> set[str]:
     """Give a language together with those that cannot be told from it."""
     return next((kin for kin in _KIN if language in kin), {language})
+
+
+def learnt_scripts(language: str) -> tuple[str, ...]:
+    """List the scripts in which the model could know a language. It would take romanised Hindi for something else."""
+    usual = script_of(language)
+    return _TWO_SCRIPTS.get(language, (usual,) if usual else ())
 
 
 @cache

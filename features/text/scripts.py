@@ -112,6 +112,8 @@ def _has_as_common(encoding: str, character: str) -> bool:
 @cache
 def _chinese_form(character: str) -> str | None:
     """Name the one form of Chinese that uses a character, by the national character sets, or else give None."""
+    if not _HAN.match(character):
+        return None
     traditional = _has_as_common("big5", character) or character in _HONG_KONG_FORMS
     simplified = _has("gb2312", character)
     if simplified == traditional:
@@ -119,12 +121,21 @@ def _chinese_form(character: str) -> str | None:
     return SIMPLIFIED if simplified else TRADITIONAL
 
 
-def chinese_form_of(characters: Iterable[str]) -> str | None:
-    """Tell whether more of the characters are Simplified or Traditional Chinese; give None where it is even."""
-    forms = Counter(map(_chinese_form, _HAN.findall("".join(characters))))
+def _chinese_form_of(text: str) -> str | None:
+    """Tell whether more of a text's characters are Simplified or Traditional; give None where it is even."""
+    forms = Counter(map(_chinese_form, text))
     if forms[SIMPLIFIED] == forms[TRADITIONAL]:
         return None
     return max(CHINESE, key=forms.__getitem__)
+
+
+def in_other_chinese(points: Symbols, script: str) -> BoolArray:
+    """Mark the texts, given as code points, that have more of the other form of Chinese than of the named one."""
+    leanings = np.zeros(CODE_POINTS, np.int8)
+    for point in np.unique(points.ids).tolist():
+        if form := _chinese_form(chr(point)):
+            leanings[point] = 1 if form == script else -1
+    return row_sums(leanings[points.ids], points.offsets) < 0
 
 
 def is_chinese_only(character: str) -> bool:
@@ -140,7 +151,7 @@ def is_rare_in_japanese(character: str) -> bool:
 def _script_among(text: str, scripts: tuple[str, ...]) -> str | None:
     """Name the one of a language's scripts that most of a text is in, if any."""
     if scripts == CHINESE:
-        return chinese_form_of(text)
+        return _chinese_form_of(text)
     return next((script for script in scripts if 2 * letters_in(text, script) > len(text)), None)
 
 

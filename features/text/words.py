@@ -16,7 +16,7 @@ CACHED_TEXTS = 256
 _WORD = regex.compile(
     r"""
       [\p{Han}\p{Hiragana}\p{Katakana}]
-    | \p{Latin}[\p{Latin}\p{M}]*(?:['’]\p{Latin}+)*
+    | \p{Latin}[\p{Latin}\p{M}]*(?:['’-]\p{Latin}+)*
     | \p{L}[[\p{L}\p{M}]--[\p{Latin}\p{Han}\p{Hiragana}\p{Katakana}]]*
     """,
     regex.VERBOSE | regex.VERSION1,

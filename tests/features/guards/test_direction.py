@@ -79,6 +79,13 @@ def test_code_that_is_carried_over_is_no_evidence(check):
     check({"a": code, "b": [line.upper() for line in code]}, code, "de-fr")
 
 
+def test_a_language_in_an_unusual_script_passes(check, half):
+    source = half("dev").source
+    hindi = "yeh file abhi kholi nahin ja sakti kyunki aapka khata band hai aur hum baad mein koshish karenge"
+    texts = [" ".join((hindi.split() * 3)[line % 5 :][: len(text.split())]) for line, text in enumerate(source)]
+    check({"a": texts}, source, "en-hi-Latn")
+
+
 def test_a_run_without_guards_is_not_checked(pool_of):
     check_direction(pool_of(GERMAN_LABELS, source=LABELS, language="de-en", guards=False).analysis)
 

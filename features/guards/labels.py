@@ -1,0 +1,99 @@
+"""Telling a label that wants translating, such as "Cancel", from a name, an acronym or a term to keep."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import lru_cache
+
+from sysselect.features.settings import Settings
+from sysselect.features.text.label_words import BRANDS, FUNCTION_WORDS, INTERFACE_WORDS, PRODUCTS
+from sysselect.features.text.lemmas import dictionary_of, has_lemmas, word_forms
+from sysselect.features.text.scripts import letters_in, scripts_of
+from sysselect.features.text.words import words_of
+
+# A word in capitals that is shorter than this may be an acronym, though a dictionary has it.
+MIN_SHOUTED_LETTERS = 5
+
+
+class Need(Enum):
+    """How far a label needs translating."""
+
+    NONE = auto()
+    """It is a name, an acronym or a term to keep."""
+    OPTIONAL = auto()
+    """Translators may keep it or translate it."""
+    CLEAR = auto()
+    """It consists of common words that the target language lacks."""
+
+
+def is_product(words: Sequence[str]) -> bool:
+    """Tell whether the words of a label are a well-known product's name, or have a brand among them."""
+    lowered = [word.lower() for word in words]
+    return " ".join(lowered) in PRODUCTS or not BRANDS.isdisjoint(lowered)
+
+
+@lru_cache(maxsize=4)
+def _kept_terms(glossary: tuple[tuple[str, str], ...]) -> re.Pattern[str] | None:
+    """Compile a pattern for the terms that a glossary keeps as they are, the longest first."""
+    kept = sorted({source for source, target in glossary if source.casefold() == target.casefold()}, key=len)
+    terms = "|".join(map(re.escape, reversed(kept)))
+    return re.compile(rf"(?<![a-z])(?:{terms})(?![a-z])", re.IGNORECASE) if kept else None
+
+
+def without_kept_terms(text: str, settings: Settings) -> str:
+    """Take out of a text the terms that the settings' glossary keeps unchanged."""
+    pattern = _kept_terms(settings.glossary)
+    return pattern.sub(" ", text) if pattern else text
+
+
+def need_of(label: str, settings: Settings) -> Need:
+    """Judge how far a label needs translating between the settings' languages."""
+    # Most labels of an unnamed language are English, and the others are simply not found in its dictionary.
+    language = settings.source_language or "en"
+    words = _plain_words(label)
+    lowered = [word.lower() for word in words]
+    if not words:
+        return Need.NONE
+    if language == "en" and lowered[0] in INTERFACE_WORDS:
+        return Need.CLEAR
+    if is_product(words):
+        return Need.NONE
+    scripts = scripts_of(settings.target_tag or settings.target_language)
+    in_another_script = bool(scripts) and not any(letters_in(words[0], script) for script in scripts)
+    if in_another_script and not letters_in(words[0], "Latn"):
+        return Need.CLEAR
+    if not has_lemmas(language):
+        return Need.OPTIONAL
+    if not _are_common(words, language):
+        return Need.OPTIONAL if in_another_script else Need.NONE
+    if in_another_script or (language == "en" and not FUNCTION_WORDS.isdisjoint(lowered)):
+        return Need.CLEAR
+    return Need.OPTIONAL if _may_be_native(words, settings.target_language) else Need.CLEAR
+
+
+def _plain_words(label: str) -> list[str]:
+    """List a label's words without single letters, acronyms such as "PDF" and coinages such as "GitHub"."""
+
+    def is_plain(word: str) -> bool:
+        if word.isupper():
+            return len(word) >= MIN_SHOUTED_LETTERS or word.lower() in INTERFACE_WORDS | FUNCTION_WORDS
+        return word[1:] == word[1:].lower() and word != "Ok" and len(word.encode(errors="replace")) > 1
+
+    return [part for word in words_of(label) for part in word.split("-") if is_plain(part)]
+
+
+def _are_common(words: Sequence[str], language: str) -> bool:
+    """Tell whether words are all in a language's dictionary, and not all there as names."""
+    forms = word_forms(language)
+    lemmas = [forms.get(word.capitalize()) for word in words]
+    # German gives all its nouns a capital, so there it is no sign of a name.
+    are_names = language not in ("de", "lb") and all(lemma and lemma.istitle() for lemma in lemmas)
+    return not are_names and all(lemma or word.lower() in forms for word, lemma in zip(words, lemmas, strict=True))
+
+
+def _may_be_native(words: Sequence[str], language: str | None) -> bool:
+    """Tell whether the target language has the words too. One word may be in any language that is not named."""
+    if language is None:
+        return len(words) == 1
+    knows = dictionary_of(language)
+    return knows is not None and all(knows(word.capitalize()) for word in words)

@@ -1,0 +1,29 @@
+"""Facts about English interface labels, which tell "Open Settings" from a name such as "Apple Pay"."""
+
+_INTERFACE_WORDS = """
+    add allow apply back browse buy cancel change choose clear close confirm continue copy create cut decline delete
+    disable discard done edit enable enter exit find finish go help hide insert install learn move next open paste
+    previous print quit read redo refresh remove rename reply retry save search select send settings share show sign
+    skip submit try undo view welcome yes
+"""
+_FUNCTION_WORDS = "about all and for from here more my not now of our out to up us with you your"
+_BRANDS = """
+    adobe alexa amazon android bing bluetooth chrome cisco dell dropbox facebook firefox gmail google instagram intel
+    linux microsoft netflix nike nintendo photoshop reddit samsung skype sony spotify tesla twitter uber ubuntu xbox
+    yahoo
+"""
+_PRODUCTS = """
+    acrobat, app store, apple, apple arcade, apple books, apple card, apple maps, apple music, apple news, apple pay,
+    apple pencil, apple store, apple wallet, apple watch, creative cloud, discord, excel, galaxy, java, kindle, mac,
+    oracle, outlook, play store, prime video, python, safari, slack, steam, stripe, teams, telegram, visa,
+    visual studio, windows, windows defender, windows hello, windows server, windows update, word, zoom
+"""
+
+INTERFACE_WORDS = frozenset(_INTERFACE_WORDS.split())
+"""A label that starts with one of these wants translating, though other languages' dictionaries have some as loans."""
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+"""So does a label of common words that has one of these."""
+BRANDS = frozenset(_BRANDS.split())
+"""A label with one of these is taken for a product's name, whatever its other words."""
+PRODUCTS = frozenset(name.strip() for name in _PRODUCTS.split(","))
+"""These names consist of common words, so they count only as a whole label: "Apple Pie" is no product."""
