@@ -45,6 +45,10 @@ def resample(statistics: FloatArray, objective: Objective, seed: int, count: int
 
 
 def p_value(difference: float, resampled_differences: FloatArray) -> float:
-    """Give how often the `resampled_differences`, centred on zero, are as large as the observed `difference`."""
+    """Give how often the `resampled_differences`, centred on zero, are as large as the observed `difference`.
+
+    The test is two-sided, like sacrebleu's `--paired-ar`. Its `--paired-bs` counts only the tail on the side of
+    the observed difference, so it gives about half of this, and finds twice as many differences that are not there.
+    """
     centred = np.abs(resampled_differences - resampled_differences.mean())
     return (int((centred >= abs(difference)).sum()) + 1) / (len(centred) + 1)
