@@ -12,8 +12,8 @@ import numpy as np
 from sysselect.mert.kernels import FloatArray, IntArray, kernel, u64
 from sysselect.mert.objectives import utility
 
-# A narrower interval, relative to its distance from the start, may lie between corners that differ by rounding alone.
-MIN_INTERVAL = 1e-7
+# A step must be this far from a corner, relative to its length, or rounding could decide on which side it lies.
+MIN_MARGIN = 5e-8
 # The first and last intervals have no middle, so they are judged this far beyond the outermost corners.
 OPEN_END = 0.1
 # The buckets of one pass fit in the CPU's first cache, and three passes leave little for insertion to do.
@@ -115,13 +115,19 @@ def _in_order(corners: FloatArray) -> IntArray:
 
 
 @kernel
+def _snapped(step: float, grain: float) -> float:
+    return np.rint(step / grain) * grain if grain else step
+
+
+@kernel
 def line_search(
-    intercepts: FloatArray, slopes: FloatArray, candidates: Candidates, pull: float, home: float
+    intercepts: FloatArray, slopes: FloatArray, candidates: Candidates, pull: float, home: float, grain: float
 ) -> tuple[float, float]:
     """Give the best step along a line, and its value: the utility less `pull * (step - home) ** 2`.
 
     The `candidates` score `intercepts + step * slopes`. Each interval is judged at its middle, and among
-    equals the one nearest to the start wins.
+    equals the one nearest to the start wins. Unless `grain` is zero, the middle is rounded to a multiple of
+    it, and an interval that holds no multiple is passed over.
     """
     statistics = candidates.statistics
     leftmost, corners, before, after = _envelopes(intercepts, slopes, candidates.offsets)
@@ -130,7 +136,8 @@ def line_search(
         for column in range(len(totals)):
             totals[column] += statistics[candidate, column]
     if len(corners) == 0:
-        return home, utility(candidates.kind, totals)
+        step = _snapped(home, grain)
+        return step, utility(candidates.kind, totals) - pull * (step - home) ** 2
 
     order = _in_order(corners)
     best_step = 0.0
@@ -138,8 +145,8 @@ def line_search(
     left = corners[order[0]] - 2 * OPEN_END
     for place in range(len(corners) + 1):
         right = corners[order[place]] if place < len(corners) else left + 2 * OPEN_END
-        if right - left > MIN_INTERVAL * (1 + abs(left)):
-            step = (left + right) / 2
+        step = _snapped((left + right) / 2, grain)
+        if min(step - left, right - step) > MIN_MARGIN * (1 + abs(left)):
             value = utility(candidates.kind, totals) - pull * (step - home) ** 2
             if value > best or (value == best and abs(step) < abs(best_step)):
                 best_step = step

@@ -1,13 +1,13 @@
 """Corpus scores from summed sufficient statistics, on sacrebleu's scale and in its layout."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sysselect.mert.kernels import FloatArray, kernel
 
 # The kinds of objective. They are plain numbers so that kernels can take them.
-BLEU, CHRF, ERROR_RATE = range(3)
+BLEU, CHRF, ERROR_RATE, SMOOTH_BLEU = range(4)
 
 # BLEU's statistics are two lengths, the matching n-grams of each order, and all n-grams of each order.
 BLEU_ORDERS = 4
@@ -25,12 +25,15 @@ CHRF_BETA = 2
 # An error rate's statistics.
 EDITS, REFERENCE_WORDS = range(2)
 
-# The step of a finite difference, as a share of the statistic. It is wide enough to round off BLEU's brevity kink.
-GRADIENT_STEP = 0.005
+# The best weights often make the output just as long as the references, where the brevity penalty has a kink that
+# stalls a gradient search. Smooth BLEU rounds it off over a few times this share of the length.
+BREVITY_ROUNDING = 0.0025
+# The step of a finite difference, as a share of the statistic: far above rounding, and far below BREVITY_ROUNDING.
+GRADIENT_STEP = 1e-6
 
 
 @kernel
-def _bleu(totals: FloatArray) -> float:
+def _bleu(totals: FloatArray, smooth: bool) -> float:
     """Compute BLEU with sacrebleu's default smoothing, which halves the credit for each order with no match."""
     if totals[FIRST_MATCHES] <= 0 or totals[FIRST_TOTAL + BLEU_ORDERS - 1] <= 0:
         return 0.0
@@ -44,9 +47,10 @@ def _bleu(totals: FloatArray) -> float:
             matches = smoothing
         matched *= matches
         counted *= totals[FIRST_TOTAL + order]
-    brevity = 1.0
-    if totals[HYPOTHESIS_LENGTH] < totals[REFERENCE_LENGTH]:
-        brevity = np.exp(1 - totals[REFERENCE_LENGTH] / totals[HYPOTHESIS_LENGTH])
+    shortfall = totals[REFERENCE_LENGTH] / totals[HYPOTHESIS_LENGTH] - 1
+    if smooth:
+        shortfall = BREVITY_ROUNDING * np.logaddexp(0.0, shortfall / BREVITY_ROUNDING)
+    brevity = np.exp(-shortfall) if shortfall > 0 else 1.0
     # Two square roots are faster than a fourth root.
     return 100 * brevity * np.sqrt(np.sqrt(matched / counted))
 
@@ -80,8 +84,8 @@ def _error_rate(totals: FloatArray) -> float:
 @kernel
 def utility(kind: int, totals: FloatArray) -> float:
     """Give the corpus score of this `kind` for the summed statistics `totals`, negated where lower is better."""
-    if kind == BLEU:
-        return _bleu(totals)
+    if kind in (BLEU, SMOOTH_BLEU):
+        return _bleu(totals, kind == SMOOTH_BLEU)
     if kind == CHRF:
         return _chrf(totals)
     return -_error_rate(totals)
@@ -105,6 +109,11 @@ class Objective:
         """The sign is 1 where a higher score is better, and -1 otherwise."""
         return -1 if self.kind == ERROR_RATE else 1
 
+    @property
+    def smooth(self) -> "Objective":
+        """The objective with any kink rounded off."""
+        return replace(self, kind=SMOOTH_BLEU) if self.kind == BLEU else self
+
     def utilities(self, totals: FloatArray) -> FloatArray:
         """Give the utility of each set of summed statistics along the last axis of `totals`."""
         rows = np.ascontiguousarray(totals, np.float64).reshape(-1, totals.shape[-1])
@@ -122,10 +131,11 @@ class Objective:
         return float(self.scores(statistics.sum(axis=0)))
 
     def gradient(self, totals: FloatArray) -> FloatArray:
-        """Give the utility's slope in each of the summed statistics `totals`, by central differences."""
+        """Give the smooth utility's slope in each of the summed statistics `totals`, by central differences."""
         steps = GRADIENT_STEP * np.maximum(totals, 1)
         moves = np.diag(steps)
-        return (self.utilities(totals + moves) - self.utilities(totals - moves)) / (2 * steps)
+        smooth = self.smooth
+        return (smooth.utilities(totals + moves) - smooth.utilities(totals - moves)) / (2 * steps)
 
 
 OBJECTIVES = {"bleu": Objective("BLEU", BLEU), "chrf": Objective("chrF", CHRF), "ter": Objective("TER", ERROR_RATE)}

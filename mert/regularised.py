@@ -17,6 +17,9 @@ from sysselect.mert.smooth import maximise_expected
 STIFFNESSES = (1.0, 0.15, 0.02, 0.003)
 # Each climb fits some noise of its own, and their mean has less of it.
 CLIMBS = 2
+# The climbs' steps are multiples of this share of the weights' length. A step to the exact middle of an interval
+# would pass on the rounding errors of its corners, enlarged, and after dozens of steps two CPUs would part ways.
+GRAIN = 2**-7
 # The utility is a mean over segments, so the same prior weighs more on a dev set that is smaller than this.
 USUAL_SEGMENTS = 500
 
@@ -82,6 +85,6 @@ def regularised_mert(problem: Problem, start: FloatArray, stiffness: float, seed
     smooth = maximise_expected([problem], start, stiffness)
     # The climbs scale their start to unit length, so the penalty must grow to match.
     pull = stiffness * float(np.sum((smooth * problem.spreads) ** 2)) or stiffness
-    optima = climbs(problem, smooth, CLIMBS - 1, seed, pull)
+    optima = climbs(problem, smooth, CLIMBS - 1, seed, pull, GRAIN)
     weights = np.mean([optimum.weights for optimum in optima], axis=0)
     return Optimum(weights, (problem.utility(problem.features @ start), *optima[0].curve))

@@ -38,6 +38,8 @@ class Landscape(NamedTuple):
     candidates: Candidates
     pull: float
     anchor: FloatArray
+    grain: float
+    """Every step is a multiple of this, unless it is zero."""
 
 
 @kernel
@@ -54,7 +56,7 @@ def _project(columns: FloatArray, weights: FloatArray, scores: FloatArray) -> No
 @kernel
 def _sweep(landscape: Landscape, directions: FloatArray, weights: FloatArray, value: float) -> float:
     """Move the weights to the best point along each unit direction in turn, and give their new value."""
-    columns, candidates, pull, anchor = landscape
+    columns, candidates, pull, anchor, grain = landscape
     scores = np.empty(columns.shape[1])
     slopes = np.empty(columns.shape[1])
     _project(columns, weights, scores)
@@ -66,7 +68,7 @@ def _sweep(landscape: Landscape, directions: FloatArray, weights: FloatArray, va
         for feature in range(len(weights)):
             home += (anchor[feature] - weights[feature]) * direction[feature]
             squared_distance += (anchor[feature] - weights[feature]) ** 2
-        step, reached = line_search(scores, slopes, candidates, pull, home)
+        step, reached = line_search(scores, slopes, candidates, pull, home, grain)
         reached -= pull * (squared_distance - home**2)
         if reached > value + MIN_GAIN:
             value = reached
@@ -99,12 +101,15 @@ def _climb(problem: Problem, landscape: Landscape, start: FloatArray, random: np
     return Optimum(weights, tuple(curve))
 
 
-def climbs(problem: Problem, start: FloatArray, restarts: int, seed: int, pull: float = 0.0) -> list[Optimum]:
+def climbs(
+    problem: Problem, start: FloatArray, restarts: int, seed: int, pull: float = 0.0, grain: float = 0.0
+) -> list[Optimum]:
     """Climb on `problem` from the weights `start`, and from `restarts` random points drawn from `seed`, on all cores.
 
     Features are scaled to unit spread inside, and the start to unit length. With a `pull`, weights pay that
-    much utility for each unit of squared distance from the start, and every climb begins there. The weights
-    come back on the features' own scale; a constant feature keeps the weight that it started with.
+    much utility for each unit of squared distance from the start, and every climb begins there. With a `grain`,
+    every step is a multiple of it. The weights come back on the features' own scale; a constant feature keeps
+    the weight that it started with.
     """
     varying = problem.spreads > 0
     spreads = problem.spreads[varying]
@@ -112,7 +117,7 @@ def climbs(problem: Problem, start: FloatArray, restarts: int, seed: int, pull: 
     length = float(np.linalg.norm(start[varying] * spreads)) or 1.0
     anchor = start[varying] * spreads / length
     candidates = Candidates(problem.statistics, problem.offsets, problem.objective.kind)
-    landscape = Landscape(columns, candidates, float(pull), anchor)
+    landscape = Landscape(columns, candidates, float(pull), anchor, float(grain))
 
     def climb(restart: int) -> Optimum:
         random = np.random.default_rng([seed, restart])

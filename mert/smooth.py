@@ -7,18 +7,19 @@ import numpy as np
 from sysselect.mert.kernels import FloatArray
 from sysselect.mert.problem import Problem
 
-# These bound the time of a search, which the climbs after it will refine.
-MAX_ITERATIONS = 60
-MIN_RELATIVE_GAIN = 1e-6
+# The search runs to the optimum, which is the same on every CPU; a point on the way there need not be.
+MIN_RELATIVE_GAIN = 1e-10
+# This only bounds the time of a search.
+MAX_ITERATIONS = 200
 
 
 def expected_utility(problem: Problem, weights: FloatArray) -> tuple[float, FloatArray]:
-    """Give the utility of the statistics that `problem` can expect under `weights`, and its gradient in them."""
+    """Give the smooth utility of the statistics that `problem` can expect under `weights`, and its gradient."""
     shares = problem.shares(problem.features @ weights)
     totals = shares @ problem.statistics
     gains = problem.statistics @ problem.objective.gradient(totals)
     advantages = problem.centred(gains[:, None], shares)[:, 0]
-    return float(problem.objective.utilities(totals)), (shares * advantages) @ problem.features
+    return float(problem.objective.smooth.utilities(totals)), (shares * advantages) @ problem.features
 
 
 def maximise_expected(problems: Sequence[Problem], start: FloatArray, stiffness: FloatArray | float) -> FloatArray:

@@ -17,3 +17,21 @@ def edit_problem():
         return Problem(features, statistics, np.arange(0, len(edits) + 1, 3), OBJECTIVES["ter"])
 
     return build
+
+
+@pytest.fixture(scope="session")
+def brevity_problem():
+    """Four candidates a segment. Short ones are more precise, so BLEU is best at the kink of the brevity penalty."""
+
+    def build(segments, seed):
+        random = np.random.default_rng(seed)
+        lengths = random.integers(11, 18, (4 * segments, 1))
+        totals = lengths - np.arange(4)
+        quality = random.uniform(0.7, 0.9, lengths.shape) - 0.02 * (lengths - 14)
+        matches = random.binomial(totals, quality ** np.arange(1, 5))
+        statistics = np.hstack([lengths, np.full_like(lengths, 14), matches, totals]).astype(float)
+        features = np.hstack([quality, lengths, random.normal(size=(len(lengths), 10))])
+        features += random.normal(0, 0.03, features.shape)
+        return Problem(features, statistics, np.arange(0, len(lengths) + 1, 4), OBJECTIVES["bleu"])
+
+    return build

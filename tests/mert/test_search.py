@@ -39,7 +39,7 @@ def test_line_search_finds_the_brute_force_optimum(seed, metric):
     steps = [crossings[0] - 1, *(crossings[1:] + crossings[:-1]) / 2, crossings[-1] + 1]
     best = max(problem.utility(intercepts + step * slopes) for step in steps)
     candidates = Candidates(problem.statistics, problem.offsets, problem.objective.kind)
-    step, value = line_search(intercepts, slopes, candidates, 0.0, 0.0)
+    step, value = line_search(intercepts, slopes, candidates, 0.0, 0.0, 0.0)
     assert value == pytest.approx(best)
     assert problem.utility(intercepts + step * slopes) == pytest.approx(best)
 
@@ -68,3 +68,14 @@ def test_a_strong_pull_keeps_the_weights_at_the_start():
     problem, start = random_problem(4, "bleu", segments=60), np.array([1.0, 0.5, -0.2])
     loose, tight = (climbs(problem, start, 0, 0, pull)[0].weights for pull in (0.01, 1e6))
     assert np.abs(tight - start).max() < 0.01 < np.abs(loose - start).max()
+
+
+@pytest.mark.parametrize("seed", range(0, 20, 2))
+def test_a_line_search_with_a_grain_finds_the_best_multiple_of_it(seed):
+    problem = random_problem(seed, "bleu", segments=40)
+    intercepts, slopes = (problem.features[:, column].copy() for column in (0, 1))
+    candidates = Candidates(problem.statistics, problem.offsets, problem.objective.kind)
+    step, value = line_search(intercepts, slopes, candidates, 0.0, 0.0, 0.125)
+    assert step % 0.125 == 0
+    assert problem.utility(intercepts + step * slopes) == pytest.approx(value)
+    assert value >= max(problem.utility(intercepts + each * slopes) for each in np.arange(-20, 20, 0.125)) - 1e-9
