@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import PurePath
 from typing import BinaryIO
@@ -48,6 +49,8 @@ def read_choices_table(table: DelimitedFile) -> Dataset:
     """Read the column `text` as one system, which is named after the file."""
     systems = (PurePath(table.file.name).name.partition(".")[0],)
     keys = [column_key(name) for name in table.header]
+    # Its quotation marks are known to be quoting, which in other TSV files has to be guessed.
+    table = replace(table, quoted=True)
 
     def segments() -> Iterator[Segment]:
         number = 0

@@ -37,6 +37,7 @@ class ColumnSample:
     """The first filled cells of some columns, with the rows that they stand in."""
 
     def __init__(self, table: DelimitedFile, source: int | None, columns: Sequence[int]) -> None:
+        self._header = table.header
         self._source = source
         self._columns = columns
         self._rows: list[tuple[str, ...]] = []
@@ -111,8 +112,8 @@ class ColumnSample:
         return source is not None and median(row[column] == row[source] for row in self._rows_of(column)) > 0
 
     def _best_likeness(self, column: int, others: Sequence[int]) -> float:
-        # The fullest columns come first; their text, and not their place, settles a tie.
-        peers = sorted(set(others) - {column}, key=lambda index: (-len(self._filled[index]), self._rows[0][index]))
+        # The fullest columns come first; their names, and not their places, settle a tie.
+        peers = sorted(set(others) - {column}, key=lambda index: (-len(self._filled[index]), self._header[index]))
         return max((self._likeness(column, peer) for peer in peers[:MAX_PEERS]), default=0.0)
 
     def _likeness(self, column: int, peer: int) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from sysselect.dataset import MAX_CANDIDATES, MAX_CHARACTERS, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import parse_languages
+from sysselect.formats.lost_sources import refusing_lost_sources
 from sysselect.formats.side_by_side import describe_lengths
 from sysselect.formats.text import too_long
 
@@ -50,7 +51,7 @@ def dataset_from_lists(
                 None if documents is None else row[-1],
             )
 
-    return Dataset(segments, names, *parse_languages(language))
+    return refusing_lost_sources(Dataset(segments, names, *parse_languages(language)))
 
 
 def _is_list(value: object) -> bool:

@@ -11,6 +11,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import parse_languages
 from sysselect.formats.declared_languages import agreed_source, agreed_target
 from sysselect.formats.files import STANDARD_STREAM, InputFile, identity, is_descriptor
+from sysselect.formats.lost_sources import refusing_lost_sources
 from sysselect.formats.names import SystemPath, name_systems, some_of
 from sysselect.formats.registry import NBEST, TABLE, TEXT, Format, Layout, ReadRequest, readable_format_of
 from sysselect.formats.scores import with_scores
@@ -93,7 +94,7 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
         [opener.text(path, "-r") for path in inputs.references],
         None if inputs.documents is None else opener.text(inputs.documents, "-d"),
     )
-    dataset = join_text_files(base, base_name, text_files)
+    dataset = refusing_lost_sources(join_text_files(base, base_name, text_files))
     for feature, path in inputs.scores.items():
         dataset = with_scores(dataset, feature, read_segment_scores(path, inputs.encoding), path)
     paths = [*(file.name for file in opener.files.values()), *inputs.scores.values(), *inputs.other_files]

@@ -36,7 +36,7 @@ def parse(file: InputFile, root_name: str) -> Element:
     try:
         root = etree.fromstring(b"".join(file.blocks(BLOCK_BYTES)), parser)
     except etree.XMLSyntaxError as error:
-        raise file.error(error.lineno, f"this is not well-formed XML: {error.msg}") from error
+        raise file.error(error.lineno, f"this is not well-formed XML: {' '.join(error.msg.split())}") from error
     declarations = root.getroottree().docinfo.internalDTD
     entity = next(root.iter(etree.Entity), None)
     if entity is not None or (declarations is not None and declarations.entities()):

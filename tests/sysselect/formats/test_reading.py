@@ -123,3 +123,12 @@ def test_a_file_with_another_role_is_not_a_system(save, caplog, role, link):
     assert open_dataset(InputPaths([save("a.txt", "1\n2\n"), "other.txt"], **{role: value})).systems == ("a",)
     assert "NAME=other.txt" in caplog.text
     assert open_dataset(InputPaths(["a.txt", "own=other.txt"], **{role: value})).systems == ("a", "own")
+
+
+def test_a_source_that_has_lost_its_text_is_refused(save, read):
+    systems = save("a.txt", "1\n2\n3\n4\n"), save("b.txt", "1\n2\n3\n4\n")
+    with pytest.raises(InputError, match="in 3 of 4 segments, first in segment 2"):
+        read(*systems, source=save("s.txt", "s\n\n \n\n"))
+    with pytest.raises(InputError, match="source is blank"):
+        list(dataset_from_lists({"a": ["x"] * 3}, [""] * 3).segments())
+    assert len(read(*systems, source=save("s.txt", "s\n\nt\nu\n"))) == 4

@@ -73,10 +73,11 @@ def test_columns_take_the_models_spelling(save):
         ("source,ref,,a\ns,r,text,x\n", "column 3 holds text"),
         ("source,a\ns,x\nt,y,z\n", "line 3"),
         ("a,b\n", "no rows"),
+        ("source,a,b,Char limit\n", "no rows"),
         ("one\ncolumn\n", "two or more columns"),
         (f"a,b\n{'x' * 140_000},2\n", "line 2.*100,000"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_ambiguous_tables_are_refused_with_the_cause(save, read, content, cause):
     with pytest.raises(InputError, match=cause):
@@ -136,9 +137,9 @@ def test_csv_output_tells_excel_its_encoding_and_reads_back(cases, read, tmp_pat
     assert [(each.source, each.texts) for each in read(str(path))] == [("x", ["- Ja bitte."])]
 
 
-@given(texts=st.lists(st.text("'=-+@ 1a,\"\t", max_size=5), min_size=1))
-def test_any_choice_reads_back_from_a_csv(tmp_path_factory, read, texts):
-    path = str(tmp_path_factory.getbasetemp() / "back.csv")
+@given(texts=st.lists(st.text("'=-+@ 1a,\"\t\n", max_size=5), min_size=1), suffix=st.sampled_from(["csv", "tsv"]))
+def test_any_choice_reads_back_from_a_table(tmp_path_factory, read, texts, suffix):
+    path = str(tmp_path_factory.getbasetemp() / f"back.{suffix}")
     dataset = dataset_from_lists({"a": texts})
     write_choices(path, dataset, (Choice(each, each.texts[0], "a") for each in dataset.segments()))
     assert [each.texts[0] for each in read(path)] == texts

@@ -36,7 +36,7 @@ def test_languages_come_from_the_file_and_the_option_must_agree(save):
     dataset = open_dataset(InputPaths([save("all.xml", wmt(A))]))
     assert (dataset.source_language, dataset.target_language) == ("en", "pt-BR")
     assert open_dataset(InputPaths(["all.xml"], language="en-GB-pt")).target_language == "pt-BR"
-    for language in ("gl", "pt-PT", "pt-en", "es-pt"):
+    for language in ("gl", "pt_PT", "pt-en", "es-pt"):
         with pytest.raises(InputError, match=r"-l gives the .* but it is .* in all\.xml"):
             open_dataset(InputPaths(["all.xml"], language=language))
 
