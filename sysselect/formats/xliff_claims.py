@@ -1,6 +1,6 @@
 """Which files' versions of a segment may win. A text that a person has claimed keeps the engines' texts out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 
@@ -36,6 +36,14 @@ def contest_of(key: str, versions: Versions) -> Contest:
     if strongest and not claimed:
         return Contest(rivals, protected=True)
     return Contest(_most_complete(rivals), protected=bool(claimed))
+
+
+def best_closed_version(versions: Sequence[XliffSegment]) -> XliffSegment:
+    """Give the version to keep of a segment that no file lets be translated: one with a text, signed off if any is.
+
+    The first wins a tie.
+    """
+    return max(versions, key=lambda each: (bool(each.text.strip()), claim_of(replace(each, translatable=True))))
 
 
 def _claimed_sentences(versions: Versions, above: Claim) -> dict[str, tuple[Claim, XliffSegment]]:

@@ -11,6 +11,7 @@ from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.formats.registry import Writer
 from sysselect.formats.xliff import XliffTemplate
+from sysselect.formats.xliff_claims import best_closed_version
 from sysselect.formats.xliff_file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentences
 from sysselect.formats.xliff_grafting import graft_missing_units
 from sysselect.formats.xliff_inline import compact
@@ -52,6 +53,7 @@ def writer(path: str, dataset: Dataset) -> Writer:
             picks_by_unit[output.segments[pick.key].unit].append(_respecting_claims(template, pick))
         for unit, picks in picks_by_unit.items():
             _write_unit(template, output, unit, picks)
+        _keep_closed_texts(template, output)
         _declare_target_language(output, dataset.target_language, path)
         _drop_undefined_phases(output)
         etree.strip_attributes(output.root, _OLD_ENGINE_ATTRIBUTE)
@@ -155,6 +157,17 @@ def _copy_claimed(segment: XliffSegment, origin: XliffSegment) -> None:
     take_segmentation(segment, origin)
     take_notes(segment.unit, origin.unit)
     take_status(segment, origin)
+
+
+def _keep_closed_texts(template: XliffTemplate, output: XliffFile) -> None:
+    """Bring over a person's text for a unit that every file closes, where the first file lacks it."""
+    for key, segment in output.segments.items():
+        if key not in template.contests:
+            others = [each.segments[key] for each in template.files.values() if key in each.segments]
+            same_source = [each for each in others if compact(each.source) == compact(segment.source)]
+            best = best_closed_version([segment, *same_source])
+            if best is not segment:
+                _copy_claimed(segment, best)
 
 
 def _declare_target_language(output: XliffFile, language: str | None, path: str) -> None:

@@ -87,6 +87,14 @@ def test_every_kind_of_claim_is_kept_whatever_is_chosen(save, engines, claimed):
         assert canonical_unit(etree.parse("out.xlf")) == canonical_unit(etree.parse("p.xlf"))
 
 
+@pytest.mark.parametrize("other", [None, MACHINE])
+def test_a_unit_that_every_file_closes_keeps_the_persons_text(save, combined, other):
+    open_unit = unit("Ja").replace('id="1"', 'id="2"')
+    project = save("p.xlf", document(unit(HUMAN, 'translate="no"', 'state="final"'), open_unit))
+    for root in combined([save("a.xlf", document(unit(other, 'translate="no"'), open_unit)), project]):
+        assert canonical_unit(root) == canonical_unit(etree.parse(project))
+
+
 def test_other_formats_get_the_claimed_text_even_with_a_blank_source(save):
     project = save("p.xlf", document(unit(HUMAN, 'approved="yes"', source="")))
     sysselect.combine([save("a.xlf", document(unit(MACHINE, source=""))), project]).save("out.txt")
