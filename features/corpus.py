@@ -14,42 +14,42 @@ NO_SYSTEM = -1
 
 
 def plain_form(text: str) -> str:
-    """The text without the differences that no reader sees, which must not sway a choice."""
+    """Remove the differences that no reader sees, which must not sway a choice."""
     return normalize("NFC", text).replace("\xa0", " ").replace("\u202f", " ").strip()
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """Within a segment, candidates are sorted by their plain form, so no tie depends on the input's order."""
+    """Segments and their candidates, which are sorted by plain form so that no tie depends on the input's order."""
 
     texts: Sequence[str]
-    """[candidate], as they came."""
+    """Each candidate as it would be written."""
     plain: Sequence[str]
-    """[candidate], as the features see them."""
+    """Each candidate as the features see it."""
     offsets: IntArray
-    """[segment + 1]"""
+    """Where each segment's candidates start, and where the last one's end."""
     positions: IntArray
-    """[candidate]: where it stood among all candidates before they were sorted."""
+    """Where each candidate stood among all of them before they were sorted."""
     systems: IntArray
-    """[candidate]: an index into `names`, or NO_SYSTEM."""
+    """Each candidate's index into `names`, or NO_SYSTEM."""
     names: tuple[str, ...]
     sources: Sequence[str] | None
-    """[segment], in plain form."""
+    """Each segment's source, in plain form."""
     references: Sequence[Sequence[str]]
-    """[segment][reference], as they came."""
+    """Each segment's references, as they came."""
     documents: Sequence[str] | None
-    """[segment]"""
+    """The id of each segment's document."""
     blocks: IntArray
-    """Offsets [block + 1] of segments. A block is a document, or a bounded part of a long one."""
+    """Where each block's segments start, and the end. A block is a document, or a bounded part of a long one."""
     scores: Mapping[str, FloatArray]
-    """Outside features [candidate]; NaN where missing."""
+    """Outside features by name, with a value for each candidate that is NaN where it is missing."""
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     @cached_property
     def segment(self) -> IntArray:
-        """[candidate]"""
+        """The segment that each candidate belongs to."""
         return row_of(self.offsets)
 
     def candidates_of(self, segment: int) -> range:
@@ -57,35 +57,40 @@ class Corpus:
         return range(self.offsets[segment], self.offsets[segment + 1])
 
     def output_of(self, system: int) -> list[str | None]:
-        """[segment]: a system's plain text, or None where it is absent."""
+        """Give a system's plain text for each segment, or None where it is absent."""
         texts: list[str | None] = [None] * len(self)
         for candidate in np.flatnonzero(self.systems == system).tolist():
             texts[self.segment[candidate]] = self.plain[candidate]
         return texts
 
     def by_system(self, values: Mapping[str, float], default: float) -> FloatArray:
-        """[candidate]: the value that each candidate's system has."""
+        """Give each candidate the value of its system, or the default if that has none."""
         return np.array([*(values.get(name, default) for name in self.names), default])[self.systems]
 
     def mean(self, values: NDArray, weights: NDArray) -> FloatArray:
-        """[segment]: the weighted mean of the candidates' values."""
+        """Give each segment the weighted mean of its candidates' values."""
         return row_means(values, weights, self.offsets)
 
     def median(self, values: NDArray, counted: BoolArray, extra: FloatArray | None = None) -> FloatArray:
-        """[candidate]: the median of its segment's counted values and the segment's `extra` one; else 0."""
-        segments, values = self.segment[counted], values[counted]
+        """Give each candidate the median of its segment's counted values and the segment's `extra` one, or else 0."""
+        segments = self.segment[counted]
+        values = values[counted]
         if extra is not None:
-            segments, values = np.concatenate([segments, np.arange(len(self))]), np.concatenate([values, extra])
+            segments = np.concatenate([segments, np.arange(len(self))])
+            values = np.concatenate([values, extra])
         sizes = np.bincount(segments, minlength=len(self))
-        starts, ordered = sizes.cumsum() - sizes, np.concatenate([values[np.lexsort((values, segments))], [0]])
-        return ((ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2 * (sizes > 0))[self.segment]
+        starts = sizes.cumsum() - sizes
+        # The spare value at the end serves last segments that have none.
+        ordered = np.concatenate([values[np.lexsort((values, segments))], [0]])
+        medians = (ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2
+        return np.where(sizes > 0, medians, 0)[self.segment]
 
     def shares(self, weights: FloatArray) -> FloatArray:
-        """[candidate]: the weights, scaled to sum to one in each segment."""
+        """Scale the candidates' weights to sum to one in each segment."""
         return ratio(weights, row_sums(weights, self.offsets)[self.segment])
 
     def greatest(self, values: NDArray) -> NDArray:
-        """[candidate]: the greatest value in each candidate's segment."""
+        """Give each candidate the greatest value in its segment."""
         return np.maximum.reduceat(values, self.offsets[:-1])[self.segment]
 
     def least(self, values: NDArray) -> NDArray:

@@ -11,7 +11,7 @@ from sysselect.features.pool import Pool
 
 
 def _system_bleu(sample: Sample) -> Mapping[str, float]:
-    corpus = sample.pool.analysis.corpus
+    corpus = sample.pool.corpus
     if not corpus.names:
         return {}
     totals = group_sums(sample.pool.cross_statistics, corpus.systems, len(corpus.names))
@@ -20,7 +20,7 @@ def _system_bleu(sample: Sample) -> Mapping[str, float]:
 
 def _cross_bleu(pool: Pool, system_bleu: Mapping[str, float]) -> Columns:
     return {
-        "system": pool.analysis.corpus.by_system(system_bleu, min(system_bleu.values(), default=0.0)),
+        "system": pool.corpus.by_system(system_bleu, min(system_bleu.values(), default=0.0)),
         "sentence": smoothed_bleu(pool.cross_statistics),
     }
 

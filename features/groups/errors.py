@@ -8,17 +8,23 @@ from sysselect.features.metrics.hjerson import classify_errors
 from sysselect.features.pool import Pool
 from sysselect.features.text.lemmas import base_ids
 
+# Aligning takes quadratic time, so only so many tokens of a candidate are read.
 MAX_WORDS = 1024
 RATES = {"EXTer": "EXTer", "hINFer": "hypINFer", "hLEXer": "hypLEXer", "hRer": "hypRer", "MISer": "MISer", "WER": "Wer"}
+"""The paper's name for each rate, and Hjerson's."""
 
 
 def _score(pool: Pool, _: None) -> Columns:
     analysis = pool.analysis
-    tokens, pairs = analysis.candidates.tokens.head(MAX_WORDS), analysis.pairs
+    tokens = analysis.candidates.tokens.head(MAX_WORDS)
+    pairs = analysis.pairs
     bases = base_ids(tokens.types, analysis.settings.target_language)
     counts = classify_errors(tokens, bases, pairs, pair_distances(tokens, pairs), pool.pair_votes > 0).counts()
-    errors, lengths = np.array([counts[rate] for rate in RATES.values()]).transpose(1, 0, 2)
-    return dict(zip(RATES, np.minimum(errors / np.maximum(lengths, 1), 1), strict=True))
+    columns = Columns()
+    for feature, rate in RATES.items():
+        errors, lengths = counts[rate]
+        columns[feature] = np.minimum(errors / np.maximum(lengths, 1), 1)
+    return columns
 
 
 ERRORS = Group("errors", _score)

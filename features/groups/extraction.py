@@ -15,59 +15,60 @@ from sysselect.features.groups.folds import FOLDS
 from sysselect.features.pool import Pool
 
 States = Mapping[str, Any]
+"""The fitted state of each group that is in use, by the group's name."""
 
 
 def fit_states(sample: Sample, groups: Iterable[str]) -> dict[str, Any]:
+    """Fit the named groups to a sample, in their order. A group that has nothing to fit gets None."""
     states: dict[str, Any] = {}
-    for name in groups:
-        fit = GROUPS[name].fit
-        states[name] = fit(replace(sample, fitted={**sample.fitted, **states})) if fit else None
+    for group in map(GROUPS.__getitem__, groups):
+        known = {**sample.fitted, **states}
+        used = {other.name: known[other.name] for other in group.uses if other.name in known}
+        states[group.name] = group.fit(replace(sample, fitted=used)) if group.fit else None
     return states
 
 
 def extract(pool: Pool, states: States) -> Columns:
-    """The features of the groups in `states`, named `group.feature`."""
+    """Compute the features of the groups in `states`, under their full names."""
     return {
-        f"{group}.{name}": values
-        for group, state in states.items()
-        for name, values in GROUPS[group].score(pool, state).items()
+        GROUPS[name].qualified(feature): values
+        for name, state in states.items()
+        for feature, values in GROUPS[name].score(pool, state).items()
     }
-
-
-def group_of(feature: str) -> str:
-    return feature.partition(".")[0]
 
 
 class CrossFitting:
     """Feature tables of a dev set in which no value comes from a state that saw the segment's references."""
 
     def __init__(self, sample: Sample, groups: Sequence[str], nested: bool) -> None:
-        """With `nested`, also prepare the tables that hide a whole fold, for outer cross-validation."""
+        """Fit the named groups. With `nested`, also prepare the tables that hide a whole fold, to cross-validate."""
         self.sample = sample
-        supervised = [name for name in groups if GROUPS[name].supervised and sample.labelled.any()]
         self.states = fit_states(sample, groups)
-        """Fitted on everything."""
+        """The states that are fitted on everything."""
+        self._supervised = [name for name in groups if GROUPS[name].supervised and sample.labelled.any()]
         self._columns = extract(sample.pool, self.states)
         self.names = tuple(self._columns)
-        self.candidate_folds = sample.folds.folds[sample.pool.analysis.corpus.segment]
-
-        def without(folds: frozenset[int]) -> tuple[States, Columns]:
-            shown = sample.labelled & ~np.isin(sample.folds.folds, list(folds))
-            states = fit_states(replace(sample, labelled=shown), supervised)
-            return states, extract(sample.pool, states)
-
-        hidden = list({frozenset({a, b if nested else a}) for a in range(FOLDS) for b in range(FOLDS)})
+        self.candidate_folds = sample.folds.folds[sample.pool.corpus.segment]
+        hidden = list({frozenset({one, other if nested else one}) for one in range(FOLDS) for other in range(FOLDS)})
         with ThreadPoolExecutor(THREADS) as executor:
-            self._without = dict(zip(hidden, executor.map(without, hidden), strict=True))
+            self._without = dict(zip(hidden, executor.map(self._fit_without, hidden), strict=True))
+
+    def _fit_without(self, folds: frozenset[int]) -> tuple[States, Columns]:
+        shown = self.sample.labelled & ~np.isin(self.sample.folds.folds, list(folds))
+        states = fit_states(replace(self.sample, labelled=shown), self._supervised)
+        return states, extract(self.sample.pool, states)
 
     def states_without(self, fold: int) -> States:
-        return {**self.states, **self._without[frozenset({fold})][0]}
+        """Give the states that have seen none of a fold's references."""
+        states, _ = self._without[frozenset({fold})]
+        return {**self.states, **states}
 
     def table(self, hidden: int | None = None) -> FloatArray:
-        """[candidate, feature]. No value at all depends on the references of the `hidden` fold."""
+        """Give the values [candidate, feature], none of which depends on the references of the `hidden` fold."""
         table = np.column_stack(list(self._columns.values())).astype(float)
         for fold in range(FOLDS):
             rows = self.candidate_folds == fold
-            for name, values in self._without[frozenset({fold, fold if hidden is None else hidden})][1].items():
+            _, columns = self._without[frozenset({fold, fold if hidden is None else hidden})]
+            for name, values in columns.items():
                 table[rows, self.names.index(name)] = values[rows]
         return table

@@ -10,32 +10,41 @@ from sysselect.features.arrays.hashing import KeyTable
 from sysselect.features.text.tokens import text_keys
 
 FOLDS = 4
+# With fewer units than this, the folds would differ widely in size.
 MIN_UNITS = 2 * FOLDS
+# Without documents, so many neighbouring lines stand in for one.
 BLOCK_LINES = 20
 
 
 @dataclass(frozen=True)
 class Folds:
+    """The unit and the fold of each segment."""
+
     units: IntArray
-    """[segment]: its document, or its block of lines where documents are absent, huge or too few."""
+    """Its document, or its block of lines where documents are absent, huge or too few."""
     folds: IntArray
-    """[segment]"""
+
+
+def _units(analysis: Analysis) -> IntArray:
+    """Number each segment's unit. A repeated source line joins the unit of its first occurrence."""
+    lines = len(analysis.corpus)
+    units = np.arange(lines) // np.clip(lines // MIN_UNITS, 1, BLOCK_LINES)
+    documents = KeyTable(text_keys(analysis.corpus.documents or ()))
+    if len(documents) >= MIN_UNITS:
+        huge = np.bincount(documents.ids)[documents.ids] > lines / FOLDS
+        units = np.where(huge, len(documents) + units, documents.ids)
+    repeats = KeyTable(analysis.segment_keys)
+    return np.unique(units[repeats.firsts[repeats.ids]], return_inverse=True)[1]
 
 
 def assign_folds(analysis: Analysis) -> Folds:
-    """Deal whole units to the folds, largest first. A repeated source line joins its first occurrence."""
-    documents, lines = analysis.corpus.documents, len(analysis.corpus)
-    blocks = np.arange(lines) // np.clip(lines // MIN_UNITS, 1, BLOCK_LINES)
-    units = blocks
-    if documents is not None and len(table := KeyTable(text_keys(documents))) >= MIN_UNITS:
-        huge = np.bincount(table.ids)[table.ids] > lines / FOLDS
-        units = np.where(huge, len(table) + blocks, table.ids)
-    repeats = KeyTable(analysis.segment_keys)
-    units = np.unique(units[repeats.firsts[repeats.ids]], return_inverse=True)[1]
-
+    """Deal whole units to the folds, the largest first and each to the lightest fold."""
+    units = _units(analysis)
     sizes = np.bincount(units)
-    loads, folds = [0] * FOLDS, np.empty(len(sizes), np.int64)
+    loads = [0] * FOLDS
+    folds = np.empty(len(sizes), np.int64)
     for unit in np.argsort(-sizes, kind="stable").tolist():
-        folds[unit] = lightest = loads.index(min(loads))
+        lightest = loads.index(min(loads))
+        folds[unit] = lightest
         loads[lightest] += sizes[unit]
     return Folds(units, folds[units])

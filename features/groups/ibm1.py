@@ -5,18 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, KeyArray
-from sysselect.features.groups.base import Columns, Group, Sample, in_odd_half
+from sysselect.features.groups.base import Columns, Group, Sample, has_source, in_odd_half
 from sysselect.features.models.ibm1 import train_ibm1
 from sysselect.features.models.lexicon import Lexicon
 from sysselect.features.models.lexicon_files import load_lexicon, source_is_given
 from sysselect.features.pool import Pool
 from sysselect.features.text.tokens import join_tokens
 
+# A second wording teaches synonyms; more would only repeat the first two.
 CANDIDATES_PER_SEGMENT = 2
 
 
 @dataclass(frozen=True)
 class HalfLexicons:
+    """A translation table from each half of a sample, and the keys of the odd half's segments."""
+
     odd_keys: KeyArray
     even: Lexicon
     odd: Lexicon
@@ -26,16 +29,18 @@ def _train(sample: Sample, half: BoolArray) -> Lexicon:
     analysis = sample.pool.analysis
     texts = sample.central(CANDIDATES_PER_SEGMENT)
     texts = texts[half[analysis.corpus.segment[texts]]]
-    targets, segments = [analysis.candidates.tokens.take(texts)], [analysis.corpus.segment[texts]]
+    targets = [analysis.candidates.tokens.take(texts)]
+    segments = [analysis.corpus.segment[texts]]
     if sample.labelled.any():
         references, segment = analysis.references
         shown = np.flatnonzero((half & sample.labelled)[segment])
-        targets, segments = [*targets, references.take(shown)], [*segments, segment[shown]]
+        targets.append(references.take(shown))
+        segments.append(segment[shown])
     return train_ibm1(join_tokens([analysis.sources.tokens.take(np.concatenate(segments))]), join_tokens(targets))
 
 
 def _fit(sample: Sample) -> HalfLexicons | bool:
-    """Two self-trained tables or, for the user's own, which way round it is."""
+    """Train two tables or, for the user's own, find which way round it is."""
     analysis = sample.pool.analysis
     if analysis.settings.ibm1:
         return source_is_given(analysis.settings.ibm1, analysis.sources.tokens)
@@ -62,5 +67,6 @@ IBM1 = Group(
     HalfLexicons | bool,
     supervised=True,
     needs="the source (-s)",
-    available=lambda analysis: analysis.corpus.sources is not None,
+    available=has_source,
+    brought_by=lambda analysis: "--ibm1" if analysis.settings.ibm1 else None,
 )

@@ -1,32 +1,37 @@
 """Language-model scores (section 4.5 of Vilar et al. 2011), from the user's models or from the text at hand."""
 
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sysselect.features.arrays import FloatArray, KeyArray
+from sysselect.features.arrays import FloatArray, KeyArray, row_sums
 from sysselect.features.exceptions import InputError, import_extra
+from sysselect.features.file_cache import file_cache
 from sysselect.features.groups.base import Columns, Group, Sample, in_odd_half
 from sysselect.features.models.kneser_ney import LanguageModel, estimate
 from sysselect.features.pool import Pool
 from sysselect.features.text.tokens import Tokens
 
+# Fluency alone favours short and bland texts, so an untuned language model only settles close calls.
+UNTUNED_POINTS = 0.5
+
 
 @dataclass(frozen=True)
 class HalfModels:
+    """A language model from each half of a sample, and the keys of the odd half's segments."""
+
     odd_keys: KeyArray
     even: LanguageModel
     odd: LanguageModel
 
 
-@cache
+@file_cache
 def _load_kenlm(path: str) -> Any:
     kenlm = import_extra("kenlm", "lm")
     config = kenlm.Config()
-    config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
+    config.show_progress = False
+    config.arpa_complain = kenlm.ARPALoadComplain.NONE
     try:
         return kenlm.Model(path, config)
     except (OSError, UnicodeDecodeError) as error:
@@ -34,42 +39,51 @@ def _load_kenlm(path: str) -> Any:
 
 
 def kenlm_scores(path: str, tokens: Tokens) -> FloatArray:
-    """[text, 2]: the log10 probability and the number of unknown words."""
+    """Give each text's log10 probability and number of unknown words [text, 2] under the model in a file."""
     model = _load_kenlm(path)
     texts = [" ".join(tokens.words(text)).replace("\0", "") for text in range(len(tokens))]
-    unknown = np.concatenate([[0], np.cumsum(np.array([word not in model for word in tokens.types], int)[tokens.ids])])
-    return np.column_stack([[model.score(text) for text in texts], np.diff(unknown[tokens.offsets])])
+    unknown = np.array([word not in model for word in tokens.types], bool)
+    return np.column_stack([[model.score(text) for text in texts], row_sums(unknown[tokens.ids], tokens.offsets)])
 
 
 def _fit(sample: Sample) -> HalfModels | None:
-    """One text for each segment: near-copies of a sentence would ruin Kneser-Ney's counts of counts."""
+    """Train on one text for each segment: near-copies of a sentence would ruin Kneser-Ney's counts of counts."""
     analysis = sample.pool.analysis
     if analysis.settings.lm:
         return None
-    (keys, odd), texts = sample.halves(), sample.central(1)
+    keys, odd = sample.halves()
+    texts = sample.central(1)
     in_odd = odd[analysis.corpus.segment[texts]]
-    even_model, odd_model = (estimate(analysis.candidates.tokens.take(texts[half])).model for half in (~in_odd, in_odd))
-    return HalfModels(keys, even_model, odd_model)
+    tokens = analysis.candidates.tokens
+    return HalfModels(keys, estimate(tokens.take(texts[~in_odd])).model, estimate(tokens.take(texts[in_odd])).model)
 
 
 def _per_word(prefix: str, scores: FloatArray, tokens: Tokens) -> Columns:
-    return {
-        f"{prefix}logprob": scores[:, 0] / (tokens.lengths + 1),
-        f"{prefix}unknown": scores[:, 1] / (tokens.lengths + 1),
-    }
+    logprob, unknown = scores.T / (tokens.lengths + 1)
+    return {f"{prefix}logprob": logprob, f"{prefix}unknown": unknown}
 
 
 def _score(pool: Pool, models: HalfModels | None) -> Columns:
+    """The user's models are known by their numbers, since their files may be renamed."""
     analysis = pool.analysis
-    tokens, columns = analysis.candidates.tokens, Columns()
+    tokens = analysis.candidates.tokens
+    columns = Columns()
     for number, path in enumerate(analysis.settings.lm, 1):
-        columns |= _per_word(f"{number}.{Path(path).name}.", kenlm_scores(path, tokens), tokens)
+        columns |= _per_word(f"{number}.", kenlm_scores(path, tokens), tokens)
     if models is not None:
-        scores, odd = (np.empty((len(tokens), 2)), in_odd_half(analysis, models.odd_keys)[analysis.corpus.segment])
-        for model, texts in (models.even, np.flatnonzero(odd)), (models.odd, np.flatnonzero(~odd)):
-            scores[texts] = model.score(tokens, texts)
+        odd = in_odd_half(analysis, models.odd_keys)[analysis.corpus.segment]
+        scores = np.empty((len(tokens), 2))
+        scores[odd] = models.even.score(tokens, np.flatnonzero(odd))
+        scores[~odd] = models.odd.score(tokens, np.flatnonzero(~odd))
         columns |= _per_word("", scores, tokens)
     return columns
 
 
-LM = Group("lm", _score, _fit, HalfModels | None)
+LM = Group(
+    "lm",
+    _score,
+    _fit,
+    HalfModels | None,
+    brought_by=lambda analysis: "--lm" if analysis.settings.lm else None,
+    untuned_points=lambda feature: UNTUNED_POINTS if feature.endswith("logprob") else 0.0,
+)

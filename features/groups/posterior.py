@@ -12,23 +12,28 @@ from sysselect.features.pool import Pool
 from sysselect.features.posterior.model import Evidence, PosteriorModel, posteriors, trust_of
 from sysselect.features.posterior.training import fit_posterior
 
+# This weight turns the expected gain into points of BLEU. It is nearly the whole model; other features correct it.
+GAIN_POINTS = 30.0
+
 
 def literalness(pool: Pool, ibm1_state: Any) -> FloatArray:
-    """[candidate]: how well its words account for the source's, one by one."""
+    """Give how well each candidate's words account for the source's, one by one."""
     return IBM1.score(pool, ibm1_state)["backward"]
 
 
 def _fit(sample: Sample) -> PosteriorModel:
-    default, pool = sample.defaults["posterior"], sample.pool
+    default = sample.defaults[POSTERIOR.name]
+    pool = sample.pool
     if sample.labelled.any():
         return fit_posterior(pool, sample.labelled, sample.folds.units, default)
-    literal = literalness(pool, sample.fitted["ibm1"]) if "ibm1" in sample.fitted else None
+    literal = literalness(pool, sample.fitted[IBM1.name]) if IBM1.name in sample.fitted else None
     return replace(default, trust=default.reputation.trust(pool, literal))
 
 
 def _score(pool: Pool, model: PosteriorModel) -> Columns:
     analysis = pool.analysis
-    evidence, pairs = Evidence(pool, trust_of(pool, model.trust)), analysis.pairs
+    evidence = Evidence(pool, trust_of(pool, model.trust))
+    pairs = analysis.pairs
     gains = -model.word_cost * analysis.candidates.tokens.lengths
     for slots, probabilities, worth in zip(analysis.slots, posteriors(evidence, model), model.worths, strict=True):
         gains += worth * slots.totals(probabilities)
@@ -39,4 +44,6 @@ def _score(pool: Pool, model: PosteriorModel) -> Columns:
     }
 
 
-POSTERIOR = Group("posterior", _score, _fit, PosteriorModel, supervised=True)
+POSTERIOR: Group[PosteriorModel] = Group(
+    "posterior", _score, _fit, PosteriorModel, supervised=True, uses=(IBM1,), start_weights={"gain": GAIN_POINTS}
+)

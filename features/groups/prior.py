@@ -12,51 +12,63 @@ from sysselect.features.metrics.bleu import smoothed_bleu
 from sysselect.features.models.svr import Hyperparameters, Svr, fit_svr
 from sysselect.features.pool import Pool
 
+# Fitting an SVR takes quadratic time, and more documents than this add little.
 MAX_TRANSLATIONS = 800
+# A document's lead is a noisy label, so the SVR is smooth and ignores small errors.
 POINT = Hyperparameters(cost=0.5, gamma=0.2, epsilon=0.3)
 
 
 @dataclass(frozen=True)
 class PriorModel:
+    """A regression from a translation's agreement with the others to its lead over them."""
+
     svr: Svr
     merits: Mapping[str, float]
-    """Each system's mean lead on the dev set. Empty in the default model."""
+    """Each system's mean lead on the dev set. It is empty in the default model."""
 
 
 def _features(translations: Translations, merits: Mapping[str, float]) -> FloatArray:
     table = np.column_stack(list(translations.agreement().values()))
-    means, names = translations.block_means(table), translations.pool.analysis.corpus.names
-    known = [np.array([merits.get(name, 0.0) for name in names])[translations.systems]] if merits else []
-    return np.column_stack([table - means, means[:, 0], *known])
+    means = translations.block_means(table)
+    columns = [table - means, means[:, 0]]
+    if merits:
+        by_system = np.array([merits.get(name, 0.0) for name in translations.pool.corpus.names])
+        columns.append(by_system[translations.systems])
+    return np.column_stack(columns)
 
 
 def _leads(translations: Translations) -> FloatArray:
-    """[translation]: its BLEU against the references, less the mean of its document."""
+    """Give each translation's BLEU against the references, less the mean of its document."""
     bleu = smoothed_bleu(translations.sums(translations.pool.analysis.reference_statistics))[:, None]
     return (bleu - translations.block_means(bleu))[:, 0]
 
 
 def fit_prior(pools: Sequence[Pool], labelled: Sequence[BoolArray], by_system: bool) -> PriorModel | None:
-    """Fit on the documents whose segments are all labelled; None if there are none."""
-    parts, merits = [], {}
+    """Fit on the documents of the `pools` whose segments are all `labelled`; give None if there are none.
+
+    With `by_system`, which takes a single pool, each system's mean lead is one more input of the regression.
+    """
+    parts = []
+    merits: dict[str, float] = {}
     for pool, shown in zip(pools, labelled, strict=True):
-        translations, corpus = Translations(pool), pool.analysis.corpus
-        rows = np.flatnonzero(np.logical_and.reduceat(shown, corpus.blocks[:-1])[translations.blocks])
-        leads, weights = (_leads(translations)[rows], np.sqrt(translations.sums(pool.usual_words[:, None])[rows, 0]))
+        translations = Translations(pool)
+        names = pool.corpus.names
+        rows = np.flatnonzero(np.logical_and.reduceat(shown, pool.corpus.blocks[:-1])[translations.blocks])
+        leads = _leads(translations)[rows]
+        weights = np.sqrt(translations.sums(pool.usual_words[:, None])[rows, 0])
         if by_system:
-            totals = [
-                np.bincount(translations.systems[rows], each, len(corpus.names)) for each in (leads * weights, weights)
-            ]
-            merits = dict(zip(corpus.names, ratio(*totals).tolist(), strict=True))
+            systems = translations.systems[rows]
+            means = ratio(np.bincount(systems, leads * weights, len(names)), np.bincount(systems, weights, len(names)))
+            merits = dict(zip(names, means.tolist(), strict=True))
         kept = np.random.default_rng(0).permutation(len(rows))[: MAX_TRANSLATIONS // len(pools)]
         parts.append((_features(translations, merits)[rows[kept]], leads[kept], weights[kept]))
-    features, leads, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
+    features, leads, weights = map(np.concatenate, zip(*parts, strict=True))
     return PriorModel(fit_svr(features, leads, POINT, weights / weights.mean()), merits) if len(leads) else None
 
 
 def _fit(sample: Sample) -> PriorModel:
     fitted = fit_prior([sample.pool], [sample.labelled], by_system=True) if sample.labelled.any() else None
-    return fitted or sample.defaults["prior"]
+    return fitted or sample.defaults[PRIOR.name]
 
 
 def _score(pool: Pool, model: PriorModel) -> Columns:
@@ -64,7 +76,7 @@ def _score(pool: Pool, model: PriorModel) -> Columns:
     return {"document": model.svr.predict(_features(translations, model.merits))[translations.of_candidate]}
 
 
-PRIOR = Group(
+PRIOR: Group[PriorModel] = Group(
     "prior",
     _score,
     _fit,

@@ -3,10 +3,11 @@
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray
-from sysselect.features.groups.base import Columns, Group
+from sysselect.features.groups.base import Columns, Group, has_source
 from sysselect.features.pool import Pool
 from sysselect.features.text.letters import CURLY_QUOTE, DIGITS, MARKS, STOP, STRAIGHT_QUOTE
 
+# So many letters are added to both lengths, since the ratio of two short texts says little.
 SMOOTHING = 5
 
 
@@ -15,7 +16,7 @@ def _disagreement(counts: IntArray, source_counts: IntArray) -> FloatArray:
 
 
 def _marks(kinds: IntArray) -> IntArray:
-    """Counts of punctuation, with all quotation marks alike, since each language has its own."""
+    """Count the punctuation, with all quotation marks alike, since each language has its own."""
     marks = kinds[:, MARKS].copy()
     marks[:, STRAIGHT_QUOTE - STOP] += marks[:, CURLY_QUOTE - STOP]
     marks[:, CURLY_QUOTE - STOP] = 0
@@ -24,7 +25,9 @@ def _marks(kinds: IntArray) -> IntArray:
 
 def _score(pool: Pool, _: None) -> Columns:
     analysis = pool.analysis
-    texts, sources, segment = analysis.candidates, analysis.sources, analysis.corpus.segment
+    texts = analysis.candidates
+    sources = analysis.sources
+    segment = analysis.corpus.segment
     expected = pool.ensemble.norms.expansion * sources.sizes[segment]
     return {
         "length-ratio": np.abs(np.log((texts.sizes + SMOOTHING) / (expected + SMOOTHING))),
@@ -34,6 +37,4 @@ def _score(pool: Pool, _: None) -> Columns:
     }
 
 
-SOURCE = Group(
-    "source", _score, needs="the source (-s)", available=lambda analysis: analysis.corpus.sources is not None
-)
+SOURCE = Group("source", _score, needs="the source (-s)", available=has_source)

@@ -7,15 +7,21 @@ from sysselect.features.pool import Pool
 
 
 def _score(pool: Pool, _: None) -> Columns:
-    analysis = pool.analysis
-    corpus, pairs = analysis.corpus, analysis.pairs
+    corpus = pool.corpus
+    pairs = pool.analysis.pairs
     # Where a system is absent or broken, the consensus stands in for it.
     agreement = pool.mean_chrf[None].repeat(len(corpus.names), axis=0)
     voting = np.flatnonzero(pool.votes[pairs.reference] > 0)
-    agreement[corpus.systems[pairs.reference[voting]], pairs.hypothesis[voting]] = analysis.chrf[voting]
-    return {f"is.{name}": (corpus.systems == system) * 1.0 for system, name in enumerate(corpus.names)} | {
-        f"like.{name}": row for name, row in zip(corpus.names, agreement, strict=True)
-    }
+    agreement[corpus.systems[pairs.reference[voting]], pairs.hypothesis[voting]] = pool.analysis.chrf[voting]
+    indicators = {f"is.{name}": (corpus.systems == system).astype(float) for system, name in enumerate(corpus.names)}
+    return indicators | {f"like.{name}": row for name, row in zip(corpus.names, agreement, strict=True)}
 
 
-SYSTEMS = Group("systems", _score, needs="named systems", available=lambda analysis: bool(analysis.corpus.names))
+SYSTEMS = Group(
+    "systems", _score, needs="named systems", available=lambda analysis: bool(analysis.corpus.names), names_systems=True
+)
+
+
+def indicator_of(system: str) -> str:
+    """Name the feature that is 1 for a system's candidates and 0 for all others."""
+    return SYSTEMS.qualified(f"is.{system}")
