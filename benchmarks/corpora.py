@@ -21,9 +21,10 @@ from sysselect.evaluation.scores import evaluate_systems
 from sysselect.features.settings import Settings
 from sysselect.features.text.languages import default_tokenizer
 from sysselect.formats import InputPaths, open_dataset, read_lines
-from sysselect.model.parameters import Model
 from sysselect.selection.choices import Selection
-from sysselect.selection.run import Run, Strategy
+from sysselect.selection.model import Model
+from sysselect.selection.run import Run
+from sysselect.selection.strategy import Strategy
 
 Result = TypeVar("Result")
 

@@ -13,17 +13,17 @@ import numpy as np
 from corpora import TestSet, command_line, load_sets
 
 from sysselect.evaluation.references import ReferencedSet
-from sysselect.features.groups import choose_groups
+from sysselect.features.groups import GROUPS, choose_groups
 from sysselect.features.groups.base import Sample
 from sysselect.features.groups.extraction import extract, fit_states
-from sysselect.features.groups.folds import assign_folds
 from sysselect.features.groups.posterior import literalness
 from sysselect.features.groups.prior import fit_prior
 from sysselect.features.posterior.training import fit_default_posterior
 from sysselect.features.settings import Settings
 from sysselect.mert.smooth import maximise_expected
-from sysselect.model.parameters import DEFAULT_MODEL, Model
-from sysselect.tuning.references import one_blas_thread
+from sysselect.model.parameters import DEFAULT_MODEL
+from sysselect.selection.model import Model
+from sysselect.tuning.steps import one_blas_thread
 
 START = {"posterior.bleu": 20.0, "posterior.chrf": 10.0, "posterior.gain": 10.0}
 STIFFNESS = 0.5
@@ -35,8 +35,10 @@ class Lesson:
 
     def __init__(self, dev: ReferencedSet) -> None:
         self.dev, self.pool = dev, dev.sampled.pool
-        self.groups = [name for name in choose_groups(["default"], dev.sampled.analysis) if name != "systems"]
-        sample = Sample(self.pool, assign_folds(dev.sampled.analysis), np.zeros(len(dev.corpus), bool))
+        self.groups = [
+            name for name in choose_groups(["default"], dev.sampled.analysis) if not GROUPS[name].names_systems
+        ]
+        sample = Sample.unlabelled(self.pool)
         states = fit_states(sample, [name for name in self.groups if name not in LEARNT])
         self.sample, self.columns = sample, extract(self.pool, states)
         self.states, self.literalness = states, literalness(self.pool, states["ibm1"])
@@ -61,7 +63,7 @@ def fit_default_model(lessons: Sequence[Lesson]) -> Model:
         features = np.column_stack([table.get(name, np.zeros(len(lesson.pool.votes))) for name in names])
         problems.append(lesson.dev.problem("bleu", features).keep(lesson.pool.eligible))
     weights = maximise_expected(problems, np.array([START.get(name, 0.0) for name in names]), STIFFNESS)
-    return Model(dict(zip(names, weights.tolist(), strict=True)), states)
+    return Model(weights=dict(zip(names, weights.tolist(), strict=True)), states=states)
 
 
 def lessons_of(test_set: TestSet) -> list[Lesson]:

@@ -16,7 +16,8 @@ from pathlib import Path
 from corpora import TestSet, command_line, load_sets
 
 from sysselect.features.settings import Settings
-from sysselect.selection.run import Run, Strategy
+from sysselect.selection.run import Run
+from sysselect.selection.strategy import Strategy
 from sysselect.tuning.references import Recipe, tune_model
 
 SIZE = 100

@@ -9,9 +9,9 @@ from corpora import TestSet, command_line, load_sets, print_table
 from sysselect.evaluation.human import evaluate_against_people
 from sysselect.features.settings import Settings
 from sysselect.formats import read_judgements
-from sysselect.model.parameters import Model
-from sysselect.selection.preparation import SampledInput
-from sysselect.tuning.human import BAYES, RANKERS, tune_to_people
+from sysselect.pipeline.sampling import SampledInput
+from sysselect.selection.model import Model
+from sysselect.tuning.human import BAYES, RANKERS, Learner, tune_to_people
 from sysselect.tuning.references import Recipe, tune_model
 
 FEATURE_SETS = {
@@ -31,7 +31,7 @@ class Trial:
         self.dev, self.test = (read_judgements(test_set.file(half, "human.tsv")) for half in ("dev", "test"))
         self.systems = sorted({system for _, system in self.dev.scores} & set(test_set.systems))
 
-    def tune(self, features: list[str], methods: tuple[str, ...] = (*RANKERS, BAYES)) -> tuple[Model, str, str]:
+    def tune(self, features: list[str], methods: tuple[Learner, ...] = (*RANKERS, BAYES)) -> tuple[Model, str, str]:
         """The model, its method, and the system that people scored best on dev."""
         parsers = (
             {"parser": PARSERS[self.set.target], "source_parser": PARSERS[self.set.source]}
@@ -85,7 +85,7 @@ def main() -> None:
     parsable = [trial for trial in trials if trial.set.target in PARSERS]
     print(f"By feature set, over {', '.join(trial.set.name for trial in parsable)}\n")
 
-    def by_features(features: list[str], methods: tuple[str, ...]) -> list[float]:
+    def by_features(features: list[str], methods: tuple[Learner, ...]) -> list[float]:
         found = [trial.measure(trial.tune(features, methods)[0])["(model)"] for trial in parsable]
         return [np.mean([each.tau for each in found]), np.mean([each.accuracy for each in found])]
 

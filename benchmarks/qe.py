@@ -14,10 +14,11 @@ from corpora import TestSet, command_line, load_sets, print_table
 from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.settings import Settings
 from sysselect.formats import Judgements, read_segment_scores
-from sysselect.qe.correlation import correlations, discourse_beside_references
+from sysselect.qe.correlation import QeCorrelation, correlate
 from sysselect.qe.features import SETS
+from sysselect.qe.labels import Labels, human_labels, metric_labels
 from sysselect.qe.regression import MENU, fit_regressor
-from sysselect.qe.table import DocumentTable, Labels, document_table, fit_state, human_labels, metric_labels
+from sysselect.qe.table import DocumentTable, document_table, fit_state
 
 PSEUDO_REFERENCE = "uedin-wmt13"
 SEEDS = range(5)
@@ -44,7 +45,7 @@ def mean_error(table: DocumentTable, labels: Labels, menu: object, by_document: 
     table, truth = table.labelled(labels)
     errors = []
     for seed in SEEDS:
-        units = table.numbers(0) if by_document else np.arange(len(truth))
+        units = table.documents if by_document else np.arange(len(truth))
         units = np.random.default_rng(seed).permutation(units.max() + 1)[units]
         seen = units < 0.6 * (units.max() + 1)
         predicted = fit_regressor(table, truth, seen, units, menu).predict(table, ~seen) if menu else truth[seen].mean()
@@ -75,9 +76,10 @@ def table_2(test_set: TestSet) -> None:
     print_table(["Features", *header], rows, digits=3)
 
 
-def print_correlations(dev: ReferencedSet, labels: Labels) -> DocumentTable:
-    table = document_table(dev.sampled, fit_state(dev.sampled, SETS, labels.ranking()))
-    result, cells = correlations(table, labels), {}
+def print_correlations(dev: ReferencedSet, labels: Labels) -> QeCorrelation:
+    found = correlate(dev.sampled, labels)
+    result = found.correlations
+    cells = {}
     for feature, label, pearson, pearson_p, spearman, spearman_p in result.rows:
         shown = [
             f"{r:.2f}{'*' * (p < 0.05)}" if r is not None and r == r else "-"
@@ -86,7 +88,7 @@ def print_correlations(dev: ReferencedSet, labels: Labels) -> DocumentTable:
         cells.setdefault(feature, {})[label] = " / ".join(shown)
     print(f"{result.title}: Pearson / Spearman, * where p < 0.05. {result.note}\n")
     print_table(["Feature", *next(iter(cells.values()))], ([feature, *row.values()] for feature, row in cells.items()))
-    return table
+    return found
 
 
 def main() -> None:
@@ -106,7 +108,7 @@ def main() -> None:
     print_correlations(dev, human_labels(dev.sampled, Judgements(scores, [])))
 
     dev = whole(sets["wmt22-ru-en"], Settings(parser="pcfg"))
-    counts = discourse_beside_references(dev.sampled, print_correlations(dev, metric_labels(dev, "ter")))
+    counts = print_correlations(dev, metric_labels(dev, "ter")).discourse
     print_table(counts.header, counts.rows)
 
 

@@ -13,7 +13,7 @@ from fastchrf import pairwise_chrf
 
 from sysselect.features.groups import GROUPS
 from sysselect.features.settings import Settings
-from sysselect.model.parameters import Model
+from sysselect.selection.model import Model
 from sysselect.tuning.references import Recipe, tune_model
 
 SIZES = (25, 50, 100, 200, 400, None)

@@ -21,6 +21,7 @@ from large_inputs import enlarge, many_candidates, zipf_text
 from nltk.translate import AlignedSent, IBMModel1
 
 import sysselect
+from sysselect.api.opening import open_input
 from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.arrays import offsets_of
 from sysselect.features.arrays.pairs import Pairs
@@ -28,7 +29,6 @@ from sysselect.features.metrics.chrf import pair_chrf
 from sysselect.features.models.ibm1 import train_direction
 from sysselect.features.text.tokens import characters, code_points, tokenize
 from sysselect.formats import read_lines
-from sysselect.formats.opening import open_input
 from sysselect.mert.search import mert
 from sysselect.tuning.nbest import nbest_problem
 

@@ -14,15 +14,16 @@ from scipy.stats import spearmanr
 
 from sysselect.features.settings import Settings
 from sysselect.formats import open_dataset, read_segment_scores
-from sysselect.model.parameters import default_model
-from sysselect.selection.run import Run, Strategy
+from sysselect.model.parameters import default_parameters
+from sysselect.selection.run import Run
+from sysselect.selection.strategy import Strategy
 
 
 def flagged_references(test_set: TestSet) -> float:
     inputs = test_set.inputs("test")
     dataset = open_dataset(replace(inputs, systems=[*inputs.systems, f"human={inputs.references[0]}"]))
     return 100 * np.mean(
-        ["human" in each.explanation()["faults"] for each in Run(dataset, default_model(), Settings(), Strategy())]
+        ["human" in each.explanation()["faults"] for each in Run(dataset, default_parameters(), Settings(), Strategy())]
     )
 
 
@@ -34,7 +35,7 @@ def by_confidence(confidences: list[float], qualities: list[float]) -> list[floa
 
 
 def against_chrf(test_set: TestSet) -> list[float]:
-    selections = test_set.combine(default_model())
+    selections = test_set.combine(default_parameters())
     scores = [CHRF().sentence_score(each.text, each.segment.references).score for each in selections]
     return by_confidence([each.confidence for each in selections], scores)
 
@@ -42,7 +43,7 @@ def against_chrf(test_set: TestSet) -> list[float]:
 def against_people(test_set: TestSet) -> list[float]:
     scores = read_segment_scores(test_set.file("test", "human.tsv"))
     systems = sorted({system for _, system in scores} & set(test_set.systems))
-    judged = [each for each in test_set.combine(default_model(), systems) if (each.line, each.system) in scores]
+    judged = [each for each in test_set.combine(default_parameters(), systems) if (each.line, each.system) in scores]
     return by_confidence([each.confidence for each in judged], [scores[each.line, each.system] for each in judged])
 
 

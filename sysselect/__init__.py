@@ -11,20 +11,14 @@ if not (Path(__file__).parent / "features").is_dir():
 from sysselect.features.exceptions import InputError, MissingExtraError, SysselectError
 
 if TYPE_CHECKING:
-    from sysselect.api import (
-        Combination,
-        Model,
-        Selection,
-        ablate,
-        combine,
-        evaluate,
-        evaluate_human,
-        load_model,
-        oracle,
-        stream,
-        tune,
-        tune_human,
-    )
+    from sysselect.api.evaluation import error_rates, evaluate, evaluate_human, oracle
+    from sysselect.api.qe import correlate_qe, load_qe_model, predict_qe, train_qe
+    from sysselect.api.selection import Combination, combine, combine_to, feature_table, stream
+    from sysselect.api.training import train_grammar, train_ibm1, train_lm
+    from sysselect.api.tuning import ablate, tune, tune_human, tune_nbest
+    from sysselect.qe.model import QeModel
+    from sysselect.selection.choices import Selection
+    from sysselect.selection.model import Model, load_model
 
 __version__ = "0.1.0"
 __all__ = [
@@ -32,22 +26,40 @@ __all__ = [
     "InputError",
     "MissingExtraError",
     "Model",
+    "QeModel",
     "Selection",
     "SysselectError",
     "ablate",
     "combine",
+    "combine_to",
+    "correlate_qe",
+    "error_rates",
     "evaluate",
     "evaluate_human",
+    "feature_table",
     "load_model",
+    "load_qe_model",
     "oracle",
+    "predict_qe",
     "stream",
+    "train_grammar",
+    "train_ibm1",
+    "train_lm",
+    "train_qe",
     "tune",
     "tune_human",
+    "tune_nbest",
 ]
+_API_MODULES = ("selection", "evaluation", "tuning", "qe", "training")
 
 
 def __getattr__(name: str) -> Any:
-    """The API loads on first use, so that `--help` need not wait for numba."""
-    if name not in __all__:
-        raise AttributeError(f"module 'sysselect' has no attribute {name!r}")
-    return getattr(import_module("sysselect.api"), name)
+    """Load only as much of the API as it takes to find a name, so that `--help` need not wait for numba."""
+    for module in _API_MODULES if name in __all__ else ():
+        if found := getattr(import_module(f"sysselect.api.{module}"), name, None):
+            return found
+    raise AttributeError(f"module 'sysselect' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,10 +1,14 @@
-"""Reporting progress. The library only counts; the command line may install something that draws."""
+"""Messages and progress. The library only logs and counts; the command line may install something that draws."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
+log = logging.getLogger("sysselect")
+
 Advance = Callable[[int], None]
+"""Reports that so many more steps are done."""
 Display = Callable[[str, int | None], AbstractContextManager[Advance]]
 
 
@@ -17,4 +21,10 @@ display: ContextVar[Display] = ContextVar("display", default=_silent)
 
 
 def progress(description: str, total: int | None = None) -> AbstractContextManager[Advance]:
+    """Show the described work, of `total` steps if that is known, for as long as the block runs."""
     return display.get()(description, total)
+
+
+def counted(count: int, noun: str) -> str:
+    """Write a number with its noun, such as "1 segment" or "2,000 segments"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

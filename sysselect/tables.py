@@ -1,7 +1,8 @@
 """The tables that results present themselves as, in the terminal and in a report."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 Cell = str | int | float | None
 
@@ -10,15 +11,19 @@ P_VALUE_DIGITS = 3
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of figures under a title."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     digits: int = 2
     """How many decimals people see."""
     note: str = ""
+    column_digits: Mapping[int, int] = field(default_factory=dict)
+    """The decimals of the columns, by number, that differ from `digits`."""
 
     def shown(self, cell: Cell, column: int) -> str:
-        if cell is None or cell != cell:
-            return "-"
-        digits = P_VALUE_DIGITS if self.header[column].endswith(" p") else self.digits
-        return f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell)
+        """Write a cell of a column as people see it."""
+        if isinstance(cell, float):
+            return "-" if math.isnan(cell) else f"{cell:.{self.column_digits.get(column, self.digits)}f}"
+        return "-" if cell is None else str(cell)

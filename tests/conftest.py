@@ -89,8 +89,8 @@ def tuned(half):
 @pytest.fixture(scope="session")
 def pool_of():
     """The pool of systems given as lists, with the API's options."""
-    from sysselect.formats.opening import open_input
-    from sysselect.selection.preparation import SampledInput
+    from sysselect.api.opening import open_input
+    from sysselect.pipeline.sampling import SampledInput
 
     return lambda systems, references=(), **options: (
         SampledInput.of(*open_input(systems, references, options), True).pool

@@ -1,1 +1,1 @@
-"""The command line: a thin layer over the API. Commands import what they need when they run, to start fast."""
+"""The command line: a thin layer over the API, which loads only when a command runs, so that help is instant."""

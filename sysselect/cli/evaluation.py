@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
+import sysselect
 from sysselect.cli import options
-from sysselect.cli.files import check_outputs
-from sysselect.cli.terminal import log, print_rows, print_tables
+from sysselect.cli.terminal import show_records, show_tables
+from sysselect.progress import log
 
 
 @click.command(
@@ -33,16 +34,16 @@ def evaluate(
     **given: Any,
 ) -> None:
     """Score systems with BLEU, chrF and TER, or against people's judgements."""
-    from sysselect import api
-
     if model and not human:
         raise click.UsageError("-m goes with --human; to score a model, evaluate the output of `combine`.")
     tables = []
     if references or not human:
-        tables += api.evaluate(systems, references, metrics=metrics, baseline=baseline, seed=seed, **given).tables()
+        tables += sysselect.evaluate(
+            systems, references, metrics=metrics, baseline=baseline, seed=seed, **given
+        ).tables()
     if human:
-        tables += api.evaluate_human(systems, human, model=model, **given).tables()
-    print_tables(tables, form)
+        tables += sysselect.evaluate_human(systems, human, model=model, **given).tables()
+    show_tables(tables, form)
 
 
 @click.command(epilog=options.example("oracle sys/*.txt -r ref.de -d docs.txt"))
@@ -52,32 +53,11 @@ def evaluate(
 @options.output("The output of the iterated segment oracle.")
 @options.report
 @options.table_format
-def oracle(
-    systems: tuple[str, ...],
-    references: tuple[Path, ...],
-    metric: str,
-    output: str | None,
-    report: str | None,
-    form: str,
-    **given: Any,
-) -> None:
+def oracle(form: str, **given: Any) -> None:
     """Show the best that selection could do, and which systems are worth having."""
-    from sysselect.evaluation.oracles import find_oracles
-    from sysselect.evaluation.references import ReferencedSet
-    from sysselect.formats import check_output, write_choices
-    from sysselect.formats.opening import open_input
-
-    dataset, settings = open_input(systems, references, given)
-    check_outputs(["-", output, report], dataset.paths)
-    check_output(output, (), dataset)
-    result = find_oracles(ReferencedSet.of(dataset, settings), metric)
-    if output:
-        write_choices(output, dataset, result.selections)
-    if report:
-        from sysselect.report.pages import write_oracle_report
-
-        write_oracle_report(result, report)
-    print_tables(result.tables(), form)
+    if "-" in (given["output"], given["report"]):
+        raise click.UsageError("-o and --report must name files, since the scores go to standard output.")
+    show_tables(sysselect.oracle(**given).tables(), form)
     log.info("Oracles choose with the references at hand; `sysselect tune` estimates what a model gains without them.")
 
 
@@ -91,25 +71,14 @@ def oracle(
 @click.option("--by-token", is_flag=True, help="The class of each token.")
 @options.text
 @options.table_format
-def errors(
-    hypothesis: str,
-    references: tuple[Path, ...],
-    base: str | None,
-    by_segment: bool,
-    by_token: bool,
-    form: str,
-    **given: Any,
-) -> None:
+def errors(by_segment: bool, by_token: bool, form: str, **given: Any) -> None:
     """Classify a translation's errors as Hjerson does."""
-    from sysselect.evaluation.errors import analyse_errors, corpus_table, segment_rows, token_rows
-    from sysselect.formats.opening import open_input
-
     if by_segment and by_token:
         raise click.UsageError("choose one of --by-segment and --by-token.")
-    parts = analyse_errors(*open_input([hypothesis], references, given), base)
+    rates = sysselect.error_rates(**given)
     if by_segment:
-        print_rows("Errors by segment", *segment_rows(parts), form)
+        show_records("Errors by segment", rates.by_segment(), form)
     elif by_token:
-        print_rows("Errors by token", ["line", "side", "token", "class"], token_rows(parts), form)
+        show_records("Errors by token", rates.by_token(), form)
     else:
-        print_tables([corpus_table(parts)], form)
+        show_tables(rates.tables(), form)

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 
@@ -13,14 +14,20 @@ from sysselect.cli import evaluation, options, qe, selection, terminal, train, t
 
 USER_ERROR = 2
 INTERRUPTED = 130
+OUT_OF_MEMORY = "there is not enough memory for this input; give the command more, or fewer lines or systems"
+# A run makes millions of objects and next to no cycles, so collecting often, and again at exit, is waste.
+COLLECTION_THRESHOLD = 200_000
 
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> None:
-        try:
+        # A reader that has seen enough is no failure.
+        with suppress(BrokenPipeError):
             super().invoke(context)
+        try:
+            sys.stdout.flush()
         except BrokenPipeError:
-            # A reader that has seen enough is no failure. Python flushes once more at exit, so that needs a sink.
+            # Python flushes once more at exit, so what is left needs a sink.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -51,7 +58,7 @@ for command in (
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
-    """Run a command and give its exit status."""
+    """Run the command in the arguments, and give its exit status."""
     terminal.attach()
     try:
         return cli.main(arguments, "sysselect", standalone_mode=False) or 0
@@ -63,18 +70,20 @@ def run(arguments: Sequence[str] | None = None) -> int:
         print(f"error: {error.format_message()}{hint}", file=sys.stderr)
     except SysselectError as error:
         print(f"error: {error}", file=sys.stderr)
+    except MemoryError:
+        print(f"error: {OUT_OF_MEMORY}", file=sys.stderr)
     except click.Abort:
         return INTERRUPTED
     return USER_ERROR
 
 
 def main() -> None:
+    """Run the command in this process's arguments, and exit."""
     # As an exception, a request to end unwinds the writers, which then leave no draft behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # Our own threads fill the cores; BLAS's would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # A run makes millions of objects and next to no cycles, so collecting often, and again at exit, is waste.
-    gc.set_threshold(200_000)
+    gc.set_threshold(COLLECTION_THRESHOLD)
     status = run()
     gc.freeze()
     sys.exit(status)

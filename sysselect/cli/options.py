@@ -7,10 +7,14 @@ from typing import Any
 
 import click
 
+from sysselect.cli.terminal import silence
+
 Decorator = Callable[[Any], Any]
 
 
 def together(*decorators: Decorator) -> Decorator:
+    """Make one decorator of several options."""
+
     def decorate(command: Any) -> Any:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -24,21 +28,23 @@ def _assignments(
 ) -> Callable[[click.Context, click.Parameter, tuple[str, ...]], dict[str, Any]]:
     def parse(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, Any]:
         try:
-            return {name: convert(value) for name, value in (each.split("=", 1) for each in values)}
+            assigned = {name: convert(value) for name, value in (each.split("=", 1) for each in values)}
         except ValueError:
             raise click.BadParameter(f"write it as {parameter.metavar}") from None
+        if len(assigned) < len(values):
+            raise click.BadParameter("each name may be given only once")
+        return assigned
 
     return parse
 
 
 def comma_separated(context: click.Context, parameter: click.Parameter, value: str | None) -> list[str] | None:
+    """Read an option's value as a list of names; this is a callback of click's."""
     return None if value is None else [name.strip().lower() for name in value.split(",") if name.strip()]
 
 
 def _be_quiet(context: click.Context, parameter: click.Parameter, quiet: bool) -> None:
     if quiet:
-        from sysselect.cli.terminal import silence
-
         silence()
 
 
@@ -101,6 +107,10 @@ resources = together(
         help="Your trust in a system; 1 is usual.",
     ),
     click.option(
+        "--placeholder", multiple=True, metavar="REGEX", help="A placeholder syntax of your own; may be repeated."
+    ),
+    click.option("--verbatim", is_flag=True, help="Mend nothing: each line is one engine's, byte for byte."),
+    click.option(
         "--no-guards",
         "guards",
         is_flag=True,
@@ -130,9 +140,11 @@ fuse = together(
 )
 
 
-def output(what: str, required: bool = False) -> Decorator:
-    return click.option("-o", "--output", metavar="FILE", required=required, help=what)
+def output(what: str, **settings: Any) -> Decorator:
+    """Declare `-o`, with what it writes as its help, and any further settings of click's."""
+    return click.option("-o", "--output", metavar="FILE", help=what, **settings)
 
 
 def example(*commands: str) -> str:
+    """Give the end of a help page, which shows the commands."""
     return "\b\nExample:\n" + "\n".join(f"  sysselect {command}" for command in commands)

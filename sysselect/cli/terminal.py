@@ -1,22 +1,20 @@
-"""Messages, progress bars and tables."""
+"""Messages, progress bars and tables on the terminal."""
 
-import json
 import logging
-import math
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from itertools import chain
 
 from sysselect import progress
+from sysselect.progress import log
 from sysselect.tables import Cell, Table
-
-log = logging.getLogger("sysselect")
 
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage(), file=sys.stderr)
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + record.getMessage(), file=sys.stderr)
 
 
 @contextmanager
@@ -34,70 +32,29 @@ def _bar(description: str, total: int | None) -> Iterator[progress.Advance]:
 
 def attach() -> None:
     """Send the library's messages and progress to standard error."""
-    log.handlers, log.propagate = [_Messages()], False
+    log.handlers = [_Messages()]
+    log.propagate = False
     log.setLevel(logging.INFO)
     progress.display.set(_bar)
 
 
 def silence() -> None:
+    """Keep only the warnings and errors."""
     log.setLevel(logging.WARNING)
 
 
-def _as_text(table: Table) -> Iterator[str]:
-    from rich.cells import cell_len
+def show_tables(tables: Sequence[Table], form: str) -> None:
+    """Print tables in the form that `--format` names."""
+    from sysselect.report.tables import print_tables
 
-    rows = [list(table.header), *([table.shown(cell, column) for column, cell in enumerate(row)] for row in table.rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    worded = [any(isinstance(row[column], str) for row in table.rows) for column in range(len(widths))]
-    yield table.title
-    for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        cells = (cell + gap if left else gap + cell for cell, gap, left in zip(row, gaps, worded, strict=True))
-        yield "  ".join(cells).rstrip()
-    if table.note:
-        yield table.note
+    print_tables(tables, form)
 
 
-def _plain(row: Sequence[Cell]) -> list[Cell]:
-    return [None if isinstance(cell, float) and not math.isfinite(cell) else cell for cell in row]
+def show_records(title: str, records: Iterable[Mapping[str, Cell]], form: str) -> None:
+    """Print records that have the same keys as one table with a title, in the form that `--format` names."""
+    from sysselect.report.tables import write_rows
 
-
-def print_rows(
-    title: str, header: Sequence[str], rows: Iterable[Sequence[Cell]], form: str, path: str | None = None
-) -> None:
-    """One table, which streams unless it is to be aligned as text."""
-    from sysselect.formats import atomic_output, write_table
-
-    with atomic_output(path) as file:
-        if form == "tsv":
-            write_table(file, header, rows)
-        elif form == "json":
-            separator = "["
-            for row in rows:
-                file.write(
-                    f"{separator}\n{json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False)}".encode()
-                )
-                separator = ","
-            file.write(b"\n]\n" if separator == "," else b"[]\n")
-        else:
-            file.write("\n".join([*_as_text(Table(title, header, list(rows), digits=3)), ""]).encode())
-
-
-def print_tables(tables: Sequence[Table], form: str) -> None:
-    """As JSON, an object with a list of rows for each title; otherwise one after another, a blank line apart."""
-    from sysselect.formats import atomic_output, write_table
-
-    with atomic_output(None) as file:
-        if form == "json":
-            content: dict[str, Any] = {
-                table.title: [dict(zip(table.header, _plain(row), strict=True)) for row in table.rows]
-                for table in tables
-            }
-            file.write(f"{json.dumps(content, ensure_ascii=False, indent=1)}\n".encode())
-            return
-        for number, table in enumerate(tables):
-            file.write(b"\n" if number else b"")
-            if form == "tsv":
-                write_table(file, table.header, map(_plain, table.rows))
-            else:
-                file.write("\n".join([*_as_text(table), ""]).encode())
+    remaining = iter(records)
+    first = next(remaining, None)
+    if first is not None:
+        write_rows(title, list(first), (list(record.values()) for record in chain([first], remaining)), form)

@@ -5,9 +5,20 @@ from typing import Any
 
 import click
 
+import sysselect
 from sysselect.cli import options
-from sysselect.cli.files import check_outputs
-from sysselect.cli.terminal import log, print_tables
+from sysselect.cli.terminal import show_tables
+from sysselect.progress import log
+
+
+def _describe(model: "sysselect.Model", output: str) -> None:
+    if model.fusion:
+        levels = [name for name, used in (("sentences", model.fusion.sentences), ("spans", model.fusion.spans)) if used]
+        if levels:
+            log.info(f"--fuse will use {' and '.join(levels)}.")
+        else:
+            log.info("Fusing does not help here, so --fuse will do nothing.")
+    log.info(f"Wrote {output}; use it with: sysselect combine SYS... -m {' '.join([output, *model.needed_options()])}")
 
 
 @click.command(epilog=options.example("tune dev/*.txt -r dev.de -s dev.en -l en-de -o en-de.model"))
@@ -23,60 +34,29 @@ from sysselect.cli.terminal import log, print_tables
 @options.table_format
 @options.resources
 def tune(
-    systems: tuple[str, ...],
     references: tuple[Path, ...],
-    output: str,
     metric: str,
     human: str | None,
-    features: list[str],
     fuse: bool,
     fuse_level: str | None,
     seed: int,
-    report: str | None,
     form: str,
     **given: Any,
 ) -> None:
     """Fit a model to references or to people's judgements, and estimate its gain."""
-    from sysselect.formats import read_judgements
-    from sysselect.formats.opening import open_input
-    from sysselect.model.resources import paths_of
-    from sysselect.selection.preparation import SampledInput
-    from sysselect.tuning.human import HumanTuning, tune_to_people
-    from sysselect.tuning.references import Recipe, Tuning, tune_model
-
-    if human and (fuse or fuse_level or metric != "bleu"):
-        raise click.UsageError("--human goes with neither --fuse nor --metric: people judged whole candidates.")
-    if output == "-":
+    if given["output"] == "-":
         raise click.UsageError("-o must name a file, since the scores go to standard output.")
-    judgements = read_judgements(human, given["encoding"]) if human else None
-    dataset, settings = open_input(systems, references, given, judgements.systems if judgements else ())
-    check_outputs([output, report], [*dataset.paths, human, *paths_of(settings)])
-    result: Tuning | HumanTuning
-    if judgements:
-        if references:
-            log.warning("with --human the model learns from the judgements alone, and the references are not used")
-        result = tune_to_people(SampledInput.of(dataset, settings, whole=True), judgements, features)
-    else:
-        result = tune_model(
-            dataset, settings, Recipe(metric, features, fuse_level or ("spans" if fuse else None), seed)
+    if human and (references or fuse or fuse_level or metric != "bleu"):
+        raise click.UsageError(
+            "--human learns from the judgements alone, so it goes with none of -r, --fuse, --metric."
         )
-    result.model.save(output)
-    if report:
-        from sysselect.report.pages import write_tuning_report
-
-        write_tuning_report(result, report)
-    print_tables(result.tables(), form)
-    fusion = result.model.fusion
-    if fusion:
-        levels = [name for name, used in (("sentences", fusion.sentences), ("spans", fusion.spans)) if used]
-        log.info(
-            f"--fuse will use {' and '.join(levels)}."
-            if levels
-            else "Fusing does not help here, so --fuse will do nothing."
-        )
-    log.info(
-        f"Wrote {output}; use it with: sysselect combine SYS... -m {output}{' -s SOURCE' * result.model.needs_source}"
+    result = (
+        sysselect.tune_human(human=human, **given)
+        if human
+        else sysselect.tune(references=references, metric=metric, fuse=fuse_level or fuse, seed=seed, **given)
     )
+    show_tables(result.tables(), form)
+    _describe(result.model, given["output"])
 
 
 @click.command(epilog=options.example("ablate dev/*.txt -r dev.de -s dev.en -l en-de --features paper"))
@@ -87,17 +67,15 @@ def tune(
 @options.seed
 @options.table_format
 @options.resources
-def ablate(systems: tuple[str, ...], references: tuple[Path, ...], form: str, **given: Any) -> None:
+def ablate(form: str, **given: Any) -> None:
     """Cross-validate each feature group alone and left out."""
-    from sysselect import api
-
-    print_tables(api.ablate(systems, references, **given).tables(), form)
+    show_tables(sysselect.ablate(**given).tables(), form)
 
 
 @click.command(epilog=options.example("mert dev.nbest -r dev.ref -o weights.txt"))
 @click.argument("nbest")
 @options.references
-@options.output("Moses' weight lines.  [default: standard output]")
+@options.output("Moses' weight lines.  [default: standard output]", default="-")
 @options.metric
 @click.option(
     "--restarts", type=click.IntRange(0, 10_000), default=20, metavar="N", help="Random starting points.  [default: 20]"
@@ -108,18 +86,7 @@ def ablate(systems: tuple[str, ...], references: tuple[Path, ...], form: str, **
 )
 @options.encoding
 @options.quiet
-def mert(
-    nbest: str, references: tuple[Path, ...], output: str | None, metric: str, restarts: int, seed: int, **given: Any
-) -> None:
+def mert(**given: Any) -> None:
     """Tune the weights of any Moses n-best list."""
-    from sysselect.evaluation.references import ReferencedSet
-    from sysselect.formats import atomic_output, format_weights
-    from sysselect.formats.opening import open_input
-    from sysselect.tuning.nbest import tune_nbest
-
-    dataset, settings = open_input([nbest], references, given)
-    check_outputs([output], dataset.paths)
-    result = tune_nbest(ReferencedSet.of(dataset, settings), metric, restarts, seed)
-    with atomic_output(output) as file:
-        file.write(format_weights(list(result.weights), result.weights.values()).encode())
+    result = sysselect.tune_nbest(**given)
     log.info(f"{result.label} {result.score:.2f}; the first candidates have {result.first_score:.2f}.")

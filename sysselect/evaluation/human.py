@@ -14,10 +14,24 @@ from sysselect.features.pool import Pool
 from sysselect.features.settings import Settings
 from sysselect.formats import Judgements
 from sysselect.mert.pairwise import kendall_tau, majority_vote
-from sysselect.model.parameters import Model
-from sysselect.selection.preparation import SampledInput
-from sysselect.selection.run import Run, Strategy
+from sysselect.model.parameters import Parameters
+from sysselect.pipeline.sampling import SampledInput
+from sysselect.selection.run import Run
+from sysselect.selection.scorer import TIE_DECIMALS
+from sysselect.selection.strategy import Strategy
 from sysselect.tables import Cell, Table
+
+MODEL_ROW = "(model)"
+# An output that is judged on under this share of the most-judged one's lines does not narrow the common lines.
+MIN_JUDGED_SHARE = 0.5
+
+
+def _candidate_numbers(corpus: Corpus) -> dict[tuple[int, str], int]:
+    """Give the number of each candidate by its line, from 1, and its system."""
+    if not corpus.names:
+        return {}
+    cells = zip((corpus.segment + 1).tolist(), corpus.systems.tolist(), strict=True)
+    return {(line, corpus.names[system]): candidate for candidate, (line, system) in enumerate(cells)}
 
 
 @dataclass(frozen=True)
@@ -26,26 +40,29 @@ class Preferences:
 
     corpus: Corpus
     scores: FloatArray
-    """[candidate], NaN where not judged. From pairwise judgements, the percentage of comparisons won."""
+    """Each candidate's score, or NaN. From pairwise judgements, it is the percentage of comparisons won."""
     pairs: IntArray
-    """[pair, 2]: the better and the worse candidate."""
+    """The better and the worse candidate of each pair that people did not tie. Shape: [pair, 2]."""
 
     @classmethod
     def of(cls, judgements: Judgements, corpus: Corpus) -> "Preferences":
-        cells = zip((corpus.segment + 1).tolist(), corpus.systems.tolist(), strict=True)
-        index = {(line, corpus.names[system]): at for at, (line, system) in enumerate(cells) if corpus.names}
-        last = max([*(line for line, _ in judgements.scores), *(pair[0] for pair in judgements.pairs)], default=0)
+        """Attach judgements to a corpus by line and system, or refuse them if they do not belong to it."""
+        last = max((entry[0] for entry in (*judgements.scores, *judgements.pairs)), default=0)
         if last > len(corpus):
             raise InputError(f"--human judges line {last:,}, but there are only {len(corpus):,} segments")
+        numbers = _candidate_numbers(corpus)
+        scores = np.full(len(corpus.plain), np.nan)
         if judgements.scores:
-            scores = np.array([judgements.scores.get(cell, np.nan) for cell in index] or [np.nan] * len(corpus.plain))
+            for cell, candidate in numbers.items():
+                scores[candidate] = judgements.scores.get(cell, np.nan)
             both = Pairs(corpus.offsets)
             pairs = np.column_stack([both.hypothesis, both.reference])[scores[both.hypothesis] > scores[both.reference]]
         else:
-            found = [[index.get((line, name), -1) for name in names] for line, *names in judgements.pairs]
-            pairs = majority_vote(np.array([pair for pair in found if min(pair) >= 0], int).reshape(-1, 2))
-            wins, games = (np.bincount(each, minlength=len(corpus.plain)) for each in (pairs[:, 0], pairs.ravel()))
-            scores = np.where(games > 0, 100 * wins / np.maximum(games, 1), np.nan)
+            found = ([numbers.get((line, name)) for name in names] for line, *names in judgements.pairs)
+            pairs = majority_vote(np.array([pair for pair in found if None not in pair], int).reshape(-1, 2))
+            wins = np.bincount(pairs[:, 0], minlength=len(scores))
+            comparisons = np.bincount(pairs.ravel(), minlength=len(scores))
+            np.divide(100 * wins, comparisons, out=scores, where=comparisons > 0)
         if not len(pairs):
             raise InputError(
                 f"--human has no two of the systems ({', '.join(corpus.names)}) judged differently on one line; "
@@ -53,78 +70,86 @@ class Preferences:
             )
         return cls(corpus, scores, pairs)
 
+    @property
+    def judged_systems(self) -> list[int]:
+        """The numbers of the systems that have any judged candidate."""
+        return np.unique(self.corpus.systems[np.isfinite(self.scores)]).tolist()
+
     def outcome(self, texts: Sequence[str | None]) -> tuple[FloatArray, BoolArray]:
-        """[segment]: the mean score of the judged candidates with that plain text (or NaN), and whether one is best."""
+        """Give each segment's plain text the mean score of the judged candidates that equal it, or else NaN.
+
+        Also mark the segments where one of those candidates is the best.
+        """
         corpus = self.corpus
         same = np.isfinite(self.scores) & (np.array(corpus.plain, object) == np.array(texts, object)[corpus.segment])
-        found = row_sums(same, corpus.offsets) > 0
         best = same & (self.scores == corpus.greatest(np.nan_to_num(self.scores, nan=-np.inf)))
-        return np.where(found, corpus.mean(np.nan_to_num(self.scores), same * 1.0), np.nan), row_sums(
-            best, corpus.offsets
-        ) > 0
+        means = corpus.mean(np.nan_to_num(self.scores), same)
+        return np.where(row_sums(same, corpus.offsets) > 0, means, np.nan), row_sums(best, corpus.offsets) > 0
 
     def texts_by(self, scores: FloatArray, pool: Pool) -> list[str | None]:
-        """The choices that some scores make among the judged candidates."""
-        rank = np.isfinite(self.scores) * 2 + pool.eligible
-        choices = first_maxima(
-            np.where(rank == self.corpus.greatest(rank), scores.round(9), -np.inf), self.corpus.offsets
-        )
-        return [self.corpus.plain[choice] for choice in choices]
+        """Give the choices that some scores make among the judged candidates of a pool, the eligible ones first."""
+        rank = 2 * np.isfinite(self.scores) + pool.eligible
+        competing = np.where(rank == self.corpus.greatest(rank), scores.round(TIE_DECIMALS), -np.inf)
+        return [self.corpus.plain[choice] for choice in first_maxima(competing, self.corpus.offsets)]
 
 
 @dataclass(frozen=True)
 class Agreement:
+    """How well people liked one output."""
+
     mean_score: float
     accuracy: float
     """How often, in percent, the text is one that people scored best."""
     lines: int
     tau: float | None = None
+    """Kendall's tau between a model's scores and people's."""
 
 
 @dataclass(frozen=True)
 class HumanEvaluation:
+    """How well people liked a model's choices and each system's output."""
+
     rows: Mapping[str, Agreement]
 
     def tables(self) -> list[Table]:
-        rows: list[Sequence[Cell]] = [[name, a.mean_score, a.accuracy, a.tau, a.lines] for name, a in self.rows.items()]
-        return [
-            Table("Agreement with people", ["output", "mean score", "select-best %", "Kendall's tau", "lines"], rows, 3)
+        """Present the agreement of each output."""
+        header = ["output", "mean score", "select-best %", "Kendall's tau", "lines"]
+        rows: list[list[Cell]] = [
+            [name, row.mean_score, row.accuracy, row.tau, row.lines] for name, row in self.rows.items()
         ]
+        return [Table("Agreement with people", header, rows, digits=3)]
 
 
-def compare(
-    preferences: Preferences, pool: Pool, scorers: Mapping[str, FloatArray], systems: Sequence[int]
-) -> HumanEvaluation:
-    """Scorers' choices and systems' outputs, on the lines that are judged for all of them if there are any."""
-    texts = {name: preferences.texts_by(scores, pool) for name, scores in scorers.items()}
-    texts |= {preferences.corpus.names[system]: preferences.corpus.output_of(system) for system in systems}
+def compare(preferences: Preferences, pool: Pool, model_scores: FloatArray, systems: Sequence[int]) -> HumanEvaluation:
+    """Measure a model's choices in a pool and some systems' outputs, on the lines judged for all if there are any."""
+    corpus = preferences.corpus
+    texts = {MODEL_ROW: preferences.texts_by(model_scores, pool)}
+    texts |= {corpus.names[system]: corpus.output_of(system) for system in systems}
+    taus = {MODEL_ROW: kendall_tau(model_scores.round(TIE_DECIMALS), preferences.pairs)}
     outcomes = {name: preferences.outcome(own) for name, own in texts.items()}
     judged = {name: np.isfinite(scores) for name, (scores, _) in outcomes.items()}
     most = max(own.sum() for own in judged.values())
-    common = np.all([own for own in judged.values() if own.sum() >= most / 2], axis=0)
+    common = np.all([own for own in judged.values() if own.sum() >= MIN_JUDGED_SHARE * most], axis=0)
     rows = {}
     for name, (scores, best) in outcomes.items():
         lines = judged[name] & common if common.any() else judged[name]
-        tau = kendall_tau(scorers[name].round(9), preferences.pairs) if name in scorers else None
-        mean, accuracy = (float(each[lines].mean()) if lines.any() else np.nan for each in (scores, 100 * best))
-        rows[name] = Agreement(mean, accuracy, int(lines.sum()), tau)
+        if lines.any():
+            accuracy = 100 * float(best[lines].mean())
+            rows[name] = Agreement(float(scores[lines].mean()), accuracy, int(lines.sum()), taus.get(name))
+        else:
+            rows[name] = Agreement(np.nan, np.nan, 0, taus.get(name))
     return HumanEvaluation(rows)
 
 
 def evaluate_against_people(
-    dataset: Dataset, judgements: Judgements, model: Model, settings: Settings
+    dataset: Dataset, judgements: Judgements, model: Parameters, settings: Settings
 ) -> HumanEvaluation:
-    """Each file by the scores of the judged texts that it matches, and the model's choice among the judged systems."""
+    """Measure each system of a dataset by the judged texts that it matches, and a model's choice among the judged."""
     sampled = SampledInput.of(dataset, settings, whole=True)
-    corpus = sampled.analysis.corpus
+    corpus = sampled.corpus
     preferences = Preferences.of(judgements, corpus)
-    judged = {corpus.names[system] for system in corpus.systems[np.isfinite(preferences.scores)]}
     # A file that people did not judge, such as a combined output, must not vote for itself.
-    voters = dataset.only(judged | set(model.systems))
-    run = Run(voters, model, settings, Strategy())
-    by_line = [selection.scores for selection in run]
-    scores = [
-        by_line[line].get(corpus.names[system], 0.0)
-        for line, system in zip(corpus.segment, corpus.systems, strict=True)
-    ]
-    return compare(preferences, sampled.pool, {"(model)": np.array(scores)}, range(len(corpus.names)))
+    voters = dataset.only({corpus.names[system] for system in preferences.judged_systems} | set(model.systems))
+    by_line = [selection.scores for selection in Run(voters, model, settings, Strategy())]
+    scores = [by_line[line - 1].get(system, 0.0) for line, system in _candidate_numbers(corpus)]
+    return compare(preferences, sampled.pool, np.array(scores), range(len(corpus.names)))

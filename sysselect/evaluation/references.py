@@ -1,38 +1,64 @@
 """An input with references, held in memory, with the metrics' statistics of its candidates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from sysselect.dataset import Dataset
-from sysselect.features.arrays import BoolArray, FloatArray
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, group_sums
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
 from sysselect.features.metrics.statistics import metric_statistics
 from sysselect.features.settings import Settings
 from sysselect.mert.objectives import OBJECTIVES, Objective
 from sysselect.mert.problem import Problem
-from sysselect.selection.preparation import SampledInput
+from sysselect.pipeline.sampling import SampledInput
+from sysselect.progress import counted, log
 
 FIRST_CANDIDATE = "first candidate"
 
 
 def objective_named(metric: str) -> Objective:
+    """Give the objective of a metric, or refuse a name that is none."""
     if metric not in OBJECTIVES:
         raise InputError(f"there is no metric {metric!r}; choose from {', '.join(OBJECTIVES)}")
     return OBJECTIVES[metric]
 
 
+def referenced_only(dataset: Dataset) -> Dataset:
+    """Leave out the segments of a dataset that have no reference, as WMT's test suites do. The rest are held."""
+    segments = list(dataset.segments())
+    kept = [segment for segment in segments if segment.references] or segments
+    if len(kept) < len(segments):
+        log.info(f"Left out {counted(len(segments) - len(kept), 'segment')} without a reference.")
+    return replace(dataset, segments=kept.__iter__)
+
+
+@dataclass(frozen=True)
+class DocumentStatistics:
+    """A metric's statistics, summed over each document."""
+
+    documents: Sequence[str]
+    of_segment: IntArray
+    """The number of each segment's document."""
+    sums: FloatArray
+    """Shape: [document, system, statistic]."""
+
+
 @dataclass(frozen=True)
 class ReferencedSet:
+    """A dev or test set in which every segment has a reference."""
+
     sampled: SampledInput
+    """Its sample is the whole set."""
     _statistics: dict[str, FloatArray] = field(default_factory=dict)
 
     @classmethod
     def of(cls, dataset: Dataset, settings: Settings) -> "ReferencedSet":
+        """Read a whole dataset under some settings, and refuse it if a segment has no reference."""
         sampled = SampledInput.of(dataset, settings, whole=True)
-        counts = [len(given) for given in sampled.analysis.corpus.references]
+        counts = [len(given) for given in sampled.corpus.references]
         if not all(counts):
             where = f"segment {counts.index(0) + 1} has none" if any(counts) else "give them with -r"
             raise InputError(f"this needs references: {where}")
@@ -40,36 +66,35 @@ class ReferencedSet:
 
     @property
     def corpus(self) -> Corpus:
-        return self.sampled.analysis.corpus
+        """All the segments."""
+        return self.sampled.corpus
 
     @property
     def systems(self) -> tuple[str, ...]:
-        """Candidates that have no systems have one baseline, the first of each segment."""
+        """The names of the baselines. Candidates that have no systems have one, the first of each segment."""
         return self.corpus.names or (FIRST_CANDIDATE,)
 
     @property
     def labelled(self) -> BoolArray:
-        """[segment]: whether a reference says anything."""
+        """Whether each segment has a reference that is not blank."""
         return np.array([any(map(str.strip, given)) for given in self.corpus.references])
 
     def statistics(self, metric: str) -> FloatArray:
-        """[candidate, statistic]"""
+        """Give a metric's statistics [candidate, statistic]."""
         if metric not in self._statistics:
-            corpus, tokenizer = self.corpus, self.sampled.analysis.settings.tokenizer
             objective_named(metric)
-            self._statistics[metric] = metric_statistics(
-                metric, corpus.texts, corpus.offsets, corpus.references, tokenizer
-            )
+            self._statistics[metric] = self.statistics_of(self.corpus.texts, metric, self.corpus.offsets)
         return self._statistics[metric]
 
-    def statistics_of(self, texts: Sequence[str], metric: str) -> FloatArray:
-        """[segment, statistic] of a text for each segment."""
-        tokenizer = self.sampled.analysis.settings.tokenizer
-        return metric_statistics(metric, texts, np.arange(len(texts) + 1), self.corpus.references, tokenizer)
+    def statistics_of(self, texts: Sequence[str], metric: str, offsets: IntArray | None = None) -> FloatArray:
+        """Give a metric's statistics [text, statistic] of one text for each segment, or as many as `offsets` say."""
+        offsets = np.arange(len(texts) + 1) if offsets is None else offsets
+        return metric_statistics(metric, texts, offsets, self.corpus.references, self.sampled.settings.tokenizer)
 
     def by_system(self, metric: str) -> FloatArray:
-        """[system, segment, statistic]. Where a system is absent, its line is blank."""
-        corpus, statistics = self.corpus, self.statistics(metric)
+        """Give a metric's statistics [system, segment, statistic]. Where a system is absent, its line is blank."""
+        corpus = self.corpus
+        statistics = self.statistics(metric)
         if not corpus.names:
             return statistics[None, corpus.positions == corpus.offsets[corpus.segment]]
         table = np.zeros((len(corpus.names), len(corpus), statistics.shape[1]))
@@ -78,6 +103,24 @@ class ReferencedSet:
         table[corpus.systems, corpus.segment] = statistics
         return table
 
+    def by_document(self, metric: str) -> DocumentStatistics:
+        """Sum a metric's statistics of each system over each document."""
+        documents = self.corpus.documents or ()
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(documents))}
+        of_segment = np.array([numbers[name] for name in documents])
+        sums = np.stack([group_sums(own, of_segment, len(numbers)) for own in self.by_system(metric)], axis=1)
+        return DocumentStatistics(list(numbers), of_segment, sums)
+
+    def document_scores(self, metric: str) -> dict[str, dict[str, float]]:
+        """Give a metric's score by document and then by system."""
+        by_document = self.by_document(metric)
+        rows = objective_named(metric).scores(by_document.sums).tolist()
+        return {
+            document: dict(zip(self.systems, row, strict=True))
+            for document, row in zip(by_document.documents, rows, strict=True)
+        }
+
     def problem(self, metric: str, features: FloatArray | None = None) -> Problem:
+        """Give the optimisers' view of the set under a metric, with features [candidate, feature] if there are any."""
         features = np.zeros((len(self.corpus.plain), 0)) if features is None else features
         return Problem(features, self.statistics(metric), self.corpus.offsets, objective_named(metric))

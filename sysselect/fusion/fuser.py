@@ -14,11 +14,12 @@ from sysselect.features.pool import Pool, build_pool
 from sysselect.features.posterior.model import Evidence, PosteriorModel, posteriors, trust_of
 from sysselect.fusion.alignment import UNMATCHED, align_with_choices
 from sysselect.fusion.assembly import Assembler, CandidatePiece
+from sysselect.fusion.parts import Span
 from sysselect.fusion.search import SwapOffers, ValuedNGrams, take_swaps
 from sysselect.fusion.sentences import SentenceGroup, sentence_groups
 from sysselect.fusion.spans import span_swaps
 from sysselect.fusion.swaps import NO_ANCHOR, SWAP, Swap, SwapArray, added_sizes, dropped_sizes, side_sums
-from sysselect.model.fusion import Fusion, Span
+from sysselect.model.fusion import Fusion
 from sysselect.pipeline.chunks import Block, build_corpus
 
 WITNESSES = 2

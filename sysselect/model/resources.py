@@ -1,89 +1,62 @@
-"""Settling the settings of a run: languages, the tokeniser, and the outside files that a model depends on."""
+"""The outside resources that a model depends on: their paths, their fingerprints, and who may start them."""
 
 import hashlib
-import math
+import os
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, ClassVar, Self
 
 from sysselect.dataset import Dataset
-from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
+from sysselect.features.file_cache import file_cache
 from sysselect.features.settings import Settings
-from sysselect.features.text.languages import default_tokenizer, language_by_script
-from sysselect.features.text.tags import primary_language
+from sysselect.features.text.tags import same_language
+from sysselect.formats import check_output
+from sysselect.model.checks import require
+from sysselect.model.storage import as_type, restore, store
 
-FLAGS = {
+OPTIONS = {
     "lm": "--lm",
     "ibm1": "--ibm1",
     "parser": "--parser",
     "source_parser": "--source-parser",
     "embeddings": "--embeddings",
 }
-
-
-def complete(settings: Settings, dataset: Dataset, corpus: Corpus) -> Settings:
-    """Fill in the languages from the files or else from the script, choose the tokeniser, and check the rest."""
-    source = (
-        settings.source_tag
-        or settings.source_language
-        or dataset.source_language
-        or language_by_script(corpus.sources or ())
-    )
-    target = (
-        settings.target_tag or settings.target_language or dataset.target_language or language_by_script(corpus.plain)
-    )
-    for name, weight in settings.weights.items():
-        if name not in corpus.names:
-            raise InputError(f"--weight names {name}, but the systems are {', '.join(corpus.names) or 'unnamed'}")
-        if not 0 <= weight < math.inf:
-            raise InputError(f"the weight of {name} must be a number of at least 0")
-    for flag, given in (
-        ("--glossary", settings.glossary),
-        ("--ibm1", settings.ibm1),
-        ("--source-parser", settings.source_parser),
-    ):
-        if given and corpus.sources is None:
-            raise InputError(f"{flag} needs the source (-s)")
-    for path in (*settings.lm, *settings.ibm1):
-        if not Path(path).is_file():
-            raise InputError(f"{path}: there is no such file")
-    tokenizer = settings.tokenizer or default_tokenizer(primary_language(target))
-    return replace(
-        settings,
-        source_language=primary_language(source),
-        target_language=primary_language(target),
-        source_tag=source,
-        target_tag=target,
-        tokenizer=tokenizer,
-    )
+"""The settings that name a resource, with their options."""
+RUN_SETTINGS = ("glossary", "weights", "guards", "placeholders", "verbatim")
+"""The settings that belong to one run, which a model neither keeps nor brings."""
+# Our own grammars are plain data. The other parsers' models are packages or pickles, and loading one runs it.
+DATA_PARSER = "pcfg"
+# sacrebleu's other tokenisers download a model on first use.
+OFFLINE_TOKENIZERS = ("", "13a", "zh", "char", "none", "intl", "ja-mecab", "ko-mecab")
 
 
 def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
-    """The settings with each path of an outside file or folder changed. Names of installed models stay."""
+    """Apply a change to each path of an outside file or folder in the settings. Names of installed models stay."""
 
     def path_or_name(text: str) -> str:
-        return (
-            change(text)
-            if text and ("/" in text or "." in text) and (Path(text).is_absolute() or Path(text).exists())
-            else text
-        )
+        spelt_as_path = "/" in text or "." in text
+        return change(text) if spelt_as_path and (Path(text).is_absolute() or os.path.exists(text)) else text  # noqa: PTH110
 
-    def parser(spec: str | None) -> str | None:
-        kind, colon, name = (spec or "").partition(":")
-        return spec and kind + colon + (change(name) if kind == "pcfg" and name else path_or_name(name))
+    def parser(spec: str) -> str:
+        backend, _, name = spec.partition(":")
+        if not name:
+            return spec
+        return f"{backend}:{change(name) if backend == DATA_PARSER else path_or_name(name)}"
 
     return replace(
         settings,
         lm=tuple(map(change, settings.lm)),
         ibm1=tuple(map(change, settings.ibm1)),
-        parser=parser(settings.parser),
-        source_parser=parser(settings.source_parser),
+        parser=settings.parser and parser(settings.parser),
+        source_parser=settings.source_parser and parser(settings.source_parser),
         embeddings=settings.embeddings and path_or_name(settings.embeddings),
     )
 
 
 def paths_of(settings: Settings) -> list[str]:
+    """List the outside files and folders that the settings name."""
     paths: list[str] = []
 
     def note(path: str) -> str:
@@ -94,40 +67,117 @@ def paths_of(settings: Settings) -> list[str]:
     return paths
 
 
+def files_in(path: str) -> list[Path]:
+    """List a regular file alone, or all those below a folder."""
+    members = sorted(Path(path).rglob("*")) if Path(path).is_dir() else [Path(path)]
+    return [member for member in members if member.is_file() and member.suffix != ".pyc"]
+
+
+@file_cache
 def fingerprint(path: str) -> str:
-    """The SHA-256 of a file, or of all the files in a folder."""
+    """Give the SHA-256 of a file, or of all the files in a folder."""
     digest = hashlib.sha256()
-    for file in sorted(Path(path).rglob("*")) if Path(path).is_dir() else [Path(path)]:
-        if not file.is_dir() and file.suffix != ".pyc":
+    try:
+        for file in files_in(path):
             with file.open("rb") as data:
                 digest.update(hashlib.file_digest(data, "sha256").digest())
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
     return digest.hexdigest()
 
 
-def for_storing(settings: Settings) -> tuple[Settings, dict[str, str]]:
-    """The settings as a model keeps them, without what belongs to one run, and the hash of each outside file."""
-    kept = replace(with_paths(settings, lambda path: str(Path(path).absolute())), glossary=(), weights={}, guards=True)
-    return kept, {path: fingerprint(path) for path in paths_of(kept)}
+def _with_run_settings(settings: Settings, of_run: Settings) -> Settings:
+    return replace(settings, **{name: getattr(of_run, name) for name in RUN_SETTINGS})
 
 
-def under_model(given: Settings, tuned: Settings, fingerprints: Mapping[str, str], dataset: Dataset) -> Settings:
-    """The settings that a model was tuned with. A resource may be given again where it has moved."""
-    pairs = [
-        (primary_language(dataset.source_language), tuned.source_language),
-        (primary_language(dataset.target_language), tuned.target_language),
-    ]
-    for now, then in [*pairs, (given.tokenizer, tuned.tokenizer)]:
-        if now and then and now != then:
-            raise InputError(f"the model was tuned for {then}, not {now}; tune again for these files")
-    moved = {name: getattr(given, name) for name in FLAGS if getattr(given, name)}
-    settings = replace(tuned, **moved, glossary=given.glossary, weights=given.weights, guards=given.guards)
-    for name in moved:
-        blank = [getattr(with_paths(each, lambda _: ""), name) for each in (settings, tuned)]
-        if blank[0] != blank[1] or not getattr(tuned, name):
-            raise InputError(f"the model was not tuned with this {FLAGS[name]}; tune again with it")
-    for now, then in zip(paths_of(settings), paths_of(tuned), strict=True):
-        if not Path(now).exists():
+def for_storing(settings: Settings) -> dict[str, Any]:
+    """Give the fields of a Dependent that was fitted with these settings."""
+    absolute = with_paths(settings, lambda path: str(Path(path).absolute()))
+    kept = _with_run_settings(absolute, Settings())
+    return {"settings": kept, "fingerprints": {path: fingerprint(path) for path in paths_of(kept)}}
+
+
+def active_resources(settings: Settings) -> dict[str, str]:
+    """Give the settings whose loading may fetch or run something, each with the option that names it."""
+    active = {
+        name: f"{OPTIONS[name]} {spec}"
+        for name, spec in (("parser", settings.parser), ("source_parser", settings.source_parser))
+        if spec and spec.partition(":")[0] != DATA_PARSER
+    }
+    if settings.embeddings:
+        active["embeddings"] = f"{OPTIONS['embeddings']} {settings.embeddings}"
+    if settings.tokenizer not in OFFLINE_TOKENIZERS:
+        active["tokenizer"] = f"--tokenize {settings.tokenizer}"
+    return active
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dependent:
+    """What every kind of model has: the settings that it was fitted with, and a file to be kept in."""
+
+    kind: ClassVar[str]
+
+    settings: Settings = field(default_factory=Settings)
+    fingerprints: Mapping[str, str] = field(default_factory=dict)
+    """The hash of each outside resource, by path."""
+    from_file: bool = False
+    """Whether it was read from a file, so that the user has not named the resources in its settings."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to a path, which may not be one of its own resources."""
+        check_output(os.fspath(path), map(Path, self.fingerprints))
+        store(replace(self, from_file=False), self.kind, Path(path))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read the model at a path. That runs no code, and fetches nothing."""
+        return restore(Path(path), cls.kind, cls.from_data)
+
+    @classmethod
+    def from_data(cls, data: Any) -> Self:
+        """Build the model from a file's plain data."""
+        model = as_type(data, cls)
+        absolute = [path for path in paths_of(model.settings) if Path(path).is_absolute()]
+        require(model.fingerprints.keys() >= set(absolute), "it lacks the fingerprint of a resource")
+        return replace(model, from_file=True)
+
+    def settings_for(self, given: Settings, dataset: Dataset) -> Settings:
+        """Give the settings for running on a dataset: the model's own, with those `given` that belong to the run.
+
+        A resource may be given again where it has moved. One that could fetch or run something must be.
+        """
+        self._check_languages(given, dataset)
+        unnamed = [option for name, option in active_resources(self.settings).items() if not getattr(given, name)]
+        if self.from_file and unnamed:
+            raise InputError(
+                f"the model was tuned with {' '.join(unnamed)}, which may download or run code; "
+                "to allow that, give it again"
+            )
+        moved = {name: getattr(given, name) for name in OPTIONS if getattr(given, name)}
+        settings = _with_run_settings(replace(self.settings, **moved), given)
+        for name in moved:
+            now, then = (getattr(with_paths(each, lambda _: ""), name) for each in (settings, self.settings))
+            if now != then or not getattr(self.settings, name):
+                raise InputError(f"the model was not tuned with this {OPTIONS[name]}; tune again with it")
+        for now, then in zip(paths_of(settings), paths_of(self.settings), strict=True):
+            self._check_resource(now, then, named=now in paths_of(given))
+        return settings
+
+    def _check_languages(self, given: Settings, dataset: Dataset) -> None:
+        tuned = self.settings
+        for now, then in (
+            (dataset.source_language, tuned.source_tag or tuned.source_language),
+            (dataset.target_language, tuned.target_tag or tuned.target_language),
+        ):
+            if now and then and not same_language(now, then):
+                raise InputError(f"the model was tuned for {then}, not {now}; tune again for these files")
+        if given.tokenizer and tuned.tokenizer and given.tokenizer != tuned.tokenizer:
+            raise InputError(f"the model was tuned with the tokeniser {tuned.tokenizer}, not {given.tokenizer}")
+
+    def _check_resource(self, now: str, then: str, named: bool) -> None:
+        """Only the user may name a folder: a model file could name one that takes hours to read."""
+        may_be_folder = named or not self.from_file
+        if not (os.path.isfile(now) or (may_be_folder and os.path.isdir(now))):  # noqa: PTH112, PTH113
             raise InputError(f"the model was tuned with {then}, which is absent; name its new place with its option")
-        if fingerprint(now) != fingerprints[then]:
+        if fingerprint(now) != self.fingerprints.get(then):
             raise InputError(f"{now} is not the file that the model was tuned with; restore it or tune again")
-    return settings

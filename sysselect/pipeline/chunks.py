@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 
 from sysselect.dataset import Segment
-from sysselect.features.arrays import offsets_of
+from sysselect.features.arrays import FloatArray, offsets_of
 from sysselect.features.corpus import NO_SYSTEM, Corpus, plain_form
 
 BLOCK_LINES = 100
@@ -17,7 +17,9 @@ BLOCK_LINES = 100
 PAIRS_PER_CANDIDATE = 64
 CHARACTERS_PER_CANDIDATE = 1_000
 BLOCK_WORK = 4_000
+# A chunk is large enough to hide the cost of each array operation, and small enough to keep memory low.
 CHUNK_WORK = 8_000
+# Most test sets fit in the sample, and are then analysed only once.
 SAMPLE_WORK = 30_000
 
 
@@ -26,68 +28,92 @@ class Block:
     """A document, or a bounded run of lines. Its limits depend on the input alone."""
 
     segments: list[Segment]
-    work: int
+    work: int = 0
+    first_line: int = 1
+
+
+Chunk = list[Block]
+
+
+def _work(segment: Segment) -> int:
+    size = len(segment.texts)
+    return max(size, size**2 // PAIRS_PER_CANDIDATE, sum(map(len, segment.texts)) // CHARACTERS_PER_CANDIDATE)
 
 
 def read_blocks(segments: Iterable[Segment]) -> Iterator[Block]:
-    block: list[Segment] = []
+    """Cut the segments where a document ends, or where a block is full."""
+    held: list[Segment] = []
     work = 0
+    first_line = 1
     for segment in segments:
-        if block and (segment.document != block[0].document or len(block) == BLOCK_LINES or work >= BLOCK_WORK):
-            yield Block(block, work)
-            block, work = [], 0
-        size = len(segment.texts)
-        block.append(segment)
-        work += max(size, size**2 // PAIRS_PER_CANDIDATE, sum(map(len, segment.texts)) // CHARACTERS_PER_CANDIDATE)
-    if block:
-        yield Block(block, work)
+        if held and (segment.document != held[0].document or len(held) == BLOCK_LINES or work >= BLOCK_WORK):
+            yield Block(held, work, first_line)
+            first_line += len(held)
+            held = []
+            work = 0
+        held.append(segment)
+        work += _work(segment)
+    if held:
+        yield Block(held, work, first_line)
 
 
-def in_chunks(blocks: Iterable[Block], limit: int) -> Iterator[list[Block]]:
-    chunk: list[Block] = []
+def in_chunks(blocks: Iterable[Block]) -> Iterator[Chunk]:
+    """Gather whole blocks into chunks."""
+    chunk: Chunk = []
     work = 0
     for block in blocks:
         chunk.append(block)
         work += block.work
-        if work >= limit:
+        if work >= CHUNK_WORK:
             yield chunk
-            chunk, work = [], 0
+            chunk = []
+            work = 0
     if chunk:
         yield chunk
 
 
 def draw_sample(blocks: Iterable[Block]) -> tuple[list[Block], int]:
-    """A seeded sample of bounded work, in order, and the number of segments in all the blocks."""
+    """Give a seeded sample of bounded work, in the input's order, and the number of segments in all the blocks."""
     kept: list[tuple[float, int, Block]] = []
-    random, work, lines = Random(0), 0, 0
+    random = Random(0)
+    work = 0
+    lines = 0
     for block in blocks:
         heapq.heappush(kept, (random.random(), lines, block))
-        work, lines = work + block.work, lines + len(block.segments)
+        work += block.work
+        lines += len(block.segments)
         while work > SAMPLE_WORK and len(kept) > 1:
-            work -= heapq.heappop(kept)[2].work
+            _, _, dropped = heapq.heappop(kept)
+            work -= dropped.work
     return [block for _, _, block in sorted(kept, key=lambda entry: entry[1])], lines
 
 
 def segments_of(blocks: Iterable[Block]) -> list[Segment]:
+    """List the segments of all the blocks."""
     return [segment for block in blocks for segment in block.segments]
 
 
+def _outside_scores(segments: Sequence[Segment]) -> dict[str, FloatArray]:
+    """Give each outside feature's value for each candidate, in the input's order."""
+    columns = {}
+    for name in dict.fromkeys(name for segment in segments for name in segment.scores):
+        rows = (segment.scores.get(name, [np.nan] * len(segment.texts)) for segment in segments)
+        columns[name] = np.fromiter(chain.from_iterable(rows), float)
+    return columns
+
+
 def build_corpus(blocks: Sequence[Block], names: tuple[str, ...]) -> Corpus:
-    """Flatten the blocks, with each segment's candidates in canonical order."""
+    """Flatten the blocks, whose systems have these names, with each segment's candidates in canonical order."""
     segments = segments_of(blocks)
     offsets = offsets_of(len(segment.texts) for segment in segments)
     texts = [text for segment in segments for text in segment.texts]
     plain = list(map(plain_form, texts))
     number = {name: system for system, name in enumerate(names)}
     systems = [number[name] for segment in segments for name in segment.systems or ()] or [NO_SYSTEM] * len(texts)
-    keys, bounds = list(zip(plain, systems, strict=True)), offsets.tolist()
-    order = [at for first, last in pairwise(bounds) for at in sorted(range(first, last), key=keys.__getitem__)]
-    scores = {
-        name: np.fromiter(chain.from_iterable(s.scores.get(name, [np.nan] * len(s.texts)) for s in segments), float)[
-            order
-        ]
-        for name in dict.fromkeys(name for segment in segments for name in segment.scores)
-    }
+    keys = list(zip(plain, systems, strict=True))
+    order = [
+        at for first, last in pairwise(offsets.tolist()) for at in sorted(range(first, last), key=keys.__getitem__)
+    ]
     return Corpus(
         texts=[texts[at] for at in order],
         plain=[plain[at] for at in order],
@@ -99,5 +125,5 @@ def build_corpus(blocks: Sequence[Block], names: tuple[str, ...]) -> Corpus:
         references=[segment.references for segment in segments],
         documents=None if segments[0].document is None else [segment.document or "" for segment in segments],
         blocks=offsets_of(len(block.segments) for block in blocks),
-        scores=scores,
+        scores={name: values[order] for name, values in _outside_scores(segments).items()},
     )

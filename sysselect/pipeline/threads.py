@@ -1,28 +1,43 @@
-"""Running the chunk function on local threads or on a cluster, in order and with few chunks in flight."""
+"""Running a task on each chunk with local threads, in order and with few chunks in flight."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
+from sysselect.features.analysis import Analysis
 from sysselect.features.arrays.kernels import THREADS
-from sysselect.features.pool import Pool
-from sysselect.pipeline.chunks import Block
-from sysselect.selection.scorer import Scorer
+from sysselect.features.ensemble import Ensemble
+from sysselect.features.pool import Pool, build_pool
+from sysselect.features.settings import Settings
+from sysselect.pipeline.chunks import Chunk, build_corpus
 
 Result = TypeVar("Result")
-Chunk = list[Block]
 
+# More chunks than this would only wait for the interpreter's lock, and hold memory.
 MAX_LOCAL_CHUNKS = 4
 
 
-def run_chunk(function: Callable[[Scorer, Pool], Result], scorer: Scorer, blocks: Chunk) -> Result:
-    return function(scorer, scorer.pool(blocks))
+@dataclass(frozen=True)
+class Task(Generic[Result]):
+    """A pure function of a pool, with all that it takes to make the pool of any chunk on any machine."""
+
+    function: Callable[[Pool], Result]
+    settings: Settings
+    names: tuple[str, ...]
+    ensemble: Ensemble
+
+    def __call__(self, chunk: Chunk) -> Result:
+        analysis = Analysis(build_corpus(chunk, self.names), self.settings)
+        return self.function(build_pool(analysis, self.ensemble))
 
 
-def in_order(submit: Callable[[Chunk], Any], chunks: Iterable[Chunk], limit: int) -> Iterator[tuple[Chunk, Any]]:
-    """`submit` gives a future. No more than `limit` are pending, which keeps memory flat."""
-    pending: deque[tuple[Chunk, Any]] = deque()
+def in_order(
+    submit: Callable[[Chunk], Future[Result]], chunks: Iterable[Chunk], limit: int
+) -> Iterator[tuple[Chunk, Result]]:
+    """Submit each chunk and give it with its result. No more than `limit` are pending, which keeps memory flat."""
+    pending: deque[tuple[Chunk, Future[Result]]] = deque()
     for chunk in chunks:
         pending.append((chunk, submit(chunk)))
         if len(pending) >= limit:
@@ -32,15 +47,9 @@ def in_order(submit: Callable[[Chunk], Any], chunks: Iterable[Chunk], limit: int
         yield chunk, future.result()
 
 
-def map_chunks(
-    function: Callable[[Scorer, Pool], Result], scorer: Scorer, chunks: Iterable[Chunk], scheduler: str | None
-) -> Iterator[tuple[Chunk, Result]]:
-    if scheduler is not None:
-        from sysselect.pipeline.cluster import map_on_cluster
-
-        yield from map_on_cluster(function, scorer, chunks, scheduler)
-        return
-    # Parsers and encoders bring their own threads, and are not safe to share between ours.
-    workers = 1 if scorer.settings.parser or scorer.settings.embeddings else min(THREADS, MAX_LOCAL_CHUNKS)
+def map_on_threads(task: Task[Result], chunks: Iterable[Chunk]) -> Iterator[tuple[Chunk, Result]]:
+    """Give each chunk with the task's result for it."""
+    # Parsers and encoders bring their own threads.
+    workers = 1 if task.settings.parser or task.settings.embeddings else min(THREADS, MAX_LOCAL_CHUNKS)
     with ThreadPoolExecutor(workers) as executor:
-        yield from in_order(lambda chunk: executor.submit(run_chunk, function, scorer, chunk), chunks, workers + 1)
+        yield from in_order(lambda chunk: executor.submit(task, chunk), chunks, workers + 1)

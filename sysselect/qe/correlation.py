@@ -2,57 +2,90 @@
 
 import warnings
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from sysselect.features.arrays import FloatArray, row_of
+from sysselect.features.arrays import FloatArray
+from sysselect.features.corpus import Corpus
 from sysselect.features.discourse import NAMES, discourse_counts
 from sysselect.features.text.sentences import split_sentences
-from sysselect.qe.table import DocumentTable, Labels
-from sysselect.selection.preparation import SampledInput
+from sysselect.features.text.tokens import Tokens
+from sysselect.pipeline.sampling import SampledInput
+from sysselect.qe.features import DISCOURSE, DISCOURSE_LANGUAGE, SETS
+from sysselect.qe.labels import Labels
+from sysselect.qe.table import DocumentTable, document_table, fit_state
 from sysselect.tables import Cell, Table
 
 BINS = (10, 20, 40, 80)
+"""The paper's numbers of pairs, half of them the best and half the worst."""
+MIN_PAIRS = 3
+HEADER = ("feature", "bin", "Pearson", "Pearson p", "Spearman", "Spearman p")
+TARGET_DISCOURSE = tuple(f"{DISCOURSE}.target-{name}" for name in NAMES)
 
 
-def _correlate(values: FloatArray, labels: FloatArray) -> list[Cell]:
+@dataclass(frozen=True)
+class QeCorrelation:
+    """The correlation of each feature with quality."""
+
+    features: DocumentTable
+    correlations: Table
+    discourse: Table | None
+    """Each system's discourse counts beside the reference's, for English with references."""
+
+    def tables(self) -> list[Table]:
+        """Present the correlations, and any discourse counts."""
+        return [self.correlations, self.discourse] if self.discourse else [self.correlations]
+
+
+def _coefficients(values: FloatArray, labels: FloatArray) -> list[Cell]:
+    """Give Pearson's and Spearman's coefficients, each with its p-value."""
     from scipy.stats import DegenerateDataWarning, pearsonr, spearmanr
 
     known = np.isfinite(values)
-    if known.sum() < 3:
-        return [None] * 4
+    if known.sum() < MIN_PAIRS:
+        return [None, None, None, None]
     with warnings.catch_warnings(action="ignore", category=DegenerateDataWarning):
         return [float(figure) for test in (pearsonr, spearmanr) for figure in test(values[known], labels[known])]
 
 
-def correlations(table: DocumentTable, labels: Labels) -> Table:
-    """Over all pairs, and over bins that hold the best and the worst of them in equal numbers."""
+def _correlations(table: DocumentTable, labels: Labels) -> Table:
     table, truth = table.labelled(labels)
     order = np.argsort(truth, kind="stable")
-    bins = {"all": order} | {
-        str(n): np.concatenate([order[: n // 2], order[-n // 2 :]]) for n in BINS if n < len(order)
-    }
+    bins = {"all": order}
+    bins |= {str(size): np.concatenate([order[: size // 2], order[-size // 2 :]]) for size in BINS if size < len(order)}
     rows = [
-        [name, label, *_correlate(values[members], truth[members])]
+        [name, label, *_coefficients(values[members], truth[members])]
         for name, values in zip(table.names, table.values.T, strict=True)
         for label, members in bins.items()
     ]
-    header = ["feature", "bin", "Pearson", "Pearson p", "Spearman", "Spearman p"]
-    return Table(f"Correlation with {labels.name}", header, rows, 3, f"{len(order):,} (document, system) pairs.")
+    note = f"{len(order):,} (document, system) pairs."
+    return Table(f"Correlation with {labels.name}", HEADER, rows, digits=3, note=note)
 
 
-def discourse_beside_references(sampled: SampledInput, table: DocumentTable) -> Table:
-    """Each system's discourse counts beside those of the first reference or the post-edits (section 4.2)."""
-    corpus = sampled.analysis.corpus
+def _discourse_beside_references(corpus: Corpus, table: DocumentTable) -> Table:
+    """Set each system's discourse counts beside those of the first reference or the post-edits (section 4.2)."""
     counts: Counter[str] = Counter()
-    blocks = row_of(corpus.blocks)
-    for block in np.split(np.arange(len(corpus)), np.flatnonzero(np.diff(blocks)) + 1):
-        counts.update(
-            discourse_counts([each for line in block for each in split_sentences(corpus.references[line][0], "en")])
-        )
-    columns, systems = [table.names.index(f"discourse.target-{name}") for name in NAMES], table.numbers(1)
+    for first, last in pairwise(corpus.blocks):
+        texts = [references[0] for references in corpus.references[first:last]]
+        counts.update(discourse_counts([each for text in texts for each in split_sentences(text, DISCOURSE_LANGUAGE)]))
+    values = table.values[:, [table.names.index(name) for name in TARGET_DISCOURSE]]
     rows: list[list[Cell]] = [["(reference)", *(counts[name] for name in NAMES)]]
-    rows += [
-        [name, *map(int, table.values[systems == at][:, columns].sum(axis=0))] for at, name in enumerate(corpus.names)
-    ]
+    rows += [[name, *map(int, values[table.systems == name].sum(axis=0))] for name in corpus.names]
     return Table("Discourse counts", ["output", *NAMES], rows)
+
+
+def correlate(
+    sampled: SampledInput, labels: Labels, sets: Sequence[str] | None = None, corpus: Sequence[Tokens] = ()
+) -> QeCorrelation:
+    """Correlate the features of the named `sets`, or of all, with a whole input's labels, overall and in each bin.
+
+    `corpus` is as for `fit_state`.
+    """
+    table = document_table(sampled, fit_state(sampled, sets or SETS, labels.ranking(), corpus))
+    discourse = None
+    if all(sampled.corpus.references) and TARGET_DISCOURSE[0] in table.names:
+        discourse = _discourse_beside_references(sampled.corpus, table)
+    return QeCorrelation(table, _correlations(table, labels), discourse)

@@ -1,83 +1,144 @@
 """Training, storing and applying a document quality model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from sysselect.dataset import Dataset
+from sysselect.evaluation.references import ReferencedSet, referenced_only
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups.folds import FOLDS
 from sysselect.features.settings import Settings
 from sysselect.features.text.tokens import Tokens
-from sysselect.model.resources import for_storing, under_model
-from sysselect.model.storage import as_type, restore, store
+from sysselect.model.checks import require
+from sysselect.model.resources import Dependent, for_storing
+from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import progress
-from sysselect.qe.features import SETS, QeState
-from sysselect.qe.regression import MENU, Accuracy, Regressor, fit_regressors, measure, predict
-from sysselect.qe.table import Labels, Pair, check_input, document_table, fit_state
-from sysselect.selection.preparation import SampledInput
+from sysselect.qe.accuracy import Accuracy, measure, measure_ranking
+from sysselect.qe.features import BASELINE, SETS, QeState, set_of
+from sysselect.qe.labels import Labels, Pair, metric_labels
+from sysselect.qe.regression import ALL_SYSTEMS, MENU, Regressor, fit_regressors, predict
+from sysselect.qe.table import DocumentTable, check_input, document_table, fit_state
+from sysselect.tables import Table
+from sysselect.tuning.steps import one_blas_thread
 
-KIND = "qe"
+# Against references, a model of other labels can only be checked for its ranking, and this metric gives the true one.
+RANKING_METRIC = "bleu"
 
 
 @dataclass(frozen=True)
-class QeModel:
-    settings: Settings
-    fingerprints: Mapping[str, str]
+class QePrediction:
+    """The predicted quality of each system on each document."""
+
+    label: str
+    """The name of what is predicted."""
+    scores: Mapping[Pair, float]
+    """By document and system, with the documents in their order and the systems of each from best to worst."""
+    accuracy: Accuracy | None
+    """Against the references, if there are any."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class QeModel(Dependent):
+    """A model of the quality of documents."""
+
+    kind = "qe"
+
     state: QeState
     regressors: Mapping[str, Regressor]
+    """By system. That of ALL_SYSTEMS serves any system that has none of its own."""
     label: str
+    """The name of what it predicts."""
+    metric: str | None
+    """The metric that it predicts, if it predicts one."""
     sign: int
+    """1 where higher is better, and -1 where lower is."""
     mean: float
+    """The mean of the training labels."""
 
-    def save(self, path: str | Path) -> None:
-        store(self, KIND, path)
+    @classmethod
+    def from_data(cls, data: Any) -> Self:
+        """Build the model from a file's plain data."""
+        model = super().from_data(data)
+        state = model.state
+        require(ALL_SYSTEMS in model.regressors, "it has no general regressor")
+        require(state.odd_keys.ndim == 1 and (state.resources or BASELINE not in state.sets), "it lacks resources")
+        for each in model.regressors.values():
+            require(each.names and each.fills.shape == each.svr.means.shape == (len(each.names),), "it lacks features")
+        return model
 
-    @staticmethod
-    def load(path: str | Path) -> "QeModel":
-        return restore(path, KIND, partial(as_type, kind=QeModel))
-
-    def predict(self, dataset: Dataset, settings: Settings) -> dict[Pair, float]:
-        """Documents in their order, and the systems of each from best to worst."""
-        sampled = SampledInput.of(dataset, under_model(settings, self.settings, self.fingerprints, dataset))
+    def predict(self, dataset: Dataset, settings: Settings, measured: bool) -> QePrediction:
+        """Predict the pairs of a dataset. If they are to be `measured`, the dataset must have references."""
+        sampled = SampledInput.of(dataset, self.settings_for(settings, dataset))
         check_input(sampled)
         table = document_table(sampled, self.state)
-        order = {document: number for number, document in enumerate(dict.fromkeys(name for name, _ in table.pairs))}
-        scored = zip(table.pairs, predict(self.regressors, table).tolist(), strict=True)
-        return dict(sorted(scored, key=lambda item: (order[item[0][0]], -self.sign * item[1])))
+        scores = dict(zip(table.pairs, predict(self.regressors, table).tolist(), strict=True))
+        places = {document: place for place, document in enumerate(dict.fromkeys(name for name, _ in table.pairs))}
+        ranked = sorted(scores, key=lambda pair: (places[pair[0]], -self.sign * scores[pair]))
+        accuracy = None
+        if measured:
+            accuracy = self._accuracy(table, scores, ReferencedSet.of(referenced_only(dataset), sampled.settings))
+        return QePrediction(self.label, {pair: scores[pair] for pair in ranked}, accuracy)
+
+    def _accuracy(self, table: DocumentTable, scores: Mapping[Pair, float], referenced: ReferencedSet) -> Accuracy:
+        labels = metric_labels(referenced, self.metric or RANKING_METRIC)
+        table, truth = table.labelled(labels)
+        predictions = np.array([scores[pair] for pair in table.pairs])
+        if self.metric:
+            return measure(labels, truth, predictions, self.mean, table.documents)
+        return measure_ranking(labels, truth, self.sign * predictions, table.documents)
 
 
-def train_qe(
-    sampled: SampledInput,
-    labels: Labels,
-    sets: Sequence[str] | None = None,
-    per_system: bool = False,
-    corpus: Sequence[Tokens] = (),
-) -> tuple[QeModel, Accuracy]:
-    """Also gives the accuracy on documents that neither the fit nor the choice of its settings has seen."""
-    state = fit_state(sampled, sets or SETS, labels.ranking(), corpus)
-    table, truth = document_table(sampled, state).labelled(labels)
-    documents, menu = table.numbers(0), (None,) if sets else MENU
-    if documents.max() == 0:
-        raise InputError("training needs at least two labelled documents")
-    predictions, baseline = np.zeros((2, len(truth)))
-    with progress("Training", FOLDS + 1) as advance:
-        for held in (documents % FOLDS == fold for fold in np.unique(documents % FOLDS)):
-            predictions[held] = predict(fit_regressors(table, truth, ~held, per_system, menu), table)[held]
-            baseline[held] = truth[~held].mean()
-            advance(1)
-        regressors = fit_regressors(table, truth, np.ones(len(truth), bool), per_system, menu)
-    used = {name.partition(".")[0] for regressor in regressors.values() for name in regressor.names}
-    state = QeState(
-        [name for name in state.sets if name in used],
-        state.resources if "baseline" in used else [],
-        state.odd_keys,
-        state.ranking,
-    )
+@dataclass(frozen=True)
+class QeTraining:
+    """A trained model, and its accuracy on documents that neither the fit nor the choice of its settings has seen."""
+
+    model: QeModel
+    accuracy: Accuracy
+
+    def tables(self) -> list[Table]:
+        """Present the accuracy."""
+        return [self.accuracy.table("Cross-validated over documents.")]
+
+
+def fit_qe_model(
+    sampled: SampledInput, labels: Labels, sets: Sequence[str] | None, per_system: bool, corpus: Sequence[Tokens]
+) -> QeTraining:
+    """Fit a model to the labels of a whole input.
+
+    It uses the named feature `sets`, or those that cross-validation chooses. `per_system` is as for
+    `fit_regressors`, and `corpus` as for `fit_state`.
+    """
+    menu = [sets] if sets else MENU
+    with one_blas_thread():
+        state = fit_state(sampled, sets or SETS, labels.ranking(), corpus)
+        table, truth = document_table(sampled, state).labelled(labels)
+        if table.documents.max() == 0:
+            raise InputError("training needs at least two labelled documents")
+        folds = table.documents % FOLDS
+        predictions = np.zeros(len(truth))
+        baseline = np.zeros(len(truth))
+        with progress("Training", FOLDS + 1) as advance:
+            for fold in np.unique(folds):
+                held = folds == fold
+                predictions[held] = predict(fit_regressors(table, truth, ~held, per_system, menu), table)[held]
+                baseline[held] = truth[~held].mean()
+                advance(1)
+            regressors = fit_regressors(table, truth, np.ones(len(truth), bool), per_system, menu)
+    used = {set_of(name) for regressor in regressors.values() for name in regressor.names}
     model = QeModel(
-        *for_storing(sampled.analysis.settings), state, regressors, labels.name, labels.sign, float(truth.mean())
+        state=replace(
+            state,
+            sets=[name for name in state.sets if name in used],
+            resources=state.resources if BASELINE in used else [],
+        ),
+        regressors=regressors,
+        label=labels.name,
+        metric=labels.metric,
+        sign=labels.sign,
+        mean=float(truth.mean()),
+        **for_storing(sampled.settings),
     )
-    return model, measure(labels, truth, predictions, baseline, documents)
+    return QeTraining(model, measure(labels, truth, predictions, baseline, table.documents))

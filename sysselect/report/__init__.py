@@ -1,1 +1,1 @@
-"""Self-contained HTML reports."""
+"""Presenting results: tables for the terminal, and self-contained HTML reports."""

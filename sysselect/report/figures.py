@@ -24,6 +24,8 @@ CLASS_LABELS = ("inflection", "order", "missing", "extra", "lexical")
 
 @dataclass(frozen=True)
 class Bars:
+    """A bar for each name."""
+
     kind: ClassVar = "bars"
     title: str
     note: str
@@ -33,6 +35,8 @@ class Bars:
 
 @dataclass(frozen=True)
 class Intervals:
+    """Scores with their intervals, on one scale."""
+
     kind: ClassVar = "intervals"
     title: str
     note: str
@@ -42,6 +46,8 @@ class Intervals:
 
 @dataclass(frozen=True)
 class HeatMap:
+    """A table whose cells are shaded."""
+
     kind: ClassVar = "heat"
     title: str
     note: str
@@ -55,6 +61,8 @@ class HeatMap:
 
 @dataclass(frozen=True)
 class Curve:
+    """A line through labelled points."""
+
     kind: ClassVar = "curve"
     title: str
     note: str
@@ -65,76 +73,86 @@ Figure = Bars | Intervals | HeatMap | Curve
 
 
 def _stretched(values: FloatArray, axis: int | None) -> FloatArray:
+    """Scale the values to run from 0 to 1 along an axis, or over all of them."""
     return ratio(values - values.min(axis, keepdims=True), np.ptp(values, axis, keepdims=True))
 
 
 def picks(shares: Mapping[str, float], note: str) -> Bars:
+    """Show each system's percentage of the choices, with a note."""
     return Bars("How often each system was chosen", note, dict(sorted(shares.items(), key=lambda item: -item[1])), "%")
 
 
 def agreement(pool: Pool) -> HeatMap:
-    names = pool.analysis.corpus.names
-    alike = 100 * similarities(pool.analysis, np.ones(len(pool.votes), bool))[0]
+    """Show how alike the systems of a pool are."""
+    alike, _ = similarities(pool.analysis, np.ones(len(pool.votes), bool))
     order = np.argsort(-alike.sum(axis=1), kind="stable")[:MAX_COLUMNS]
-    shown, labels = alike[np.ix_(order, order)], [names[system] for system in order]
-    twins = "".join(
-        f" {name} and {original} count as one engine." for name, original in pool.ensemble.originals.items()
-    )
-    note = f"Mean chrF between two systems. Above 90, they are near-duplicates.{twins}"
+    shown = 100 * alike[np.ix_(order, order)]
+    labels = [pool.corpus.names[system] for system in order]
+    note = "Mean chrF between two systems. Above 90, they are near-duplicates."
+    for name, original in pool.ensemble.originals.items():
+        note += f" {name} and {original} count as one engine."
     return HeatMap("Agreement", note, labels, labels, shown, _stretched(shown, None) ** 2)
 
 
 def against_references(oracle: Oracle, texts: Sequence[str] | None, caveat: str = "") -> list[Figure]:
-    """Scores, documents and error profiles; `texts` are the combination's, if there is one."""
-    dev, objective = oracle.dev, objective_named(oracle.metric)
-    scores = estimates(dev.by_system(oracle.metric), oracle.metric)[0]
-    rows = [(name, score, "system") for name, score in zip(dev.systems, scores, strict=True)]
-    rows += [(name, score, "oracle") for name, score in oracle.scores.items() if "system (" not in name]
-    if texts is not None:
-        rows.append(
-            (COMBINATION, estimates(dev.statistics_of(texts, oracle.metric)[None], oracle.metric)[0][0], "ours")
-        )
-    rows.sort(key=lambda row: -objective.sign * row[1].value)
-    figures: list[Figure] = [Intervals(objective.label, f"With 95% bootstrap intervals. {caveat}", rows)]
+    """Show the scores, documents and error profiles of an oracle's set, and of any combination's `texts`."""
+    figures: list[Figure] = [_scores(oracle, texts, caveat)]
     if oracle.documents:
-        names = list(oracle.documents)[:MAX_ROWS]
-        values = np.array([list(oracle.documents[name].values()) for name in names])
-        order = np.argsort(-objective.sign * np.array(list(oracle.systems.values())), kind="stable")[:MAX_COLUMNS]
-        note = (
-            f"{objective.label} on {len(names)} of {len(oracle.documents)} documents. Within a row, darker is better."
-        )
-        shown, systems = values[:, order], [dev.systems[system] for system in order]
-        figures.append(
-            HeatMap("Documents by systems", note, names, systems, shown, _stretched(objective.sign * shown, 1) ** 3)
-        )
-    return [*figures, *([_error_profiles(dev, texts)] if dev.corpus.names else [])]
+        figures.append(_documents(oracle))
+    if oracle.referenced.corpus.names:
+        figures.append(_error_profiles(oracle.referenced, texts))
+    return figures
 
 
-def _error_profiles(dev: ReferencedSet, texts: Sequence[str] | None) -> HeatMap:
-    corpus, settings = dev.corpus, dev.sampled.analysis.settings
-    outputs = [] if texts is None else [(COMBINATION, texts)]
-    outputs += [
-        (name, [text or "" for text in corpus.output_of(system)])
-        for system, name in enumerate(corpus.names[:MAX_COLUMNS])
-    ]
-    found = (
-        corpus_rates([SegmentErrors.of(own, corpus.references, settings.tokenizer, settings.target_language)])
-        for _, own in outputs
+def _scores(oracle: Oracle, texts: Sequence[str] | None, caveat: str) -> Intervals:
+    referenced = oracle.referenced
+    objective = objective_named(oracle.metric)
+    scores, _ = estimates(referenced.by_system(oracle.metric), oracle.metric)
+    rows = [(name, score, "system") for name, score in zip(referenced.systems, scores, strict=True)]
+    rows += [(name, score, "oracle") for name, score in oracle.oracles.items()]
+    if texts is not None:
+        [score], _ = estimates(referenced.statistics_of(texts, oracle.metric)[None], oracle.metric)
+        rows.append((COMBINATION, score, "ours"))
+    rows.sort(key=lambda row: -objective.sign * row[1].value)
+    return Intervals(objective.label, f"With 95% bootstrap intervals. {caveat}", rows)
+
+
+def _documents(oracle: Oracle) -> HeatMap:
+    objective = objective_named(oracle.metric)
+    documents = list(oracle.documents)[:MAX_ROWS]
+    systems = sorted(oracle.systems, key=lambda name: -objective.sign * oracle.systems[name])[:MAX_COLUMNS]
+    values = np.array([[oracle.documents[document][system] for system in systems] for document in documents])
+    note = (
+        f"{objective.label} on {len(documents)} of {len(oracle.documents)} documents. Within a row, darker is better."
     )
-    values = np.array([[rates[name][1] for name in FIVE_CLASSES] for rates in found])
+    return HeatMap(
+        "Documents by systems", note, documents, systems, values, _stretched(objective.sign * values, 1) ** 3
+    )
+
+
+def _error_profiles(referenced: ReferencedSet, texts: Sequence[str] | None) -> HeatMap:
+    corpus = referenced.corpus
+    settings = referenced.sampled.settings
+    outputs = [] if texts is None else [(COMBINATION, texts)]
+    for system, name in enumerate(corpus.names[:MAX_COLUMNS]):
+        outputs.append((name, [text or "" for text in corpus.output_of(system)]))
+    rows = []
+    for _, lines in outputs:
+        rates = corpus_rates([SegmentErrors.of(lines, corpus.references, settings.tokenizer, settings.target_language)])
+        rows.append([rates[name][1] for name in FIVE_CLASSES])
+    values = np.array(rows)
     note = "Hjerson's rates, in errors per 100 words. Within a column, darker is more."
     return HeatMap("Error classes", note, [name for name, _ in outputs], CLASS_LABELS, values, _stretched(values, 0), 1)
 
 
 def weights(influence: Mapping[str, float]) -> Bars:
+    """Show the features with the most influence on the choices."""
     largest = sorted(influence.items(), key=lambda item: -abs(item[1]))[:WEIGHTS_SHOWN]
     return Bars("Weights", "The largest, each times its feature's spread within a segment.", dict(largest))
 
 
 def tuning_curve(curve: Sequence[float], label: str) -> Curve:
+    """Show the dev score, under the metric with this label, at each step of the search."""
     steps = ["start", "smooth", *(str(sweep) for sweep in range(1, len(curve) - 1))]
-    return Curve(
-        "Tuning curve",
-        f"Dev {label} on cross-fitted features, after the smooth fit and each sweep of MERT, less its penalty.",
-        list(zip(steps, curve, strict=True)),
-    )
+    note = f"Dev {label} on cross-fitted features, after the smooth fit and each sweep of MERT, less its penalty."
+    return Curve("Tuning curve", note, list(zip(steps, curve, strict=True)))

@@ -1,41 +1,59 @@
 """The review queue: the flagged and the least certain segments, in bounded memory."""
 
 import heapq
-from typing import Any
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from sysselect.features.guards import fault_names
 from sysselect.selection.choices import Selection
 
+# A browser opens a page of this size in a few seconds.
 MAX_SEGMENTS = 5_000
 MAX_CHARACTERS = 40_000_000
+DECIMALS = 2
+
+
+class _Place(NamedTuple):
+    """A selection's place in the queue. The greater of two is the more urgent."""
+
+    flagged: bool
+    doubt: float
+    earliness: int
+    selection: Selection
+
+
+def _characters(selection: Selection) -> int:
+    return sum(map(len, selection.segment.texts))
 
 
 class ReviewQueue:
-    def __init__(self) -> None:
-        self._heap: list[tuple[bool, float, int, Selection]] = []
+    """The selections that are most in need of review."""
+
+    def __init__(self, selections: Iterable[Selection] = ()) -> None:
+        self._heap: list[_Place] = []
         self._characters = 0
-        self.seen = 0
+        for selection in selections:
+            self.add(selection)
 
     def add(self, selection: Selection) -> None:
-        self.seen += 1
+        """Take in a selection, and drop the least urgent ones if the queue is then too large."""
         # A segment that is blank throughout leaves nothing to review, so it comes last.
-        doubt = -selection.confidence if selection.text.strip() or selection.flags else -2
-        heapq.heappush(self._heap, (bool(selection.flags), doubt, -selection.line, selection))
-        self._characters += sum(map(len, selection.segment.texts))
+        doubt = -selection.confidence if selection.text.strip() or selection.flags else -math.inf
+        heapq.heappush(self._heap, _Place(bool(selection.flags), doubt, -selection.line, selection))
+        self._characters += _characters(selection)
         while len(self._heap) > MAX_SEGMENTS or (self._characters > MAX_CHARACTERS and len(self._heap) > 1):
-            self._characters -= sum(map(len, heapq.heappop(self._heap)[-1].segment.texts))
+            self._characters -= _characters(heapq.heappop(self._heap).selection)
 
     def entries(self) -> list[dict[str, Any]]:
-        """What the page's script shows, most in need of review first."""
-        return [_entry(item[-1]) for item in sorted(self._heap, reverse=True)]
+        """Give what the page's script shows, the most urgent first."""
+        return [_entry(place.selection) for place in sorted(self._heap, reverse=True)]
 
 
 def _entry(selection: Selection) -> dict[str, Any]:
     segment = selection.segment
-    scores, faults = (
-        (round(score, 2) for score in selection.candidate_scores),
-        map(fault_names, selection.candidate_faults),
-    )
+    scores = (round(score, DECIMALS) for score in selection.candidate_scores)
+    faults = map(fault_names, selection.candidate_faults)
     return {
         "line": selection.line,
         "document": segment.document,
@@ -44,8 +62,8 @@ def _entry(selection: Selection) -> dict[str, Any]:
         "text": selection.text,
         "system": segment.names[selection.position],
         "origins": list(dict.fromkeys(segment.names[span.position] for span in selection.spans)),
-        "confidence": round(selection.confidence, 2),
+        "confidence": round(selection.confidence, DECIMALS),
         "flags": selection.flags,
-        "reasons": [(name, round(points, 2)) for name, points in selection.reasons],
+        "reasons": [(name, round(points, DECIMALS)) for name, points in selection.reasons],
         "candidates": list(zip(segment.names, segment.texts, scores, faults, strict=True)),
     }

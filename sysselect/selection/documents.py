@@ -1,38 +1,30 @@
-"""Choices that look beyond the segment: one system for a document, a penalty for switching, the greedy consensus."""
+"""Choices that look at the whole document: one system for all of it, or a penalty for switching."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 
-from sysselect.dataset import Segment
 from sysselect.features.arrays import FloatArray, IntArray, row_of
-from sysselect.mert.objectives import OBJECTIVES
-from sysselect.mert.oracle import greedy
-from sysselect.mert.problem import Problem
-from sysselect.selection.choices import Scored
+from sysselect.selection.choices import ScoredChunk, ScoredChunks
+from sysselect.selection.scorer import TIE_DECIMALS
 
-Stream = Iterable[tuple[list[Segment], Scored]]
+Decide = Callable[[FloatArray, FloatArray], IntArray]
+"""Names a system for each line of a document, from its scores [line, system] and its lines' sizes."""
 
+# A broken line counts as so many points below the worst sound one, since another system must stand in there.
 BROKEN_COST = 10.0
-
-
-def greedy_consensus(stream: Stream) -> Stream:
-    """The choices not taken are the references, and each segment does the best for the score so far."""
-    totals = np.zeros(10)
-    for segments, scored in stream:
-        assert scored.statistics is not None
-        problem = Problem(scored.statistics, scored.statistics, scored.offsets, OBJECTIVES["bleu"]).keep(
-            scored.eligible
-        )
-        choices = greedy(problem.statistics, problem.offsets, problem.objective, totals)
-        yield segments, replace(scored, choices=np.flatnonzero(scored.eligible)[choices])
+NO_CANDIDATE = -1
 
 
 def best_path(scores: FloatArray, penalty: float) -> IntArray:
-    """Viterbi: the system for each line of scores [line, system] with the best sum less the switches' penalties."""
-    totals, origins = scores[0].copy(), np.zeros(scores.shape, np.int32)
+    """Find the system for each line with the best sum of scores [line, system], less a penalty for each switch.
+
+    This is Viterbi's algorithm, in time linear in the number of systems since every switch costs the same.
+    """
+    totals = scores[0].copy()
+    origins = np.zeros(scores.shape, np.int32)
     systems = np.arange(scores.shape[1])
     for line in range(1, len(scores)):
         leader = totals.argmax()
@@ -47,39 +39,52 @@ def best_path(scores: FloatArray, penalty: float) -> IntArray:
 
 
 def best_system(scores: FloatArray, sizes: FloatArray) -> IntArray:
-    """One system for all lines, by their scores weighted by length; a broken line costs more than the worst."""
-    worst = np.where(np.isfinite(scores), scores, np.inf).min(axis=1, keepdims=True)
-    totals = (np.where(np.isfinite(scores), scores, worst - BROKEN_COST) * sizes[:, None]).sum(axis=0)
+    """Name one system for all lines, by their scores [line, system] weighted by the lines' sizes."""
+    sound = np.isfinite(scores)
+    worst = np.where(sound, scores, np.inf).min(axis=1, keepdims=True)
+    totals = (np.where(sound, scores, worst - BROKEN_COST) * sizes[:, None]).sum(axis=0)
     return np.full(len(scores), totals.argmax())
 
 
-def _whole_documents(stream: Stream) -> Iterator[list[tuple[list[Segment], Scored]]]:
-    """Runs of chunks that no document reaches beyond."""
-    held: list[tuple[list[Segment], Scored]] = []
-    for segments, scored in stream:
-        if held and held[-1][0][-1].document != segments[0].document:
+def _whole_documents(chunks: ScoredChunks) -> Iterator[list[ScoredChunk]]:
+    """Gather the chunks into runs that no document reaches beyond."""
+    held: list[ScoredChunk] = []
+    last_document = None
+    for segments, scored in chunks:
+        if held and segments[0].document != last_document:
             yield held
             held = []
         held.append((segments, scored))
+        last_document = segments[-1].document
     yield held
 
 
-def by_document(stream: Stream, systems: int, decide: Callable[[FloatArray, FloatArray], IntArray]) -> Stream:
-    """Let `decide(scores, sizes)` name a system for each line of a document. Its broken lines keep their choice."""
-    for run in _whole_documents(stream):
-        lines = sum(len(segments) for segments, _ in run)
-        scores, candidates = np.full((lines, systems), -np.inf), np.full((lines, systems), -1)
+def _by_line_and_system(run: Sequence[ScoredChunk], systems: int) -> tuple[FloatArray, IntArray]:
+    """Give the score and the number within its chunk of each candidate that may win. Shapes: both [line, system]."""
+    lines = sum(len(segments) for segments, _ in run)
+    scores = np.full((lines, systems), -np.inf)
+    candidates = np.full((lines, systems), NO_CANDIDATE)
+    first = 0
+    for segments, scored in run:
+        kept = np.flatnonzero(scored.eligible)
+        cells = (first + row_of(scored.offsets)[kept], scored.systems[kept])
+        scores[cells] = scored.scores[kept].round(TIE_DECIMALS)
+        candidates[cells] = kept
+        first += len(segments)
+    return scores, candidates
+
+
+def by_document(chunks: ScoredChunks, systems: int, decide: Decide) -> ScoredChunks:
+    """Choose again, a document at a time, among so many systems. Where that system is broken, the choice stays."""
+    for run in _whole_documents(chunks):
+        scores, candidates = _by_line_and_system(run, systems)
+        sizes = np.concatenate([scored.sizes for _, scored in run])
+        chosen = np.empty(len(sizes), np.int64)
         first = 0
-        for segments, scored in run:
-            kept = np.flatnonzero(scored.eligible)
-            cells = first + row_of(scored.offsets)[kept], scored.systems[kept]
-            scores[cells], candidates[cells] = scored.scores[kept].round(9), kept
-            first += len(segments)
-        sizes, first = np.concatenate([scored.sizes for _, scored in run]), 0
-        chosen = np.empty(lines, np.int64)
         for _, members in groupby(segment.document for segments, _ in run for segment in segments):
             rows = np.arange(first, first + len(list(members)))
-            chosen[rows], first = candidates[rows, decide(scores[rows], sizes[rows])], rows[-1] + 1
+            chosen[rows] = candidates[rows, decide(scores[rows], sizes[rows])]
+            first += len(rows)
         for segments, scored in run:
             own, chosen = np.split(chosen, [len(segments)])
-            yield segments, replace(scored, choices=np.where(own >= 0, own, scored.choices), reasons=())
+            yield segments, replace(scored, choices=np.where(own == NO_CANDIDATE, scored.choices, own), reasons=())

@@ -1,18 +1,20 @@
 """The table of features, row by row, for an input of any size."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
-from sysselect.dataset import Dataset
+from sysselect.dataset import Dataset, Segment
 from sysselect.features.arrays import FloatArray
+from sysselect.features.groups import choose_groups, refuse_unused_resources
 from sysselect.features.groups.extraction import extract
 from sysselect.features.pool import Pool
 from sysselect.features.settings import Settings
-from sysselect.model.parameters import Model
-from sysselect.selection.preparation import prepare
+from sysselect.model.parameters import Parameters
+from sysselect.selection.preparation import sample_for
 from sysselect.selection.scorer import Scorer
 
 DECIMALS = 6
@@ -20,6 +22,8 @@ DECIMALS = 6
 
 @dataclass(frozen=True, slots=True)
 class FeatureRow:
+    """A candidate with the values of its features, and the model's score."""
+
     line: int
     system: str
     text: str
@@ -27,31 +31,44 @@ class FeatureRow:
     score: float
 
 
-def _table(scorer: Scorer, pool: Pool) -> tuple[list[str], FloatArray]:
-    """The names, and [candidate, feature] in the input's order with the score as a last column."""
+@dataclass(frozen=True)
+class FeatureTable:
+    """The features of every candidate."""
+
+    names: Sequence[str]
+    rows: Iterator[FeatureRow]
+    """These are computed as they are read, in the input's order, and can be read once."""
+
+
+def _chunk_table(scorer: Scorer, pool: Pool) -> tuple[list[str], FloatArray]:
+    """Give the names, and the values [candidate, feature] in the input's order with the score as a last column."""
     columns = extract(pool, scorer.states)
     table = np.column_stack([*columns.values(), scorer.weigh(pool, columns)])
-    return list(columns), table[np.argsort(pool.analysis.corpus.positions)].round(DECIMALS) + 0.0
+    # Adding zero turns a negative zero into a plain one.
+    return list(columns), table[np.argsort(pool.corpus.positions)].round(DECIMALS) + 0.0
 
 
-def feature_rows(
-    dataset: Dataset,
-    model: Model,
-    settings: Settings,
-    groups: Sequence[str] | None = None,
-    scheduler: str | None = None,
-) -> tuple[list[str], Iterator[FeatureRow]]:
-    sampled, scorer = prepare(dataset, model, settings, groups)
-    chunks = sampled.map(_table, scorer, scheduler)
+def _rows(chunks: Iterator[tuple[list[Segment], tuple[list[str], FloatArray]]]) -> Iterator[FeatureRow]:
+    line = 0
+    for segments, (_, table) in chunks:
+        values = iter(table.tolist())
+        for segment in segments:
+            line += 1
+            for name, text in zip(segment.names, segment.texts, strict=True):
+                *features, score = next(values)
+                yield FeatureRow(line, name, text, features, score)
+
+
+def compute_features(
+    dataset: Dataset, model: Parameters, settings: Settings, features: Sequence[str] | None, scheduler: str | None
+) -> FeatureTable:
+    """Compute the model's features for a dataset, or the named groups of `features`, locally or on a cluster."""
+    sampled = sample_for(model, dataset, settings)
+    sampled.warn_about_systems()
+    groups = None if features is None else choose_groups(features, sampled.analysis)
+    scorer = Scorer.of(model, sampled.pool, groups)
+    refuse_unused_resources(scorer.states, replace(sampled.analysis, settings=settings), "--features or the model")
+    chunks = sampled.map(partial(_chunk_table, scorer), scheduler)
     first = next(chunks)
-
-    def rows() -> Iterator[FeatureRow]:
-        line = 0
-        for segments, (_, table) in chain([first], chunks):
-            values = iter(table.tolist())
-            for segment in segments:
-                line += 1
-                for name, text, row in zip(segment.names, segment.texts, values, strict=False):
-                    yield FeatureRow(line, name, text, row[:-1], row[-1])
-
-    return first[1][0], rows()
+    _, (names, _) = first
+    return FeatureTable(names, _rows(chain([first], chunks)))

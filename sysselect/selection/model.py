@@ -1,76 +1,61 @@
-"""Choosing for one segment at a time, with the corpus-level state that a model has stored."""
+"""A model as users hold it: its parameters, which can choose for one segment at a time."""
 
-import math
+import os
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Unpack
 
-from sysselect.dataset import MAX_CANDIDATES, MAX_CHARACTERS, Dataset, Segment
-from sysselect.features.analysis import Analysis
-from sysselect.features.exceptions import InputError
-from sysselect.features.groups import GROUPS
-from sysselect.features.pool import build_pool, pool_of_sample
-from sysselect.features.settings import Settings
-from sysselect.model.parameters import Model
-from sysselect.model.resources import complete, under_model
-from sysselect.pipeline.chunks import Block, build_corpus
+from sysselect.formats.one_segment import SegmentScores, dataset_of_segment
+from sysselect.formats.options import ScoringOptions, check_option_names, settings_of
+from sysselect.model.fusion import fusion_level
+from sysselect.model.parameters import DEFAULT_MODEL, Parameters
 from sysselect.selection.choices import Selection
-from sysselect.selection.preparation import missing_scores
-from sysselect.selection.scorer import Scorer
-
-NO_FILES = Dataset(lambda: iter(()))
+from sysselect.selection.preparation import sample_for, scorer_for
+from sysselect.selection.strategy import MODEL, Strategy
 
 
-class Service:
-    """It changes nothing after it is made, which is what makes it safe for threads."""
-
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.settings = under_model(Settings(), model.settings, model.fingerprints, NO_FILES)
-        # The default model has no state for the groups that train on their input, so it goes without them.
-        self.states = model.states if model.tuned else {
-            name: model.states.get(name) for name, group in GROUPS.items() if name in model.states or not group.fit
-        }  # fmt: skip
+@dataclass(frozen=True, kw_only=True)
+class Model(Parameters):
+    """A selection model. It never changes, so any number of threads may use one at once."""
 
     def select(
         self,
         candidates: Mapping[str, str] | Sequence[str],
-        source: str | None,
-        scores: Mapping[str, Mapping[str, float]],
+        source: str | None = None,
+        scores: Mapping[str, SegmentScores] | None = None,
+        *,
+        method: str = MODEL,
+        fuse: bool | str | None = None,
+        **options: Unpack[ScoringOptions],
     ) -> Selection:
-        model, segment = self.model, self._segment(candidates, source, scores)
-        names = tuple(sorted({*segment.systems, *model.systems})) if segment.systems else ()
-        corpus = build_corpus([Block([segment], 0)], names)
-        if model.ensemble:
-            pool = build_pool(Analysis(corpus, self.settings), model.ensemble)
-        else:
-            pool = pool_of_sample(Analysis(corpus, complete(self.settings, NO_FILES, corpus)))
-        states = {name: state for name, state in self.states.items() if GROUPS[name].available(pool.analysis)}
-        scorer = Scorer(pool.analysis.settings, names, pool.ensemble, states, model.weights, model.bayes)
-        return next(scorer.choose(pool).selections([segment], 1))
+        """Choose for one segment, as `combine` would for an input of that segment alone. It logs no warnings.
 
-    def _segment(
-        self,
-        candidates: Mapping[str, str] | Sequence[str],
-        source: str | None,
-        scores: Mapping[str, Mapping[str, float]],
-    ) -> Segment:
-        systems = tuple(candidates) if isinstance(candidates, Mapping) else None
-        texts = tuple(candidates.values() if isinstance(candidates, Mapping) else candidates)
-        if isinstance(candidates, str) or not 1 <= len(texts) <= MAX_CANDIDATES:
-            raise InputError(f"give 1 to {MAX_CANDIDATES:,} candidates, as a list or by system name")
-        if not all(isinstance(text, str) and len(text) <= MAX_CHARACTERS for text in (*texts, source or "")):
-            raise InputError(
-                f"each candidate, and the source, must be one string of at most {MAX_CHARACTERS:,} characters"
-            )
-        if self.model.needs_source and source is None:
-            raise InputError("the model was tuned with the source; give it")
-        if self.model.systems and not set(self.model.systems) & set(systems or ()):
-            raise InputError(
-                f"the model was tuned on {', '.join(self.model.systems)}; give the candidates by those names"
-            )
-        if missing := missing_scores(self.model, scores):
-            raise InputError(f"the model was tuned with the scores {', '.join(missing)}; give them")
-        values = {
-            name: [table.get(system, math.nan) for system in systems or Segment(texts).names]
-            for name, table in scores.items()
-        }
-        return Segment(texts, systems, source, scores=values)
+        Args:
+            candidates: The translations by system name, or as a list.
+            source: The text that they translate.
+            scores: Outside scores by name. Each has the values by system name, or as a list in the order of the
+                candidates, or is a function of a candidate and its source.
+            method: As for `combine`.
+            fuse: As for `combine`.
+            options: The language, glossary, weights and other ScoringOptions, as for `combine`.
+        """
+        check_option_names(options, ScoringOptions)
+        dataset = dataset_of_segment(candidates, source, scores or {}, options.get("language"))
+        settings = settings_of(options)
+        # A service keeps its weights when one of its engines fails to answer.
+        absent = set(self.systems).difference(dataset.systems)
+        weights = {name: weight for name, weight in settings.weights.items() if name not in absent}
+        sampled = sample_for(self, dataset, replace(settings, weights=weights))
+        scorer = scorer_for(self, sampled, Strategy(method, fuse=fusion_level(fuse)))
+        return next(scorer.choose(sampled.pool).selections(list(dataset.segments())))
+
+
+@cache
+def _default_model() -> Model:
+    return Model.load(DEFAULT_MODEL)
+
+
+def load_model(path: str | os.PathLike[str] | None = None) -> Model:
+    """Read the model that `tune` wrote to a path or, with no path, give the default one."""
+    return _default_model() if path is None else Model.load(path)

@@ -1,147 +1,92 @@
-"""The first pass over an input: checking it, sampling it, and fitting a model's corpus-level state to it."""
+"""Making a model ready for an input: checking that the two suit each other, and building the scorer."""
 
-import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from dataclasses import replace
 
-import numpy as np
-
-from sysselect.dataset import Dataset, Segment
+from sysselect.dataset import Dataset
 from sysselect.features.analysis import Analysis
 from sysselect.features.exceptions import InputError
-from sysselect.features.groups import GROUPS, choose_groups
-from sysselect.features.groups.base import Sample
-from sysselect.features.groups.extraction import extract, fit_states, group_of
-from sysselect.features.groups.folds import assign_folds
-from sysselect.features.guards import fault_names
-from sysselect.features.pool import Pool, pool_of_sample
+from sysselect.features.groups import GROUPS, refuse_unused_resources
+from sysselect.features.groups.posterior import POSTERIOR
 from sysselect.features.settings import Settings
-from sysselect.model.parameters import Model
-from sysselect.model.resources import complete, under_model
-from sysselect.pipeline import chunks
-from sysselect.pipeline.chunks import Block, build_corpus, draw_sample, in_chunks, read_blocks, segments_of
-from sysselect.pipeline.threads import map_chunks
-from sysselect.progress import progress
+from sysselect.model.fusion import Fusion
+from sysselect.model.parameters import Parameters
+from sysselect.pipeline.sampling import SampledInput
+from sysselect.progress import log
 from sysselect.selection.scorer import Scorer
+from sysselect.selection.strategy import MODEL, Strategy
 
-Result = TypeVar("Result")
-log = logging.getLogger("sysselect")
-
-# Resources that the default model cannot know count for this many points for each standard deviation.
-UNTUNED_POINTS = {"scores": 2.0, "embeddings": 1.0, "logprob": 0.5, "log_likelihood": 0.25, "failed": -0.25}
+# With two engines, each is the other's only pseudo-reference.
+TOO_FEW_ENGINES = 2
 
 
-@dataclass(frozen=True)
-class SampledInput:
-    """An input, with the sample that stands for it."""
-
-    dataset: Dataset
-    blocks: list[Block]
-    lines: int
-    analysis: Analysis
-
-    @classmethod
-    def of(cls, dataset: Dataset, settings: Settings, whole: bool = False) -> "SampledInput":
-        """With `whole`, the sample is the whole input."""
-        if whole:
-            blocks = list(read_blocks(dataset.segments()))
-            lines = sum(len(block.segments) for block in blocks)
-        else:
-            blocks, lines = draw_sample(read_blocks(dataset.segments()))
-        if not lines:
-            raise InputError("the input has no segments")
-        corpus = build_corpus(blocks, dataset.systems)
-        return cls(dataset, blocks, lines, Analysis(corpus, complete(settings, dataset, corpus)))
-
-    @cached_property
-    def pool(self) -> Pool:
-        return pool_of_sample(self.analysis)
-
-    def warn_about_systems(self) -> None:
-        ensemble = self.pool.ensemble
-        for name, original in ensemble.originals.items():
-            log.warning(f"{name} and {original} are one engine by the look of it, so they share one vote")
-        for name, faults in ensemble.faults.items():
-            log.warning(f"{name} is {' and '.join(fault_names(faults))}, so it wins only where no other is sound")
-
-    def map(
-        self, function: Callable[[Scorer, Pool], Result], scorer: Scorer, scheduler: str | None = None
-    ) -> Iterator[tuple[list[Segment], Result]]:
-        """The second pass: a function's result for each chunk, in order."""
-        if self.lines == len(self.analysis.corpus) and scheduler is None:
-            yield segments_of(self.blocks), function(scorer, self.pool)
-            return
-        parts = in_chunks(read_blocks(self.dataset.segments()), chunks.CHUNK_WORK)
-        with progress("Scoring", self.lines) as advance:
-            for blocks, result in map_chunks(function, scorer, parts, scheduler):
-                yield (segments := segments_of(blocks)), result
-                advance(len(segments))
+def sample_for(model: Parameters, dataset: Dataset, settings: Settings) -> SampledInput:
+    """Make the first pass over a dataset under a model's settings, and refuse what the model was not tuned for."""
+    if not model.tuned:
+        return SampledInput.of(dataset, settings)
+    sampled = SampledInput.of(dataset, model.settings_for(settings, dataset))
+    _check_input(model, sampled.analysis)
+    return sampled
 
 
-def prepare(
-    dataset: Dataset, model: Model, settings: Settings, groups: Sequence[str] | None = None
-) -> tuple[SampledInput, Scorer]:
-    """Make a model ready for an input. `groups` takes the place of the model's feature groups."""
+def scorer_for(model: Parameters, sampled: SampledInput, strategy: Strategy) -> Scorer:
+    """Build the scorer that follows a strategy with a model, and refuse a resource that it would not use."""
+    if strategy.method == MODEL:
+        scorer = replace(Scorer.of(model, sampled.pool), fusion=_fusion(model, strategy))
+        refuse_unused_resources(scorer.states, sampled.analysis, "the model")
+        return scorer
     if model.tuned:
-        settings = under_model(settings, model.settings, model.fingerprints, dataset)
-    sampled = SampledInput.of(dataset, settings)
-    analysis = sampled.analysis
-    if model.tuned:
-        _check_input(model, analysis)
-    sampled.warn_about_systems()
-    if groups is not None:
-        names = choose_groups(groups, analysis) if groups else ()
-    else:
-        wanted = (
-            model.states
-            if model.tuned
-            else [name for name in choose_groups(["default"], analysis) if name != "systems"]
-        )
-        names = tuple(name for name in wanted if GROUPS[name].available(analysis))
-
-    learnt = {
-        name: model.states[name] for name in names if model.tuned and GROUPS[name].supervised and name in model.states
-    }
-    sample = Sample(sampled.pool, assign_folds(analysis), np.zeros(len(analysis.corpus), bool), model.states)
-    fitted = fit_states(sample, [name for name in names if name not in learnt]) | learnt
-    states = {name: fitted[name] for name in names}
-    weights = model.weights if model.tuned else {**model.weights, **_untuned_weights(sampled.pool, states)}
-    return sampled, Scorer(analysis.settings, dataset.systems, sampled.pool.ensemble, states, weights, model.bayes)
+        raise InputError(f"--method {strategy.method} uses no model; leave out one or the other")
+    refuse_unused_resources((), sampled.analysis, f"--method {strategy.method}")
+    return replace(Scorer.of(model, sampled.pool, groups=()), method=strategy.method)
 
 
-def missing_scores(model: Model, given: Mapping[str, Any]) -> list[str]:
-    needed = (name.partition(".")[2] for name in model.weights if group_of(name) == "scores")
-    return [name for name in needed if name not in given]
+def _fusion(model: Parameters, strategy: Strategy) -> Fusion | None:
+    if not strategy.fuse:
+        return None
+    if POSTERIOR.name not in model.states:
+        raise InputError("--fuse needs a model with the posterior features")
+    return (model.fusion or Fusion()).up_to(strategy.fuse)
 
 
-def _check_input(model: Model, analysis: Analysis) -> None:
+def _check_input(model: Parameters, analysis: Analysis) -> None:
     corpus = analysis.corpus
     if model.needs_source and corpus.sources is None:
         raise InputError("the model was tuned with the source; give it with -s")
-    if missing := missing_scores(model, corpus.scores):
-        raise InputError(f"the model was tuned with the scores {', '.join(missing)}; give them with --scores")
-    if unused := [name for name in corpus.scores if f"scores.{name}" not in model.weights]:
-        log.warning(f"the model was tuned without the scores {', '.join(unused)}, so they are not used")
-    if "prior" in model.states and corpus.documents is None:
-        log.warning("the model was tuned with documents; without -d its document prior is left out")
-    gone, new = sorted(set(model.systems) - set(corpus.names)), sorted(set(corpus.names) - set(model.systems))
-    if gone and gone == sorted(model.systems):
-        raise InputError(f"none of the model's systems ({', '.join(gone)}) is here; name the files with NAME=PATH")
-    if gone or new:
-        parts = [f"{label}: {', '.join(names)}" for label, names in (("missing", gone), ("new", new)) if names]
-        log.warning(f"the systems are not those of the model ({'; '.join(parts)}); its other weights still apply")
+    for name in model.states:
+        if missing := GROUPS[name].missing(analysis, model.features_of(name)):
+            raise InputError(f"the model was tuned with {missing}")
+    if model.systems and set(model.systems).isdisjoint(corpus.names):
+        raise InputError(
+            f"none of the model's systems ({', '.join(model.systems)}) is here; "
+            "give the translations by those names, as in NAME=PATH"
+        )
 
 
-def _untuned_weights(pool: Pool, states: Mapping[str, Any]) -> dict[str, float]:
-    corpus, settings = pool.analysis.corpus, pool.analysis.settings
-    brought = {"scores": bool(corpus.names), "embeddings": True, "parse": True, "lm": bool(settings.lm)}
-    if "scores" in states and not corpus.names:
-        log.warning("an n-best list's own features count once a model is tuned on them")
-    weights = {}
-    for name, values in extract(pool, {group: states[group] for group in states if brought.get(group)}).items():
-        points = UNTUNED_POINTS.get(group_of(name)) or UNTUNED_POINTS.get(name.rpartition(".")[2], 0.0)
-        spread = pool.spread(values)
-        weights[name] = float(points / spread) if spread > 1e-9 else 0.0
-    return weights
+def _listed(label: str, names: Sequence[str]) -> list[str]:
+    return [f"{label}: {', '.join(names)}"] if names else []
+
+
+def warn_about_fit(model: Parameters, sampled: SampledInput, strategy: Strategy) -> None:
+    """Tell the user where the input gives the model less than it could use."""
+    sampled.warn_about_systems()
+    names = sampled.corpus.names
+    if len(names) == 1:
+        log.warning("there is one system, so it is passed through")
+    elif len(names) - len(sampled.pool.ensemble.originals) == TOO_FEW_ENGINES and not model.tuned:
+        log.warning("consensus cannot decide between two systems, so the other features do; tuning is the remedy")
+    if not model.tuned:
+        if sampled.corpus.scores and not names:
+            log.warning("an n-best list's own features count only once a model is tuned on them")
+        return
+    for group in map(GROUPS.__getitem__, model.states):
+        if not group.available(sampled.analysis):
+            log.warning(f"the model's {group.name} features need {group.needs}, so they are left out")
+    changes = _listed("missing", sorted(set(model.systems) - set(names)))
+    changes += _listed("new", sorted(set(names) - set(model.systems)))
+    if changes:
+        log.warning(f"the systems are not those of the model ({'; '.join(changes)}); its other weights still apply")
+    if strategy.fuse and not model.fusion:
+        log.warning("the model was tuned without --fuse, so fusing has its default parameters")
+    if model.fusion and not strategy.fuse:
+        log.info("The model was also tuned for fusing, which --fuse would turn on.")

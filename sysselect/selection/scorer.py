@@ -1,26 +1,32 @@
-"""The chunk function: from segments to scores and choices. It is pure, so any thread or machine may run it."""
+"""From a pool to scores and choices. A scorer is pure, so any thread or machine may run it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import FloatArray, IntArray, first_maxima
-from sysselect.features.ensemble import Ensemble
-from sysselect.features.groups.base import Columns
-from sysselect.features.groups.extraction import States, extract
+from sysselect.features.exceptions import InputError
+from sysselect.features.groups import GROUPS, choose_groups, group_of
+from sysselect.features.groups.base import Columns, Sample
+from sysselect.features.groups.extraction import States, extract, fit_states
+from sysselect.features.groups.posterior import POSTERIOR
 from sysselect.features.metrics.bleu import smoothed_bleu
-from sysselect.features.pool import Pool, build_pool
-from sysselect.features.settings import Settings
+from sysselect.features.pool import Pool
 from sysselect.fusion.fuser import Fuser
 from sysselect.mert.pairwise import NaiveBayes
 from sysselect.model.fusion import Fusion
-from sysselect.pipeline.chunks import Block, build_corpus
-from sysselect.selection.choices import Scored
+from sysselect.model.parameters import Parameters, default_parameters
+from sysselect.selection.choices import Reason, Scored
+from sysselect.selection.strategy import GREEDY, MBR_BLEU, MODEL
 
-METHODS = ("model", "greedy", "mbr-bleu", "mbr-chrf")
+# A weight of 5 then adds about three points, which is more than most candidates of a segment differ by.
 POINTS_PER_LOG_WEIGHT = 2.0
+MIN_WEIGHT = 1e-9
+# A feature that varies less than this cannot be scaled to any number of points.
+MIN_SPREAD = 1e-9
+# Scores that agree to so many decimals tie, so that the canonical order decides and not a rounding error.
+TIE_DECIMALS = 9
 REASONS = 4
 
 
@@ -28,70 +34,99 @@ REASONS = 4
 class Scorer:
     """A model made ready for one input."""
 
-    settings: Settings
-    names: tuple[str, ...]
-    ensemble: Ensemble
     states: States
     weights: Mapping[str, float]
     bayes: NaiveBayes | None = None
-    method: str = "model"
+    method: str = MODEL
     fusion: Fusion | None = None
     with_reasons: bool = False
+    """Whether to find the features that set each choice apart, for a report."""
 
-    def pool(self, blocks: Sequence[Block]) -> Pool:
-        return build_pool(Analysis(build_corpus(blocks, self.names), self.settings), self.ensemble)
+    @classmethod
+    def of(cls, model: Parameters, sample: Pool, groups: Sequence[str] | None = None) -> "Scorer":
+        """Fit what the model leaves open to a sample of the input. `groups` take the place of the model's own."""
+        names = _groups_for(model, sample) if groups is None else groups
+        stored = [name for name in names if model.tuned and GROUPS[name].supervised and name in model.states]
+        unlabelled = Sample.unlabelled(sample, default_parameters().states if model.tuned else model.states)
+        fitted = fit_states(unlabelled, [name for name in names if name not in stored])
+        states = {name: model.states[name] if name in stored else fitted[name] for name in names}
+        weights = model.weights if model.tuned else {**model.weights, **_untuned_weights(sample, states)}
+        return cls(states, weights, model.bayes)
 
     def choose(self, pool: Pool) -> Scored:
-        columns = extract(pool, self.states) if self.method == "model" else {}
-        scores = self.weigh(pool, columns) if self.method == "model" else self._consensus(pool)
+        """Score the candidates of a pool, and choose one in each segment."""
+        columns = extract(pool, self.states)
+        scores = self.weigh(pool, columns) if self.method == MODEL else self._consensus(pool)
         scored = Scored.of(pool, scores, best_eligible(pool, scores))
-        if self.method == "greedy":
+        if self.method == GREEDY:
             scored = replace(scored, statistics=pool.cross_statistics)
         if self.with_reasons and columns and not self.bayes:
             scored = replace(scored, reasons=self._reasons(pool, columns, scored))
         if self.fusion:
-            scored = replace(
-                scored, fused=Fuser(pool, scores, scored.choices, self.states["posterior"]).fuse(self.fusion)
-            )
+            fuser = Fuser(pool, scores, scored.choices, self.states[POSTERIOR.name])
+            scored = replace(scored, fused=fuser.fuse(self.fusion))
         return scored
 
     def weigh(self, pool: Pool, columns: Columns) -> FloatArray:
-        """[candidate]. A feature that is absent, such as a missing system's, adds nothing."""
-        corpus = pool.analysis.corpus
-        scores: FloatArray = np.zeros(len(corpus.plain))
+        """Score each candidate by its features. One that is absent, such as a missing system's, adds nothing."""
+        scores: FloatArray = np.zeros(len(pool.votes))
         if self.bayes:
             table = np.column_stack([columns.get(name, scores) for name in self.weights])
-            scores = self.bayes.scores(table, corpus.offsets, pool.votes > 0)
+            scores = self.bayes.scores(table, pool.corpus.offsets, pool.votes > 0)
         else:
             for name, values in columns.items():
                 scores += self.weights.get(name, 0.0) * values
-        if self.settings.weights:
-            scores += POINTS_PER_LOG_WEIGHT * np.log(np.maximum(corpus.by_system(self.settings.weights, 1.0), 1e-9))
+        if trust := pool.analysis.settings.weights:
+            scores += POINTS_PER_LOG_WEIGHT * np.log(np.maximum(pool.corpus.by_system(trust, 1.0), MIN_WEIGHT))
+        if not np.isfinite(scores).all():
+            raise InputError("the model gives scores that are not numbers; it is damaged, or an outside score is huge")
         return scores
 
     def _consensus(self, pool: Pool) -> FloatArray:
-        analysis = pool.analysis
-        if self.method == "greedy":
+        if self.method == GREEDY:
             return 100 * smoothed_bleu(pool.cross_statistics)
-        corpus, pairs = analysis.corpus, analysis.pairs
-        votes = corpus.by_system(self.settings.weights, 1.0)
-        if self.settings.guards:
-            votes = votes * (pool.votes > 0) * pool.voters
-        return 100 * pairs.mean(analysis.bleu if self.method == "mbr-bleu" else analysis.chrf, votes[pairs.reference])
+        analysis = pool.analysis
+        votes = pool.corpus.by_system(analysis.settings.weights, 1.0)
+        if analysis.settings.guards:
+            votes = np.where((pool.votes > 0) & pool.voters, votes, 0)
+        agreement = analysis.bleu if self.method == MBR_BLEU else analysis.chrf
+        return 100 * analysis.pairs.mean(agreement, votes[analysis.pairs.reference])
 
-    def _reasons(self, pool: Pool, columns: Columns, scored: Scored) -> list[list[tuple[str, float]]]:
-        corpus = pool.analysis.corpus
+    def _reasons(self, pool: Pool, columns: Columns, scored: Scored) -> list[list[Reason]]:
+        """Find, for each segment, the features that most set the choice apart from the best other text."""
+        corpus = pool.corpus
         plain = np.array(corpus.plain, object)
         differs = pool.eligible & (plain != plain[scored.choices][corpus.segment])
         rivals = first_maxima(np.where(differs, scored.scores, -np.inf), corpus.offsets)
         rivals = np.where(differs[rivals], rivals, scored.choices)
         names = list(columns)
         leads = np.column_stack(
-            [self.weights.get(n, 0.0) * (columns[n][scored.choices] - columns[n][rivals]) for n in names]
+            [
+                self.weights.get(name, 0.0) * (values[scored.choices] - values[rivals])
+                for name, values in columns.items()
+            ]
         )
         return [[(names[at], float(row[at])) for at in np.argsort(-np.abs(row))[:REASONS] if row[at]] for row in leads]
 
 
+def _groups_for(model: Parameters, sample: Pool) -> list[str]:
+    """Name the model's groups that the input allows. Those of the default model are all that need no tuning."""
+    if model.tuned:
+        return [name for name in model.states if GROUPS[name].available(sample.analysis)]
+    return [name for name in choose_groups(["default"], sample.analysis) if not GROUPS[name].names_systems]
+
+
+def _untuned_weights(sample: Pool, states: States) -> dict[str, float]:
+    """Weigh the features of the user's own resources, which the default model cannot know, as their groups say."""
+    brought = {name: state for name, state in states.items() if GROUPS[name].brought_by(sample.analysis)}
+    weights = {}
+    for name, values in extract(sample, brought).items():
+        points = group_of(name).untuned_points(name.partition(".")[2])
+        spread = sample.spread(values)
+        weights[name] = points / spread if spread > MIN_SPREAD else 0.0
+    return weights
+
+
 def best_eligible(pool: Pool, scores: FloatArray) -> IntArray:
-    """[segment]. Rounding lets equal scores tie, so that the canonical order decides and not a rounding error."""
-    return first_maxima(np.where(pool.eligible, scores.round(9), -np.inf), pool.analysis.corpus.offsets)
+    """Give each segment's candidate with the best score, among those that may win."""
+    return first_maxima(np.where(pool.eligible, scores.round(TIE_DECIMALS), -np.inf), pool.corpus.offsets)

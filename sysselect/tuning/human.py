@@ -1,6 +1,5 @@
 """Selecting for human preference (section 5.2 of Vilar et al. 2011)."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,81 +7,111 @@ import numpy as np
 
 from sysselect.evaluation.human import HumanEvaluation, Preferences, compare
 from sysselect.features.arrays import FloatArray, IntArray, offsets_of
+from sysselect.features.groups.extraction import CrossFitting
 from sysselect.features.groups.folds import FOLDS
 from sysselect.formats import Judgements
 from sysselect.mert.pairwise import NaiveBayes, fit_ranker, kendall_tau
-from sysselect.model.parameters import Model, default_model
-from sysselect.pipeline.chunks import segments_of
+from sysselect.pipeline.sampling import SampledInput
+from sysselect.progress import log
 from sysselect.selection.choices import Selection
-from sysselect.selection.preparation import SampledInput
+from sysselect.selection.model import Model
 from sysselect.tables import Table
-from sysselect.tuning.references import cross_fit, model_of, one_blas_thread, selector_of
+from sysselect.tuning.steps import cross_fit, model_of, one_blas_thread, selections_on
 
-log = logging.getLogger("sysselect")
-
-BAYES = "naive Bayes"
-RANKERS = {f"log-linear, shrinkage {shrinkage:g}": shrinkage for shrinkage in (0.1, 0.01)}
+# More pairs than this do not change a ranker of a few dozen weights.
 MAX_PAIRS = 100_000
 
 
 @dataclass(frozen=True)
+class Learner:
+    """A way to learn from pairs of a better and a worse candidate."""
+
+    name: str
+    shrinkage: float | None = None
+    """That of a log-linear ranker, or None for the paper's Naive Bayes."""
+
+    def fit(self, table: FloatArray, pairs: IntArray) -> NaiveBayes | FloatArray:
+        """Fit to the pairs [pair, 2] of rows in a table [candidate, feature]; give the ranker or the weights."""
+        better, worse = pairs[:: len(pairs) // MAX_PAIRS + 1].T
+        differences = table[better] - table[worse]
+        return NaiveBayes.fit(differences) if self.shrinkage is None else fit_ranker(differences, self.shrinkage)
+
+
+BAYES = Learner("naive Bayes")
+RANKERS = tuple(Learner(f"log-linear, shrinkage {shrinkage:g}", shrinkage) for shrinkage in (0.1, 0.01))
+
+
+@dataclass(frozen=True)
 class HumanTuning:
+    """A model that is tuned to people's judgements, and how well it agrees with them."""
+
     model: Model
     method: str
+    """The name of the learner that cross-validation chose."""
     evaluation: HumanEvaluation
-    """Cross-validated, beside the systems."""
+    """The model's row is cross-validated."""
     selections: Sequence[Selection]
     sampled: SampledInput
 
     def tables(self) -> list[Table]:
+        """Present the model's agreement with people beside the systems'."""
         note = f"The model ({self.method}) is cross-validated over documents, its choice of method included."
         return [replace(table, note=note) for table in self.evaluation.tables()]
 
 
-def _learn(method: str, table: FloatArray, pairs: IntArray) -> NaiveBayes | FloatArray:
-    pairs = pairs[:: len(pairs) // MAX_PAIRS + 1]
-    differences = table[pairs[:, 0]] - table[pairs[:, 1]]
-    return NaiveBayes.fit(differences) if method == BAYES else fit_ranker(differences, RANKERS[method])
+@dataclass(frozen=True)
+class _Validation:
+    """Cross-validation of learners on a table of features."""
+
+    crossing: CrossFitting
+    table: FloatArray
+
+    def best(self, learners: Sequence[Learner], pairs: IntArray) -> Learner:
+        """Pick the learner with the highest cross-validated Kendall's tau on the pairs."""
+        if len(learners) == 1:
+            return learners[0]
+        return max(learners, key=lambda learner: kendall_tau(self.held_out([learner], pairs), pairs))
+
+    def held_out(self, learners: Sequence[Learner], pairs: IntArray) -> FloatArray:
+        """Score each candidate by the learner that is best, and is fitted, on the pairs outside its fold."""
+        sample = self.crossing.sample
+        folds = self.crossing.candidate_folds
+        scores = np.zeros(len(self.table))
+        for fold in range(FOLDS):
+            seen = pairs[folds[pairs[:, 0]] != fold]
+            if not 0 < len(seen) < len(pairs):
+                continue
+            held = folds == fold
+            learnt = self.best(learners, seen).fit(self.table, seen)
+            if isinstance(learnt, NaiveBayes):
+                offsets = offsets_of(np.diff(sample.pool.corpus.offsets)[sample.folds.folds == fold])
+                scores[held] = learnt.scores(self.table[held], offsets, sample.pool.votes[held] > 0)
+            else:
+                scores[held] = self.table[held] @ learnt
+        return scores
 
 
 def tune_to_people(
-    sampled: SampledInput, judgements: Judgements, features: Sequence[str], methods: Sequence[str] = (*RANKERS, BAYES)
+    sampled: SampledInput,
+    judgements: Judgements,
+    features: Sequence[str],
+    learners: Sequence[Learner] = (*RANKERS, BAYES),
 ) -> HumanTuning:
-    """Cross-validation chooses, by Kendall's tau, between the paper's selector and log-linear rankers."""
-    corpus, pool = sampled.analysis.corpus, sampled.pool
+    """Fit the named groups of `features` to the judgements of a whole input, with the best of the `learners`."""
+    corpus = sampled.corpus
     preferences = Preferences.of(judgements, corpus)
-    if unjudged := sorted(
-        set(corpus.names) - {corpus.names[s] for s in corpus.systems[np.isfinite(preferences.scores)]}
-    ):
+    judged = preferences.judged_systems
+    if unjudged := [name for system, name in enumerate(corpus.names) if system not in judged]:
         log.warning(f"--human does not judge {', '.join(unjudged)}; they vote, and are scored by the general features")
     with one_blas_thread():
-        crossing = cross_fit(sampled, np.zeros(len(corpus), bool), features, False, default_model())
-        table, folds, pairs = crossing.table(), crossing.candidate_folds, preferences.pairs
-
-        def held_out(pairs: IntArray, methods: Sequence[str]) -> FloatArray:
-            """[candidate]: scores by the method that is best, and is fitted, without the candidate's fold."""
-            scores = np.zeros(len(table))
-            for fold in range(FOLDS):
-                seen, held = pairs[folds[pairs[:, 0]] != fold], folds == fold
-                if not 0 < len(seen) < len(pairs):
-                    continue
-                learnt = _learn(best_method(seen, methods), table, seen)
-                if isinstance(learnt, NaiveBayes):
-                    offsets = offsets_of(np.diff(corpus.offsets)[crossing.sample.folds.folds == fold])
-                    scores[held] = learnt.scores(table[held], offsets, pool.votes[held] > 0)
-                else:
-                    scores[held] = table[held] @ learnt
-            return scores
-
-        def best_method(pairs: IntArray, methods: Sequence[str]) -> str:
-            if len(methods) == 1:
-                return methods[0]
-            return max(methods, key=lambda method: kendall_tau(held_out(pairs, [method]), pairs))
-
-        method, estimate = best_method(pairs, methods), held_out(pairs, methods)
-        learnt = _learn(method, table, pairs)
-    bayes, weights = (learnt, np.zeros(len(crossing.names))) if isinstance(learnt, NaiveBayes) else (None, learnt)
-    model = replace(model_of(crossing, dict(zip(crossing.names, weights.tolist(), strict=True)), "human"), bayes=bayes)
-    selections = list(selector_of(model, sampled).choose(pool).selections(segments_of(sampled.blocks), 1))
-    judged = np.unique(corpus.systems[np.isfinite(preferences.scores)]).tolist()
-    return HumanTuning(model, method, compare(preferences, pool, {"(model)": estimate}, judged), selections, sampled)
+        crossing = cross_fit(sampled, np.zeros(len(corpus), bool), features, nested=False)
+        validation = _Validation(crossing, crossing.table())
+        held_out = validation.held_out(learners, preferences.pairs)
+        learner = validation.best(learners, preferences.pairs)
+        learnt = learner.fit(validation.table, preferences.pairs)
+    if isinstance(learnt, NaiveBayes):
+        model = replace(model_of(crossing, dict.fromkeys(crossing.names, 0.0), "human"), bayes=learnt)
+    else:
+        model = model_of(crossing, dict(zip(crossing.names, learnt.tolist(), strict=True)), "human")
+    evaluation = compare(preferences, sampled.pool, held_out, judged)
+    return HumanTuning(model, learner.name, evaluation, selections_on(sampled, model), sampled)

@@ -9,12 +9,12 @@ from sysselect.features.groups import choose_groups
 from sysselect.features.groups.base import Sample
 from sysselect.features.groups.extraction import CrossFitting, extract, fit_states
 from sysselect.features.groups.folds import FOLDS, assign_folds
-from sysselect.model.parameters import default_model
+from sysselect.model.parameters import default_parameters
 
 
 def sample_of(pool, labelled=False):
     return Sample(
-        pool, assign_folds(pool.analysis), np.full(len(pool.analysis.corpus), labelled), default_model().states
+        pool, assign_folds(pool.analysis), np.full(len(pool.analysis.corpus), labelled), default_parameters().states
     )
 
 

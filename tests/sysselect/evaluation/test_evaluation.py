@@ -5,10 +5,10 @@ import pytest
 from sacrebleu.metrics import BLEU, CHRF, TER
 
 import sysselect
+from sysselect.api.opening import open_input
 from sysselect.evaluation.oracles import SEGMENT_ORACLE
 from sysselect.formats import Judgements
-from sysselect.formats.opening import open_input
-from sysselect.selection.preparation import SampledInput
+from sysselect.pipeline.sampling import SampledInput
 from sysselect.tuning.human import BAYES, tune_to_people
 
 

@@ -64,7 +64,7 @@ def test_a_system_that_is_far_ahead_is_kept(real):
 def test_few_lines_give_a_message_and_a_model_no_worse_than_the_default(real, caplog):
     dev, test = real("wmt22-de-en", lines=20), real("wmt22-de-en", "test")
     model = sysselect.tune(dev.systems, [dev.reference]).model
-    assert "20 lines teach little" in caplog.text
+    assert "only 20 lines" in caplog.text
     assert (
         bleu(sysselect.combine(test.systems, model=model).texts, test)
         > bleu(sysselect.combine(test.systems).texts, test) - 0.5
@@ -135,7 +135,7 @@ def test_a_users_feature_is_learnt_and_then_required(half):
     ("spoil", "message"),
     [
         (lambda data: data[: len(data) // 2], "truncated"),
-        (lambda data: data.replace(b" 1\n", b" 99\n", 1), "newer"),
+        (lambda data: data.replace(b" 2\n", b" 99\n", 1), "newer"),
         (lambda data: data.replace(b"selection", b"qe", 1), "a qe model"),
         (lambda data: b"\x80\x04pickle", "not a sysselect model"),
     ],

@@ -1,0 +1,106 @@
+"""Measuring outputs against references or people's judgements."""
+
+import os
+from collections.abc import Sequence
+from typing import Unpack
+
+from sysselect.api.opening import Job, References, Systems, judgements_of, open_as_it_is
+from sysselect.api.selection import model_of
+from sysselect.evaluation.errors import ErrorRates, analyse_errors
+from sysselect.evaluation.human import HumanEvaluation, evaluate_against_people
+from sysselect.evaluation.oracles import Oracle, find_oracles
+from sysselect.evaluation.references import ReferencedSet, referenced_only
+from sysselect.evaluation.scores import Evaluation, evaluate_systems
+from sysselect.formats import Judgements, check_output, write_choices
+from sysselect.formats.options import Lines, Options, PathLike, is_path, listed
+from sysselect.selection.model import Model
+
+
+def evaluate(
+    systems: Systems,
+    references: References = (),
+    *,
+    metrics: Sequence[str] = ("bleu", "chrf", "ter"),
+    baseline: str | None = None,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> Evaluation:
+    """Score each system as sacrebleu does, with an interval and a paired bootstrap test (Koehn 2004).
+
+    Args:
+        systems: The outputs by system name, or their paths.
+        references: The human translations, unless the systems' file has them. Segments without any are left out.
+        metrics: Some of `bleu`, `chrf` and `ter`. The first ranks the systems.
+        baseline: The system that the others are tested against; by default, the best.
+        seed: That of the bootstrap.
+        options: The language, the tokeniser and the other Options.
+    """
+    dataset, settings = open_as_it_is(systems, references, options, Job(known_systems=listed(baseline)))
+    return evaluate_systems(ReferencedSet.of(referenced_only(dataset), settings), listed(metrics), baseline, seed)
+
+
+def evaluate_human(
+    systems: Systems, human: Judgements | PathLike, *, model: Model | PathLike | None = None, **options: Unpack[Options]
+) -> HumanEvaluation:
+    """Measure each system's output, and a model's ranking of the judged systems, against people's judgements.
+
+    Args:
+        systems: The outputs by system name, or their paths. One that was not judged gets the scores of the judged
+            texts that it matches.
+        human: A table of scores, rankings or pairwise judgements.
+        model: The model to measure, or its path; by default, the untuned one.
+        options: The source, the language and the other Options.
+    """
+    loaded = model_of(model)
+    judgements = judgements_of(human, options)
+    job = Job(loaded, sorted({*loaded.systems, *judgements.systems}), reads=[human, model])
+    dataset, settings = open_as_it_is(systems, (), options, job)
+    return evaluate_against_people(dataset, judgements, loaded, settings)
+
+
+def oracle(
+    systems: Systems,
+    references: References = (),
+    *,
+    metric: str = "bleu",
+    output: PathLike | None = None,
+    report: PathLike | None = None,
+    **options: Unpack[Options],
+) -> Oracle:
+    """Find the best that selection could do with the references at hand, and what each system adds to that.
+
+    Args:
+        systems: The outputs by system name, or their paths.
+        references: The human translations, unless the systems' file has them.
+        metric: What to choose by: `bleu`, `chrf` or `ter`.
+        output: Where to write the iterated oracle's choices. Every segment then needs a reference; otherwise those
+            without any are left out.
+        report: Where to write an HTML report.
+        options: The documents, the language and the other Options.
+    """
+    dataset, settings = open_as_it_is(systems, references, options, Job(writes=[output, report], ships=bool(output)))
+    if output:
+        check_output(os.fspath(output), (), dataset)
+    result = find_oracles(ReferencedSet.of(dataset if output else referenced_only(dataset), settings), metric)
+    if output:
+        write_choices(os.fspath(output), dataset, result.selections)
+    if report:
+        from sysselect.report.pages import write_oracle_report
+
+        write_oracle_report(result, os.fspath(report))
+    return result
+
+
+def error_rates(
+    hypothesis: Lines, references: References = (), *, base: str | None = None, **options: Unpack[Options]
+) -> ErrorRates:
+    """Classify a translation's errors as Hjerson does (Popović 2011), in flat memory.
+
+    Args:
+        hypothesis: One system's output, as a list of strings or a path.
+        references: The human translations, unless the system's file has them.
+        base: `lemma` or `prefix` as the base form of a word; by default, lemmas where the language has them.
+        options: The language, the tokeniser and the other Options.
+    """
+    systems: Systems = listed(hypothesis) if is_path(hypothesis) else {"hypothesis": hypothesis}
+    return analyse_errors(*open_as_it_is(systems, references, options, Job()), base)

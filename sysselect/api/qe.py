@@ -1,0 +1,138 @@
+"""Estimating the quality of whole documents."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from sysselect.api.opening import Job, References, Systems, judgements_of, open_as_it_is
+from sysselect.evaluation.references import ReferencedSet, referenced_only
+from sysselect.features.exceptions import InputError
+from sysselect.features.text.tokens import Tokens
+from sysselect.formats import Judgements, read_document_scores
+from sysselect.formats.options import Options, PathLike
+from sysselect.formats.training_text import read_training_text
+from sysselect.pipeline.sampling import SampledInput
+from sysselect.qe.correlation import QeCorrelation, correlate
+from sysselect.qe.labels import Labels, Pair, human_labels, metric_labels, own_labels
+from sysselect.qe.model import QeModel, QePrediction, QeTraining, fit_qe_model
+from sysselect.qe.table import check_input
+
+OwnLabels = Mapping[Pair, float] | PathLike
+
+
+class LabelOptions(Options, total=False):
+    """Where the true quality of each (document, system) pair comes from, beside the options of every function."""
+
+    metric: str
+    """`bleu`, `chrf` or `ter` against the references. This serves unless there are `labels` or `human`."""
+    labels: OwnLabels | None
+    """The user's own scores by document and system, or the path of their table."""
+    lower_is_better: bool
+    """Whether those scores are errors, as HTER is."""
+    human: Judgements | PathLike | None
+    """People's judgements of the segments, which are averaged over each document."""
+
+
+def _open_labelled(
+    systems: Systems, references: References, options: LabelOptions, job: Job
+) -> tuple[SampledInput, Labels]:
+    """Read the whole input with its labels. It takes its own keywords out of the options."""
+    metric = options.pop("metric", "bleu")
+    labels = options.pop("labels", None)
+    lower_is_better = options.pop("lower_is_better", False)
+    human = options.pop("human", None)
+    if labels and human:
+        raise InputError("choose one of --labels and --human")
+    if lower_is_better and not labels:
+        raise InputError("--lower-is-better goes with --labels")
+    dataset, settings = open_as_it_is(systems, references, options, replace(job, reads=[*job.reads, labels, human]))
+    if not (labels or human):
+        referenced = ReferencedSet.of(referenced_only(dataset), settings)
+        check_input(referenced.sampled)
+        return referenced.sampled, metric_labels(referenced, metric)
+    sampled = SampledInput.of(dataset, settings, whole=True)
+    check_input(sampled)
+    if human:
+        return sampled, human_labels(sampled, judgements_of(human, options))
+    if not isinstance(labels, Mapping):
+        labels = read_document_scores(Path(labels or ""), options.get("encoding", "utf-8"))
+    return sampled, own_labels(sampled, labels, lower_is_better)
+
+
+def _parallel_text(corpus: Sequence[PathLike] | None, options: Options) -> list[Tokens]:
+    if not corpus:
+        return []
+    paths = [os.fspath(path) for path in corpus]
+    return read_training_text(paths, options.get("language"), options.get("tokenize"), options.get("encoding", "utf-8"))
+
+
+def train_qe(
+    systems: Systems,
+    references: References = (),
+    *,
+    features: Sequence[str] | None = None,
+    corpus: tuple[PathLike, PathLike] | None = None,
+    per_system: bool = False,
+    output: PathLike | None = None,
+    **options: Unpack[LabelOptions],
+) -> QeTraining:
+    """Fit a support vector regression to the quality of documents (Scarton and Specia 2014).
+
+    Args:
+        systems: The outputs by system name, or their paths.
+        references: The human translations or post-edits, unless the labels come from elsewhere.
+        features: The feature sets to use. By default, cross-validation chooses them.
+        corpus: The source and the target file of a parallel corpus, for the baseline features' resources.
+        per_system: Whether to fit a model for each system, in place of one for all.
+        output: Where to write the model.
+        options: The source and the documents, which are needed, and the other LabelOptions.
+    """
+    sampled, labels = _open_labelled(systems, references, options, Job(reads=corpus or (), writes=[output]))
+    result = fit_qe_model(sampled, labels, features, per_system, _parallel_text(corpus, options))
+    if output:
+        result.model.save(output)
+    return result
+
+
+def load_qe_model(path: PathLike) -> QeModel:
+    """Read the model that `train_qe` wrote to a path."""
+    return QeModel.load(path)
+
+
+def predict_qe(
+    systems: Systems, references: References = (), *, model: QeModel | PathLike, **options: Unpack[Options]
+) -> QePrediction:
+    """Predict each system's quality on each document, in flat memory.
+
+    Args:
+        systems: The outputs by system name, or their paths.
+        references: If these are given, the accuracy of the predictions is measured against them.
+        model: A model from `train_qe`, or its path.
+        options: The source and the documents, which are needed, and the other Options.
+    """
+    loaded = model if isinstance(model, QeModel) else load_qe_model(model)
+    dataset, settings = open_as_it_is(systems, references, options, Job(loaded, loaded.state.ranking, reads=[model]))
+    return loaded.predict(dataset, settings, measured=bool(references))
+
+
+def correlate_qe(
+    systems: Systems,
+    references: References = (),
+    *,
+    features: Sequence[str] | None = None,
+    corpus: tuple[PathLike, PathLike] | None = None,
+    **options: Unpack[LabelOptions],
+) -> QeCorrelation:
+    """Correlate each feature of the documents with their quality (Scarton and Specia 2015).
+
+    Args:
+        systems: The outputs by system name, or their paths.
+        references: The human translations or post-edits, unless the labels come from elsewhere.
+        features: The feature sets to look at; by default, all.
+        corpus: The source and the target file of a parallel corpus, for the baseline features' resources.
+        options: The source and the documents, which are needed, and the other LabelOptions.
+    """
+    sampled, labels = _open_labelled(systems, references, options, Job(reads=corpus or ()))
+    return correlate(sampled, labels, features, _parallel_text(corpus, options))

@@ -1,0 +1,200 @@
+"""Choosing translations, and computing the features behind the choices."""
+
+import json
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import BinaryIO, Unpack
+
+from sysselect.api.opening import Job, References, Systems, open_input
+from sysselect.dataset import Dataset
+from sysselect.features.exceptions import InputError
+from sysselect.formats import atomic_output, check_output, format_nbest_entry, write_choices
+from sysselect.formats.options import Options, PathLike
+from sysselect.model.fusion import fusion_level
+from sysselect.report.tables import write_rows
+from sysselect.selection.choices import Selection
+from sysselect.selection.feature_table import FeatureTable, compute_features
+from sysselect.selection.model import Model, load_model
+from sysselect.selection.run import Run, Summary
+from sysselect.selection.strategy import MODEL, SEGMENT, Strategy
+
+# JSON allows these raw, but many readers of lines would break a record at them.
+_LINE_SEPARATORS = {ord(separator): f"\\u{ord(separator):04x}" for separator in "\x85\u2028\u2029"}
+
+
+class CombineOptions(Options, total=False):
+    """The options of `combine`, `stream` and `combine_to`, beside those of every function."""
+
+    model: Model | PathLike | None
+    """A model from `tune`, or its path. Without one, the default model serves."""
+    method: str
+    """`model`, the paper's `greedy` consensus, `mbr-bleu` or `mbr-chrf`."""
+    level: str
+    """`segment`, or `document` for one system throughout each document."""
+    switch_penalty: float
+    """The points that each change of system within a document costs."""
+    fuse: bool | str | None
+    """True or `spans` to swap sentences and spans into the choices; `sentences` for those alone."""
+    scheduler: str | None
+    """The address of a Dask cluster to run on."""
+
+
+@dataclass(frozen=True)
+class Combination:
+    """The selection for each segment of an input."""
+
+    selections: Sequence[Selection]
+    summary: Summary
+    dataset: Dataset
+
+    @property
+    def texts(self) -> list[str]:
+        """The chosen translations."""
+        return [selection.text for selection in self.selections]
+
+    def save(self, path: PathLike) -> None:
+        """Write the choices to a path, in the format that its extension names."""
+        check_output(os.fspath(path), (), self.dataset)
+        write_choices(os.fspath(path), self.dataset, self.selections)
+
+
+def model_of(model: Model | PathLike | None) -> Model:
+    """Give the model that is at hand or in a file, or else the default one."""
+    return model if isinstance(model, Model) else load_model(model)
+
+
+def _start(
+    systems: Systems,
+    options: CombineOptions,
+    references: References = (),
+    output: PathLike | None = None,
+    explain: PathLike | None = None,
+    report: PathLike | None = None,
+) -> Run:
+    """Open the input, check the outputs, and make the first pass. It takes its own keywords out of the options."""
+    strategy = Strategy(
+        method=options.pop("method", MODEL),
+        level=options.pop("level", SEGMENT),
+        switch_penalty=options.pop("switch_penalty", 0.0),
+        fuse=fusion_level(options.pop("fuse", None)),
+        scheduler=options.pop("scheduler", None),
+    )
+    given = options.pop("model", None)
+    model = model_of(given)
+    job = Job(model, model.systems, reads=[given], writes=[output, explain, report], ships=True)
+    dataset, settings = open_input(systems, references, options, job)
+    if output:
+        check_output(os.fspath(output), (), dataset)
+    return Run(dataset, model, settings, strategy, with_reasons=report is not None)
+
+
+def stream(systems: Systems, **options: Unpack[CombineOptions]) -> Run:
+    """Choose as `combine` does, but give an iterable of selections that needs no more memory for a larger input.
+
+    Args:
+        systems: The outputs by system name, or their paths.
+        options: The model, the source and the other CombineOptions.
+    """
+    return _start(systems, options)
+
+
+def combine(systems: Systems, **options: Unpack[CombineOptions]) -> Combination:
+    """Choose a translation for each segment, with a tuned model or the default one (Vilar et al. 2011).
+
+    The time is linear in the text, and quadratic in the number of systems.
+
+    Args:
+        systems: The outputs by system name, or their paths.
+        options: The model, the source and the other CombineOptions.
+    """
+    run = _start(systems, options)
+    selections = list(run)
+    return Combination(selections, run.summary, run.sampled.dataset)
+
+
+def _explained(selections: Iterable[Selection], file: BinaryIO) -> Iterator[Selection]:
+    for selection in selections:
+        record = json.dumps(selection.explanation(), ensure_ascii=False).translate(_LINE_SEPARATORS)
+        file.write(f"{record}\n".encode())
+        yield selection
+    file.flush()
+
+
+def combine_to(
+    output: PathLike,
+    systems: Systems,
+    *,
+    explain: PathLike | None = None,
+    report: PathLike | None = None,
+    references: References = (),
+    **options: Unpack[CombineOptions],
+) -> Summary:
+    """Choose as `combine` does and write the choices as they come, so that memory stays flat.
+
+    Args:
+        output: Where to write, in the format that its extension names; `-` is standard output.
+        systems: The outputs by system name, or their paths.
+        explain: Where to write each segment's scores and flags as JSON Lines.
+        report: Where to write an HTML report.
+        references: These serve only for the scores in the report.
+        options: The model, the source and the other CombineOptions.
+    """
+    if references and not report:
+        raise InputError("combine uses references (-r) only for --report; to learn from them, use tune")
+    run = _start(systems, options, references, output, explain, report)
+    selections = iter(run)
+    with ExitStack() as stack:
+        if explain:
+            selections = _explained(selections, stack.enter_context(atomic_output(os.fspath(explain))))
+        if report:
+            from sysselect.report.pages import CombineReport
+
+            page = CombineReport(run)
+            selections = page.watch(selections)
+        try:
+            write_choices(os.fspath(output), run.sampled.dataset, selections)
+        except BrokenPipeError:
+            if not (explain or report):
+                raise
+            # The reader of the choices has seen enough, but the other outputs are still wanted whole.
+            deque(selections, maxlen=0)
+    if report:
+        page.write(os.fspath(report))
+    return run.summary
+
+
+def feature_table(
+    systems: Systems,
+    *,
+    features: Sequence[str] | None = None,
+    model: Model | PathLike | None = None,
+    scheduler: str | None = None,
+    output: PathLike | None = None,
+    form: str = "tsv",
+    **options: Unpack[Options],
+) -> FeatureTable:
+    """Compute the features of every candidate, in flat memory.
+
+    Args:
+        systems: The outputs by system name, or their paths.
+        features: The feature groups or sets to compute, in place of the model's.
+        model: The model whose features and scores are wanted, or its path.
+        scheduler: The address of a Dask cluster to run on.
+        output: Where to write the rows, which uses them up; `-` is standard output.
+        form: The format to write: `tsv`, `nbest` for Moses, `json` or `text`.
+        options: The source, the language and the other Options.
+    """
+    loaded = model_of(model)
+    dataset, settings = open_input(systems, (), options, Job(loaded, loaded.systems, reads=[model], writes=[output]))
+    table = compute_features(dataset, loaded, settings, features, scheduler)
+    if output and form == "nbest":
+        entries = (format_nbest_entry(row.line - 1, row.text, table.names, row.values, row.score) for row in table.rows)
+        with atomic_output(os.fspath(output)) as file:
+            file.writelines(f"{entry}\n".encode() for entry in entries)
+    elif output:
+        rows = ((row.line, row.system, *row.values) for row in table.rows)
+        write_rows("Features", ["line", "system", *table.names], rows, form, os.fspath(output))
+    return table

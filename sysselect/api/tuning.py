@@ -1,0 +1,142 @@
+"""Fitting weights to references, to people's judgements, or to an n-best list."""
+
+import os
+from collections.abc import Sequence
+from typing import Unpack
+
+from sysselect.api.opening import Job, References, Systems, judgements_of, open_as_it_is, open_input
+from sysselect.evaluation.references import ReferencedSet, referenced_only
+from sysselect.formats import Judgements, atomic_output, format_weights
+from sysselect.formats.options import Options, PathLike
+from sysselect.model.fusion import fusion_level
+from sysselect.pipeline.sampling import SampledInput
+from sysselect.tuning.ablation import Ablation, ablate_groups
+from sysselect.tuning.human import HumanTuning, tune_to_people
+from sysselect.tuning.nbest import NbestTuning, tune_weights
+from sysselect.tuning.references import Recipe, Tuning, tune_model
+
+DEFAULT_FEATURES = ("default",)
+
+
+def _write(result: Tuning | HumanTuning, output: PathLike | None, report: PathLike | None) -> None:
+    if output:
+        result.model.save(output)
+    if report:
+        from sysselect.report.pages import write_tuning_report
+
+        write_tuning_report(result, os.fspath(report))
+
+
+def tune(
+    systems: Systems,
+    references: References = (),
+    *,
+    metric: str = "bleu",
+    features: Sequence[str] = DEFAULT_FEATURES,
+    fuse: bool | str | None = None,
+    seed: int = 0,
+    output: PathLike | None = None,
+    report: PathLike | None = None,
+    **options: Unpack[Options],
+) -> Tuning:
+    """Fit a model to a dev set by regularised MERT (Och 2003), and cross-validate its gain on new text.
+
+    Args:
+        systems: The outputs on the dev set by system name, or their paths.
+        references: The human translations, unless the systems' file has them.
+        metric: What to tune for: `bleu`, `chrf` or `ter`.
+        features: The feature groups or sets to use.
+        fuse: True, `spans` or `sentences` to set the parameters of fusing as well.
+        seed: That of everything random.
+        output: Where to write the model.
+        report: Where to write an HTML report.
+        options: The source, the language and the other Options.
+    """
+    recipe = Recipe(metric, features, fusion_level(fuse), seed)
+    dataset, settings = open_input(systems, references, options, Job(writes=[output, report]))
+    result = tune_model(referenced_only(dataset), settings, recipe)
+    _write(result, output, report)
+    return result
+
+
+def tune_human(
+    systems: Systems,
+    human: Judgements | PathLike,
+    *,
+    features: Sequence[str] = DEFAULT_FEATURES,
+    output: PathLike | None = None,
+    report: PathLike | None = None,
+    **options: Unpack[Options],
+) -> HumanTuning:
+    """Fit a model to people's judgements, with no references.
+
+    Args:
+        systems: The judged outputs by system name, or their paths.
+        human: A table of scores, rankings or pairwise judgements.
+        features: The feature groups or sets to use.
+        output: Where to write the model.
+        report: Where to write an HTML report.
+        options: The source, the language and the other Options.
+    """
+    judgements = judgements_of(human, options)
+    job = Job(known_systems=judgements.systems, reads=[human], writes=[output, report])
+    dataset, settings = open_input(systems, (), options, job)
+    result = tune_to_people(SampledInput.of(dataset, settings, whole=True), judgements, features)
+    _write(result, output, report)
+    return result
+
+
+def ablate(
+    systems: Systems,
+    references: References = (),
+    *,
+    metric: str = "bleu",
+    features: Sequence[str] = DEFAULT_FEATURES,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> Ablation:
+    """Cross-validate each feature group alone and left out.
+
+    Args:
+        systems: The outputs on the dev set by system name, or their paths.
+        references: The human translations, unless the systems' file has them.
+        metric: What to tune for and to report: `bleu`, `chrf` or `ter`.
+        features: The feature groups or sets to compare.
+        seed: That of everything random.
+        options: The source, the language and the other Options.
+    """
+    recipe = Recipe(metric, features, seed=seed)
+    dataset, settings = open_input(systems, references, options)
+    return ablate_groups(ReferencedSet.of(referenced_only(dataset), settings), recipe)
+
+
+def tune_nbest(
+    nbest: PathLike,
+    references: References,
+    *,
+    metric: str = "bleu",
+    restarts: int = 20,
+    seed: int = 0,
+    tokenize: str = "none",
+    encoding: str = "utf-8",
+    output: PathLike | None = None,
+) -> NbestTuning:
+    """Tune the weights of a Moses n-best list's own features by plain MERT (Och 2003).
+
+    Args:
+        nbest: The path of the list.
+        references: The paths of the human translations.
+        metric: What to tune for: `bleu`, `chrf` or `ter`.
+        restarts: How many random starting points to climb from.
+        seed: That of the starting points and directions.
+        tokenize: One of sacrebleu's tokenisers. As in Moses, the text is expected to be tokenised already.
+        encoding: That of the files.
+        output: Where to write Moses' weight lines; `-` is standard output.
+    """
+    options = Options(tokenize=tokenize, encoding=encoding)
+    dataset, settings = open_as_it_is([nbest], references, options, Job(writes=[output]))
+    result = tune_weights(ReferencedSet.of(dataset, settings), metric, restarts, seed)
+    if output:
+        with atomic_output(os.fspath(output)) as file:
+            file.write(format_weights(list(result.weights), result.weights.values()).encode())
+    return result

@@ -1,0 +1,124 @@
+"""The options that the API and the command line share, and the settings that they give."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict, TypeGuard
+
+from sysselect.features.exceptions import InputError
+from sysselect.features.file_cache import file_cache
+from sysselect.features.settings import Settings
+from sysselect.formats import read_glossary
+
+PathLike = str | os.PathLike[str]
+Lines = PathLike | Sequence[str]
+"""A file, or its segments."""
+Feature = Callable[[str, str | None], float]
+"""Gives a number for a candidate and its source."""
+Scores = PathLike | Mapping[str, Sequence[float | None]] | Feature
+"""A table's file, a list for each system with a value for each segment, or a function."""
+
+
+class ScoringOptions(TypedDict, total=False):
+    """The options that say how candidates are scored."""
+
+    language: str | None
+    """A pair such as `en-de`, or the target language alone."""
+    encoding: str
+    """That of all the input files."""
+    tokenize: str | None
+    """One of sacrebleu's tokenisers."""
+    lm: Sequence[PathLike] | PathLike
+    """ARPA or KenLM files."""
+    ibm1: Sequence[PathLike] | PathLike
+    """One translation table, or one for each direction."""
+    parser: str | None
+    """`pcfg`, `pcfg:FILE`, `benepar:NAME` or `spacy:NAME`."""
+    source_parser: str | None
+    embeddings: str | None
+    """The name or the folder of a sentence-transformers model."""
+    glossary: PathLike | Mapping[str, str] | None
+    """A table of terms, or the translation of each term."""
+    weights: Mapping[str, float] | None
+    """The user's trust in some systems, where 1 is usual."""
+    placeholder: Sequence[str] | str
+    """Regular expressions for the user's own placeholders."""
+    guards: bool
+    """False lets broken candidates vote and win."""
+    verbatim: bool
+    """True turns mending off."""
+
+
+class Options(ScoringOptions, total=False):
+    """The options of every function that reads systems' outputs."""
+
+    source: Lines | None
+    documents: Lines | None
+    """The id of each segment's document."""
+    candidates: int | None
+    """How many lines of the one system file belong to each segment."""
+    scores: Mapping[str, Scores] | None
+    """The user's own scores for the candidates, by name."""
+
+
+def is_path(value: object) -> TypeGuard[PathLike]:
+    """Tell one path from a list of things."""
+    return isinstance(value, str | os.PathLike)
+
+
+def listed(value: Any) -> list[Any]:
+    """Give an option that takes one string or path, or several, as a list."""
+    if value is None:
+        return []
+    return [value] if is_path(value) else list(value)
+
+
+def check_option_names(options: Mapping[str, Any], allowed: Any) -> None:
+    """Refuse a keyword that is not in the `allowed` TypedDict, as Python would for a plain argument."""
+    if unknown := options.keys() - allowed.__optional_keys__:
+        raise TypeError(f"unexpected option {min(unknown)!r}")
+
+
+@file_cache
+def _glossary_in(path: Path, encoding: str) -> tuple[tuple[str, str], ...]:
+    return tuple(read_glossary(path, encoding))
+
+
+def _terms(glossary: PathLike | Mapping[str, str] | None, encoding: str) -> tuple[tuple[str, str], ...]:
+    if glossary is None:
+        return ()
+    if isinstance(glossary, str | os.PathLike):
+        return _glossary_in(Path(glossary), encoding)
+    if not isinstance(glossary, Mapping) or not all(
+        isinstance(term, str) for pair in glossary.items() for term in pair
+    ):
+        raise InputError("the glossary must be a path, or map each source term to its translation")
+    return tuple(glossary.items())
+
+
+def _pattern(expression: str) -> str:
+    try:
+        pattern = re.compile(expression)
+    except (re.error, TypeError) as error:
+        raise InputError(f"--placeholder {expression!r} is not a regular expression: {error}") from error
+    if pattern.match(""):
+        raise InputError(f"--placeholder {expression!r} matches the empty text")
+    return expression
+
+
+def settings_of(options: ScoringOptions) -> Settings:
+    """Give the settings that the options state. The languages come with the dataset, since its files may name them."""
+    return Settings(
+        tokenizer=options.get("tokenize") or "",
+        lm=tuple(map(os.fspath, listed(options.get("lm")))),
+        ibm1=tuple(map(os.fspath, listed(options.get("ibm1")))),
+        parser=options.get("parser"),
+        source_parser=options.get("source_parser"),
+        embeddings=options.get("embeddings"),
+        glossary=_terms(options.get("glossary"), options.get("encoding", "utf-8")),
+        weights={name: float(weight) for name, weight in (options.get("weights") or {}).items()},
+        guards=options.get("guards", True),
+        placeholders=tuple(map(_pattern, listed(options.get("placeholder")))),
+        verbatim=options.get("verbatim", False),
+    )

@@ -1,0 +1,126 @@
+"""The first pass over an input, which checks it and draws the sample that stands for it, and the second."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from sysselect.dataset import Dataset, Segment
+from sysselect.features.analysis import Analysis
+from sysselect.features.corpus import Corpus
+from sysselect.features.exceptions import InputError
+from sysselect.features.guards import fault_names
+from sysselect.features.pool import Pool, pool_of_sample
+from sysselect.features.settings import Settings
+from sysselect.features.text.languages import default_tokenizer, language_by_script
+from sysselect.features.text.tags import primary_language
+from sysselect.pipeline.chunks import Block, build_corpus, draw_sample, in_chunks, read_blocks, segments_of
+from sysselect.pipeline.cluster import map_on_cluster
+from sysselect.pipeline.threads import Result, Task, map_on_threads
+from sysselect.progress import log, progress
+
+
+@dataclass(frozen=True)
+class SampledInput:
+    """An input, with the sample that stands for it."""
+
+    dataset: Dataset
+    blocks: list[Block]
+    """The sample."""
+    lines: int
+    """The number of segments in the whole input."""
+    analysis: Analysis
+    """That of the sample."""
+
+    @classmethod
+    def of(cls, dataset: Dataset, settings: Settings, whole: bool = False) -> "SampledInput":
+        """Read a dataset once, and settle the settings that were left open. With `whole`, the sample is all of it."""
+        if whole:
+            blocks = list(read_blocks(dataset.segments()))
+            lines = sum(len(block.segments) for block in blocks)
+        else:
+            blocks, lines = draw_sample(read_blocks(dataset.segments()))
+        if not lines:
+            raise InputError("the input has no segments")
+        corpus = build_corpus(blocks, dataset.systems)
+        _check_settings(settings, corpus)
+        return cls(dataset, blocks, lines, Analysis(corpus, _with_languages(settings, dataset, corpus)))
+
+    @property
+    def corpus(self) -> Corpus:
+        """The segments of the sample."""
+        return self.analysis.corpus
+
+    @property
+    def settings(self) -> Settings:
+        """The settings, with the languages and the tokeniser filled in."""
+        return self.analysis.settings
+
+    @cached_property
+    def pool(self) -> Pool:
+        """The pool of the sample, whose ensemble serves the whole input."""
+        return pool_of_sample(self.analysis)
+
+    def warn_about_systems(self) -> None:
+        """Tell the user of duplicate and malformed systems."""
+        ensemble = self.pool.ensemble
+        for name, original in ensemble.originals.items():
+            log.warning(f"{name} and {original} have nearly identical outputs, so they share one vote")
+        for name, faults in ensemble.faults.items():
+            log.warning(f"{name} is {' and '.join(fault_names(faults))}, so it wins only where no other is sound")
+
+    def map(
+        self, function: Callable[[Pool], Result], scheduler: str | None = None
+    ) -> Iterator[tuple[list[Segment], Result]]:
+        """Make the second pass: give each chunk's segments, in order, with a function's result for their pool.
+
+        The chunks run on local threads, or on the Dask cluster whose `scheduler` is given.
+        """
+        if self.lines == len(self.corpus) and scheduler is None:
+            yield segments_of(self.blocks), function(self.pool)
+            return
+        task = Task(function, self.settings, self.dataset.systems, self.pool.ensemble)
+        chunks = in_chunks(read_blocks(self.dataset.segments()))
+        results = map_on_threads(task, chunks) if scheduler is None else map_on_cluster(task, chunks, scheduler)
+        with progress("Scoring", self.lines) as advance:
+            for chunk, result in results:
+                segments = segments_of(chunk)
+                yield segments, result
+                advance(len(segments))
+
+
+def _with_languages(settings: Settings, dataset: Dataset, corpus: Corpus) -> Settings:
+    """Take the languages from the user or the files, else from a model, else from the script; choose the tokeniser."""
+    source = dataset.source_language or settings.source_tag or settings.source_language
+    target = dataset.target_language or settings.target_tag or settings.target_language
+    source = source or language_by_script(corpus.sources or ())
+    target = target or language_by_script(corpus.plain)
+    return replace(
+        settings,
+        source_language=primary_language(source),
+        target_language=primary_language(target),
+        source_tag=source,
+        target_tag=target,
+        tokenizer=settings.tokenizer or default_tokenizer(primary_language(target)),
+    )
+
+
+def _check_settings(settings: Settings, corpus: Corpus) -> None:
+    for name, weight in settings.weights.items():
+        if name not in corpus.names:
+            raise InputError(f"--weight names {name}, but the systems are {', '.join(corpus.names) or 'unnamed'}")
+        if not 0 <= weight < math.inf:
+            raise InputError(f"the weight of {name} must be a number of at least 0")
+    of_source = {
+        "--glossary": settings.glossary,
+        "--ibm1": settings.ibm1,
+        "--source-parser": settings.source_parser,
+        "--placeholder": settings.placeholders,
+    }
+    for option, given in of_source.items():
+        if given and corpus.sources is None:
+            raise InputError(f"{option} needs the source (-s)")
+    for path in (*settings.lm, *settings.ibm1):
+        if not Path(path).is_file():
+            raise InputError(f"{path}: there is no such file")
