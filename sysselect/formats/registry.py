@@ -109,7 +109,7 @@ FORMATS = (
     Format("HTML", (".html", ".htm", ".xhtml"), signature=r"(?i)\s*<(!doctype )?html[\s>]"),
     Format("SGML", (".sgm", ".sgml"), signature=r"(?i)\s*<(src|ref|tst)set\s"),
     Format("XML", (".txlf", ".ttx", ".dita"), signature=r"\s*<(\?xml|xliff|dataset|tmx)\s"),
-    Format("an archive", (".zip", ".tar", ".tgz", ".7z", ".sdlppx", ".sdlrpx", ".mqxlz"), signature="PK\x03\x04"),
+    Format("an archive", (".zip", ".tgz", ".7z", ".sdlppx", ".sdlrpx", ".mqxlz"), signature="PK\x03\x04"),
 )
 
 
