@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio, row_means, row_of, row_sums
+from sysselect.features.mending import Mended
 
 NO_SYSTEM = -1
 
@@ -43,6 +44,10 @@ class Corpus:
     """Where each block's segments start, and the end. A block is a document, or a bounded part of a long one."""
     scores: Mapping[str, FloatArray]
     """Outside features by name, with a value for each candidate that is NaN where it is missing."""
+    mended: Mapping[int, Mended]
+    """The candidates whose texts were mended, by their positions."""
+    protected: BoolArray
+    """Whether a person has signed off each segment's texts, so that one must ship exactly as it is."""
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

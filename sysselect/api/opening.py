@@ -143,7 +143,7 @@ def _open(systems: Systems, references: Sequence[Lines], options: Options, job: 
         raise InputError("`candidates` goes with one file that holds them all, and not with lists")
 
     def lines(value: Any) -> Any:
-        return list(read_lines(value, encoding)) if is_path(value) else value
+        return list(read_lines(Path(value), encoding)) if is_path(value) else value
 
     texts = {name: lines(each) for name, each in systems.items()}
     dataset = dataset_from_lists(

@@ -20,6 +20,7 @@ from sysselect.selection.feature_table import FeatureTable, compute_features
 from sysselect.selection.model import Model, load_model
 from sysselect.selection.run import Run, Summary
 from sysselect.selection.strategy import MODEL, SEGMENT, Strategy
+from sysselect.tables import Cell
 
 # JSON allows these raw, but many readers of lines would break a record at them.
 _LINE_SEPARATORS = {ord(separator): f"\\u{ord(separator):04x}" for separator in "\x85\u2028\u2029"}
@@ -195,6 +196,6 @@ def feature_table(
         with atomic_output(os.fspath(output)) as file:
             file.writelines(f"{entry}\n".encode() for entry in entries)
     elif output:
-        rows = ((row.line, row.system, *row.values) for row in table.rows)
+        rows: Iterable[list[Cell]] = ([row.line, row.system, *row.values] for row in table.rows)
         write_rows("Features", ["line", "system", *table.names], rows, form, os.fspath(output))
     return table

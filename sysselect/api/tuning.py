@@ -81,7 +81,7 @@ def tune_human(
     judgements = judgements_of(human, options)
     job = Job(known_systems=judgements.systems, reads=[human], writes=[output, report])
     dataset, settings = open_input(systems, (), options, job)
-    result = tune_to_people(SampledInput.of(dataset, settings, whole=True), judgements, features)
+    result = tune_to_people(SampledInput.of(dataset, settings, whole=True).in_line(), judgements, features)
     _write(result, output, report)
     return result
 
@@ -107,7 +107,7 @@ def ablate(
     """
     recipe = Recipe(metric, features, seed=seed)
     dataset, settings = open_input(systems, references, options)
-    return ablate_groups(ReferencedSet.of(referenced_only(dataset), settings), recipe)
+    return ablate_groups(ReferencedSet.of(referenced_only(dataset), settings).for_tuning(), recipe)
 
 
 def tune_nbest(

@@ -22,6 +22,9 @@ def _summarise(summary: "Summary") -> None:
     log.info(f"Chose for {counted(summary.lines, 'segment')}: {shares}.")
     if summary.set_aside:
         log.info(f"The guards set aside {counted(summary.set_aside, 'broken candidate')}.")
+    if summary.mended:
+        repairs = ", ".join(f"{name} in {count:,}" for name, count in summary.mended.most_common())
+        log.info(f"Mended the choices: {repairs}. --verbatim turns that off.")
     if summary.fused:
         log.info(f"Fused {counted(summary.fused, 'segment')} from several candidates.")
     if summary.flagged:

@@ -47,7 +47,8 @@ class Preferences:
     @classmethod
     def of(cls, judgements: Judgements, corpus: Corpus) -> "Preferences":
         """Attach judgements to a corpus by line and system, or refuse them if they do not belong to it."""
-        last = max((entry[0] for entry in (*judgements.scores, *judgements.pairs)), default=0)
+        lines = [line for line, _ in judgements.scores] + [line for line, _, _ in judgements.pairs]
+        last = max(lines, default=0)
         if last > len(corpus):
             raise InputError(f"--human judges line {last:,}, but there are only {len(corpus):,} segments")
         numbers = _candidate_numbers(corpus)

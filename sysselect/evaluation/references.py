@@ -6,17 +6,23 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sysselect.dataset import Dataset
+from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, group_sums
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
+from sysselect.features.guards.style import reference_style
 from sysselect.features.metrics.statistics import metric_statistics
 from sysselect.features.settings import Settings
+from sysselect.features.text.placeholders import translates_tags
 from sysselect.mert.objectives import OBJECTIVES, Objective
 from sysselect.mert.problem import Problem
+from sysselect.pipeline.chunks import segments_of
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import counted, log
 
 FIRST_CANDIDATE = "first candidate"
+# Translators do move text between a few neighbouring lines, which does tuning no harm.
+MAX_SHIFTED_SHARE = 0.05
 
 
 def objective_named(metric: str) -> Objective:
@@ -64,6 +70,19 @@ class ReferencedSet:
             raise InputError(f"this needs references: {where}")
         return cls(sampled)
 
+    def for_tuning(self) -> "ReferencedSet":
+        """Give the set as `combine` would see it, with the guards told what the user's own translators do."""
+        sampled = self.sampled.in_line()
+        shifted = sampled.shifts.of_reference
+        if sampled.settings.guards and sum(len(each.lines) for each in shifted) > MAX_SHIFTED_SHARE * sampled.lines:
+            raise InputError(f"{shifted[0]}; look there for a line that is missing, added or split")
+        settings = replace(
+            sampled.settings,
+            translated_tags=translates_tags(sampled.corpus.sources or (), sampled.corpus.references),
+            tolerated=int(reference_style(sampled.analysis)),
+        )
+        return ReferencedSet(replace(sampled, analysis=Analysis(sampled.corpus, settings)))
+
     @property
     def corpus(self) -> Corpus:
         """All the segments."""
@@ -91,10 +110,27 @@ class ReferencedSet:
         offsets = np.arange(len(texts) + 1) if offsets is None else offsets
         return metric_statistics(metric, texts, offsets, self.corpus.references, self.sampled.settings.tokenizer)
 
-    def by_system(self, metric: str) -> FloatArray:
-        """Give a metric's statistics [system, segment, statistic]. Where a system is absent, its line is blank."""
+    def _unmended_statistics(self, metric: str) -> FloatArray:
         corpus = self.corpus
         statistics = self.statistics(metric)
+        if not corpus.mended:
+            return statistics
+        as_they_came = [text for segment in segments_of(self.sampled.blocks) for text in segment.texts]
+        candidates = np.flatnonzero(np.isin(corpus.positions, list(corpus.mended)))
+        texts = [as_they_came[position] for position in corpus.positions[candidates]]
+        references = [corpus.references[segment] for segment in corpus.segment[candidates]]
+        tokenizer = self.sampled.settings.tokenizer
+        statistics = statistics.copy()
+        statistics[candidates] = metric_statistics(metric, texts, np.arange(len(texts) + 1), references, tokenizer)
+        return statistics
+
+    def by_system(self, metric: str) -> FloatArray:
+        """Give a metric's statistics [system, segment, statistic] of the outputs as they came, with nothing mended.
+
+        Where a system is absent, its line is blank.
+        """
+        corpus = self.corpus
+        statistics = self._unmended_statistics(metric)
         if not corpus.names:
             return statistics[None, corpus.positions == corpus.offsets[corpus.segment]]
         table = np.zeros((len(corpus.names), len(corpus), statistics.shape[1]))

@@ -8,6 +8,7 @@ from sysselect.features.arrays import FloatArray
 from sysselect.features.exceptions import InputError
 from sysselect.features.metrics.statistics import signature
 from sysselect.mert.bootstrap import RESAMPLES, Estimate, p_value, resample
+from sysselect.pipeline.shifts import first_of_each
 from sysselect.progress import log
 from sysselect.tables import P_VALUE_DIGITS, Cell, Table
 
@@ -86,6 +87,9 @@ def evaluate_systems(test: ReferencedSet, metrics: Sequence[str], baseline: str 
     if baseline is not None and baseline not in systems:
         raise InputError(f"the baseline {baseline} is not one of {', '.join(systems)}")
     _warn_if_tokenised(test)
+    shifts = test.sampled.shifts
+    for shift in first_of_each([*shifts.of_systems, *shifts.of_reference, *shifts.incurable[:1]]):
+        log.warning(f"{shift}, which lowers the scores")
     scores = {}
     draws = {}
     for metric in metrics:

@@ -11,6 +11,7 @@ import numpy as np
 from sysselect.dataset import Segment
 from sysselect.features.arrays import FloatArray, offsets_of
 from sysselect.features.corpus import NO_SYSTEM, Corpus, plain_form
+from sysselect.features.mending import Mended, mend_segment
 
 BLOCK_LINES = 100
 # Work is measured in candidates. Many candidates in a segment, or very long ones, count for more.
@@ -102,11 +103,29 @@ def _outside_scores(segments: Sequence[Segment]) -> dict[str, FloatArray]:
     return columns
 
 
-def build_corpus(blocks: Sequence[Block], names: tuple[str, ...]) -> Corpus:
-    """Flatten the blocks, whose systems have these names, with each segment's candidates in canonical order."""
+def _mended(segments: Sequence[Segment]) -> dict[int, Mended]:
+    """Mend the candidates that need it, and give them by their positions among all the segments' texts."""
+    mended = {}
+    first = 0
+    for segment in segments:
+        if not segment.protected:
+            for position, result in mend_segment(segment.texts, segment.source).items():
+                mended[first + position] = result
+        first += len(segment.texts)
+    return mended
+
+
+def build_corpus(blocks: Sequence[Block], names: tuple[str, ...], mend: bool = False) -> Corpus:
+    """Flatten the blocks, whose systems have these names, with each segment's candidates in canonical order.
+
+    With `mend`, mechanical damage to the candidates is repaired first.
+    """
     segments = segments_of(blocks)
     offsets = offsets_of(len(segment.texts) for segment in segments)
     texts = [text for segment in segments for text in segment.texts]
+    mended = _mended(segments) if mend else {}
+    for position, result in mended.items():
+        texts[position] = result.text
     plain = list(map(plain_form, texts))
     number = {name: system for system, name in enumerate(names)}
     systems = [number[name] for segment in segments for name in segment.systems or ()] or [NO_SYSTEM] * len(texts)
@@ -125,5 +144,7 @@ def build_corpus(blocks: Sequence[Block], names: tuple[str, ...]) -> Corpus:
         references=[segment.references for segment in segments],
         documents=None if segments[0].document is None else [segment.document or "" for segment in segments],
         blocks=offsets_of(len(block.segments) for block in blocks),
+        mended=mended,
+        protected=np.array([segment.protected for segment in segments]),
         scores={name: values[order] for name, values in _outside_scores(segments).items()},
     )

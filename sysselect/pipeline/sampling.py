@@ -9,14 +9,17 @@ from pathlib import Path
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.analysis import Analysis
 from sysselect.features.corpus import Corpus
+from sysselect.features.ensemble import Ensemble, fit_ensemble
 from sysselect.features.exceptions import InputError
 from sysselect.features.guards import fault_names
-from sysselect.features.pool import Pool, pool_of_sample
+from sysselect.features.guards.direction import check_direction
+from sysselect.features.pool import Pool, build_pool
 from sysselect.features.settings import Settings
 from sysselect.features.text.languages import default_tokenizer, language_by_script
 from sysselect.features.text.tags import primary_language
 from sysselect.pipeline.chunks import Block, build_corpus, draw_sample, in_chunks, read_blocks, segments_of
 from sysselect.pipeline.cluster import map_on_cluster
+from sysselect.pipeline.shifts import ShiftFinder, Shifts, first_of_each
 from sysselect.pipeline.threads import Result, Task, map_on_threads
 from sysselect.progress import log, progress
 
@@ -32,20 +35,44 @@ class SampledInput:
     """The number of segments in the whole input."""
     analysis: Analysis
     """That of the sample."""
+    shifts: Shifts
+    tuned: Ensemble | None = None
+    """The ensemble of the dev set that the model in use was tuned on."""
 
     @classmethod
     def of(cls, dataset: Dataset, settings: Settings, whole: bool = False) -> "SampledInput":
         """Read a dataset once, and settle the settings that were left open. With `whole`, the sample is all of it."""
+        finder = ShiftFinder(dataset.systems)
+        stream = finder.watch(read_blocks(dataset.segments()))
         if whole:
-            blocks = list(read_blocks(dataset.segments()))
+            blocks = list(stream)
             lines = sum(len(block.segments) for block in blocks)
         else:
-            blocks, lines = draw_sample(read_blocks(dataset.segments()))
+            blocks, lines = draw_sample(stream)
         if not lines:
             raise InputError("the input has no segments")
-        corpus = build_corpus(blocks, dataset.systems)
+        corpus = build_corpus(blocks, dataset.systems, mend=not settings.verbatim)
         _check_settings(settings, corpus)
-        return cls(dataset, blocks, lines, Analysis(corpus, _with_languages(settings, dataset, corpus)))
+        analysis = Analysis(corpus, _with_languages(settings, dataset, corpus))
+        if settings.guards and lines > 1:
+            check_direction(analysis)
+        return cls(dataset, blocks, lines, analysis, finder.shifts)
+
+    def in_line(self) -> "SampledInput":
+        """Give the input without the lines of any system that has slipped, or refuse it if that would not do."""
+        shifts = self.shifts
+        if not self.settings.guards:
+            return self
+        if shifts.incurable:
+            raise InputError(f"{shifts.incurable[0]}; look there for a line that is missing, added or split")
+        if not shifts.of_systems:
+            return self
+        for shift in first_of_each(shifts.of_systems):
+            log.warning(f"{shift}, so its shifted lines are left out")
+        dataset = replace(self.dataset, segments=lambda: shifts.cure(self.dataset.segments()))
+        blocks = [replace(block, segments=list(shifts.cure(block.segments, block.first_line))) for block in self.blocks]
+        corpus = build_corpus(blocks, dataset.systems, mend=not self.settings.verbatim)
+        return replace(self, dataset=dataset, blocks=blocks, analysis=Analysis(corpus, self.settings))
 
     @property
     def corpus(self) -> Corpus:
@@ -59,8 +86,20 @@ class SampledInput:
 
     @cached_property
     def pool(self) -> Pool:
-        """The pool of the sample, whose ensemble serves the whole input."""
-        return pool_of_sample(self.analysis)
+        """The pool of the sample, whose ensemble serves the whole input.
+
+        A tuned model's own ensemble says what the input is too small to show. Its votes hold as long as the
+        engines are the same, since the model's weights were fitted to them.
+        """
+        tuned = self.tuned
+        if tuned and self.lines == 1:
+            return build_pool(self.analysis, tuned)
+        ensemble, findings = fit_ensemble(self.analysis)
+        if tuned and (ensemble.votes.keys(), ensemble.originals) == (tuned.votes.keys(), tuned.originals):
+            ensemble = replace(ensemble, votes=tuned.votes)
+        if tuned and not ensemble.norms.reliable:
+            return build_pool(self.analysis, replace(ensemble, norms=tuned.norms))
+        return build_pool(self.analysis, ensemble, findings)
 
     def warn_about_systems(self) -> None:
         """Tell the user of duplicate and malformed systems."""

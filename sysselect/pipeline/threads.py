@@ -29,7 +29,7 @@ class Task(Generic[Result]):
     ensemble: Ensemble
 
     def __call__(self, chunk: Chunk) -> Result:
-        analysis = Analysis(build_corpus(chunk, self.names), self.settings)
+        analysis = Analysis(build_corpus(chunk, self.names, mend=not self.settings.verbatim), self.settings)
         return self.function(build_pool(analysis, self.ensemble))
 
 

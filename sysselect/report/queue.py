@@ -1,4 +1,4 @@
-"""The review queue: the flagged and the least certain segments, in bounded memory."""
+"""The review queue: the flagged, the disputed and the least certain segments, in bounded memory."""
 
 import heapq
 import math
@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sysselect.features.guards import fault_names
+from sysselect.features.mending import Mended
 from sysselect.selection.choices import Selection
 
 # A browser opens a page of this size in a few seconds.
@@ -18,6 +19,7 @@ class _Place(NamedTuple):
     """A selection's place in the queue. The greater of two is the more urgent."""
 
     flagged: bool
+    disputed: bool
     doubt: float
     earliness: int
     selection: Selection
@@ -40,7 +42,7 @@ class ReviewQueue:
         """Take in a selection, and drop the least urgent ones if the queue is then too large."""
         # A segment that is blank throughout leaves nothing to review, so it comes last.
         doubt = -selection.confidence if selection.text.strip() or selection.flags else -math.inf
-        heapq.heappush(self._heap, _Place(bool(selection.flags), doubt, -selection.line, selection))
+        heapq.heappush(self._heap, _Place(bool(selection.flags), selection.disputed, doubt, -selection.line, selection))
         self._characters += _characters(selection)
         while len(self._heap) > MAX_SEGMENTS or (self._characters > MAX_CHARACTERS and len(self._heap) > 1):
             self._characters -= _characters(heapq.heappop(self._heap).selection)
@@ -54,6 +56,7 @@ def _entry(selection: Selection) -> dict[str, Any]:
     segment = selection.segment
     scores = (round(score, DECIMALS) for score in selection.candidate_scores)
     faults = map(fault_names, selection.candidate_faults)
+    mended = [selection.mended.get(place, Mended(text, ())) for place, text in enumerate(segment.texts)]
     return {
         "line": selection.line,
         "document": segment.document,
@@ -64,6 +67,11 @@ def _entry(selection: Selection) -> dict[str, Any]:
         "origins": list(dict.fromkeys(segment.names[span.position] for span in selection.spans)),
         "confidence": round(selection.confidence, DECIMALS),
         "flags": selection.flags,
+        "disputed": selection.disputed,
+        "repairs": selection.repairs,
         "reasons": [(name, round(points, DECIMALS)) for name, points in selection.reasons],
-        "candidates": list(zip(segment.names, segment.texts, scores, faults, strict=True)),
+        "candidates": [
+            (name, candidate.text, score, fault, candidate.repairs)
+            for name, candidate, score, fault in zip(segment.names, mended, scores, faults, strict=True)
+        ],
     }

@@ -1,5 +1,6 @@
 """What was chosen for a segment, and why."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from sysselect.dataset import Choice, Segment
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.guards import fault_names
-from sysselect.features.guards.unrelated import strays
+from sysselect.features.mending import Mended
 from sysselect.features.pool import Pool
 from sysselect.fusion.parts import Span
 
@@ -17,7 +18,8 @@ Reason = tuple[str, float]
 """A feature, and the points by which it favours the choice over the runner-up."""
 
 EXPLAINED_DECIMALS = 4
-SHIFT_SHARE = 0.55
+# Agreement on all the other words says nothing about a number or a negation, so a dispute leaves little confidence.
+DISPUTED_CONFIDENCE = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +31,13 @@ class Selection(Choice):
     position: int
     """The place of the chosen candidate in `segment.texts`."""
     confidence: float
-    """From 0 to 1: the choice's mean chrF against the other sound candidates, or 0 if it is flagged."""
+    """From 0 to 1: the choice's mean chrF against the other sound candidates; less if disputed, 0 if flagged."""
     candidate_scores: Sequence[float]
     candidate_faults: Sequence[int]
+    disputed: bool = False
+    """Whether the sound candidates disagree on a number or a negation."""
+    mended: Mapping[int, Mended] = field(default_factory=dict)
+    """The candidates that were mended before they competed, by their places in `segment.texts`."""
     spans: Sequence[Span] = ()
     """Where each part of a fused text comes from."""
     reasons: Sequence[Reason] = ()
@@ -43,9 +49,16 @@ class Selection(Choice):
         return dict(zip(self.segment.names, self.candidate_scores, strict=True))
 
     @property
+    def repairs(self) -> tuple[str, ...]:
+        """What was mended in the choice."""
+        return self.mended[self.position].repairs if self.position in self.mended else ()
+
+    @property
     def flags(self) -> list[str]:
         """The faults of the choice itself, which it only has where no candidate is sound."""
-        return [] if _has_blank_source(self.segment) else fault_names(self.candidate_faults[self.position])
+        if self.segment.protected or _has_blank_source(self.segment):
+            return []
+        return fault_names(self.candidate_faults[self.position])
 
     def explanation(self) -> dict[str, Any]:
         """Give the object that `--explain` writes."""
@@ -62,6 +75,10 @@ class Selection(Choice):
         }
         if self.segment.id is not None:
             record["id"] = self.segment.id
+        if self.disputed:
+            record["disputed"] = True
+        if self.mended:
+            record["mended"] = {names[place]: list(each.repairs) for place, each in self.mended.items()}
         if self.spans:
             record["spans"] = [{"system": names[span.position], "text": span.text} for span in self.spans]
         return record
@@ -82,7 +99,10 @@ class Scored:
     eligible: BoolArray
     faults: IntArray
     confidences: FloatArray
-    strays: BoolArray
+    disputed: BoolArray
+    """Whether each segment's sound candidates disagree on a number or a negation."""
+    mended: Mapping[int, Mended]
+    """By position."""
     sizes: FloatArray
     """The usual number of words in each segment."""
     choices: IntArray
@@ -97,6 +117,7 @@ class Scored:
     def of(cls, pool: Pool, scores: FloatArray, choices: IntArray) -> "Scored":
         """Keep what later steps need of a pool, with its candidates' scores and its segments' choices."""
         corpus = pool.corpus
+        certainty = np.where(pool.disputed, DISPUTED_CONFIDENCE, 1)
         return cls(
             offsets=corpus.offsets,
             positions=corpus.positions,
@@ -104,8 +125,9 @@ class Scored:
             scores=scores,
             eligible=pool.eligible,
             faults=pool.faults,
-            confidences=np.where(pool.faults == 0, pool.mean_chrf, 0),
-            strays=strays(pool.analysis, pool.faults == 0, SHIFT_SHARE),
+            confidences=np.where(pool.faults == 0, pool.mean_chrf * certainty[corpus.segment], 0),
+            disputed=pool.disputed,
+            mended=corpus.mended,
             sizes=pool.usual_words[corpus.offsets[:-1]],
             choices=choices,
         )
@@ -118,19 +140,32 @@ class Scored:
         bounds = self.offsets.tolist()
         positions = (self.positions[self.choices] - self.offsets[:-1]).tolist()
         confidences = self.confidences[self.choices].tolist()
+        disputed = self.disputed.tolist()
+        mended: dict[int, dict[int, Mended]] = {}
+        for position, result in self.mended.items():
+            index = bisect_right(bounds, position) - 1
+            mended.setdefault(index, {})[position - bounds[index]] = result
         for index, (segment, position) in enumerate(zip(segments, positions, strict=True)):
             rows = slice(bounds[index], bounds[index + 1])
             spans = self.fused.get(index, ())
-            text = "".join(span.text for span in spans) if spans else segment.texts[position]
+            own = mended.get(index, {})
+            if _has_blank_source(segment) and not segment.protected:
+                text = ""
+            elif spans:
+                text = "".join(span.text for span in spans)
+            else:
+                text = own[position].text if position in own else segment.texts[position]
             yield Selection(
                 segment=segment,
-                text="" if _has_blank_source(segment) else text,
+                text=text,
                 system=segment.systems[position] if segment.systems else None,
                 line=first_line + index,
                 position=position,
                 confidence=confidences[index],
                 candidate_scores=scores[rows],
                 candidate_faults=faults[rows],
+                disputed=disputed[index],
+                mended=own,
                 spans=spans,
                 reasons=self.reasons[index] if self.reasons else (),
             )

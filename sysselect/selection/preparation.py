@@ -23,10 +23,10 @@ TOO_FEW_ENGINES = 2
 def sample_for(model: Parameters, dataset: Dataset, settings: Settings) -> SampledInput:
     """Make the first pass over a dataset under a model's settings, and refuse what the model was not tuned for."""
     if not model.tuned:
-        return SampledInput.of(dataset, settings)
+        return SampledInput.of(dataset, settings).in_line()
     sampled = SampledInput.of(dataset, model.settings_for(settings, dataset))
     _check_input(model, sampled.analysis)
-    return sampled
+    return replace(sampled, tuned=model.ensemble).in_line()
 
 
 def scorer_for(model: Parameters, sampled: SampledInput, strategy: Strategy) -> Scorer:

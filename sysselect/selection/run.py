@@ -14,7 +14,6 @@ from sysselect.selection.choices import ScoredChunks, Selection
 from sysselect.selection.documents import best_path, best_system, by_document
 from sysselect.selection.greedy import greedy_consensus
 from sysselect.selection.preparation import sample_for, scorer_for, warn_about_fit
-from sysselect.selection.shifts import ShiftWatch
 from sysselect.selection.strategy import DOCUMENT, GREEDY, Strategy
 
 
@@ -29,6 +28,8 @@ class Summary:
     """How often each fault was the worst of a choice, in segments that had no sound candidate."""
     set_aside: int = 0
     """How many broken candidates were kept from winning."""
+    mended: Counter[str] = field(default_factory=Counter)
+    """How often each repair was made to a choice."""
     fused: int = 0
     """How many choices were put together from several candidates."""
 
@@ -37,6 +38,7 @@ class Summary:
         self.lines += 1
         self.picks[selection.system or "unnamed"] += 1
         self.flagged.update(selection.flags[-1:])
+        self.mended.update(selection.repairs)
         self.fused += len(selection.spans) > 1
 
 
@@ -70,9 +72,7 @@ class Run:
 
     def __iter__(self) -> Iterator[Selection]:
         self.summary = Summary()
-        watch = ShiftWatch(self.sampled.dataset.systems)
         for segments, scored in self._scored_chunks():
-            watch.see(segments, scored, self.summary.lines + 1)
             self.summary.set_aside += int(np.count_nonzero(scored.faults[~scored.eligible]))
             for selection in scored.selections(segments, self.summary.lines + 1):
                 self.summary.add(selection)

@@ -46,10 +46,11 @@ class Scorer:
     def of(cls, model: Parameters, sample: Pool, groups: Sequence[str] | None = None) -> "Scorer":
         """Fit what the model leaves open to a sample of the input. `groups` take the place of the model's own."""
         names = _groups_for(model, sample) if groups is None else groups
-        stored = [name for name in names if model.tuned and GROUPS[name].supervised and name in model.states]
-        unlabelled = Sample.unlabelled(sample, default_parameters().states if model.tuned else model.states)
-        fitted = fit_states(unlabelled, [name for name in names if name not in stored])
-        states = {name: model.states[name] if name in stored else fitted[name] for name in names}
+        known = dict(model.states) if model.tuned else {}
+        if unknown := [name for name in names if name not in known]:
+            defaults = default_parameters().states if model.tuned else model.states
+            known |= fit_states(Sample.unlabelled(sample, defaults), unknown)
+        states = {name: known[name] for name in names}
         weights = model.weights if model.tuned else {**model.weights, **_untuned_weights(sample, states)}
         return cls(states, weights, model.bayes)
 
@@ -63,7 +64,7 @@ class Scorer:
         if self.with_reasons and columns and not self.bayes:
             scored = replace(scored, reasons=self._reasons(pool, columns, scored))
         if self.fusion:
-            fuser = Fuser(pool, scores, scored.choices, self.states[POSTERIOR.name])
+            fuser = Fuser(pool, scores, scored.choices, self.states[POSTERIOR.name], ~pool.corpus.protected)
             scored = replace(scored, fused=fuser.fuse(self.fusion))
         return scored
 

@@ -9,7 +9,6 @@ from sysselect.features.corpus import plain_form
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups.folds import FOLDS
 from sysselect.features.settings import Settings
-from sysselect.features.text.placeholders import translates_tags
 from sysselect.mert.bootstrap import Estimate
 from sysselect.model.parameters import Parameters
 from sysselect.progress import counted, log
@@ -76,13 +75,6 @@ class Tuning:
         return [Table("Dev scores", header, rows, note=note)]
 
 
-def _with_house_style(dev: ReferencedSet) -> ReferencedSet:
-    """Tell the guards what the user's own translators do, so that they do not hold it against an engine."""
-    translated = translates_tags(dev.corpus.sources or (), dev.corpus.references)
-    settings = replace(dev.sampled.settings, translated_tags=translated)
-    return ReferencedSet(replace(dev.sampled, analysis=replace(dev.sampled.analysis, settings=settings)))
-
-
 def _check_references(dev: ReferencedSet) -> None:
     corpus = dev.corpus
     lines = int(dev.labelled.sum())
@@ -111,7 +103,7 @@ def _advise(result: Tuning) -> None:
 
 def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Parameters | None = None) -> Tuning:
     """Tune on a dataset under some settings, by a recipe. The model shrinks towards `default`, or the shipped one."""
-    dev = _with_house_style(ReferencedSet.of(dataset, settings))
+    dev = ReferencedSet.of(dataset, settings).for_tuning()
     _check_references(dev)
     metric = recipe.metric
     nested = recipe.estimate or recipe.fuse is not None

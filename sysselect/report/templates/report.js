@@ -18,8 +18,9 @@ function text(language, ...children) {
   return Object.assign(element("div", "text", ...children), { dir: "auto", lang: language });
 }
 
-function named(name, flags) {
-  return element("span", "name", element("bdi", "", name), ...flags.map((flag) => element("span", "flag", flag)));
+function named(name, flags, repairs) {
+  return element("span", "name", element("bdi", "", name), ...flags.map((flag) => element("span", "flag", flag)),
+    ...repairs.map((repair) => element("span", "flag mended", `mended: ${repair}`)));
 }
 
 // The candidate, with the words outside its longest common subsequence with the choice marked.
@@ -59,13 +60,14 @@ function body(entry) {
     ...entry.references.map((reference) => row("reference", "", text(languages.target, reference))),
     entry.origins.length && row("fused from", "", text("", entry.origins.join(", "))),
     reasons.length && row("over the runner-up", "", text("", reasons.join(" · "))),
-    ...ranked.map(([name, candidate, score, faults]) =>
-      row(named(name, faults), score.toFixed(2), text(languages.target, ...differences(candidate, entry.text)))),
+    ...ranked.map(([name, candidate, score, faults, repairs]) =>
+      row(named(name, faults, repairs), score.toFixed(2), text(languages.target, ...differences(candidate, entry.text)))),
   ].filter(Boolean);
 }
 
 function item(entry) {
-  const summary = element("summary", "", element("span", "line", entry.line), named(entry.system, entry.flags),
+  const summary = element("summary", "", element("span", "line", entry.line),
+    named(entry.system, entry.disputed ? [...entry.flags, "disputed"] : entry.flags, entry.repairs),
     element("span", "number", entry.confidence.toFixed(2)), text(languages.target, entry.text));
   const details = element("details", "", summary);
   details.addEventListener("toggle", () => details.append(...body(entry)), { once: true });

@@ -1,0 +1,163 @@
+"""Finding, line by line, how far one file has slipped against another that should say the same.
+
+Each line has a sketch of its character n-grams and a length. For each lag, they give the log odds that a line
+belongs with the other file's line at that distance, and Viterbi's algorithm finds the likeliest run of lags.
+Lengths serve across languages, as in Gale and Church (1993), so the source takes part as well.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.arrays.hashing import MULTIPLIER
+from sysselect.features.arrays.kernels import i64, kernel, u64
+from sysselect.features.text.tokens import code_points
+
+UNRELATED = np.iinfo(np.int16).min
+"""The lag of a line that belongs with no line within reach."""
+# Most slips are a line or two. A wider search costs more, and is made only where the near one finds nothing.
+NEAR = 3
+FAR = 200
+MIN_LOST_LINES = 8
+
+BUCKETS = 32
+EMPTY = 0xFFFF
+# From here on, scripts are so dense that two characters say as much as four letters.
+FIRST_DENSE_POINT = 0x2E80
+CASE_BIT = 0x20
+
+# The log odds from the share of n-grams in common. Translations share about half, and unrelated lines next to none.
+ODDS_PER_OVERLAP = 12.0
+CHANCE_OVERLAP = 0.04
+# The standard deviation of the log length ratio of two translations, and the share that is far off all the same.
+LENGTH_SPREAD = 0.15
+ODD_LENGTHS = 0.1
+# So many characters are added to each length, since the ratio of two short texts says little.
+LENGTH_SMOOTHING = 5
+LENGTH_STEPS = 256
+STEPS_PER_LOG = 64
+# Slips are rare, so a change of lag must be paid for by two or three lines of clear evidence.
+SLIP_COST = 12.0
+# Where lines say nothing, as blank ones do, this keeps them in line.
+IN_LINE_ODDS = 0.05
+
+
+class Sketches(NamedTuple):
+    """What is kept of each line of a file, or with one more axis, of several files."""
+
+    buckets: IntArray
+    """The least hash of the line's n-grams in each bucket, or EMPTY (one-permutation hashing, Li et al. 2012)."""
+    log_lengths: FloatArray
+    """NaN stands for an empty line."""
+
+
+@kernel
+def _fill_buckets(points: IntArray, offsets: IntArray, buckets: IntArray) -> None:
+    for text in range(len(buckets)):
+        last_four = u64(0)
+        for point in points[offsets[text] : offsets[text + 1]]:
+            last_four = last_four << u64(16) ^ u64(point | CASE_BIT)
+            gram = last_four if point < FIRST_DENSE_POINT else last_four & u64(0xFFFFFFFF)
+            key = gram * MULTIPLIER
+            bucket = (key >> u64(48)) % u64(BUCKETS)
+            buckets[text, bucket] = min(buckets[text, bucket], key >> u64(33) & u64(EMPTY >> 1))
+
+
+def sketch(texts: Sequence[str]) -> Sketches:
+    """Sketch each of the texts."""
+    points = code_points(texts)
+    buckets = np.full((len(texts), BUCKETS), EMPTY, np.uint16)
+    _fill_buckets(points.ids, points.offsets, buckets)
+    return Sketches(buckets, np.where(points.lengths > 0, np.log(points.lengths + LENGTH_SMOOTHING), np.nan))
+
+
+@kernel
+def _fill_odds(one: Sketches, other: Sketches, length_odds: FloatArray, odds: FloatArray) -> None:
+    """Fill the log odds [line, lag + reach] that a line of one file belongs with the other's at that lag."""
+    lines, lags = odds.shape
+    reach = lags // 2
+    for line in range(lines):
+        for partner in range(max(line - reach, 0), min(line + reach + 1, lines)):
+            difference = abs(one.log_lengths[line] - other.log_lengths[partner])
+            if np.isnan(difference):
+                continue
+            shared = 0
+            used = 0
+            for bucket in range(BUCKETS):
+                own = one.buckets[line, bucket]
+                theirs = other.buckets[partner, bucket]
+                shared += (own == theirs) & (own != EMPTY)
+                used += (own != EMPTY) | (theirs != EMPTY)
+            step = min(i64(difference * STEPS_PER_LOG), LENGTH_STEPS - 1)
+            odds[line, partner - line + reach] = length_odds[step] + ODDS_PER_OVERLAP * (shared / used - CHANCE_OVERLAP)
+
+
+@kernel
+def _likeliest_states(odds: FloatArray, start: int, states: IntArray) -> None:
+    """Fill the state of each line that has the best sum of odds [line, state], less the cost of each change."""
+    totals = np.full(odds.shape[1], -SLIP_COST)
+    totals[start] = 0
+    stays = np.zeros(odds.shape, np.bool_)
+    leaders = np.zeros(len(odds), np.int64)
+    leader = start
+    for line in range(len(odds)):
+        leaders[line] = leader
+        after_change = totals[leader] - SLIP_COST
+        for state in range(len(totals)):
+            stays[line, state] = totals[state] >= after_change
+            totals[state] = max(totals[state], after_change) + odds[line, state]
+        for state in range(len(totals)):
+            if totals[state] > totals[leader]:
+                leader = state
+    for line in range(len(odds) - 1, -1, -1):
+        states[line] = leader
+        if not stays[line, leader]:
+            leader = leaders[line]
+
+
+def runs_of(values: IntArray) -> list[tuple[int, int]]:
+    """Give the start and the end of each run of equal values."""
+    return list(pairwise([0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]))
+
+
+def _length_odds(one: FloatArray, other: FloatArray) -> FloatArray:
+    """Give the log odds for each step of length difference, against the differences of neighbouring lines."""
+    by_chance = one[1:] - other[:-1]
+    by_chance = by_chance[np.isfinite(by_chance)]
+    chance_spread = max(float(by_chance.std()) if len(by_chance) else 0.0, LENGTH_SPREAD)
+    squares = (np.arange(LENGTH_STEPS) / STEPS_PER_LOG) ** 2
+    densities = chance_spread / LENGTH_SPREAD * np.exp(squares / 2 * (chance_spread**-2 - LENGTH_SPREAD**-2))
+    return np.log((1 - ODD_LENGTHS) * densities + ODD_LENGTHS)
+
+
+def _lags_within(reach: int, one: Sketches, other: Sketches, length_odds: FloatArray) -> IntArray:
+    lines = len(one.buckets)
+    by_lag = np.zeros((lines, 2 * reach + 1))
+    _fill_odds(one, other, length_odds, by_lag)
+    by_lag[:, reach] += IN_LINE_ODDS
+    odds = np.column_stack([by_lag, np.zeros(lines)])
+    states = np.empty(lines, np.int64)
+    _likeliest_states(odds, reach, states)
+    lags = np.append(np.arange(-reach, reach + 1), UNRELATED)[states]
+    # Where a file has a stretch of rubbish, one of the many lags fits a little better than none, by chance.
+    for first, last in runs_of(states):
+        if lags[first] and odds[first:last, states[first]].sum() < SLIP_COST:
+            lags[first:last] = UNRELATED
+    return lags
+
+
+def find_lags(one: Sketches, other: Sketches) -> IntArray:
+    """Give each line of one file the distance to the other's line that it belongs with: 0, a slip, or UNRELATED."""
+    differences = one.log_lengths - other.log_lengths
+    differences = differences[np.isfinite(differences)]
+    if not len(differences):
+        return np.full(len(one.buckets), UNRELATED)
+    other = Sketches(other.buckets, other.log_lengths + differences.mean())
+    length_odds = _length_odds(one.log_lengths, other.log_lengths)
+    lags = _lags_within(NEAR, one, other, length_odds)
+    if np.count_nonzero(lags == UNRELATED) >= MIN_LOST_LINES:
+        return _lags_within(FAR, one, other, length_odds)
+    return lags
