@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.arrays.hashing import MULTIPLIER
 from sysselect.features.arrays.kernels import i64, kernel, u64
 from sysselect.features.text.tokens import code_points
@@ -118,7 +118,7 @@ def _likeliest_states(odds: FloatArray, start: int, states: IntArray) -> None:
             leader = leaders[line]
 
 
-def runs_of(values: IntArray) -> list[tuple[int, int]]:
+def runs_of(values: IntArray | BoolArray) -> list[tuple[int, int]]:
     """Give the start and the end of each run of equal values."""
     return list(pairwise([0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]))
 

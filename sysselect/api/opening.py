@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,17 @@ from sysselect.formats import (
     with_scores,
 )
 from sysselect.formats.one_segment import as_score, values_for
-from sysselect.formats.options import Lines, Options, PathLike, Scores, check_option_names, is_path, listed, settings_of
+from sysselect.formats.options import (
+    Lines,
+    Options,
+    PathLike,
+    Scores,
+    check_option_names,
+    is_path,
+    listed,
+    settings_of,
+    with_glossary,
+)
 from sysselect.model.resources import Dependent, paths_of
 
 Systems = Mapping[str, Lines] | Sequence[PathLike] | PathLike
@@ -39,7 +49,7 @@ _SPELT_AS_PATH = re.compile(r"\S*[/\\]\S+|\S+\.[A-Za-z]\w{0,4}")
 class Job:
     """What a function reads and writes besides the systems' outputs and the files in its options."""
 
-    model: Dependent | None = None
+    model: Dependent = field(default_factory=Dependent)
     known_systems: Sequence[str] = ()
     """The names that a model or judgements use, which files are matched to by their paths."""
     reads: Sequence[object] = ()
@@ -73,7 +83,7 @@ def open_input(
     check_option_names(options, Options)
     settings = settings_of(options)
     scores = options.get("scores") or {}
-    resources = [*paths_of(settings), *(job.model.fingerprints if job.model else ())]
+    resources = [*paths_of(settings), *job.model.fingerprints]
     arguments = [*job.reads, options.get("glossary"), *scores.values(), *resources]
     others = [os.fspath(each) for each in arguments if isinstance(each, str | os.PathLike)]
 
@@ -82,7 +92,7 @@ def open_input(
     for name, given in scores.items():
         dataset = _with_any_scores(dataset, name, given, options.get("encoding", "utf-8"))
     check_outputs(job.writes, dataset.paths)
-    return dataset, settings
+    return dataset, with_glossary(settings, options, job.model.languages_for(dataset))
 
 
 def open_as_it_is(systems: Systems, references: References, options: Options, job: Job) -> tuple[Dataset, Settings]:

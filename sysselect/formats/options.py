@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict, TypeGuard
 
@@ -14,6 +15,8 @@ from sysselect.formats import read_glossary
 PathLike = str | os.PathLike[str]
 Lines = PathLike | Sequence[str]
 """A file, or its segments."""
+Languages = tuple[str | None, str | None]
+"""The tags of the source and the target language."""
 Feature = Callable[[str, str | None], float]
 """Gives a number for a candidate and its source."""
 Scores = PathLike | Mapping[str, Sequence[float | None]] | Feature
@@ -81,20 +84,22 @@ def check_option_names(options: Mapping[str, Any], allowed: Any) -> None:
 
 
 @file_cache
-def _glossary_in(path: Path, encoding: str) -> tuple[tuple[str, str], ...]:
-    return tuple(read_glossary(path, encoding))
+def _glossary_in(path: Path, encoding: str, languages: Languages) -> tuple[tuple[str, str], ...]:
+    return tuple(read_glossary(path, encoding, languages))
 
 
-def _terms(glossary: PathLike | Mapping[str, str] | None, encoding: str) -> tuple[tuple[str, str], ...]:
+def with_glossary(settings: Settings, options: ScoringOptions, languages: Languages) -> Settings:
+    """Add the terms of the options' glossary to the settings. Of a table, they are in the columns of the languages."""
+    glossary = options.get("glossary")
     if glossary is None:
-        return ()
-    if isinstance(glossary, str | os.PathLike):
-        return _glossary_in(Path(glossary), encoding)
+        return settings
+    if is_path(glossary):
+        return replace(settings, glossary=_glossary_in(Path(glossary), options.get("encoding", "utf-8"), languages))
     if not isinstance(glossary, Mapping) or not all(
         isinstance(term, str) for pair in glossary.items() for term in pair
     ):
         raise InputError("the glossary must be a path, or map each source term to its translation")
-    return tuple(glossary.items())
+    return replace(settings, glossary=tuple(glossary.items()))
 
 
 def _pattern(expression: str) -> str:
@@ -108,7 +113,7 @@ def _pattern(expression: str) -> str:
 
 
 def settings_of(options: ScoringOptions) -> Settings:
-    """Give the settings that the options state. The languages come with the dataset, since its files may name them."""
+    """Give the settings that the options state, other than the languages and the glossary, which wait for the files."""
     return Settings(
         tokenizer=options.get("tokenize") or "",
         lm=tuple(map(os.fspath, listed(options.get("lm")))),
@@ -116,7 +121,6 @@ def settings_of(options: ScoringOptions) -> Settings:
         parser=options.get("parser"),
         source_parser=options.get("source_parser"),
         embeddings=options.get("embeddings"),
-        glossary=_terms(options.get("glossary"), options.get("encoding", "utf-8")),
         weights={name: float(weight) for name, weight in (options.get("weights") or {}).items()},
         guards=options.get("guards", True),
         placeholders=tuple(map(_pattern, listed(options.get("placeholder")))),

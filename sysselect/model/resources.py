@@ -141,6 +141,14 @@ class Dependent:
         require(model.fingerprints.keys() >= set(absolute), "it lacks the fingerprint of a resource")
         return replace(model, from_file=True)
 
+    def languages_for(self, dataset: Dataset) -> tuple[str | None, str | None]:
+        """Give the source and the target language of a run on a dataset: the dataset's, or else the model's."""
+        tuned = self.settings
+        return (
+            dataset.source_language or tuned.source_tag or tuned.source_language,
+            dataset.target_language or tuned.target_tag or tuned.target_language,
+        )
+
     def settings_for(self, given: Settings, dataset: Dataset) -> Settings:
         """Give the settings for running on a dataset: the model's own, with those `given` that belong to the run.
 

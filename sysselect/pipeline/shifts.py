@@ -98,9 +98,11 @@ class _Comparison:
     def of(cls, window: Sketches, one: int, other: int) -> "_Comparison":
         lags = find_lags(*(Sketches(window.buckets[file], window.log_lengths[file]) for file in (one, other)))
         slipped = np.zeros(len(lags), bool)
-        for first, last in runs_of(lags):
-            if lags[first] not in (0, UNRELATED):
-                margin = abs(lags[first]) + MARGIN
+        # A file that has slipped counts as such until it is seen to be in line again.
+        for first, last in runs_of(lags == 0):
+            slips = lags[first:last][lags[first:last] != UNRELATED]
+            if slips.any():
+                margin = np.abs(slips).max() + MARGIN
                 slipped[max(first - margin, 0) : last + margin] = True
         return cls(one, other, (lags == 0) & ~slipped, slipped)
 

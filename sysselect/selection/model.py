@@ -7,7 +7,7 @@ from functools import cache
 from typing import Unpack
 
 from sysselect.formats.one_segment import SegmentScores, dataset_of_segment
-from sysselect.formats.options import ScoringOptions, check_option_names, settings_of
+from sysselect.formats.options import ScoringOptions, check_option_names, settings_of, with_glossary
 from sysselect.model.fusion import fusion_level
 from sysselect.model.parameters import DEFAULT_MODEL, Parameters
 from sysselect.selection.choices import Selection
@@ -42,7 +42,7 @@ class Model(Parameters):
         """
         check_option_names(options, ScoringOptions)
         dataset = dataset_of_segment(candidates, source, scores or {}, options.get("language"))
-        settings = settings_of(options)
+        settings = with_glossary(settings_of(options), options, self.languages_for(dataset))
         # A service keeps its weights when one of its engines fails to answer.
         absent = set(self.systems).difference(dataset.systems)
         weights = {name: weight for name, weight in settings.weights.items() if name not in absent}
