@@ -2,6 +2,7 @@
 
 A copied sentence is a fault in any case. A copied label, such as "Cancel", is one where another candidate translates
 it. Where the copy may be right too, as "Status" is in German, it is no fault, and only loses a tied vote.
+A literal translation of a product's name gives way to the copy.
 """
 
 from functools import cache
@@ -9,8 +10,8 @@ from functools import cache
 import numpy as np
 
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import BoolArray, FloatArray, IntArray
-from sysselect.features.guards.base import Fault, Guard, Inspection, marked
+from sysselect.features.arrays import BoolArray, FloatArray
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.guards.labels import Need, is_product, need_of, without_kept_terms
 from sysselect.features.guards.norms import COPIED
 from sysselect.features.guards.script import names_its_target, source_of
@@ -33,6 +34,7 @@ MAX_GROWTH = 3
 MAX_EXTRA_LETTERS = 15
 # A label that more than this share of the candidates keep is taken for a name.
 MAX_KEEPING_SHARE = 0.85
+# A plausible copy gives way unless more than this share of them keep it.
 TIE = 0.5
 
 
@@ -45,47 +47,37 @@ def is_translatable(source: str) -> bool:
     return caseless >= MIN_CASELESS_LETTERS or (len(spelt) > 1 and has_common_word)
 
 
-def _find(inspection: Inspection) -> BoolArray:
+def _find(inspection: Inspection) -> Verdict:
     analysis = inspection.analysis
-    settings = analysis.settings
-    copies = _copies(analysis)
-    if _are_kin(settings) or not copies.any():
-        return np.zeros_like(copies)
-    keeping = _keeping_share(analysis, copies, inspection.voters)
-
-    @cache
-    def is_fault(text: str, is_disputed: bool) -> bool:
-        rest = without_kept_terms(text, settings)
-        return is_translatable(rest) or (is_disputed and need_of(rest, settings) is Need.CLEAR)
-
-    for candidate in marked(copies):
-        copies[candidate] = is_fault(analysis.corpus.plain[candidate], keeping[candidate] <= MAX_KEEPING_SHARE)
-    return copies
-
-
-def copy_lapses(analysis: Analysis, voters: BoolArray) -> IntArray:
-    """Give 1 to each candidate that makes the less safe choice between keeping a label and translating it, else 0.
-
-    That is a plausible copy which at least half of the voters translate, or a literal translation of a product's name
-    which another candidate keeps. Either may be right, so it has no fault, but it gives way to the others.
-    """
     corpus = analysis.corpus
     settings = analysis.settings
-    lapses = np.zeros(len(corpus.plain), int)
-    copies = _copies(analysis) & settings.guards
+    verdict = Verdict.clean(len(corpus.plain))
+    copies = _copies(analysis)
     if not copies.any():
-        return lapses
-    keeping = _keeping_share(analysis, copies, voters)
+        return verdict
+    keeping = _keeping_share(inspection, copies)
 
     @cache
-    def need_in(text: str) -> Need:
-        return need_of(without_kept_terms(text, settings), settings)
+    def judge(text: str, keeping_share: float) -> tuple[bool, bool]:
+        return _judge(without_kept_terms(text, settings), keeping_share, settings)
 
-    for candidate in marked(copies & (keeping <= TIE)):
-        lapses[candidate] = need_in(corpus.plain[candidate]) in (Need.OPTIONAL, Need.CLEAR)
+    for candidate in marked(copies):
+        verdict.faulty[candidate], verdict.lapses[candidate] = judge(corpus.plain[candidate], keeping[candidate])
     for candidate in marked(corpus.greatest(copies) & ~copies):
-        lapses[candidate] = _translates_product(corpus.plain[candidate], source_of(analysis, candidate))
-    return lapses
+        verdict.lapses[candidate] = _translates_product(corpus.plain[candidate], source_of(analysis, candidate))
+    return verdict
+
+
+def _judge(copy: str, keeping_share: float, settings: Settings) -> tuple[bool, bool]:
+    """Tell whether a copy is a fault, and whether it is a lapse, given the share of the voters that make it."""
+    if _are_kin(settings):
+        return False, keeping_share <= TIE and is_translatable(copy)
+    if is_translatable(copy):
+        return True, False
+    if keeping_share > MAX_KEEPING_SHARE:
+        return False, False
+    need = need_of(copy, settings)
+    return need is Need.CLEAR, need is Need.OPTIONAL and keeping_share <= TIE
 
 
 def _translates_product(text: str, source: str) -> bool:
@@ -120,13 +112,14 @@ def _is_copy(text: str, source: str) -> bool:
     return bool(words) and len(new_words(text, source)) <= MAX_NEW_WORDS * len(words)
 
 
-def _keeping_share(analysis: Analysis, copies: BoolArray, voters: BoolArray) -> FloatArray:
+def _keeping_share(inspection: Inspection, copies: BoolArray) -> FloatArray:
     """Give each candidate the share of copies among its segment's voters that copy or may translate the source."""
+    analysis = inspection.analysis
     corpus = analysis.corpus
     sizes = analysis.candidates.sizes
     limit = MAX_GROWTH * analysis.sources.sizes[corpus.segment] + MAX_EXTRA_LETTERS
     has_letters = analysis.candidates.kinds[:, LETTERS].any(axis=1)
-    translating = corpus.mean(~copies, voters & has_letters & (sizes <= limit))
+    translating = corpus.mean(~copies, inspection.peers() & has_letters & (sizes <= limit))
     return 1 - translating[corpus.segment]
 
 

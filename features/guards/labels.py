@@ -64,11 +64,15 @@ def need_of(label: str, settings: Settings) -> Need:
         return Need.CLEAR
     if not has_lemmas(language):
         return Need.OPTIONAL
-    if not _are_common(words, language):
+    forms = word_forms(language)
+    if not all(word.lower() in forms or word.capitalize() in forms for word in words):
         return Need.OPTIONAL if in_another_script else Need.NONE
-    if in_another_script or (language == "en" and not FUNCTION_WORDS.isdisjoint(lowered)):
+    if language == "en" and not FUNCTION_WORDS.isdisjoint(lowered):
         return Need.CLEAR
-    return Need.OPTIONAL if _may_be_native(words, settings.target_language) else Need.CLEAR
+    if _may_be_name(words, language):
+        return Need.OPTIONAL if in_another_script or _is_also_common(words, language) else Need.NONE
+    may_stay = not in_another_script and _may_be_native(words, settings.target_language)
+    return Need.OPTIONAL if may_stay else Need.CLEAR
 
 
 def _plain_words(label: str) -> list[str]:
@@ -82,13 +86,17 @@ def _plain_words(label: str) -> list[str]:
     return [part for word in words_of(label) for part in word.split("-") if is_plain(part)]
 
 
-def _are_common(words: Sequence[str], language: str) -> bool:
-    """Tell whether words are all in a language's dictionary, and not all there as names."""
-    forms = word_forms(language)
-    lemmas = [forms.get(word.capitalize()) for word in words]
+def _may_be_name(words: Sequence[str], language: str) -> bool:
+    """Tell whether a language's dictionary has the first of some words as a name."""
     # German gives all its nouns a capital, so there it is no sign of a name.
-    are_names = language not in ("de", "lb") and all(lemma and lemma.istitle() for lemma in lemmas)
-    return not are_names and all(lemma or word.lower() in forms for word, lemma in zip(words, lemmas, strict=True))
+    if language in ("de", "lb"):
+        return False
+    return word_forms(language).get(words[0].capitalize(), "").istitle()
+
+
+def _is_also_common(words: Sequence[str], language: str) -> bool:
+    """Tell whether a label is one word that a dictionary has in lower case too, as it has many a name."""
+    return len(words) == 1 and words[0].lower() in word_forms(language)
 
 
 def _may_be_native(words: Sequence[str], language: str | None) -> bool:

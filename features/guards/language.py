@@ -24,7 +24,7 @@ SHARED_SCRIPTS = frozenset({"Latn", "Cyrl", "Arab", "Deva"})
 # A dictionary has at most this share of a foreign text's words, even where the languages are close.
 MAX_KNOWN_SHARE = 0.8
 # A text with a rare word or two has more than this chrF with a rival that the dictionary knows.
-MAX_RESEMBLANCE = 0.65
+MAX_RESEMBLANCE = 0.8
 # One unknown word is evidence only in a text of at most so many.
 FEW_WORDS = 4
 # With no such rival, the dictionary must lack so many words, and have at most this share of them.
@@ -38,9 +38,9 @@ MIN_DISTANT_SHARE = 0.2
 # The identifier must doubt the language of a text this much, and the text must have so many words of its own.
 MIN_DOUBT_ALONE = 3.0
 MIN_WORDS_ALONE = 4
-# Less will do beside a rival that it hardly doubts: these are for one word, for two, and for more.
+# Beside a rival that it hardly doubts, so much more doubt will do: in one word, in two, and in more.
 MIN_DOUBT_BESIDE_RIVAL = (3.0, 1.5, 1.0)
-MAX_RIVAL_DOUBT = 0.7
+MAX_RIVAL_DOUBT = 1.5
 # With no dictionary to bear it out, the doubt must be so much greater.
 EXTRA_DOUBT_WITHOUT_DICTIONARY = 1.0
 
@@ -61,7 +61,8 @@ def _in_another_language(inspection: Inspection) -> BoolArray:
         words = analysis.candidates.tokens.types
         known = np.array([knows(word) or knows(word.capitalize()) for word in words], bool)
         count, share = known_share(analysis, spelt_types(analysis), known)
-        rivals = judged & (share > MAX_KNOWN_SHARE)
+        best_known = share == analysis.corpus.greatest(share * judged)
+        rivals = judged & (count > 0) & (best_known | (share > MAX_KNOWN_SHARE))
         suspects = judged & _of_unknown_words(analysis, count, share, rivals)
         extra_doubt = 0.0
     else:
@@ -79,7 +80,7 @@ def _of_unknown_words(analysis: Analysis, count: FloatArray, share: FloatArray, 
     """Mark the candidates of which a dictionary knows too little, given their counts of words and its shares."""
     unknown = np.rint(count * (1 - share))
     alone = (unknown >= MIN_UNKNOWN_ALONE) & (share <= MAX_KNOWN_SHARE_ALONE)
-    doubtful = (share <= MAX_KNOWN_SHARE) & (unknown > np.where(count <= FEW_WORDS, 0, 1))
+    doubtful = ~rivals & (unknown > np.where(count <= FEW_WORDS, 0, 1))
     if doubtful.any():
         doubtful &= analysis.corpus.greatest(rivals) & (analysis.nearest(rivals) < MAX_RESEMBLANCE)
     return alone | doubtful
@@ -106,9 +107,9 @@ def _confirmed(analysis: Analysis, language: str, suspects: BoolArray, rivals: B
         return tuple(word for word in words if any(letters_in(word, script) for script in scripts))
 
     @cache
-    def has_rival(segment: int) -> bool:
+    def least_doubt(segment: int) -> float:
         members = corpus.candidates_of(segment)
-        return any(rivals[each] and doubt_of(own_words(each)) <= MAX_RIVAL_DOUBT for each in members)
+        return min((doubt_of(own_words(each)) for each in members if rivals[each]), default=np.inf)
 
     foreign = np.zeros_like(suspects)
     for candidate in marked(suspects):
@@ -116,10 +117,11 @@ def _confirmed(analysis: Analysis, language: str, suspects: BoolArray, rivals: B
         if not words:
             continue
         doubt = doubt_of(words) - extra
+        lead = MIN_DOUBT_BESIDE_RIVAL[: len(words)][-1]
         if doubt > MIN_DOUBT_ALONE and sum(not word.istitle() for word in words) >= MIN_WORDS_ALONE:
             foreign[candidate] = True
-        elif doubt > MIN_DOUBT_BESIDE_RIVAL[: len(words)][-1]:
-            foreign[candidate] = has_rival(corpus.segment[candidate])
+        elif doubt > lead:
+            foreign[candidate] = least_doubt(corpus.segment[candidate]) < min(doubt - lead, MAX_RIVAL_DOUBT)
     return foreign
 
 

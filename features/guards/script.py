@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import regex
 
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, ratio
@@ -13,6 +14,7 @@ from sysselect.features.text.languages import SCRIPT_LANGUAGES
 from sysselect.features.text.letters import LETTERS, SCRIPT
 from sysselect.features.text.scripts import (
     CHINESE,
+    CYRILLIC_ALPHABETS,
     count_letters_in,
     in_other_chinese,
     is_chinese_only,
@@ -28,9 +30,12 @@ MAX_FOREIGN_SHARE = 0.25
 MAX_LATIN_SHARE = 0.8
 # Fewer letters may be a symbol or a face. They are counted in bytes, so that two Chinese characters are enough.
 MIN_FOREIGN_BYTES = 6
+# Fewer Latin letters may be a unit, such as "km".
 MIN_LATIN_LETTERS = 4
 # With no rival in the right script, Latin text must have so many lower-case words, or it may be a name.
 MIN_LATIN_WORDS = 3
+# A slip or a quotation may bring a neighbour's letters into this share of the words.
+MAX_ALIEN_WORD_SHARE = 0.15
 # Japanese headings do without kana, but seldom for so many characters, and a sentence never does.
 MAX_HAN_WITHOUT_KANA = 11
 MAX_HAN_IN_A_SENTENCE = 4
@@ -71,6 +76,8 @@ def in_another_script(inspection: Inspection) -> BoolArray:
         foreign |= _chinese_for_japanese(analysis)
     elif len(scripts) == 1 and scripts[0] in CHINESE:
         foreign |= in_other_chinese(analysis.candidates.characters, scripts[0])
+    if alphabet := CYRILLIC_ALPHABETS.get(analysis.settings.target_language or ""):
+        foreign |= _in_another_alphabet(analysis, alphabet)
     return foreign
 
 
@@ -109,6 +116,21 @@ def _is_outside(text: str, source: str, script: str, has_rival: bool) -> bool:
     # An acronym such as "USA" is written so in many scripts.
     spelt_out = "".join(word for word in latin if not word.isupper())
     return len(spelt_out) >= MIN_LATIN_LETTERS or len(latin) >= MIN_LATIN_WORDS
+
+
+def _in_another_alphabet(analysis: Analysis, alphabet: str) -> BoolArray:
+    """Mark the candidates of whose own words too many have a Cyrillic letter that the alphabet lacks."""
+    alien = regex.compile(rf"[[\p{{Cyrillic}}&&\p{{L}}]--[{alphabet}{alphabet.upper()}]]", regex.VERSION1)
+
+    @cache
+    def is_alien(text: str, source: str) -> bool:
+        words = new_words(text, source)
+        return sum(bool(alien.search(word)) for word in words) > MAX_ALIEN_WORD_SHARE * len(words)
+
+    foreign = np.array([bool(alien.search(text)) for text in analysis.corpus.plain], bool)
+    for candidate in marked(foreign):
+        foreign[candidate] = is_alien(analysis.corpus.plain[candidate], source_of(analysis, candidate))
+    return foreign
 
 
 def _chinese_for_japanese(analysis: Analysis) -> BoolArray:

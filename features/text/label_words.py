@@ -1,10 +1,10 @@
 """Facts about English interface labels, which tell "Open Settings" from a name such as "Apple Pay"."""
 
 _INTERFACE_WORDS = """
-    add allow apply back browse buy cancel change choose clear close confirm continue copy create cut decline delete
-    disable discard done edit enable enter exit find finish go help hide insert install learn move next open paste
-    previous print quit read redo refresh remove rename reply retry save search select send settings share show sign
-    skip submit try undo view welcome yes
+    accept add allow apply back browse buy cancel change choose clear close confirm continue copy create cut decline
+    delete disable discard done edit enable enter exit find finish go help hide insert install join learn leave log
+    logout manage move next open paste previous print quit read redo refresh register remove rename reply retry save
+    search select send settings share show sign skip submit subscribe try undo unsubscribe view welcome yes
 """
 _FUNCTION_WORDS = "about all and for from here more my not now of our out to up us with you your"
 _BRANDS = """

@@ -25,6 +25,16 @@ SEVERAL_SCRIPTS = {
 }
 """The languages whose plain tag leaves the script open, each with the scripts that it is commonly written in."""
 
+CYRILLIC_ALPHABETS = {
+    "be": "абвгдеёжзійклмнопрстуўфхцчшыьэюя",
+    "bg": "абвгдежзиѝйклмнопрстуфхцчшщъьюя",
+    "mk": "абвгдѓеѐжзѕиѝјклљмнњопрстќуфхцчџш",
+    "ru": "абвгдеёжзийклмнопрстуфхцчшщъыьэюя",
+    "sr": "абвгдђежзијклљмнњопрстћуфхцчџш",
+    "uk": "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя",
+}
+"""These languages spell even foreign names with their own letters, so one other letter gives a neighbour away."""
+
 # Texts show a script when so many of them are in it, and they are this share of those in any of the language's.
 MIN_SHOWING_TEXTS = 10
 MIN_SHOWING_SHARE = 0.75

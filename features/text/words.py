@@ -17,6 +17,7 @@ _WORD = regex.compile(
     r"""
       [\p{Han}\p{Hiragana}\p{Katakana}]
     | \p{Latin}[\p{Latin}\p{M}]*(?:['’-]\p{Latin}+)*
+    | \p{Cyrillic}[\p{Cyrillic}\p{M}]*(?:['’-]\p{Cyrillic}+)*
     | \p{L}[[\p{L}\p{M}]--[\p{Latin}\p{Han}\p{Hiragana}\p{Katakana}]]*
     """,
     regex.VERBOSE | regex.VERSION1,

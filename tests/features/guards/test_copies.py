@@ -2,7 +2,7 @@ import pytest
 
 import sysselect
 from sysselect.features.guards import Fault
-from sysselect.features.guards.copies import copy_lapses, is_translatable
+from sysselect.features.guards.copies import is_translatable
 
 
 def in_one_line(*texts):
@@ -22,7 +22,7 @@ def verdict(pool_of):
         copy = pool.corpus.plain.index(source)
         if pool.faults[copy] & Fault.COPY:
             return "fault"
-        return "yields" if copy_lapses(pool.analysis, pool.voters)[copy] else "free"
+        return "free" if pool.eligible[copy] else "yields"
 
     return judge
 
@@ -75,12 +75,15 @@ def test_names_acronyms_and_addresses_may_be_copied(verdict, language, source, o
 
 
 @pytest.mark.parametrize(
-    ("source", "other", "gives_way"),
-    [("Apple Pay", "Apfel bezahlen", 1), ("Apple Pie", "Apfelkuchen", 0), ("Google Docs", "Google Dokumente", 0)],
+    ("source", "other", "right"),
+    [
+        ("Apple Pay", "Apfel bezahlen", "Apple Pay"),
+        ("Apple Pie", "Apfelkuchen", "Apfelkuchen"),
+        ("Google Docs", "Google Dokumente", "Google Dokumente"),
+    ],
 )
-def test_a_translation_that_loses_a_brand_gives_way(pool_of, source, other, gives_way):
-    pool = pool_of(in_one_line(source, other, other), source=[source], language="en-de")
-    assert copy_lapses(pool.analysis, pool.voters)[pool.corpus.plain.index(other)] == gives_way
+def test_only_a_translation_that_loses_a_brand_gives_way_to_the_copy(source, other, right):
+    assert choose(source, source, other, other, language="en-de").text == right
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 import sysselect
 from sysselect.features.analysis import Analysis
-from sysselect.features.guards import Fault, find_faults
+from sysselect.features.guards import Fault, run_guards
 from sysselect.features.guards import language as language_guard
 from sysselect.features.guards.norms import Norms
 from sysselect.features.text.scripts import tag_as_written
@@ -79,6 +79,11 @@ def test_a_foreign_line_is_found_in_a_file_of_any_size(pool_of, half, wrong, lin
     found = faulted(pool_of(systems, source=among_others(dev.source, SOURCE), language="en-de"))
     assert TEXTS[wrong] in found
     assert TEXTS["de"] not in found
+
+
+@pytest.mark.parametrize(("language", "right", "wrong"), [("uk", "Вихід", "Выход"), ("ru", "Поиск", "Пошук файлів")])
+def test_a_neighbours_letter_gives_a_label_away(pool_of, language, right, wrong):
+    assert faulted(pool_of(in_one_line(wrong, wrong, right), language=language)) == {wrong}
 
 
 def test_a_majority_that_is_foreign_on_every_line_loses(pool_of):
@@ -157,7 +162,8 @@ def test_a_segment_has_the_same_faults_alone_as_among_others(pool_of, right):
     whole = pool_of(dict(zip("abc", map(list, zip(*rows, strict=True)), strict=True)), language=right)
     for segment, row in enumerate(rows):
         corpus = pool_of(in_one_line(*row), language=right).corpus
-        alone = find_faults(Analysis(corpus, whole.analysis.settings), whole.ensemble.norms, np.ones(3, bool))
+        analysis = Analysis(corpus, whole.analysis.settings)
+        alone = run_guards(analysis, whole.ensemble.norms, whole.ensemble.habits, np.ones(3, bool)).faults
         among = whole.faults[whole.corpus.candidates_of(segment)]
         assert list(alone & Fault.LANGUAGE) == list(among & Fault.LANGUAGE)
 
