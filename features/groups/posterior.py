@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from sysselect.features.arrays import FloatArray
 from sysselect.features.groups.base import Columns, Group, Sample
 from sysselect.features.groups.ibm1 import IBM1
@@ -33,14 +31,13 @@ def _fit(sample: Sample) -> PosteriorModel:
 def _score(pool: Pool, model: PosteriorModel) -> Columns:
     analysis = pool.analysis
     evidence = Evidence(pool, trust_of(pool, model.trust))
-    pairs = analysis.pairs
     gains = -model.word_cost * analysis.candidates.tokens.lengths
     for slots, probabilities, worth in zip(analysis.slots, posteriors(evidence, model), model.worths, strict=True):
         gains += worth * slots.totals(probabilities)
     return {
         "gain": gains / pool.usual_words,
         "bleu": evidence.trusted_bleu,
-        "chrf": np.add.reduceat(analysis.chrf * evidence.trust[pairs.reference], pairs.rows[:-1]),
+        "chrf": evidence.trusted_mean(analysis.chrf),
     }
 
 

@@ -43,6 +43,11 @@ def _leads(translations: Translations) -> FloatArray:
     return (bleu - translations.block_means(bleu))[:, 0]
 
 
+def _rounded(values: FloatArray) -> FloatArray:
+    """Drop the digits in which CPUs differ. libsvm stops near its optimum, at a point that those digits would move."""
+    return values.astype(np.float32).astype(float)
+
+
 def fit_prior(pools: Sequence[Pool], labelled: Sequence[BoolArray], by_system: bool) -> PriorModel | None:
     """Fit on the documents of the `pools` whose segments are all `labelled`; give None if there are none.
 
@@ -63,7 +68,9 @@ def fit_prior(pools: Sequence[Pool], labelled: Sequence[BoolArray], by_system: b
         kept = np.random.default_rng(0).permutation(len(rows))[: MAX_TRANSLATIONS // len(pools)]
         parts.append((_features(translations, merits)[rows[kept]], leads[kept], weights[kept]))
     features, leads, weights = map(np.concatenate, zip(*parts, strict=True))
-    return PriorModel(fit_svr(features, leads, POINT, weights / weights.mean()), merits) if len(leads) else None
+    if not len(leads):
+        return None
+    return PriorModel(fit_svr(_rounded(features), _rounded(leads), POINT, _rounded(weights / weights.mean())), merits)
 
 
 def _fit(sample: Sample) -> PriorModel:
