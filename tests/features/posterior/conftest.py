@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from sysselect.model.parameters import default_model
+from sysselect.model.parameters import default_parameters
 
 WORDS = ["".join(letters) for letters in product("bdgklmnprst", "aeiou", "lmnrs")]
 
@@ -62,4 +62,4 @@ def slots_of(occurrences):
 @pytest.fixture(scope="session")
 def default():
     """The posteriors that ship with the project."""
-    return default_model().states["posterior"]
+    return default_parameters().states["posterior"]
