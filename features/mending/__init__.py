@@ -72,7 +72,7 @@ def mend_segment(texts: Sequence[str], source: str | None) -> Mapping[int, Mende
 
 def _has_marks(text: str) -> bool:
     """Look for the characters that damage leaves. A search for one character is far faster than a pattern."""
-    return "&" in text or "\\" in text or "<" in text or "[" in text or may_be_mojibake(text)
+    return "&" in text or "\\" in text or "<" in text or "[" in text or "◁" in text or may_be_mojibake(text)
 
 
 def _mend(text: str, source: str | None) -> Mended | None:

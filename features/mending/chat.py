@@ -3,9 +3,9 @@
 import re
 
 _REASONING_TAGS = "think|thinking|thought|thoughts|reasoning|reflection|analysis|scratchpad|seed:think"
-_REASONING_START = re.compile(rf"\s*(?:<(?:{_REASONING_TAGS})>|\[THINK\]|<\|[\w ]+\|>)", re.IGNORECASE)
+_REASONING_START = re.compile(rf"\s*(?:<(?:{_REASONING_TAGS})>|\[THINK\]|◁think▷|<\|[\w ]+\|>)", re.IGNORECASE)
 _REASONING_END = re.compile(
-    rf"</(?:{_REASONING_TAGS})>|\[/THINK\]|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>", re.IGNORECASE
+    rf"</(?:{_REASONING_TAGS})>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>", re.IGNORECASE
 )
 _ANSWER = re.compile(r"\s*<(answer|translation|output|result)>(.*)</\1>\s*", re.DOTALL | re.IGNORECASE)
 
@@ -14,13 +14,13 @@ _TOKEN = re.compile(
     r"|<(?:eos|bos|pad|eot|end_of_turn|end_of_text|endoftext)>|\[(?:EOS|PAD|/INST)\]",
     re.IGNORECASE,
 )
-_TOKENS = re.compile(rf"(?:{_TOKEN.pattern})(?:\s*+(?:{_TOKEN.pattern}))*+", re.IGNORECASE)
+_TOKENS = re.compile(rf"(?:{_TOKEN.pattern})(?:\s*+(?:{_TOKEN.pattern}))*", re.IGNORECASE)
 _WORD_AND_SPACE = re.compile(r"[\w:] ")
 
 
 def drop_reasoning(text: str, source: str) -> str:
     """Drop the reasoning that comes before a translation, and the tags that mark the answer."""
-    if "<" not in text and "[" not in text:
+    if "<" not in text and "[" not in text and "◁" not in text:
         return text
     end = _REASONING_END.search(text)
     # Some templates put the opening <think> in the prompt, so that the output has only the closing one.
@@ -58,5 +58,7 @@ def drop_end_tokens(text: str, source: str) -> str:
 def _is_foreign(tag: str, source: str) -> bool:
     """Tell whether the source has no tag that this one could be a copy or a translation of."""
     lowered = source.lower()
-    name = tag.strip("</[]>").lower()
-    return not any(form in lowered for form in (f"{name}>", f"{name}]")) and not lowered.lstrip().startswith("<think")
+    name = tag.strip("</[]>◁▷").lower()
+    return not any(
+        form in lowered for form in (f"{name}>", f"{name}]", f"{name}▷")
+    ) and not lowered.lstrip().startswith("<think")

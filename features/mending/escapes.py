@@ -9,7 +9,7 @@ _ENTITY = re.compile(
     r"&(?:amp;){0,8}(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});|& ?(quot|apos|amp|lt|gt|# ?39) ?;"
 )
 _TAG = re.compile(r"(</?[A-Za-z][^<>]*>)")
-_ESCAPE = re.compile(r"""(?<!\\)\\++(["'/nrt])|((?:\\u[\da-fA-F]{4})++)""")
+_ESCAPE = re.compile(r"""(?<!\\)\\++(["'/nrt])|((?:\\u[\da-fA-F]{4})+)""")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 _LINE_BREAKS = ("\\n", "\\r")
 

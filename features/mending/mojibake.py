@@ -2,11 +2,14 @@
 
 import re
 
-# How the bytes after the first of a character look in Latin-1, and in Windows-1252 and Windows-1251.
+# How the bytes after the first of a character look in Latin-1, and in Windows-1252.
 _LATIN_1_TAILS = "".join(map(chr, range(0x80, 0xC0)))
 _WINDOWS_TAILS = "€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
+_TAIL = f"[{_LATIN_1_TAILS}{_WINDOWS_TAILS}]"
 _SUSPECT = re.compile(
-    f"[Â-ß][{_LATIN_1_TAILS}{_WINDOWS_TAILS}]|[à-ô][{_LATIN_1_TAILS}{_WINDOWS_TAILS}]{{2}}|[РС][°µѕЅёЂѓ]|√[§©º∂†®±≥°]"
+    f"[Â-Þ]{_TAIL}|[à-ô]{_TAIL}{_TAIL}"
+    "|[РС][°µѕЅёЂѓ]"  # Windows-1251.
+    "|√[§©º∂†®±≥°]"  # Mac OS Roman.
 )
 
 _UNUSUAL = set(_LATIN_1_TAILS + "ÂÃÄÅÎÏÐÑØÙ×") - set("\xa0¡¿«»")

@@ -10,14 +10,17 @@ from sysselect.features.text.placeholders import PLACEHOLDER
 _GAPS = " \xa0\u202f"
 _WITHOUT_GAPS = str.maketrans("", "", _GAPS)
 _SIGN = re.compile(r"[%$#:@&{<\\\]*/]\S")
+# A doubled percent sign, the first numbered argument, and the parts of a Markdown image or link.
 _OTHER_ITEMS = re.compile(r"%%|\$1(?![\d.,])|!\[|\]\([^\s()\[]++\)")
 _AFTER_NUMBER = re.compile(rf"\d[{_GAPS}]?$")
+# The word or the number does not end here.
 _GOES_ON = re.compile(r"[A-Za-zÀ-ɏ\d]|(?<=\d)[ .,]\d|['’][A-Za-zÀ-ɏ]{4}")
 
 _EDGE = " \t\n"
 # Chinese and Japanese join words without a space, and their punctuation has the gap built in.
 _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 _JOINS_BACKWARDS = re.compile(rf"[{_UNSPACED},.;:!?)]")
+# An elided word, such as French "l'", takes no space either.
 _JOINS_FORWARDS = re.compile(rf"[{_UNSPACED}(-]|(?<=\b[cdjlmnst])['’]", re.IGNORECASE)
 
 

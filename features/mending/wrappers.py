@@ -12,19 +12,20 @@ OPENERS = frozenset([*_CLOSERS, "`", "{"])
 _QUOTE = re.compile(r"""["“”„‟«»‹›‚「」『』《》〈〉〝〞〟＂｢｣״]|&quot;|(?<![A-Za-zÀ-ӿ])['‘’`]|['‘’`](?![A-Za-zÀ-ӿ])""")
 _DIALOGUE_DASHES = ("-", "–", "—", "―")
 _SENTENCE_ENDS = (".", "!", "?", "…", "。", "！", "？", "।", "؟")
+_COMMON_WORD = re.compile(r"\b[a-zà-ÿа-я]{4}")
 _FENCE = re.compile(r"```(?:[\w-]*+[ \t]*+\r?\n|(?:text|plaintext|json|markdown|html|xml) )?(.*)```", re.DOTALL)
 
 
 def unwrap_quotes(text: str, source: str) -> str:
     """Take off quotation marks around the whole text where the source quotes nothing that they could stand for."""
     whole = text.strip()
-    if len(whole) < 3 or whole[-1] not in _CLOSERS.get(whole[0], ""):
+    inside = whole[1:-1].strip()
+    if not inside or whole[-1] not in _CLOSERS.get(whole[0], ""):
         return text
     source = source.strip()
-    inside = whole[1:-1].strip()
     # Speech after a dash is in quotes in other languages, and so are many names and titles.
-    may_be_name = whole[0] not in "\"'" and not source.endswith(_SENTENCE_ENDS)
-    if not source or source.startswith(_DIALOGUE_DASHES) or may_be_name:
+    may_be_name = not source.endswith(_SENTENCE_ENDS) and not _COMMON_WORD.search(source)
+    if not source or source.startswith(_DIALOGUE_DASHES) or (may_be_name and whole[0] not in "\"'"):
         return text
     return inside if _quotes_alike(source, inside) else text
 
@@ -35,6 +36,9 @@ def _quotes_alike(source: str, inside: str) -> bool:
     ours = [match.start() for match in _QUOTE.finditer(inside)]
     # An odd mark belongs to a quotation that starts or ends in another segment.
     if len(ours) != len(theirs) or len(theirs) % 2:
+        return False
+    if theirs and theirs[-1] == len(source) - 1 and ours[-1] < len(inside) - 2:
+        # The source ends in a quotation, so the last mark is its own.
         return False
     if not ours or ours[0] == 0:
         return True

@@ -9,7 +9,7 @@ from sysselect.features.text.placeholders import FIELD, Damage
 
 _UNNUMBERED = re.compile(r"\{(?=[:!}])")
 # Each language writes dates in its own way.
-_DATE_PATTERN = re.compile(r"(?<=[:,])(?=[^:,]*?(?:yy|dd|MM|HH|hh|%[YdH]))(?:[yMdDEHhmsatf]|%\w|[^A-Za-z}])++(?=\})")
+_DATE_PATTERN = re.compile(r"(?<=[:,])(?=[^:,]*?(?:yy|dd|MM|HH|hh|%[YdH]))(?>(?:[yMdDEHhmsatf]|%\w|[^A-Za-z}])+)(?=\})")
 # A Fluent term takes the grammatical case that its sentence needs.
 _TERM_ARGUMENTS = re.compile(r"(?<=^\{-)([\w-]++)\(.*\)")
 _FREE_SPACING = re.compile(r"\{(?:[{%]|\s*(?:[$-]|[A-Z]+\(|\w+\s*,))")

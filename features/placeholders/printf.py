@@ -14,12 +14,16 @@ DUAL_LANGUAGES = ("ar", "he", "mt")
 
 # Nobody asks for a width of 1, so "%1x%2" and "%1s" are Qt's.
 _PERCENT = re.compile(rf"%%|(?!%1[A-Za-z]){PRINTF.pattern}|(?P<qt>{QT_ARGUMENT.pattern})|(?P<stray>%)")
-# Hungarian has "5%-a", German "5 %ige", and an address "%20d".
 _PROSE = re.compile(
-    r"(?<=\d)%(?![\d(%]|[sd@]\b(?!['’]))|(?<=\d )%(?=-|[a-z]{2})|%(?=[\dA-F]{2}%[\dA-F]{2})|%(?=\d\d?[-'’][a-z])"
+    r"(?<=\d)%(?![\d(%]|[sd@]\b(?!['’]))"  # "5% off", and Hungarian's "5%-a"
+    r"|(?<=\d )%(?=-|[a-z]{2})"  # German's "5 %ige"
+    r"|%(?=\d\d?[-'’][a-z])"  # Turkish's "%5'i"
+    r"|%(?=[\dA-F]{2}%[\dA-F]{2})"  # Encoded bytes
 )
+# Only these count as invented where the source is no format.
 _UNMISTAKABLE = re.compile(r"(?<![\d%])%(?:\d\$|\(\w+\)|\.\d)?[sdf@](?![A-Za-z'’])")
 _DATE_FIELD = re.compile(r"%[-_0#EO]?([A-Za-z])")
+# printf has none of these fields, or not in such company.
 _DATE_ONLY = re.compile(r"%[-_0#]?(?:[YyHMIBjZ]|[bm](?=.?.?%)|(?<=%..%)[bm])(?![A-SU-Za-z])")
 _QT_SUFFIX = re.compile(r"(%[1-9])(?=[A-Za-z])")
 _PERCENTAGE = re.compile(r"(?<![%\d])(\d++) ?%")

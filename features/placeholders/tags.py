@@ -17,6 +17,8 @@ TRANSLATABLE_ATTRIBUTE = re.compile(
 LANGUAGE_ATTRIBUTES = ("dir", "lang", "xml:lang")
 # Another word order may split one emphasised phrase in two.
 EMPHASIS = ("b", "i", "u", "em", "strong")
+# A language may raise its ordinal endings, or isolate text of another direction.
+TYPOGRAPHY = ("sup", "sub", "bdi")
 # What these elements hold is code, or XLIFF's native markup.
 PROTECTING_ELEMENTS = ("code", "samp", "tt", "xliff:g", "ph", "bpt", "ept", "it")
 PROTECTING_ATTRIBUTES = {("translate", "no"), ("mtype", "protected"), ("class", "notranslate")}
@@ -130,6 +132,8 @@ def _tag_of(match: re.Match[str], phrases: set[str]) -> _Tag | None:
 
 
 def _may_be_added(tag: _Tag, theirs: _Markup) -> bool:
+    if tag.name in TYPOGRAPHY:
+        return True
     if tag.name in EMPHASIS:
         return tag in theirs.tags
     # A phrase in the source's brackets, such as <file name> or 《书名》, may become a single word in them.
@@ -138,10 +142,10 @@ def _may_be_added(tag: _Tag, theirs: _Markup) -> bool:
 
 
 def _left_open(markup: _Markup) -> Counter[str]:
-    """Count the emphases that have no end."""
+    """Count the elements that have no end, among those that a translation may add."""
     balance = Counter[str]()
     for tag, uses in markup.tags.items():
-        if tag.name in EMPHASIS:
+        if tag.name in EMPHASIS + TYPOGRAPHY:
             balance[tag.name] += -uses if tag.closes else uses
     return balance
 

@@ -1,6 +1,7 @@
 """What placeholders, tags and addresses look like, for those who must find them or look past them.
 
-Every pattern takes linear time. Whether a translation keeps them is decided in `features/placeholders/`.
+Whether a translation keeps them is decided in `features/placeholders/`. Every pattern takes linear time. A repeated
+group is made atomic and not possessive, which Python got wrong before 3.11.5.
 """
 
 import re
@@ -19,10 +20,16 @@ class Damage(IntEnum):
 
 RENAMED = Damage.DOUBTFUL
 
+
+def _without_groups(pattern: re.Pattern[str]) -> str:
+    return re.sub(r"\(\?P<\w+>", "(?:", pattern.pattern)
+
+
 # A space is a flag too, but "% d" is far more often a percentage before a word.
 PRINTF = re.compile(
     r"%(?:(?P<number>[1-9]\d?)\$|\((?P<name>[\w. -]{1,80})\))?[-+#0',]{0,4}+(?P<width>\*(?:\d\d?\$)?|\d{1,3}+)?"
-    r"(?P<precision>\.(?:\*(?:\d\d?\$)?|\d{0,3}+))?(?P<length>hh|ll|I64|[hlLqjzt])?(?P<conversion>[diouxXeEfFgGaAcCsSpr@]|[bvqtTw]\b)"
+    r"(?P<precision>\.(?:\*(?:\d\d?\$)?|\d{0,3}+))?(?P<length>hh|ll|I64|[hlLqjzt])?"
+    r"(?P<conversion>[diouxXeEfFgGaAcCsSpr@]|[bvqtTw]\b)"
 )
 """A directive such as %s, %2$d, %-8.2f, %zu or %(name)s."""
 
@@ -46,18 +53,23 @@ VARIABLE = re.compile(
     r"|\$(?<![A-Za-z\d$]\$)[A-Za-z_][A-Za-z\d_]*+\$?"  # $HOME, $NAME$
     r"|%(?<![\d%]%)[A-Za-z_][A-Za-z\d_.]++%(?![A-Za-z\d(@]|%(?![A-Z]))"  # %user%, but not %dx%d
     r"""|:(?<![^\s("'“„«‘>]:)[A-Za-z][A-Za-z_]++(?![\d`])"""  # Laravel's :name
-    r"|@(?:\.[a-z]++)?:[A-Za-z_]\w*+(?:\.\w++)*+|&[a-z]++[A-Z.][\w.]*+;"  # Vue's @:key, XML's &brandName;
+    r"|@(?:\.[a-z]++)?:[A-Za-z_]\w*+(?:\.\w++)*|&[a-z]++[A-Z.][\w.]*+;"  # Vue's @:key, XML's &brandName;
 )
 """A name after a sign."""
 
-ATTRIBUTE = re.compile(r"""\s++([\w:.@-]++)(?:\s*+=\s*+("[^"<]*+"|'[^'<]*+'|(?:[^\s"'<>/]|/(?!>))++))?""")
+ATTRIBUTE = re.compile(
+    r"""\s++(?P<key>[A-Za-z:@][\w:.@-]*+)(?:\s*+=\s*+(?P<value>"[^"<]*+"|'[^'<]*+'|(?>(?:[^\s"'<>/]|/(?!>))+)))?"""
+)
+"""One attribute of a tag, with the space before it."""
+
 TAG = re.compile(
-    rf"<(?P<closes>/)?(?P<tag>[A-Za-z][\w:.-]*+|\d\d?(?=/?>))(?P<attributes>(?:{ATTRIBUTE.pattern})*+)\s*+(?P<empty>/)?>"
+    r"<(?P<closes>/)?(?P<tag>[A-Za-z][\w:.-]*+|\d\d?(?=/?>))"
+    rf"(?P<attributes>(?>(?:{_without_groups(ATTRIBUTE)})*))\s*+(?P<empty>/)?>"
 )
 """A tag of HTML or XML, or a numbered one such as <0>."""
 
 URL = re.compile(
-    r"(?:(?:https?|ftps?)://|(?<![A-Za-z\d.@/-])(?:www\.|(?:[a-z\d-]{1,63}+\.){1,4}(?:com|org|net|io|gov|edu)/))"
+    r"(?:(?:https?|ftps?)://|(?<![A-Za-z\d.@/-])(?:www\.(?=[\w-]{1,63}+\.\w)|(?:[a-z\d-]{1,63}+\.){1,4}(?:com|org|net|io|gov|edu)/))"
     r"[!#-&(-;=?-Z_a-z~]++"
 )
 """A web address, with any punctuation that follows it."""
@@ -67,22 +79,13 @@ EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@(?:[A-Za-z\d-]{1,63}+\.){1,8}[A-
 BRACKETED_WORD = re.compile(r"<([^\W\d][^\s<>/=]{3,40}+) ?/?>")
 """A word in angle brackets, as transcripts have <laugh/> and manuals <filename>. It may rightly be translated."""
 
-
-def _without_groups(pattern: re.Pattern[str]) -> str:
-    return re.sub(r"\(\?P<\w+>", "(?:", pattern.pattern)
-
-
 PLACEHOLDER = re.compile(
-    "|".join(
-        [
-            VARIABLE.pattern,
-            FIELD.pattern,
-            rf"(?<![\d%]){_without_groups(PRINTF)}(?![a-z]{{2}})",
-            r"(?<![\d%])%L?[1-9n](?![\w$'’]|[.,]\d)",
-            r"\\[nt]",
-            r"""</?(?:[A-Za-z][\w:.-]*+|\d\d?)(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))*+\s*+/?>""",
-        ]
-    ).join(["(?=[$%#:@&{<\\\\])(?:", ")"])
+    r"(?=[$%#:@&{<\\])"  # This only saves trying each alternative at each letter.
+    rf"(?:{VARIABLE.pattern}|{FIELD.pattern}"
+    rf"|(?<![\d%]){_without_groups(PRINTF)}(?![a-z]{{2}})"
+    r"|(?<![\d%])%L?[1-9n](?![\w$'’]|[.,]\d)"  # Qt's arguments, where they are unlikely to be Turkish percentages.
+    r"|\\[nt]"
+    rf"|(?!<\w++\s[^<>=]*+(?<!/)>){_without_groups(TAG)})"  # A phrase in angle brackets is no tag.
 )
 """Any placeholder or tag. It has no groups."""
 

@@ -15,6 +15,7 @@ DAMAGED = {
         ("Hi.", "[THINK]Easy.[/THINK] Hallo.", "Hallo."),
         ("Hi.", "<reasoning>Easy.</reasoning><answer>Hallo.</answer>", "Hallo."),
         ("Hi.", "<|channel|>analysis<|message|>Easy.<|end|><|channel|>final<|message|>Hallo.", "Hallo."),
+        ("Hi.", "◁think▷Easy.◁/think▷Hallo.", "Hallo."),
         (None, "<think></think>Hallo.", "Hallo."),
     ],
     "end token": [
@@ -51,6 +52,7 @@ DAMAGED = {
         ("It's late.", '"C\'est tard."', "C'est tard."),
         ("It is late.", "„Es ist spät.“", "Es ist spät."),
         ("It is late.", "「遅いです。」", "遅いです。"),
+        ("Delete account", "„Konto löschen“", "Konto löschen"),
         ("Save", '"Speichern"', "Speichern"),
         ('Press "Go" now.', '"Drücke „Los“ jetzt."', "Drücke „Los“ jetzt."),
         ('"Go," he said.', '""Los", sagte er."', '"Los", sagte er.'),
@@ -99,6 +101,7 @@ def test_damage_is_mended_and_named(name, source, damaged, right):
         ("'Hello there.'", "„Hallo.“"),
         ('"It began well.', "„Es begann gut.“"),
         ("And so it ended.”", "„Und so endete es.“"),
+        ('"Kay!" he said. "Where?"', '„"Kay!“, sagte er. „Wo?“'),
         ("— Привет.", '"Hello."'),
         ("Gazprom", "«Газпром»"),
         ("Yes or no", '"Ja" oder "Nein"'),

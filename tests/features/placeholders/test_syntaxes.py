@@ -88,6 +88,7 @@ TAGS = [
     ('<bx id="1"/>A<ex id="2"/>', 'B <bx id="1"/>A<ex id="2"/>', '<ex id="2"/>A<bx id="1"/>'),
     ('<sc id="1"/>A<ec startRef="1"/>', 'B <sc id="1"/>A<ec startRef="1"/>', '<ec startRef="1"/>A<sc id="1"/>'),
     ('A<ept id="1"/> <bpt id="2"/>B', '<bpt id="2"/>B A<ept id="1"/>', 'A <bpt id="2"/>B'),
+    ("The {}th", "Le {}<sup>e</sup>", "Le {}<sup>e"),
     ("Hello", "Hallo", "<p>Hallo</p>"),
     ("Hello you", "Hallo du", "Hallo<|im_end|> du"),
 ]
