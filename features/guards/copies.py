@@ -77,7 +77,8 @@ def _judge(copy: str, keeping_share: float, settings: Settings) -> tuple[bool, b
     if keeping_share > MAX_KEEPING_SHARE:
         return False, False
     need = need_of(copy, settings)
-    return need is Need.CLEAR, need is Need.OPTIONAL and keeping_share <= TIE
+    gives_way = need is Need.LIKELY or (need is Need.OPTIONAL and keeping_share <= TIE)
+    return need is Need.CLEAR, gives_way
 
 
 def _translates_product(text: str, source: str) -> bool:

@@ -22,6 +22,8 @@ class Need(Enum):
     """It is a name, an acronym or a term to keep."""
     OPTIONAL = auto()
     """Translators may keep it or translate it."""
+    LIKELY = auto()
+    """It may be a name, but one that the target language would spell in its own way."""
     CLEAR = auto()
     """It consists of common words that the target language lacks."""
 
@@ -66,13 +68,17 @@ def need_of(label: str, settings: Settings) -> Need:
         return Need.OPTIONAL
     forms = word_forms(language)
     if not all(word.lower() in forms or word.capitalize() in forms for word in words):
-        return Need.OPTIONAL if in_another_script else Need.NONE
+        return Need.LIKELY if in_another_script else Need.NONE
     if language == "en" and not FUNCTION_WORDS.isdisjoint(lowered):
         return Need.CLEAR
-    if _may_be_name(words, language):
-        return Need.OPTIONAL if in_another_script or _is_also_common(words, language) else Need.NONE
-    may_stay = not in_another_script and _may_be_native(words, settings.target_language)
-    return Need.OPTIONAL if may_stay else Need.CLEAR
+    is_name = _may_be_name(words, language)
+    if in_another_script:
+        return Need.LIKELY if is_name else Need.CLEAR
+    may_stay = _may_be_native(words, settings.target_language)
+    if not is_name:
+        return Need.OPTIONAL if may_stay else Need.CLEAR
+    # English gives a capital to words such as "Monday" too, but a name of several words is a name.
+    return Need.NONE if may_stay or len(words) > 1 else Need.LIKELY
 
 
 def _plain_words(label: str) -> list[str]:
@@ -92,11 +98,6 @@ def _may_be_name(words: Sequence[str], language: str) -> bool:
     if language in ("de", "lb"):
         return False
     return word_forms(language).get(words[0].capitalize(), "").istitle()
-
-
-def _is_also_common(words: Sequence[str], language: str) -> bool:
-    """Tell whether a label is one word that a dictionary has in lower case too, as it has many a name."""
-    return len(words) == 1 and words[0].lower() in word_forms(language)
 
 
 def _may_be_native(words: Sequence[str], language: str | None) -> bool:

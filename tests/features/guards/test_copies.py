@@ -87,13 +87,19 @@ def test_only_a_translation_that_loses_a_brand_gives_way_to_the_copy(source, oth
 
 
 @pytest.mark.parametrize(
-    ("language", "source", "other"),
-    [("en-de", "Status", "Zustand"), ("en-de", "Email", "Nachricht"), ("en-ja", "Ada Lovelace", "エイダ・ラブレス")],
+    ("language", "source", "other"), [("en-de", "Status", "Zustand"), ("en-de", "Email", "Nachricht")]
 )
 def test_a_plausible_copy_yields_only_in_a_tie(verdict, language, source, other):
     assert verdict(source, source, other, language=language) == "yields"
     assert verdict(source, source, source, other, language=language) == "free"
     assert verdict(source, source, other, language=language, guards=False) == "free"
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "other"), [("en-ja", "Ada Lovelace", "エイダ・ラブレス"), ("en-de", "Albanian", "Albanisch")]
+)
+def test_a_name_that_the_target_spells_otherwise_yields_without_a_fault(verdict, language, source, other):
+    assert verdict(source, source, source, other, language=language) == "yields"
 
 
 def test_a_label_that_nobody_translates_is_not_flagged_but_a_sentence_is():

@@ -91,6 +91,12 @@ def test_a_majority_that_is_foreign_on_every_line_loses(pool_of):
     assert faulted(pool_of(systems, language="uk")) == {TEXTS["ru"]}
 
 
+@pytest.mark.parametrize(("right", "wrong"), CONFUSIONS)
+def test_the_default_model_rejects_a_foreign_segment_alone(right, wrong):
+    candidates = [TEXTS[wrong], TEXTS[wrong], TEXTS[right]]
+    assert sysselect.load_model().select(candidates, SOURCE, language=f"en-{right}").text == TEXTS[right]
+
+
 def test_a_tuned_model_rejects_a_foreign_segment_alone(tuned):
     candidates = dict.fromkeys(["literal", "steady", "terse"], TEXTS["nl"]) | {"chatty": TEXTS["de"]}
     assert tuned.model.select(candidates, source=SOURCE).text == TEXTS["de"]
