@@ -65,9 +65,9 @@ def _translation_counts(source: Tokens, target: Tokens) -> Lookup:
     lexicon = train_ibm1(source, target)
     types = len(source.types)
 
-    def translations_above(probability: float) -> FloatArray:
-        above = lexicon.probabilities[:, FORWARD] > probability
-        return np.bincount(lexicon.sources, above, types)[:types]  # NULL comes after the types, and is cut off.
+    def translations_above(probability: float) -> IntArray:
+        sources = lexicon.sources[lexicon.probabilities[:, FORWARD] > probability]
+        return np.bincount(sources, minlength=types)[:types]  # NULL comes after the types, and is cut off.
 
     by_rarity = ratio(translations_above(POSSIBLE_TRANSLATION), np.bincount(source.ids, minlength=types))
     return Lookup.of(source.type_keys, translations_above(LIKELY_TRANSLATION), by_rarity)
