@@ -54,7 +54,9 @@ def test_balance_ignores_apostrophes_and_the_style_of_quotes():
 )
 def test_fused_text_is_made_of_the_candidates_own_pieces(real, name, tokenizer):
     data = real(name, lines=200)
-    fused = [each for each in sysselect.combine(data.systems, source=data.source, fuse=True).selections if each.spans]
+    # Mending would change the candidates before they are cut up.
+    result = sysselect.combine(data.systems, source=data.source, fuse=True, verbatim=True)
+    fused = [selection for selection in result.selections if selection.spans]
     assert len(fused) > 5
     for selection in fused:
         texts = selection.segment.texts
