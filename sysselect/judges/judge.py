@@ -1,0 +1,84 @@
+"""A judge as the rest of the product sees it: each distinct pair is asked once, and its score is kept."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from threading import Lock
+from typing import Self
+
+from sysselect.features.exceptions import InputError
+from sysselect.judges.backend import Backend, MiscountError, Pair, finite_number, quoted
+from sysselect.judges.cache import ScoreCache
+from sysselect.progress import progress
+
+
+class Judge:
+    """Scores translations without references. Leaving its `with` block stops whatever it has started.
+
+    `name` is the kind of judge, and never holds a command, a URL or a key.
+    `calls` counts the texts that the judge itself has scored, and `cached` those that the cache has answered.
+    """
+
+    def __init__(self, backend: Backend) -> None:
+        self.name = backend.name
+        self.calls = 0
+        self.cached = 0
+        self._backend = backend
+        self._cache: ScoreCache | None = None
+        self._lock = Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *details: object) -> None:
+        # The lock is not taken: after Ctrl-C, this is what frees a thread that is waiting for an answer.
+        with self._forgetting_after_a_miscount():
+            self._backend.close(abort=error_type is not None)
+
+    def scores(self, pairs: Sequence[Pair]) -> list[float]:
+        """Give a finite score for each (source, text) of `pairs`. Higher is better.
+
+        Threads may call this at once, and take turns. What was scored before a failure stays in the cache.
+        """
+        distinct = list(dict.fromkeys(pairs))
+        if self._backend.needs_source and any(source is None for source, _ in distinct):
+            raise InputError(f"the {self.name} judge compares each translation with its source; give it with --source")
+        with self._lock:
+            if self._cache is None:
+                self._cache = ScoreCache(self._backend.identity())
+            known = self._cache.read(distinct)
+            self.cached += len(known)
+            missing = [pair for pair in distinct if pair not in known]
+            if missing:
+                known |= self._ask(missing, self._cache)
+        return [known[pair] for pair in pairs]
+
+    def _ask(self, pairs: Sequence[Pair], cache: ScoreCache) -> dict[Pair, float]:
+        scores: dict[Pair, float] = {}
+        with self._forgetting_after_a_miscount(), progress(f"Asking the {self.name} judge", len(pairs)) as advance:
+            try:
+                for answers in self._backend.score(pairs):
+                    self.calls += len(answers)
+                    batch = {pair: self._checked(answer) for pair, answer in answers.items()}
+                    cache.write(batch)
+                    scores |= batch
+                    advance(len(batch))
+            except BaseException:
+                # Answers that are still on their way must not be taken for those of the next call.
+                self._backend.close(abort=True)
+                raise
+        return scores
+
+    def _checked(self, answer: object) -> float:
+        score = finite_number(answer)
+        if score is None:
+            raise InputError(f"the {self.name} judge gave {quoted(str(answer))}, which is not a finite number")
+        return score
+
+    @contextmanager
+    def _forgetting_after_a_miscount(self) -> Iterator[None]:
+        try:
+            yield
+        except MiscountError:
+            if self._cache is not None:
+                self._cache.forget()
+            raise

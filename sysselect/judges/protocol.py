@@ -1,0 +1,154 @@
+"""The talk with a judge in another process: a JSON object a line goes in, and a number a line comes out."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+
+from sysselect.features.exceptions import InputError
+from sysselect.judges.backend import (
+    TIMEOUT_VARIABLE,
+    Backend,
+    MiscountError,
+    Pair,
+    chosen_timeout,
+    finite_number,
+    quoted,
+)
+from sysselect.judges.child import Child
+from sysselect.progress import counted
+
+POLL_SECONDS = 0.2
+"""Answers are cached, and a silent process is looked at, this often."""
+WAITING_SECONDS = 3.0
+"""A process that has read all its input and does nothing for so long is taken to be waiting for more."""
+IDLE_SECONDS = 120.0
+"""A process that neither answers nor computes for so long has hung; this allows for a slow remote service."""
+BUSY_SECONDS = 1800.0
+"""A process that computes may be downloading or loading a large model, so it gets longer."""
+WORK_CPU_SECONDS = 0.05
+"""Less CPU time than this is a timer's or a clock tick's, and not work."""
+EXIT_SECONDS = 3.0
+"""A process gets this long to end by itself before it is killed."""
+MAX_WAITS = 2
+"""A process that twice running answered only at the end of its input gets that end at once from then on."""
+
+
+class ProcessBackend(Backend):
+    """Keeps `command` running, with the extra variables of `environment`, for as long as it answers what it is sent.
+
+    A process that reads in batches or does not flush holds its last answers back. Closing its input brings them out,
+    at the price of a new process for the next call.
+    """
+
+    def __init__(self, command: str | Sequence[str], environment: Mapping[str, str]) -> None:
+        self._command = command
+        self._environment = {"PYTHONUNBUFFERED": "1", **environment}
+        self._child: Child | None = None
+        self._waits = 0
+
+    def score(self, pairs: Sequence[Pair]) -> Iterator[dict[Pair, float]]:
+        child = self._running_child()
+        # JSON's escapes keep the lines ASCII, so that neither the locale nor a Unicode line separator matters.
+        lines = [json.dumps({"source": source, "text": text}) + "\n" for source, text in pairs]
+        child.send("".join(lines).encode())
+        if self._waits >= MAX_WAITS:
+            child.end_input()
+        yield from self._collect(child, pairs)
+        if child.input_open:
+            self._waits = 0
+            self._refuse_more_output(child, 0)
+        else:
+            self._waits += 1
+            self.close(abort=False)
+
+    def close(self, abort: bool) -> None:
+        child = self._child
+        self._child = None
+        if child is None:
+            return
+        try:
+            if not abort:
+                child.end_input()
+                child.status(EXIT_SECONDS)
+                self._refuse_more_output(child, POLL_SECONDS)
+        finally:
+            child.kill()
+
+    def _running_child(self) -> Child:
+        if self._child is not None and self._child.status() is not None:
+            self.close(abort=False)
+        if self._child is None:
+            try:
+                self._child = Child(self._command, self._environment)
+            except (OSError, ValueError) as error:
+                raise InputError(f"the {self.name} judge cannot be started: {error}") from error
+        self._refuse_more_output(self._child, 0)
+        return self._child
+
+    def _collect(self, child: Child, pairs: Sequence[Pair]) -> Iterator[dict[Pair, float]]:
+        """Yield the answers in batches: whenever the process pauses, and before a failure is reported."""
+        batch: dict[Pair, float] = {}
+        yielded_at = time.monotonic()
+        for answered, pair in enumerate(pairs):
+            line = child.read_line(POLL_SECONDS)
+            if batch and (line is None or time.monotonic() - yielded_at > POLL_SECONDS):
+                yield batch
+                batch = {}
+                yielded_at = time.monotonic()
+            if line is None:
+                line = self._wait_for_line(child)
+            score = finite_number(line)
+            if score is None:
+                yield batch
+                raise self._failure(child, line, f"after answering {answered:,} of {counted(len(pairs), 'text')}")
+            batch[pair] = score
+        yield batch
+
+    def _wait_for_line(self, child: Child) -> bytes:
+        """Wait for a silent process's next line, which is empty if the process has ended."""
+        timeout = chosen_timeout()
+        idle_limit = timeout or IDLE_SECONDS
+        silent_since = time.monotonic()
+        idle_since = silent_since
+        cpu_seconds = child.cpu_seconds()
+        while (line := child.read_line(POLL_SECONDS)) is None:
+            now = time.monotonic()
+            if child.status() is not None:
+                # A process that it started holds the output open.
+                child.kill()
+            if abs(child.cpu_seconds() - cpu_seconds) > WORK_CPU_SECONDS:
+                cpu_seconds = child.cpu_seconds()
+                idle_since = now
+            if now - idle_since > idle_limit or now - silent_since > (timeout or BUSY_SECONDS):
+                problem = f"gave no answer for {now - silent_since:.0f} s (if it is only slow, set {TIMEOUT_VARIABLE})"
+                raise InputError(self._message(child, problem))
+            seems_to_wait = now - idle_since > min(WAITING_SECONDS, idle_limit / 2)
+            if seems_to_wait and child.input_open and not child.has_unread_input():
+                child.end_input()
+        return line
+
+    def _failure(self, child: Child, line: bytes, when: str) -> InputError:
+        """Explain why `line` is no score."""
+        if line:
+            printed = quoted(line.decode(errors="replace").strip())
+            return InputError(self._message(child, f"printed {printed} where a finite number was expected, {when}"))
+        status = child.status(EXIT_SECONDS)
+        if status is None:
+            return InputError(self._message(child, f"closed its output {when}"))
+        if status < 0:
+            return InputError(self._message(child, f"was killed by signal {-status} {when}"))
+        if status == 0 and not child.input_open:
+            return MiscountError(self._message(child, f"ended {when}; it must print one number for every line"))
+        return InputError(self._message(child, f"ended with exit status {status} {when}"))
+
+    def _refuse_more_output(self, child: Child, seconds: float) -> None:
+        """Raise if the process has printed a score that nobody asked for. Parting words do no harm."""
+        while line := child.read_line(seconds):
+            if finite_number(line) is not None:
+                raise MiscountError(self._message(child, "printed more numbers than it was given lines"))
+
+    def _message(self, child: Child, problem: str) -> str:
+        message = f"the {self.name} judge {problem}"
+        if errors := child.last_words():
+            message += f". Its standard error ends with:\n{errors}"
+        return message
