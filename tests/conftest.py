@@ -97,6 +97,16 @@ def pool_of():
     )
 
 
+@pytest.fixture(scope="session")
+def brevity(half):
+    """Model-made judgements by which the shorter text is always the better, against what consensus would say."""
+    return {
+        (line, name): -float(len(text))
+        for name, lines in half("dev").systems.items()
+        for line, text in enumerate(lines, 1)
+    }
+
+
 def pytest_sessionfinish(session):
     """CI installs everything, so there a skipped test is a failure."""
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")

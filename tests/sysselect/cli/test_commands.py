@@ -4,9 +4,11 @@ import subprocess
 import sys
 
 import click
+import numpy as np
 import pytest
 
 from sysselect.cli.main import cli
+from sysselect.selection.scorer import Scorer
 
 PROGRAM = [sys.executable, "-m", "sysselect"]
 
@@ -154,3 +156,20 @@ def test_judged_systems_keep_their_names_beside_a_combined_output(command, tmp_p
     assert {"a": 10, "b": 90, "best": 90}.items() <= {
         row["output"]: row["mean score"] for row in rows["Agreement with people"]
     }.items()
+
+
+def test_a_closed_pipe_still_leaves_the_other_outputs_whole(systems, tmp_path):
+    flags = ["--explain", tmp_path / "why.jsonl", "--report", tmp_path / "report.html"]
+    arguments = [*PROGRAM, "combine", "-q", *systems, *flags]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+    assert (tmp_path / "why.jsonl").read_bytes().count(b"\n") == 12
+    assert (tmp_path / "report.html").read_bytes().rstrip().endswith(b"</html>")
+
+
+def test_running_out_of_memory_gets_a_message(command, systems, monkeypatch):
+    monkeypatch.setattr(Scorer, "choose", lambda scorer, pool: np.empty(1 << 58))
+    result = command("combine", "-q", *systems)
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert "not enough memory" in result.err

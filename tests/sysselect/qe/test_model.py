@@ -8,6 +8,7 @@ import pytest
 from sacrebleu.metrics import BLEU
 from scipy.stats import pearsonr
 
+import sysselect
 from sysselect.pipeline import chunks
 
 
@@ -45,7 +46,8 @@ def test_a_model_of_format_1_still_opens(command, example):
     folder = Path(__file__).parents[1] / "model/released"
     stored = list(csv.DictReader(io.StringIO((folder / "format-1.qe.tsv").read_text()), delimiter="\t"))
     found = predictions(command, example, folder / "format-1.qe")
-    assert [float(row["score"]) for row in found] == pytest.approx([float(row["score"]) for row in stored], abs=0.5)
+    assert [(row["document"], row["system"]) for row in found] == [(row["document"], row["system"]) for row in stored]
+    assert [float(row["score"]) for row in found] == pytest.approx([float(row["score"]) for row in stored], abs=0.002)
 
 
 def test_own_labels_a_corpus_and_long_documents(command, example, half, tmp_path, monkeypatch):
@@ -98,3 +100,17 @@ def test_discourse_counts_stand_beside_the_post_edits(command, tmp_path):
     flags = "-r", tmp_path / "pe", "-s", tmp_path / "src", "-d", tmp_path / "docs", "-l", "fr-en", "--parser", "pcfg"
     counts = json.loads(command("qe", "correlate", tmp_path / "mt", *flags, "--format", "json").out)["Discourse counts"]
     assert [(row["output"], row["pronouns"]) for row in counts] == [("(reference)", 2), ("mt", 1)]
+
+
+def test_the_api_trains_on_own_labels_and_measures_their_ranking_against_references(half, tmp_path):
+    dev, test = half("dev"), half("test")
+    errors = {"chatty": 10, "steady": 15, "terse": 40, "literal": 60}
+    labels = {(document, name.title()): errors[name] for document in dev.documents for name in errors}
+    given = {"source": dev.source, "documents": dev.documents, "features": ["consensus"], "output": tmp_path / "qe"}
+    sysselect.train_qe(dev.systems, labels=labels, lower_is_better=True, **given)
+    result = sysselect.predict_qe(
+        test.systems, [test.reference], model=tmp_path / "qe", source=test.source, documents=test.documents
+    )
+    assert result.scores["photos", "steady"] < result.scores["photos", "literal"]
+    assert result.accuracy.spearman > 0.5
+    assert np.isnan(result.accuracy.mae)

@@ -53,19 +53,14 @@ def test_the_page_needs_nothing_from_outside(report):
 
 
 def test_the_queue_keeps_the_least_certain_segments_first(report, command, example, tmp_path, monkeypatch):
-    confidences = [entry["confidence"] for entry in entries_of(report)]
+    entries = entries_of(report)
+    confidences = [entry["confidence"] for entry in entries if not entry["disputed"]]
     assert confidences == sorted(confidences)
     monkeypatch.setattr(queue, "MAX_SEGMENTS", 3)
-    command(
-        "combine",
-        *(example / "test/systems").iterdir(),
-        "-s",
-        example / "test/source.txt",
-        "--report",
-        tmp_path / "short.html",
-    )
-    assert [entry["confidence"] for entry in entries_of(tmp_path / "short.html")][:1] == confidences[:1]
-    assert len(entries_of(tmp_path / "short.html")) == 3
+    folder = example / "test"
+    flags = "-s", folder / "source.txt", "-d", folder / "docs.txt", "-r", folder / "ref.txt"
+    command("combine", *(folder / "systems").iterdir(), *flags, "--report", tmp_path / "short.html")
+    assert entries_of(tmp_path / "short.html") == entries[:3]
 
 
 @pytest.mark.parametrize(("name", "heading"), [("tune", "Tuning curve"), ("oracle", "What each system adds")])

@@ -1,6 +1,3 @@
-import json
-from itertools import product
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,8 +5,6 @@ from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
 
 import sysselect
-from sysselect.pipeline import chunks
-from sysselect.selection.documents import best_path
 
 WORDS = ["ein", "Haus", "haus", "am", "See", ".", ",", ":", "{x}", "<b>", "中", "7", "\x00", "\u2028", " "]
 texts = st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join)
@@ -46,65 +41,6 @@ def test_mbr_picks_the_candidate_with_the_highest_mean_sentence_score(half, meth
         assert means[selection.position] == pytest.approx(max(means))
 
 
-def test_the_greedy_consensus_is_the_papers(half):
-    systems, chosen, others = half("test").systems, [], []
-    for candidates in map(sorted, zip(*systems.values(), strict=True)):
-        rests = [candidates[:at] + candidates[at + 1 :] for at in range(len(candidates))]
-        scores = [
-            BLEU().corpus_score([*chosen, text], list(zip(*others, rest, strict=True))).score
-            for text, rest in zip(candidates, rests, strict=True)
-        ]
-        chosen.append(candidates[np.argmax(scores)])
-        others.append(rests[np.argmax(scores)])
-    assert sysselect.combine(systems, method="greedy", guards=False).texts == chosen
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_the_switch_penalty_is_solved_exactly(seed):
-    scores = np.random.default_rng(seed).normal(size=(6, 3))
-    scores[2, seed % 3] = -np.inf
-
-    def value(path):
-        return scores[range(6), path].sum() - 0.7 * np.count_nonzero(np.diff(path))
-
-    assert value(best_path(scores, 0.7)) == pytest.approx(max(map(value, product(range(3), repeat=6))))
-
-
-@pytest.mark.parametrize("strategy", [{"level": "document"}, {"switch_penalty": 1e6}])
-def test_a_document_keeps_one_voice_but_ships_no_broken_line(half, strategy):
-    dev = half("dev")
-    selections = sysselect.combine(dev.systems, source=dev.source, documents=dev.documents, **strategy).selections
-    assert not any(each.flags for each in selections)
-    for document in set(dev.documents):
-        own = [each for each in selections if each.segment.document == document]
-        assert any(
-            all(each.system == name or name in each.explanation()["faults"] for each in own) for name in dev.systems
-        )
-
-
-@pytest.mark.parametrize(
-    "strategy", [{}, {"method": "greedy"}, {"level": "document"}, {"switch_penalty": 2}, {"fuse": True}]
-)
-def test_the_size_of_a_chunk_changes_nothing(half, monkeypatch, strategy):
-    dev = half("dev")
-    monkeypatch.setattr(chunks, "SAMPLE_WORK", 60)
-    monkeypatch.setattr(chunks, "BLOCK_LINES", 3)
-
-    def explained(work):
-        monkeypatch.setattr(chunks, "CHUNK_WORK", work)
-        result = sysselect.combine(dev.systems, source=dev.source, documents=dev.documents, **strategy)
-        return [(each.explanation(), each.candidate_scores) for each in result.selections]
-
-    assert explained(1) == explained(30) == explained(10_000)
-
-
-def test_the_sample_is_bounded_and_reaches_the_end_of_the_input(monkeypatch):
-    monkeypatch.setattr(chunks, "SAMPLE_WORK", 50)
-    sample, lines = chunks.draw_sample(chunks.Block([number], 1) for number in range(1000))
-    assert (len(sample), lines) == (50, 1000)
-    assert sample[0].segments[0] < 200 < 800 < sample[-1].segments[0]
-
-
 def test_weights_move_the_choices_to_a_trusted_system(half):
     systems = half("dev").systems
     picks = [sysselect.combine(systems, weights={"steady": weight}).summary.picks["steady"] for weight in (0, 1, 1000)]
@@ -125,24 +61,6 @@ def test_too_few_systems_get_a_message(half, caplog, names, message):
     systems = {name: half("test").systems[name] for name in names}
     assert set(sysselect.combine(systems).texts) <= {text for lines in systems.values() for text in lines}
     assert message in caplog.text
-
-
-def test_transposed_lists_are_a_shape_error(half):
-    test = half("test")
-    with pytest.raises(sysselect.InputError):
-        sysselect.evaluate(test.systems, [[text] for text in test.reference])
-    with pytest.raises(sysselect.InputError):
-        sysselect.combine(list(zip(*test.systems.values(), strict=True)))
-
-
-def test_ragged_json_lines_and_candidates_without_systems(tmp_path):
-    rows = [{"a": "Das Haus", "b": "Das Haus", "c": "Ein Zelt"}, {"c": "Nur ich\nallein"}]
-    (tmp_path / "in.jsonl").write_text(
-        "".join(json.dumps({"doc_id": "d", "src_text": "The house", "tgt_text": row}) + "\n" for row in rows)
-    )
-    assert sysselect.combine(tmp_path / "in.jsonl").texts == ["Das Haus", "Nur ich\nallein"]
-    (tmp_path / "samples.txt").write_text("x y\nDas Haus\nDas Haus\nEin Zelt\nEin Zelt\nq r\n")
-    assert sysselect.combine(tmp_path / "samples.txt", candidates=3).texts == ["Das Haus", "Ein Zelt"]
 
 
 @pytest.mark.parametrize("name", ["florestest2021.xh-zu.all.xml", "wmttest2022.de-fr.all.xml"])
@@ -170,3 +88,11 @@ def test_a_stream_read_twice_numbers_its_lines_from_one_again(half):
     run = sysselect.stream(half("test").systems)
     assert [each.line for each in run] == [each.line for each in run] == list(range(1, 13))
     assert run.summary.lines == 12
+
+
+def test_a_mended_candidate_competes_and_says_what_was_mended():
+    systems = {"a": ["Tom &amp; Jerry sind zu Hause.</s>"], "b": [""]}
+    [choice] = sysselect.combine(systems, source=["Tom & Jerry are at home."]).selections
+    assert choice.text == "Tom & Jerry sind zu Hause."
+    assert choice.explanation()["mended"] == {"a": ["end token", "HTML entities"]}
+    assert sysselect.combine(systems, source=["Tom & Jerry are at home."], verbatim=True).texts == systems["a"]

@@ -1,0 +1,113 @@
+from random import Random
+
+import pytest
+
+import sysselect
+from sysselect import InputError
+from sysselect.pipeline import shifts
+
+
+def invented(lines, engines, seed=0):
+    """A source, and engines that each word a quarter of it in their own way. Every line ends in its own number."""
+    random = Random(seed)
+
+    def word(letters):
+        return "".join(random.choices(letters, k=random.randint(2, 8)))
+
+    source = []
+    systems = {name: [] for name in engines}
+    for line in range(1, lines + 1):
+        words = [word("bdegiklnrsu") for _ in range(random.randint(2, 25))]
+        source.append(" ".join(["".join(random.choices("acfhmoptw", k=len(each))) for each in words] + [str(line)]))
+        for output in systems.values():
+            own = [each if random.random() < 0.75 else word("bdegiklnrsu") for each in words]
+            output.append(" ".join([*own, str(line)]))
+    return source, systems
+
+
+def dropping(lines, at, count=1):
+    return lines[:at] + lines[at + count :] + [""] * count
+
+
+def adding(lines, at, count=1):
+    return (lines[:at] + ["Hinweis"] * count + lines[at:])[: len(lines)]
+
+
+def misplaced(texts):
+    return [line for line, text in enumerate(texts, 1) if text.split()[-1:] != [str(line)]]
+
+
+@pytest.mark.parametrize("slip", [dropping, adding])
+@pytest.mark.parametrize(("at", "count"), [(0, 1), (40, 1), (40, 2), (40, 30), (114, 1)])
+@pytest.mark.parametrize(("engines", "with_source"), [("ab", True), ("abc", False), ("abcdefgh", True)])
+def test_a_trusted_system_that_has_slipped_is_left_out(caplog, slip, at, count, engines, with_source):
+    source, systems = invented(120, engines)
+    systems["a"] = slip(systems["a"], at, count)
+    try:
+        result = sysselect.combine(systems, source=source if with_source else None, weights={"a": 1000})
+    except InputError as error:
+        # A few last lines are too few for their lengths to say which of two engines has slipped.
+        assert (engines, at, "is shifted against" in str(error)) == ("ab", 114, True)
+        return
+    assert misplaced(result.texts) == []
+    assert "a is shifted against the other files from about line" in caplog.text
+    assert result.summary.picks["a"] >= 0.9 * (at - 2 * count) - 3
+
+
+def test_a_system_counts_again_once_it_is_back_in_line():
+    _, systems = invented(100, "abc")
+    systems["a"] = dropping(systems["a"][:60], 30) + systems["a"][60:]
+    result = sysselect.combine(systems, weights={"a": 1000})
+    assert misplaced(result.texts) == []
+    assert sum(each.system == "a" for each in result.selections[65:]) > 30
+
+
+def test_two_engines_with_no_source_are_refused_with_the_line():
+    _, systems = invented(100, "ab")
+    systems["b"] = dropping(systems["b"], 50)
+    with pytest.raises(InputError, match=r"a is shifted against b from about line (4[6-9]|5[01]) "):
+        sysselect.combine(systems)
+
+
+def test_a_shifted_source_is_refused():
+    source, systems = invented(100, "abc")
+    with pytest.raises(InputError, match="the source is shifted"):
+        sysselect.combine(systems, source=dropping(source, 20))
+
+
+def test_shifted_references_are_refused_for_tuning_and_never_sway_a_choice(caplog, tmp_path):
+    _, systems = invented(100, "abcr")
+    references = [dropping(systems.pop("r"), 20)]
+    with pytest.raises(InputError, match="the reference is shifted"):
+        sysselect.tune(systems, references)
+    sysselect.evaluate(systems, references, metrics="bleu")
+    assert "the reference is shifted" in caplog.text
+    sysselect.combine_to(tmp_path / "out.txt", systems, references=references, report=tmp_path / "report.html")
+    assert (tmp_path / "out.txt").read_text().splitlines() == sysselect.combine(systems).texts
+
+
+def test_a_shift_is_followed_from_window_to_window(monkeypatch):
+    source, systems = invented(1500, "abc")
+    systems["b"] = dropping(systems["b"], 650)
+    whole = sysselect.stream(systems, source=source).sampled.shifts
+    monkeypatch.setattr(shifts, "WINDOW_LINES", 100)
+    monkeypatch.setattr(sysselect.pipeline.chunks, "CHUNK_WORK", 100)
+    assert sysselect.stream(systems, source=source).sampled.shifts == whole
+    [shift] = whole.of_systems
+    assert (shift.name, 645 < shift.lines.start <= 651, shift.lines[-1]) == ("b", True, 1500)
+
+
+@pytest.mark.parametrize("failure", ["", "Error 429: too many requests", None])
+def test_an_engine_that_fails_for_a_while_is_not_taken_for_shifted(failure):
+    source, systems = invented(200, "ab")
+    systems["b"][50:120] = source[50:120] if failure is None else [failure] * 70
+    assert sysselect.stream(systems).sampled.shifts == shifts.Shifts()
+
+
+def test_a_model_that_trusts_a_real_system_ships_none_of_its_shifted_lines(real):
+    dev, test = real("wmt22-de-fr", lines=200), real("wmt22-de-fr", "test", lines=300)
+    tuning = sysselect.tune(dev.systems, [dev.reference], source=dev.source)
+    slipped = test.systems | {tuning.best_system: dropping(test.systems[tuning.best_system], 150)}
+    result = sysselect.combine(slipped, source=test.source, model=tuning.model)
+    assert tuning.best_system not in [each.system for each in result.selections[150:]]
+    assert result.summary.picks[tuning.best_system] > 75
