@@ -39,8 +39,10 @@ ODD_LENGTHS = 0.1
 LENGTH_SMOOTHING = 5
 LENGTH_STEPS = 256
 STEPS_PER_LOG = 64
-# Slips are rare, so a change of lag must be paid for by two or three lines of clear evidence.
+# Slips are rare, so a change of lag must be paid for by a few lines of clear evidence.
 SLIP_COST = 12.0
+# Fewer lines than this can match their neighbours by chance, as repeated labels do.
+MIN_SLIPPED_LINES = 3
 # Where lines say nothing, as blank ones do, this keeps them in line.
 IN_LINE_ODDS = 0.05
 
@@ -144,7 +146,8 @@ def _lags_within(reach: int, one: Sketches, other: Sketches, length_odds: FloatA
     lags = np.append(np.arange(-reach, reach + 1), UNRELATED)[states]
     # Where a file has a stretch of rubbish, one of the many lags fits a little better than none, by chance.
     for first, last in runs_of(states):
-        if lags[first] and odds[first:last, states[first]].sum() < SLIP_COST:
+        own = odds[first:last, states[first]]
+        if lags[first] and (own.sum() < SLIP_COST or np.count_nonzero(own > 0) < MIN_SLIPPED_LINES):
             lags[first:last] = UNRELATED
     return lags
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from sysselect.selection.choices import Selection
     from sysselect.selection.model import Model, load_model
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Combination",
     "InputError",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, KeyArray
+from sysselect.features.exceptions import InputError
 from sysselect.features.groups.base import Columns, Group, Sample, has_source, in_odd_half
 from sysselect.features.models.ibm1 import train_ibm1
 from sysselect.features.models.lexicon import Lexicon
@@ -52,6 +53,8 @@ def _score(pool: Pool, state: HalfLexicons | bool) -> Columns:
     analysis = pool.analysis
     scores = np.zeros((len(analysis.corpus.plain), 2))
     if isinstance(state, bool):
+        if not analysis.settings.ibm1:
+            raise InputError("the model is damaged: it has neither a translation table nor the path of one")
         load_lexicon(analysis.settings.ibm1, state).score(analysis, np.arange(len(analysis.corpus)), scores)
     else:
         odd = in_odd_half(analysis, state.odd_keys)

@@ -1,6 +1,5 @@
 """Which columns of a table are systems. Exports carry notes, flags and limits, which must never be shipped."""
 
-import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,8 +12,7 @@ from sysselect.formats.delimited import DelimitedFile, column_key
 from sysselect.formats.names import is_reference, respell, some_of
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.sidetables import DOCUMENT_COLUMNS
-
-log = logging.getLogger("sysselect")
+from sysselect.progress import log
 
 SYSTEM_PREFIX = "mt:"
 """Before a column's name, it says that the column is a system whatever it holds."""

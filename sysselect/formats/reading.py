@@ -1,9 +1,8 @@
 """From the command line's files to a Dataset."""
 
-import logging
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sysselect.dataset import MAX_CANDIDATES, Dataset
@@ -14,11 +13,8 @@ from sysselect.formats.files import STANDARD_STREAM, InputFile, identity, is_des
 from sysselect.formats.lost_sources import refusing_lost_sources
 from sysselect.formats.names import SystemPath, name_systems, some_of
 from sysselect.formats.registry import NBEST, TABLE, TEXT, Format, Layout, ReadRequest, readable_format_of
-from sysselect.formats.scores import with_scores
 from sysselect.formats.side_by_side import TextFiles, blocks_of_lines, join_text_files
-from sysselect.formats.sidetables import read_segment_scores
-
-log = logging.getLogger("sysselect")
+from sysselect.progress import log
 
 
 @dataclass(frozen=True)
@@ -35,10 +31,8 @@ class InputPaths:
     encoding: str = "utf-8"
     candidates: int | None = None
     """How many lines of the one system file belong to each segment."""
-    scores: Mapping[str, str] = field(default_factory=dict)
-    """A table of line, system and score for each outside feature."""
     other_files: Sequence[str] = ()
-    """Files with another role, such as the glossary or the judgements, which a glob must not make systems."""
+    """Files with another role, such as a glossary, scores or judgements, which a glob must not make systems."""
     protect: bool = True
     """Whether signed-off texts are their segment's only candidates. To measure the engines, turn it off."""
 
@@ -95,9 +89,7 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
         None if inputs.documents is None else opener.text(inputs.documents, "-d"),
     )
     dataset = refusing_lost_sources(join_text_files(base, base_name, text_files))
-    for feature, path in inputs.scores.items():
-        dataset = with_scores(dataset, feature, read_segment_scores(path, inputs.encoding), path)
-    paths = [*(file.name for file in opener.files.values()), *inputs.scores.values(), *inputs.other_files]
+    paths = [*(file.name for file in opener.files.values()), *inputs.other_files]
     return replace(
         dataset,
         source_language=agreed_source(source_language, dataset.source_language, base_name),
@@ -114,7 +106,6 @@ def _system_paths(inputs: InputPaths) -> list[SystemPath]:
         "the source": [inputs.source],
         "a reference": inputs.references,
         "the list of documents": [inputs.documents],
-        "a table of scores": list(inputs.scores.values()),
         "given to another option": inputs.other_files,
     }
     roles = {identity(path): role for role, paths in paths_by_role.items() for path in paths if path}

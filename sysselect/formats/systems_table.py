@@ -1,6 +1,5 @@
 """A CSV or TSV table with a column for each system."""
 
-import logging
 from collections.abc import Iterator, Sequence
 
 from sysselect.dataset import Dataset, Segment
@@ -11,8 +10,7 @@ from sysselect.formats.delimited import DelimitedFile, open_table
 from sysselect.formats.names import some_of
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.spreadsheets import without_error
-
-log = logging.getLogger("sysselect")
+from sysselect.progress import log
 
 
 def read_table(request: ReadRequest) -> Dataset:

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from lxml import etree
-
 from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.formats.registry import Writer
@@ -25,9 +23,6 @@ from sysselect.formats.xliff_targets import (
     wrap_only_sentence,
 )
 from sysselect.formats.xml import Element, writable, write_xml
-
-# Earlier releases named the engine in this attribute, which XLIFF's schemas do not allow.
-_OLD_ENGINE_ATTRIBUTE = "{urn:sysselect}engine"
 
 
 @dataclass(frozen=True)
@@ -56,7 +51,6 @@ def writer(path: str, dataset: Dataset) -> Writer:
         _keep_closed_texts(template, output)
         _declare_target_language(output, dataset.target_language, path)
         _drop_undefined_phases(output)
-        etree.strip_attributes(output.root, _OLD_ENGINE_ATTRIBUTE)
         write_xml(file, output.root)
 
     return write

@@ -7,15 +7,13 @@ import numpy as np
 
 from sysselect.dataset import Segment
 from sysselect.features.arrays import BoolArray, FloatArray, ratio
-from sysselect.features.lags import FAR, UNRELATED, Sketches, find_lags, runs_of, sketch
+from sysselect.features.lags import FAR, MIN_SLIPPED_LINES, UNRELATED, Sketches, find_lags, runs_of, sketch
 from sysselect.pipeline.chunks import Block, in_chunks, segments_of
 
 # Each system is compared with so many that follow it by name, and so with twice as many in all.
 NEIGHBOURS = 3
 # So many lines are judged at a time, with FAR more on either side as their context.
 WINDOW_LINES = 2_000
-# Fewer lines cannot hold the evidence that a slip takes.
-MIN_LINES = 3
 # Where exactly a slip starts and ends is uncertain by this many lines, beyond its own size.
 MARGIN = 1
 # Of two files that disagree, one is to blame if it disagrees with this much more of the others.
@@ -145,7 +143,7 @@ class ShiftFinder:
             if lines - self._first_line >= WINDOW_LINES + 2 * FAR:
                 self._judge(last=False)
             yield from chunk
-        if lines >= MIN_LINES:
+        if lines > MIN_SLIPPED_LINES:
             self._judge(last=True)
 
     def _hold(self, segments: Sequence[Segment]) -> None:

@@ -1,4 +1,3 @@
-import math
 from pathlib import Path
 
 import numpy as np
@@ -53,9 +52,6 @@ def test_text_files_join_a_table(save, read):
         (["a.txt"], {"source": "s.xml"}, "among the systems"),
         (["a.txt"], {"references": ["t.csv"]}, "is a table"),
         (["a.txt"], {"references": ["./a.txt"]}, "no system is left"),
-        (["l.nbest"], {"scores": {"qe": "qe.tsv"}}, "no systems"),
-        (["b=a.txt"], {"scores": {"qe": "qe.tsv"}}, "scores a, but the systems are b"),
-        (["a.txt"], {"scores": {"qe": "qe.tsv"}}, "line 4, but there are only 3"),
     ],
 )
 def test_inputs_that_do_not_fit_together_are_refused(save, read, systems, options, cause):
@@ -69,12 +65,6 @@ def test_inputs_that_do_not_fit_together_are_refused(save, read, systems, option
 def test_blocks_of_candidates_have_no_systems(save, read):
     segments = read(save("all.txt", "1\n2\n3\n\n\n\n\n"), candidates=2, source=save("s.txt", "s\nt\n"))
     assert segments == [Segment(("1", "2"), None, "s"), Segment(("3", ""), None, "t")]
-
-
-def test_outside_scores_are_nan_where_absent(save, read):
-    scores = {"qe": save("qe.tsv", "line\tsystem\tscore\n2\tb\t0.5\n1\ta\t1\n")}
-    segments = read(save("b.txt", "1\n2\n"), save("a.txt", "3\n4\n"), scores=scores)
-    np.testing.assert_equal([each.scores["qe"] for each in segments], [[1, math.nan], [math.nan, 0.5]])
 
 
 def test_lists_give_the_segments_that_files_give():
@@ -112,14 +102,14 @@ def test_the_error_for_transposed_lists_is_short_and_shows_the_odd_length():
 
 
 @pytest.mark.parametrize("link", [None, Path.symlink_to, Path.hardlink_to])
-@pytest.mark.parametrize("role", ["source", "references", "documents", "scores", "other_files"])
+@pytest.mark.parametrize("role", ["source", "references", "documents", "other_files"])
 def test_a_file_with_another_role_is_not_a_system(save, caplog, role, link):
     save("other.txt", "line\tsystem\tscore\n1\ta\t1\n")
     path = "./other.txt"
     if link:
         path = "link.txt"
         link(Path(path), "other.txt")
-    value = {"references": [path], "other_files": [path], "scores": {"q": path}}.get(role, path)
+    value = {"references": [path], "other_files": [path]}.get(role, path)
     assert open_dataset(InputPaths([save("a.txt", "1\n2\n"), "other.txt"], **{role: value})).systems == ("a",)
     assert "NAME=other.txt" in caplog.text
     assert open_dataset(InputPaths(["a.txt", "own=other.txt"], **{role: value})).systems == ("a", "own")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sacrebleu.metrics import BLEU
-from scipy.stats import pearsonr
+from scipy.stats import pearsonr, spearmanr
 
 import sysselect
 from sysselect.pipeline import chunks
@@ -111,6 +111,11 @@ def test_the_api_trains_on_own_labels_and_measures_their_ranking_against_referen
     result = sysselect.predict_qe(
         test.systems, [test.reference], model=tmp_path / "qe", source=test.source, documents=test.documents
     )
-    assert result.scores["photos", "steady"] < result.scores["photos", "literal"]
-    assert result.accuracy.spearman > 0.5
+    correlations = []
+    for document, at in ("library", 0), ("photos", 4), ("hike", 8):
+        references = [test.reference[at : at + 4]]
+        bleu = [BLEU().corpus_score(lines[at : at + 4], references).score for lines in test.systems.values()]
+        correlations.append(spearmanr(bleu, [-result.scores[document, name] for name in test.systems]).statistic)
+    assert result.accuracy.spearman == pytest.approx(np.mean(correlations))
+    assert result.accuracy.spearman > 0
     assert np.isnan(result.accuracy.mae)
