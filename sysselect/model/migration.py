@@ -9,7 +9,8 @@ _LM_FILE_NAME = re.compile(r"^(lm\.\d+)\..*\.(logprob|unknown)$", re.DOTALL)
 
 
 def _selection_1(data: dict[str, Any]) -> None:
-    """Format 1 called the ensemble a panel, and named a language model's features after its file."""
+    """Format 1 called the ensemble a panel, refitted it, and named a language model's features after its file."""
+    data["refits"] = True
     data["ensemble"] = data.pop("panel", None)
     data["weights"] = {_LM_FILE_NAME.sub(r"\1.\2", name): weight for name, weight in data["weights"].items()}
 

@@ -35,11 +35,17 @@ class Parameters(Dependent):
     bayes: NaiveBayes | None = None
     """If this is set, it ranks the candidates in place of the weights, whose names give its features."""
     fusion: Fusion | None = None
+    refits: bool = False
+    """Whether each input gives the votes and the state that needs no references, as format 1 specified."""
 
     @property
     def tuned(self) -> bool:
         """Whether the model was fitted to particular systems, as the default one was not."""
         return self.ensemble is not None
+
+    def keeps_state_for(self, lines: int) -> bool:
+        """Tell whether all that was fitted to the dev set serves an input of so many lines. One is too few to refit."""
+        return self.tuned and (lines == 1 or not self.refits)
 
     def needed_options(self) -> list[str]:
         """List the options that a run with the stored model must be given."""

@@ -26,7 +26,7 @@ def sample_for(model: Parameters, dataset: Dataset, settings: Settings) -> Sampl
         return SampledInput.of(dataset, settings).in_line()
     sampled = SampledInput.of(dataset, model.settings_for(settings, dataset))
     _check_input(model, sampled.analysis)
-    return replace(sampled, tuned=model.ensemble).in_line()
+    return replace(sampled, tuned=model.ensemble if model.keeps_state_for(sampled.lines) else None).in_line()
 
 
 def scorer_for(model: Parameters, sampled: SampledInput, strategy: Strategy) -> Scorer:

@@ -46,7 +46,12 @@ class Scorer:
     def of(cls, model: Parameters, sample: Pool, groups: Sequence[str] | None = None) -> "Scorer":
         """Fit what the model leaves open to a sample of the input. `groups` take the place of the model's own."""
         names = _groups_for(model, sample) if groups is None else groups
-        known = dict(model.states) if model.tuned else {}
+        keeps_all = model.keeps_state_for(len(sample.corpus))
+        known = {
+            name: state
+            for name, state in model.states.items()
+            if model.tuned and (keeps_all or GROUPS[name].supervised)
+        }
         if unknown := [name for name in names if name not in known]:
             defaults = default_parameters().states if model.tuned else model.states
             known |= fit_states(Sample.unlabelled(sample, defaults), unknown)

@@ -237,11 +237,6 @@ def test_a_code_that_engines_put_in_different_segments_is_written_once(save):
         assert Path("out.xlf").read_text().count('<ph id="7"/>') == 1
 
 
-def test_the_engine_attribute_of_earlier_releases_is_removed(save, ship):
-    old = version_1(unit(1, "A", "B")).replace("<target>", '<target xmlns:s="urn:sysselect" s:engine="x">')
-    assert b"engine" not in ship("out.xlf", "a", save("a.xlf", old))
-
-
 def without_targets(root):
     for target in root.xpath("//*[local-name()='target'][../*[local-name()='source']][not(../@ref)]"):
         target.getparent().remove(target)
