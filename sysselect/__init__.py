@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sysselect.qe.model import QeModel
     from sysselect.selection.choices import Selection
     from sysselect.selection.model import Model, load_model
+    from sysselect.selection.run import Summary
 
 __version__ = "0.2.0"
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Model",
     "QeModel",
     "Selection",
+    "Summary",
     "SysselectError",
     "ablate",
     "combine",

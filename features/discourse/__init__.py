@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-CLASSES = ("expansion", "contingency", "comparison", "temporal")
+from sysselect.features.discourse.senses import CLASSES
+
 NAMES = ("pronouns", "connectives", *CLASSES, "edu_breaks", "nuclei", "satellites")
 
 

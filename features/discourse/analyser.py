@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from sysselect.features.discourse import CLASSES
 from sysselect.features.discourse.connectives import Connective, Phrases, find_connectives
 from sysselect.features.discourse.document import Document
 from sysselect.features.discourse.linear import Classifier
 from sysselect.features.discourse.rst import Action, Join, parse
 from sysselect.features.discourse.segmenter import segment
+from sysselect.features.discourse.senses import CLASSES
 from sysselect.features.discourse.tagger import has_tag, tag
 
 SHIPPED = Path(__file__).parent / "fitted" / "english.npz"

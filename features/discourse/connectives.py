@@ -10,9 +10,9 @@ from zlib import crc32
 import numpy as np
 
 from sysselect.features.arrays import IntArray
-from sysselect.features.discourse import CLASSES
 from sysselect.features.discourse.document import Document, magnitude
 from sysselect.features.discourse.linear import UNITS_PER_LOGIT, Classifier, Templates
+from sysselect.features.discourse.senses import CLASSES
 
 OTHER_USE = len(CLASSES)
 """This is the label of a phrase that is no connective where it stands."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray
 from sysselect.features.arrays.kernels import in_parallel, kernel
+from sysselect.features.exceptions import InputError
 
 CLIP = 5.0
 """Features are cut off at so many standard deviations, so that a freak document still resembles its neighbours."""
@@ -59,6 +60,8 @@ class Svr:
 
     def predict(self, features: FloatArray) -> FloatArray:
         """Predict a label for each row of `features` [row, feature]."""
+        if features.shape[1] != len(self.means):
+            raise InputError("the model is damaged: one of its regressions was fitted to other features")
         rows = np.ascontiguousarray(_standardise(features, self.means, self.spreads) * self.root_gamma)
         values = np.full(len(rows), self.intercept)
         in_parallel(_predict, len(rows), rows, self.vectors, self.duals, values, grain=ROWS_PER_TASK)

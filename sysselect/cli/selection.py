@@ -1,6 +1,6 @@
 """The commands that stream an input of any size: combine and features."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -8,13 +8,10 @@ import sysselect
 from sysselect.cli import options
 from sysselect.progress import counted, log
 
-if TYPE_CHECKING:
-    from sysselect.selection.run import Summary
-
 SYSTEMS_IN_SUMMARY = 6
 
 
-def _summarise(summary: "Summary") -> None:
+def _summarise(summary: "sysselect.Summary") -> None:
     picks = summary.picks.most_common(SYSTEMS_IN_SUMMARY)
     shares = ", ".join(f"{name} {count / summary.lines:.0%}" for name, count in picks)
     if len(summary.picks) > len(picks):
