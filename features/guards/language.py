@@ -31,7 +31,7 @@ FEW_WORDS = 4
 MIN_UNKNOWN_ALONE = 3
 MAX_KNOWN_SHARE_ALONE = 0.6
 
-# With no dictionary, a suspect has under this chrF with at least this share of its peers.
+# A text stands apart if it has under this chrF with at least this share of its peers.
 DISTANT = 0.5
 MIN_DISTANT_SHARE = 0.2
 
@@ -63,7 +63,7 @@ def _in_another_language(inspection: Inspection) -> BoolArray:
         count, share = known_share(analysis, spelt_types(analysis), known)
         best_known = share == analysis.corpus.greatest(share * judged)
         rivals = judged & (count > 0) & (best_known | (share > MAX_KNOWN_SHARE))
-        suspects = judged & _of_unknown_words(analysis, count, share, rivals)
+        suspects = judged & _of_unknown_words(inspection, count, share, rivals)
         extra_doubt = 0.0
     else:
         rivals = judged
@@ -76,14 +76,18 @@ def _in_another_language(inspection: Inspection) -> BoolArray:
     return _confirmed(analysis, language, suspects, rivals, extra_doubt)
 
 
-def _of_unknown_words(analysis: Analysis, count: FloatArray, share: FloatArray, rivals: BoolArray) -> BoolArray:
+def _of_unknown_words(inspection: Inspection, count: FloatArray, share: FloatArray, rivals: BoolArray) -> BoolArray:
     """Mark the candidates of which a dictionary knows too little, given their counts of words and its shares."""
+    analysis = inspection.analysis
     unknown = np.rint(count * (1 - share))
+    lacking = (share <= MAX_KNOWN_SHARE) & ((unknown > 1) | ((unknown == 1) & (count <= FEW_WORDS)))
+    if not lacking.any():
+        return lacking
     alone = (unknown >= MIN_UNKNOWN_ALONE) & (share <= MAX_KNOWN_SHARE_ALONE)
-    doubtful = ~rivals & (unknown > np.where(count <= FEW_WORDS, 0, 1))
-    if doubtful.any():
-        doubtful &= analysis.corpus.greatest(rivals) & (analysis.nearest(rivals) < MAX_RESEMBLANCE)
-    return alone | doubtful
+    outdone = ~rivals & (analysis.nearest(rivals) < MAX_RESEMBLANCE)
+    # A dictionary may know the sound candidate no better, but then the two have little in common.
+    apart = rivals & (unknown > 1) & _far_from_peers(inspection)
+    return lacking & (alone | outdone | apart)
 
 
 def _far_from_peers(inspection: Inspection) -> BoolArray:
@@ -117,7 +121,7 @@ def _confirmed(analysis: Analysis, language: str, suspects: BoolArray, rivals: B
         if not words:
             continue
         doubt = doubt_of(words) - extra
-        lead = MIN_DOUBT_BESIDE_RIVAL[: len(words)][-1]
+        lead = MIN_DOUBT_BESIDE_RIVAL[min(len(words), len(MIN_DOUBT_BESIDE_RIVAL)) - 1]
         if doubt > MIN_DOUBT_ALONE and sum(not word.istitle() for word in words) >= MIN_WORDS_ALONE:
             foreign[candidate] = True
         elif doubt > lead:

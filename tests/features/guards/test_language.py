@@ -86,6 +86,11 @@ def test_a_neighbours_letter_gives_a_label_away(pool_of, language, right, wrong)
     assert faulted(pool_of(in_one_line(wrong, wrong, right), language=language)) == {wrong}
 
 
+def test_a_foreign_text_is_found_though_the_dictionary_knows_the_sound_one_no_better(pool_of):
+    persian = "در به طور خودکار باز می شود."
+    assert faulted(pool_of(in_one_line(persian, persian, "يفتح الباب تلقائيًا."), language="ar")) == {persian}
+
+
 def test_a_majority_that_is_foreign_on_every_line_loses(pool_of):
     systems = {name: [TEXTS[text]] * 40 for name, text in {"a": "ru", "b": "ru", "c": "uk"}.items()}
     assert faulted(pool_of(systems, language="uk")) == {TEXTS["ru"]}
