@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from unicodedata import normalize
 
 import numpy as np
@@ -12,6 +13,8 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio, ro
 from sysselect.features.mending import Mended
 
 NO_SYSTEM = -1
+JUDGED = "judge="
+"""Starts the name of a segment's scores that come from a judge's table, and so are no feature to be tuned."""
 
 
 def plain_form(text: str) -> str:
@@ -48,6 +51,10 @@ class Corpus:
     """The candidates whose texts were mended, by their positions."""
     protected: BoolArray
     """Whether a person has signed off each segment's texts, so that one must ship exactly as it is."""
+    given_sources: Sequence[str | None]
+    """Each segment's source as it came, or None."""
+    judged: Mapping[str, FloatArray]
+    """The scores from each judge's table, in the same form as `scores`."""
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -56,6 +63,13 @@ class Corpus:
     def segment(self) -> IntArray:
         """The segment that each candidate belongs to."""
         return row_of(self.offsets)
+
+    @cached_property
+    def text_numbers(self) -> IntArray:
+        """A rising number for each candidate, which those of a segment share whose plain forms are equal."""
+        is_new = np.array([True, *(text != before for before, text in pairwise(self.plain))])
+        is_new[self.offsets[:-1]] = True
+        return is_new.cumsum() - 1
 
     def candidates_of(self, segment: int) -> range:
         """Give the indices of a segment's candidates."""

@@ -22,6 +22,7 @@ from sysselect.formats import (
     read_segment_scores,
     with_scores,
 )
+from sysselect.formats.judge_option import JudgeOption, judge_files, with_judge_files
 from sysselect.formats.one_segment import as_score, values_for
 from sysselect.formats.options import (
     Lines,
@@ -57,6 +58,8 @@ class Job:
     writes: Sequence[PathLike | None] = ()
     ships: bool = False
     """Whether the choices are for shipping. If not, the engines' own texts count even where a person's is approved."""
+    judge: JudgeOption = None
+    """The function's option `judge`, whose tables of scores are joined to the dataset."""
 
 
 def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]) -> None:
@@ -84,13 +87,14 @@ def open_input(
     settings = settings_of(options)
     scores = options.get("scores") or {}
     resources = [*paths_of(settings), *job.model.fingerprints]
-    arguments = [*job.reads, options.get("glossary"), *scores.values(), *resources]
+    arguments = [*job.reads, options.get("glossary"), *scores.values(), *judge_files(job.judge), *resources]
     others = [os.fspath(each) for each in arguments if isinstance(each, str | os.PathLike)]
 
     dataset = _open(systems, _reference_sets(references, systems), options, job, others)
     dataset = replace(dataset, paths=(*dataset.paths, *map(Path, others)))
     for name, given in scores.items():
         dataset = _with_any_scores(dataset, name, given, options.get("encoding", "utf-8"))
+    dataset = with_judge_files(dataset, job.judge, options.get("encoding", "utf-8"))
     check_outputs(job.writes, dataset.paths)
     return dataset, with_glossary(settings, options, job.model.languages_for(dataset))
 

@@ -118,6 +118,16 @@ resources = together(
         help="Let broken candidates vote and win.",
     ),
 )
+judge = click.option(
+    "--judge",
+    multiple=True,
+    metavar="SPEC",
+    help="A scorer that needs no reference: file:F.tsv, command:CMD, comet:MODEL, metricx:MODEL or llm:MODEL@URL. "
+    "May be repeated.",
+)
+judge_all = click.option(
+    "--judge-all", is_flag=True, help="Let the judge score every candidate, not only a sample and a shortlist."
+)
 model = click.option("-m", "--model", metavar="FILE", help="A model from `tune`.")
 metric = click.option(
     "--metric", type=click.Choice(["bleu", "chrf", "ter"], case_sensitive=False), default="bleu", show_default=True

@@ -10,7 +10,7 @@ import numpy as np
 
 from sysselect.dataset import Segment
 from sysselect.features.arrays import FloatArray, offsets_of
-from sysselect.features.corpus import NO_SYSTEM, Corpus, plain_form
+from sysselect.features.corpus import JUDGED, NO_SYSTEM, Corpus, plain_form
 from sysselect.features.mending import Mended, mend_segment
 
 BLOCK_LINES = 100
@@ -133,6 +133,7 @@ def build_corpus(blocks: Sequence[Block], names: tuple[str, ...], mend: bool = F
     order = [
         at for first, last in pairwise(offsets.tolist()) for at in sorted(range(first, last), key=keys.__getitem__)
     ]
+    outside = {name: values[order] for name, values in _outside_scores(segments).items()}
     return Corpus(
         texts=[texts[at] for at in order],
         plain=[plain[at] for at in order],
@@ -146,5 +147,7 @@ def build_corpus(blocks: Sequence[Block], names: tuple[str, ...], mend: bool = F
         blocks=offsets_of(len(block.segments) for block in blocks),
         mended=mended,
         protected=np.array([segment.protected for segment in segments]),
-        scores={name: values[order] for name, values in _outside_scores(segments).items()},
+        scores={name: values for name, values in outside.items() if not name.startswith(JUDGED)},
+        given_sources=[segment.source for segment in segments],
+        judged={name.removeprefix(JUDGED): values for name, values in outside.items() if name.startswith(JUDGED)},
     )
