@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from sysselect.features.facts.numerals import Number
@@ -11,10 +12,17 @@ from sysselect.features.facts.units import UNITS, clash, conversions
 # A converted quantity is rounded, by up to this share or to a whole number.
 ROUNDING = 0.08
 YEARS = range(1900, 2100)
-# The year before the first of each era, by a word that names it.
-ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "民國": 1911, "民国": 1911, "พ.ศ": -543}
+HALF_DAY = 12
+# The words that name an era, by how far its years are from the common ones.
+ERAS: dict[float, tuple[str, ...]] = {
+    2018: ("令和",),
+    1988: ("平成",),
+    1925: ("昭和",),
+    1911: ("大正", "民國", "民国"),
+    543: ("พ.ศ",),
+}
 INCH = UNITS["length-inch"].size
-_HEIGHT = re.compile(r"\b([3-7]) ?(?:['’′]|ft\.?|foot|feet) ?(\d\d?)\b")
+_HEIGHT = re.compile(r"([3-7])(?<!\d\d) ?(?:['’′]|ft\.?|foot|feet) ?(\d\d?)\b")
 _CLOCK = re.compile(
     r"\d(?:[:h]\d\d(?!\d)|\s?(?:[ap]\.? ?m\b|o['’]clock|uhr|h\b|heure|hod|hora|uur|час|[時时点點시]))"
     r"|\b(?:las|kl|klo)\.? \d",
@@ -100,39 +108,51 @@ def _broken_up(numbers: Sequence[Number], others: Sequence[Number]) -> list[Numb
     return broken
 
 
-def _other_forms(value: float, context: str) -> set[float]:
-    """Give the numbers that may stand for an hour or a year, as far as the two texts speak of such things."""
-    forms = set()
-    if value <= 24 and _CLOCK.search(context):
-        forms |= {value + 12, value - 12}
-    if value in YEARS and _SHORT_YEAR.search(context):
-        forms.add(value % 100)
-    return forms | {value + offset for era, offset in ERAS.items() if era in context}
+class Context:
+    """What a source and its translation speak of, as far as that lets a number take another form."""
 
+    def __init__(self, source: Text, translation: Text) -> None:
+        self.text = f"{source.text} {translation.text}"
 
-def _is_implied(number: Number, other: Text, context: str) -> bool:
-    """Tell whether a number with no partner in digits needs none, or has one in words."""
-    if number.digits == "00" or (number.digits == "0" and _CLOCK.search(context)):
-        return True
-    # Chinese names a decade with its century.
-    if f"{number.digits}世纪" in context.replace(" ", "") and "年代" in context:
-        return True
-    values = list(number.values)
-    if number.values and number.scale > 1:
-        values.append(number.values[0] / number.scale)
-    values += [form for value in number.values[:1] for form in _other_forms(value, context) if form > 0]
-    return any(is_spelled(value, other.text, other.language) for value in values)
+    @cached_property
+    def has_clock(self) -> bool:
+        """Whether a time of day is named."""
+        return _CLOCK.search(self.text) is not None
 
+    def is_other_form(self, one: Number, other: Number) -> bool:
+        """Tell whether two numbers are one hour on two clocks, or one year in two notations."""
+        if not (one.values and other.values):
+            return False
+        low, high = sorted((one.values[0], other.values[0]))
+        if high == low + HALF_DAY and low <= HALF_DAY:
+            return self.has_clock
+        if high in YEARS and low == high % 100:
+            return _SHORT_YEAR.search(self.text) is not None
+        return high - low in ERAS and any(era in self.text for era in ERAS[high - low])
 
-def _unexplained(numbers: Sequence[Number], spare: Sequence[Number], other: Text, context: str) -> list[Number]:
-    """Keep the numbers that the other text lacks. A word there does not explain F1 if it has F14 to spare."""
-    has_spare_name = any(number.in_name for number in spare)
-    return [each for each in numbers if (each.in_name and has_spare_name) or not _is_implied(each, other, context)]
+    def is_implied(self, number: Number, other: Text) -> bool:
+        """Tell whether a number with no partner in digits needs none, or has one in words in the other text."""
+        values = list(number.values)
+        if values and number.scale > 1:
+            values.append(values[0] / number.scale)
+        if number.digits == "00" or any(is_spelled(value, other.text, other.language) for value in values):
+            return True
+        # Chinese names a decade with its century.
+        if "年代" in self.text and f"{number.digits}世纪" in self.text.replace(" ", ""):
+            return True
+        if values and HALF_DAY < values[0] <= 2 * HALF_DAY:
+            return is_spelled(values[0] - HALF_DAY, other.text, other.language) and self.has_clock
+        return number.digits == "0" and self.has_clock
+
+    def unexplained(self, numbers: Sequence[Number], spare: Sequence[Number], other: Text) -> list[Number]:
+        """Keep the numbers that the other text lacks. A word there does not explain F1 if it has F14 to spare."""
+        has_spare_name = any(number.in_name for number in spare)
+        return [each for each in numbers if (each.in_name and has_spare_name) or not self.is_implied(each, other)]
 
 
 def _pair_off_heights(source: Text, wanted: list[Number], found: list[Number]) -> None:
     """Take out each height in feet and inches that the translation gives in metres or centimetres."""
-    for feet, inches in _HEIGHT.findall(source.text):
+    for feet, inches in _HEIGHT.findall(source.text) if wanted and found else ():
         metres = (12 * int(feet) + int(inches)) * INCH
         for other in found:
             if any(abs(value / size - metres) < 2 * INCH for value in other.values for size in (1, 100)):
@@ -161,18 +181,13 @@ def compare_numbers(source: Text, translation: Text) -> Difference:
     found = [other for other in found if not any(_is_converted(number, other) for number in source.numbers)]
     wanted = [one for one in wanted if not any(_is_converted(other, one) for other in translation.numbers)]
 
-    context = f"{source.text} {translation.text}"
-
-    def is_other_form(one: Number, other: Number) -> bool:
-        pairs = [(first, second) for first in one.values[:1] for second in other.values[:1]]
-        return any(b in _other_forms(a, context) or a in _other_forms(b, context) for a, b in pairs)
-
-    wanted = [number for number in wanted if not (number.parts and _is_implied(number, translation, context))]
-    found = [number for number in found if not (number.parts and _is_implied(number, source, context))]
+    context = Context(source, translation)
+    wanted = [number for number in wanted if not (number.parts and context.is_implied(number, translation))]
+    found = [number for number in found if not (number.parts and context.is_implied(number, source))]
     wanted_parts = _broken_up(wanted, found)
     found_parts = _broken_up(found, wanted)
     _pair_off(wanted_parts, found_parts, _same_value)
-    _pair_off(wanted_parts, found_parts, is_other_form)
-    missing = _unexplained(wanted_parts, found_parts, translation, context)
-    added = _unexplained(found_parts, wanted_parts, source, context)
+    _pair_off(wanted_parts, found_parts, context.is_other_form)
+    missing = context.unexplained(wanted_parts, found_parts, translation)
+    added = context.unexplained(found_parts, wanted_parts, source)
     return Difference(missing, added, relabelled, unscaled)

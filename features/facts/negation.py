@@ -14,7 +14,8 @@ from functools import cache
 
 from sysselect.features.text.languages import UNSPACED_LANGUAGES
 
-# The plain negations, and then the implied ones. A space separates entries, and * stands for any letters.
+# The plain negations, and then the implied ones. A space separates entries, * stands for any letters, and $ for
+# the end of the word.
 NEGATIONS = {
     "af": ("nie geen nooit niks niemand moenie", "sonder slegs net tensy nee on* *loos"),
     "ar": (
@@ -29,10 +30,7 @@ NEGATIONS = {
         "ne ne(?!bo$|boť|j(?!s|d|e)|ž$|be$|děl[eií]$|moc(n|$|i$)|rv|t$|hod[aěuy])* nikoli*",
         "bez* ani aniž nikd* nic ničí* ničeho nik[oý]* nijak* žádn* jen jenom pouze až teprve zak[aá]z* chyb* selh*",
     ),
-    "da": (
-        "ikke ingen intet aldrig ej",
-        "uden kun medmindre hverken nej næppe mangl* mislyk* forbud* u(?!d|n)* *løs*",
-    ),
+    "da": ("ikke ingen intet aldrig ej", "uden kun medmindre hverken nej næppe mangl* mislyk* forbud* u(?!d|n)* *løs*"),
     "de": (
         "nicht nichts kein(e[mnrs]?|s|erlei|esfalls|eswegs)? nie niemals niemand* nirgend* weder",
         "ohne nur erst kaum nein nö außer ausser wenig* selten nicht* un(?!d$|s$|ser|ter|i)* *los(e[mnrs]?)? "
@@ -52,10 +50,7 @@ NEGATIONS = {
     ),
     "et": ("ei ära ärge pole* mitte", "ilma ainult vaid ega eba* *matu* *mata keela* puudu*"),
     "fa": ("نه نیست* نمی* ن(شد|کن|کرد|دار|داشت|بود|خواه|باید|توان|شو)*", "بدون هیچ* هرگز فقط مگر غیر* عدم نا* بی*"),
-    "fi": (
-        "e[nti] emme ette eivät ei(kä|kö) enkä älä älkää ettei* ellei*",
-        "ilman vain epä* *t[oö]n *m[aä]tt* puut*",
-    ),
+    "fi": ("e[nti] emme ette eivät ei(kä|kö) enkä älä älkää ettei* ellei*", "ilman vain epä* *t[oö]n *m[aä]tt* puut*"),
     "fr": (
         "ne n['’]* pas non jamais aucune? rien",
         "sans ni personne nul* guère seul* uniquement sauf moins peu i[nmlr]*(bles?|nte?s?|ée?s?|te?s?|ue?s?|ides?) "
@@ -63,14 +58,8 @@ NEGATIONS = {
     ),
     "he": ("[וש]?(לא|אין|אינ[והםןיך]|איננ[והי]) אל", "ללא בלי מבלי בלתי אי אף רק אלא אסור מעולם לעולם נכשל*"),
     "hi": ("नहीं नही न ना मत", "बिना बगैर केवल सिर्फ* गैर* अ[सनमवज]* विफल मना"),
-    "hr": (
-        "ne ni(je|su|sam|si|smo|ste) nema* neć* nemoj*",
-        "bez* ni ni(kad|šta|tko|ko|jed|gd)* samo osim ne* zabran*",
-    ),
-    "hu": (
-        "nem ne nincs* sem se sincs*",
-        "nélkül* soha* senki* semmi* csak kivéve tilos *t[ae]l[ae]n* *[ae]tl[ae]n*",
-    ),
+    "hr": ("ne ni(je|su|sam|si|smo|ste) nema* neć* nemoj*", "bez* ni ni(kad|šta|tko|ko|jed|gd)* samo osim ne* zabran*"),
+    "hu": ("nem ne nincs* sem se sincs*", "nélkül* soha* senki* semmi* csak kivéve tilos *t[ae]l[ae]n* *[ae]tl[ae]n*"),
     "id": ("tidak tak bukan* jangan* belum tiada", "tanpa hanya kecuali gagal dilarang non*"),
     "is": ("ekki aldrei engin* ekkert eng(ar?|an|ir|um?) hvorki", "án aðeins bara nema varla nei ó* *laus*"),
     "it": (
@@ -79,10 +68,10 @@ NEGATIONS = {
         "i[nmlr]*(bil[ei]|nt[ei]|t[oaie]|d[oaie]) dis*",
     ),
     "ja": (
-        "(?<!かもしれ)(?<!ければなり)(?<!ければいけ)(?<!すみ)(?<!申し訳あり)(?<!申し訳ござい)ません "
-        "(?<!かもしれ)(?<!ければなら)(?<!ければいけ)(?<![少危])な(い|かっ|く(?!な[っるり])) "
-        "(?<![必まは僅わ])ず(?![っつれ])",
-        "[不無非未否禁] なし なけれ なくな ぬ だけ のみ しか 以外 失敗 限り まい にく づら 難 避け 控え "
+        "ません(?<!しれません)(?<!ばなりません)(?<!ばいけません)(?<!すみません)(?<!訳ありません)(?<!訳ございません) "
+        "な(?<!しれな)(?<!ばならな)(?<!ばいけな)(?<![少危]な)(い|かっ|く(?!な[っるり])) "
+        "ず(?<![必まは僅わ]ず)(?![っつれ])",
+        "不 無 非 未 否 禁 なし なけれ なくな ぬ だけ のみ しか 以外 失敗 限り まい にく づら 難 避け 控え "
         "やめ るな ねえ ねー ダメ だめ 駄目 いいえ いや 防 違",
     ),
     "ko": (
@@ -113,10 +102,7 @@ NEGATIONS = {
         "не(?!го$|[еёйм]$|му$|скольк|котор|дел)* "
         "запре* отсутств* отказ* избе* ошибк*",
     ),
-    "sk": (
-        "nie ne(?!bo$|j$|ž$|ho$|mu$|deľ|moc(n|$))*",
-        "bez* ani nik* nič* žiad* len iba až zak[aá]z* chýb* zlyh*",
-    ),
+    "sk": ("nie ne(?!bo$|j$|ž$|ho$|mu$|deľ|moc(n|$))*", "bez* ani nik* nič* žiad* len iba až zak[aá]z* chýb* zlyh*"),
     "sl": ("ne ni nis[aemot]* nima* noč[ae]*", "brez* niti nik* nič* nihče noben* samo le razen ne* prepoved*"),
     "sr": (
         "ne ni(je|su|sam|si|smo|ste) nema* neć* nemoj* не ни(је|су|сам|си|смо|сте) нема* нећ* немој*",
@@ -139,11 +125,11 @@ NEGATIONS = {
     "ur": ("نہیں نہ مت", "بغیر صرف غیر* نا* بے*"),
     "vi": ("không chưa chẳng đừng chả", "chỉ trừ vô bất phi cấm thiếu"),
     "zh": (
-        "不(?![过過仅僅但断斷少错錯同久管论論得]) [没沒] [无無](?![论論线線数數]) 未(?![来來]) 勿 "
-        "(?<![特分区區类類性级級识識告个個差辨])[别別](?![人的]) [并並绝絕而]非",
-        "[不无無莫否禁只仅僅才免难難缺拒] 非(?![常洲]) 除了 失[败敗] 防止 停止",
+        "不(?![过過仅僅但断斷少错錯同久管论論得]) 不得(?!不) 没 沒 无(?![论线数]) 無(?![論線數]) 未(?![来來]) 勿 "
+        "别(?<![特分区类性级识告个差辨]别)(?![人的]) 別(?<![特分區類性級識告個差辨]別)(?![人的]) 并非 並非 而非",
+        "不 无 無 莫 否 禁 只 仅 僅 才 免 难 難 缺 拒 非(?![常洲]) 除了 失败 失敗 防止 停止",
     ),
-}  # fmt: skip
+}
 ALIASES = {"bs": "hr", "gl": "pt", "ms": "id", "nb": "no", "nn": "no", "yue": "zh"}
 # These languages put two plain words round the verb, as in "ne … pas".
 TWO_PART_LANGUAGES = ("af", "fr")
@@ -157,16 +143,16 @@ class Negations:
     """The negations of one language."""
 
     pattern: re.Pattern[str]
-    """Finds them in lower-case text. Its first group holds a plain negation, and is empty for an implied one."""
+    """Finds them in lower-case text. Only the match of a plain negation has a group."""
     spaced: bool
     """Whether each match is a whole word."""
     parts: int
     """How many plain negations make one negated clause."""
 
 
-def _alternatives(entries: str) -> str:
+def _expand(entries: str) -> list[str]:
     groupless = re.sub(r"\((?!\?)", "(?:", entries)
-    return groupless.replace(" ", "|").replace("*", f"{_LETTER}*").replace("$", f"(?!{_LETTER})")
+    return groupless.replace("*", f"{_LETTER}*").replace("$", f"(?!{_LETTER})").split()
 
 
 @cache
@@ -175,9 +161,10 @@ def negations_of(language: str | None) -> Negations | None:
     language = ALIASES.get(language or "", language)
     if language not in NEGATIONS:
         return None
-    plain, implied = map(_alternatives, NEGATIONS[language])
-    pattern = f"(?:({plain})|{implied})"
+    plain, implied = map(_expand, NEGATIONS[language])
+    # A group at the start of an entry would keep `re` from skipping to the characters that an entry can start with.
+    pattern = "|".join([*(f"{entry}()" for entry in plain), *implied])
     spaced = language not in UNSPACED_LANGUAGES
     if spaced:
-        pattern = f"(?<!{_LETTER}){pattern}(?!{_LETTER})"
+        pattern = f"(?<!{_LETTER})(?:{pattern})(?!{_LETTER})"
     return Negations(re.compile(pattern), spaced, parts=2 if language in TWO_PART_LANGUAGES else 1)

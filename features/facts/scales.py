@@ -1,7 +1,7 @@
 """The words and signs that multiply a number: thousand, Mio., млрд, crore, 万 and their kin in other languages."""
 
 import re
-from functools import lru_cache
+from functools import cache
 
 # A word here is a scale wherever it follows a number. The first pattern that fits the whole word counts.
 SCALE_WORDS = (
@@ -46,9 +46,14 @@ SCALE_SIGNS = {
 }
 
 
-@lru_cache(maxsize=4096)
+@cache
+def _any_scale_word() -> re.Pattern[str]:
+    return re.compile("|".join(f"({pattern})" for pattern, _ in SCALE_WORDS))
+
+
 def scale_of(word: str, language: str | None) -> int | None:
     """Give the number that a lower-case word multiplies by, or None if it is no scale."""
     if word in BILLION:
         return 10**12 if language in LONG_SCALE_LANGUAGES else 10**9
-    return next((scale for pattern, scale in SCALE_WORDS if re.fullmatch(pattern, word)), None)
+    match = _any_scale_word().fullmatch(word)
+    return SCALE_WORDS[match.lastindex - 1][1] if match and match.lastindex else None

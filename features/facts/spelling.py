@@ -35,6 +35,8 @@ OTHER_WORDS = {
 ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 MAX_ROMAN = 39
 MONTHS = 12
+# Larger ordinals are hardly ever spelled out.
+MAX_ORDINAL = 100
 # CLDR's rules end about here, and nobody spells out more.
 MAX_SPELLED = 10**12
 # A word is known by its start, since its ending changes with case and gender. A shorter one must start a word.
@@ -52,7 +54,7 @@ def _rules(language: str) -> "RbnfEngine | None":
     return RbnfEngine.for_language(code) if code in RbnfEngine.get_supported_languages() else None
 
 
-def number_words(value: int, language: str | None, ordinals: bool = True) -> set[str]:
+def number_words(value: int, language: str | None, ordinals: bool) -> set[str]:
     """Spell a whole number in each gender and case that CLDR has rules for; with `ordinals`, as an ordinal too."""
     from unicode_rbnf import FormatPurpose
     from unicode_rbnf.engine import RbnfError
@@ -86,7 +88,7 @@ def _stems(value: float, language: str | None) -> tuple[set[str], set[str]]:
     """Give the stems that show a number anywhere in a text, and the short ones that must start a word."""
     words = set(OTHER_WORDS.get(value, "").split())
     if value == int(value):
-        words |= number_words(int(value), language)
+        words |= number_words(int(value), language, ordinals=value <= MAX_ORDINAL)
     if value in range(1, MONTHS + 1):
         words |= _month_names(int(value), language)
     if language in UNSPACED_LANGUAGES:

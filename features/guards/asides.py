@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import BoolArray, ratio
+from sysselect.features.arrays import BoolArray, FloatArray, ratio
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
 from sysselect.features.text.letters import COLON, OPENING, SENTENCE_ENDS
 from sysselect.features.text.overlap import support
@@ -90,6 +90,15 @@ def _has_spare_colon(analysis: Analysis, peers: BoolArray) -> BoolArray:
     return colons > analysis.sources.kinds[corpus.segment, COLON]
 
 
+def _misfits(inspection: Inspection) -> FloatArray:
+    """Give how far each candidate is from the size that its source suggests, or 0 where that is not known."""
+    analysis = inspection.analysis
+    sizes = analysis.candidates.sizes
+    if analysis.corpus.sources is None or not inspection.norms.reliable:
+        return np.zeros(len(sizes))
+    return np.abs(sizes - inspection.norms.expansion * analysis.sources.sizes[analysis.corpus.segment])
+
+
 def _find(inspection: Inspection) -> BoolArray:
     analysis = inspection.analysis
     corpus = analysis.corpus
@@ -104,13 +113,18 @@ def _find(inspection: Inspection) -> BoolArray:
     # An aside makes a text longer and brings its own punctuation; only such texts get a closer look.
     breaks = kinds[:, SENTENCE_ENDS].sum(axis=1) + kinds[:, COLON] + kinds[:, OPENING]
     longer = (sizes > LONGER * usual + LONGER_LETTERS) & (breaks > corpus.mean(breaks, peers)[corpus.segment])
-    suspect = longer | _has_spare_colon(analysis, peers) & (sizes > usual)
+    has_spare_colon = _has_spare_colon(analysis, peers)
+    suspect = longer | has_spare_colon & (sizes > usual)
+    misfits = _misfits(inspection)
     surplus = 1 - ratio(usual, sizes)
     for candidate in marked(sound & ~asides & suspect):
         segment = corpus.segment[candidate]
         likeness = analysis.chrf[analysis.pairs.rows[candidate] : analysis.pairs.rows[candidate + 1]]
         closest_first = corpus.offsets[segment] + np.argsort(-likeness, kind="stable")
-        plainer = [corpus.plain[peer] for peer in closest_first if peers[peer] and breaks[peer] < breaks[candidate]]
+        # Where the source has room for all of the text, it is the plainer peer that lacks something.
+        fits_better = (misfits[closest_first] <= misfits[candidate]) | has_spare_colon[candidate]
+        is_plainer = peers[closest_first] & (breaks[closest_first] < breaks[candidate])
+        plainer = [corpus.plain[peer] for peer in closest_first[is_plainer & fits_better]]
         if plainer:
             source = corpus.sources[segment] if corpus.sources else ""
             asides[candidate] = has_aside(corpus.plain[candidate], plainer[:PEERS], source, surplus[candidate])

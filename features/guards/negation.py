@@ -34,7 +34,7 @@ def _count_in(texts: Sequence[str], negations: Negations) -> Counts:
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
     matches = list(negations.pattern.finditer(joined))
     owners = np.searchsorted(ends, [match.start() for match in matches], side="right")
-    is_plain = np.array([match[1] is not None for match in matches], bool)
+    is_plain = np.array([match.lastindex is not None for match in matches], bool)
     return Counts(np.bincount(owners[is_plain], minlength=len(texts)), np.bincount(owners, minlength=len(texts)))
 
 

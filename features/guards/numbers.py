@@ -1,7 +1,7 @@
 """Finding candidates that change, drop or invent a number, or give it another unit or currency."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -59,17 +59,17 @@ def _count_lapses(difference: Difference, peers: Sequence[Difference], language:
     return lapses
 
 
-def _inspect(inspection: Inspection, segment: int, has_digits: Sequence[bool], verdict: Verdict) -> None:
+def _inspect(inspection: Inspection, segment: int, has_digits: Mapping[int, bool], verdict: Verdict) -> None:
+    """Judge those candidates of a segment that are keys of `has_digits`."""
     corpus = inspection.analysis.corpus
     language = inspection.target_language
     text = (corpus.sources or ())[segment]
     source = Text(text, inspection.source_language, read_numbers(text, inspection.source_language))
     differences = {}
-    for candidate in corpus.candidates_of(segment):
-        if inspection.faults[candidate] < Fault.TRUNCATED:
-            text = corpus.plain[candidate]
-            numbers = read_numbers(text, language) if has_digits[candidate] else ()
-            differences[candidate] = compare_numbers(source, Text(text, language, numbers))
+    for candidate, is_numbered in has_digits.items():
+        text = corpus.plain[candidate]
+        numbers = read_numbers(text, language) if is_numbered else ()
+        differences[candidate] = compare_numbers(source, Text(text, language, numbers))
     for candidate, difference in differences.items():
         if any(difference):
             peers = [other for peer, other in differences.items() if peer != candidate and inspection.voters[peer]]
@@ -97,8 +97,11 @@ def _find(inspection: Inspection) -> Verdict:
     has_digits = analysis.candidates.kinds[:, DIGITS].any(axis=1)
     numbered = analysis.sources.kinds[:, DIGITS].any(axis=1) | np.logical_or.reduceat(has_digits, corpus.offsets[:-1])
     digit_flags = has_digits.tolist()
+    # A candidate with a graver fault, such as a fragment, says nothing of the numbers.
+    is_whole = (inspection.faults < int(Fault.NUMBER)).tolist()
     for segment in marked(numbered):
-        _inspect(inspection, segment, digit_flags, verdict)
+        members = {each: digit_flags[each] for each in corpus.candidates_of(segment) if is_whole[each]}
+        _inspect(inspection, segment, members, verdict)
     verdict.dissent[:] = verdict.lapses > 0
     return verdict
 

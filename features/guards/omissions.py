@@ -6,6 +6,7 @@ shows what each of them says in the target language. A candidate has dropped one
 
 import re
 from collections.abc import Sequence
+from enum import IntEnum
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -31,8 +32,8 @@ MIN_SHORTFALL = 0.7
 # A witness's sentence is the source's if their middles lie within this share of the text, and their sizes are alike.
 MAX_DRIFT = 0.15
 MAX_SIZE_RATIO = 2.0
-# A candidate with enough sentences gets a closer look only if its size is this far from the usual one.
-SHORT = 0.9
+# Whatever its number of sentences, a candidate gets a closer look if its size is this far from the usual one.
+SHORT = 0.92
 LONG = 1.15
 # A text with more sentences is a document, which the guard against truncation handles.
 MAX_SENTENCES = 60
@@ -47,6 +48,14 @@ _END = re.compile(
     re.VERBOSE,
 )
 _NOTE = re.compile(r"^\s*[(（\[*]|[:：]")
+
+
+class Evidence(IntEnum):
+    """How well a witness shows that a candidate lacks a sentence."""
+
+    NONE = 0
+    WEAK = 1
+    STRONG = 2
 
 
 class Sentence(NamedTuple):
@@ -126,27 +135,30 @@ class Paragraph:
             self.described[candidate] = _describe(self.texts[candidate], self.source)
         return self.described[candidate]
 
-    def lost_sentence(self, candidate: int, witness: int) -> tuple[Sentence | None, bool]:
-        """Give the witness's longest sentence that a candidate lacks, and tell whether it surely lacks it."""
+    def testimony(self, candidate: int, witness: int) -> Evidence:
+        """Look for each of a witness's sentences in a candidate."""
         text = self.texts[candidate].lower()
         shortfall = len(self.texts[witness]) - len(text)
+        evidence = Evidence.NONE
         for sentence in self.sentences(witness):
+            if not sentence.is_in_source or _has_trace(sentence, text, MAX_FAINT_TRACE):
+                continue
             is_short_of_it = shortfall > MIN_SHORTFALL * len(sentence.text)
-            if sentence.is_in_source and not _has_trace(
-                sentence, text, MAX_FAINT_TRACE if is_short_of_it else MAX_TRACE
-            ):
-                return sentence, is_short_of_it and _is_substantial(sentence) and not _has_trace(sentence, text)
-        return None, False
+            is_traceless = not _has_trace(sentence, text)
+            if is_short_of_it and is_traceless and _is_substantial(sentence):
+                return Evidence.STRONG
+            if is_short_of_it or is_traceless:
+                evidence = Evidence.WEAK
+        return evidence
 
-    def omission(self, candidate: int, fuller: Sequence[int]) -> tuple[bool, bool]:
-        """Tell whether a candidate likely lacks a sentence that the fuller ones have, and whether it surely does."""
-        all_sure = bool(fuller)
+    def omission(self, candidate: int, fuller: Sequence[int]) -> Evidence:
+        """Weigh whether a candidate lacks a sentence that the fuller ones have. The weakest testimony counts."""
+        weakest = Evidence.STRONG if fuller else Evidence.NONE
         for witness in fuller[:WITNESSES]:
-            lost, is_sure = self.lost_sentence(candidate, witness)
-            if lost is None:
-                return False, False
-            all_sure &= is_sure
-        return bool(fuller), all_sure
+            weakest = min(weakest, self.testimony(candidate, witness))
+            if weakest is Evidence.NONE:
+                break
+        return weakest
 
     def has_addition(self, candidate: int, plainer: Sequence[int]) -> bool:
         """Tell whether a candidate has a whole sentence of which the plainer ones have no trace."""
@@ -164,12 +176,13 @@ def _inspect(paragraph: Paragraph, fullness: Sequence[float], verdict: Verdict) 
     complete = [each for each, count in counts.items() if count >= wanted]
     for candidate, count in counts.items():
         if count < wanted:
-            fuller = complete or [each for each in counts if counts[each] > count]
-            verdict.lapses[candidate], verdict.faulty[candidate] = paragraph.omission(candidate, fuller)
-        elif fullness[candidate] < SHORT:
-            # It may have split one sentence and dropped another.
-            fuller = [each for each in complete if counts[each] > count and SHORT <= fullness[each] <= LONG]
-            verdict.lapses[candidate], _ = paragraph.omission(candidate, fuller)
+            evidence = paragraph.omission(candidate, complete or [each for each in counts if counts[each] > count])
+            verdict.faulty[candidate] = evidence is Evidence.STRONG
+            verdict.lapses[candidate] = evidence is not Evidence.NONE
+        if fullness[candidate] < SHORT and not verdict.lapses[candidate]:
+            # It may have split one sentence and dropped another, or the others may have joined two.
+            fuller = [each for each in counts if SHORT <= fullness[each] <= LONG]
+            verdict.lapses[candidate] = paragraph.omission(candidate, fuller) is Evidence.STRONG
         elif fullness[candidate] > LONG and count > wanted:
             plainer = [each for each in complete if counts[each] < count and fullness[each] >= SHORT]
             verdict.lapses[candidate] = paragraph.has_addition(candidate, plainer)

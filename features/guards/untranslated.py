@@ -33,15 +33,17 @@ _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|<code>.*?</code>")
 def _copied_letters(analysis: Analysis) -> FloatArray:
     """Count each candidate's letters in words of the source, other than capitalised words, which may be names."""
     kinds = analysis.candidates.type_kinds
-    letters = kinds[:, LETTERS].sum(axis=1) + kinds[:, DENSE_SCRIPTS].sum(axis=1)
+    letters = kinds[:, LETTERS].sum(axis=1) + 2 * kinds[:, DENSE_SCRIPTS].sum(axis=1)
     is_name = (kinds[:, CAPITALS] > 0) & (kinds[:, CAPITALS] < letters)
-    return analysis.slots[0].totals((letters * ~is_name)[analysis.slot_types] * analysis.copied)
+    # Words of two letters, such as "in", are the same in many languages by chance.
+    letters[is_name | (letters == 2)] = 0
+    return analysis.slots[0].totals(letters[analysis.slot_types] * analysis.copied)
 
 
 def _ordinary_words(sentence: str) -> set[str]:
     """Give the words of a sentence that a translation would not keep."""
-    pieces = [piece for piece in PLACEHOLDER.sub(" ", sentence).split() if not LITERAL.fullmatch(piece[:200])]
-    words = _WORD.findall(" ".join(pieces))
+    pieces = PLACEHOLDER.sub(" ", sentence).split()
+    words = _WORD.findall(" ".join(piece for piece in pieces if piece.isalpha() or not LITERAL.fullmatch(piece[:200])))
     if sentence.isupper():
         return set(words)
     return {word for word in words if word == word.lower()}
