@@ -13,6 +13,8 @@ MAX_DIGITS = 15
 HEAD_CHARACTERS = 5
 # So many words after it hold its scale and its unit, as in "millones de euros".
 TAIL_WORDS = 3
+# Numbers that are this close may be a range with one scale, as in "5 to 6 million".
+MAX_RANGE_GAP = 8
 # A text with more numbers is a table, and its first ones stand for the rest. This bounds the time to match them.
 MAX_NUMBERS = 200
 
@@ -135,6 +137,8 @@ def read_numbers(text: str, language: str | None) -> tuple[Number, ...]:
         number = _read(text[max(start - HEAD_CHARACTERS, 0) : start], match[1], match[2], language)
         if numbers and numbers[-1].scale > 1 and _continues(numbers[-1], text[end:start], number):
             number = _joined(numbers.pop(), number)
+        elif numbers and number.scale > numbers[-1].scale == 1 and start - end <= MAX_RANGE_GAP:
+            numbers[-1] = numbers[-1]._replace(values=numbers[-1].values + _scaled(numbers[-1], number.scale))
         numbers.append(number)
         end = match.end()
         if len(numbers) == MAX_NUMBERS:

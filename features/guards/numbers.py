@@ -53,9 +53,9 @@ def _count_lapses(difference: Difference, peers: Sequence[Difference], language:
         may_be_unknown_word = number.values[0] <= SMALL and not has_number_words(language)
         lapses += not (number.in_name or number.values == ONE or may_be_unknown_word)
     for number in difference.added:
-        sharers = sum(any(other.values == number.values for other in peer.added) for peer in peers)
-        may_be_idiom = number.values[0] <= SMALL and 2 * sharers > len(peers)
-        lapses += not (number.in_name or number.values == ONE or may_be_idiom)
+        # "Half a year" may become "6 months", and "a fifth" "20%".
+        is_shared = any(other.values == number.values for peer in peers for other in peer.added)
+        lapses += not (number.in_name or is_shared or number.values[0] <= SMALL)
     return lapses
 
 
@@ -75,6 +75,8 @@ def _inspect(inspection: Inspection, segment: int, has_digits: Mapping[int, bool
             peers = [other for peer, other in differences.items() if peer != candidate and inspection.voters[peer]]
             verdict.faulty[candidate] = _is_wrong(difference, source, peers)
             verdict.lapses[candidate] = _count_lapses(difference, peers, language)
+            is_large = any(number.values[0] > SMALL for number in difference.added)
+            verdict.dissent[candidate] = verdict.lapses[candidate] > 0 or is_large
 
 
 def _without_source(inspection: Inspection) -> Verdict:
@@ -102,7 +104,6 @@ def _find(inspection: Inspection) -> Verdict:
     for segment in marked(numbered):
         members = {each: digit_flags[each] for each in corpus.candidates_of(segment) if is_whole[each]}
         _inspect(inspection, segment, members, verdict)
-    verdict.dissent[:] = verdict.lapses > 0
     return verdict
 
 

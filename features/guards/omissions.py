@@ -15,7 +15,7 @@ from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
 from sysselect.features.text.overlap import DENSE_BYTES_PER_CHARACTER, DENSE_RUN
 
 # So many witnesses must agree, if the segment has them.
-WITNESSES = 2
+WITNESSES = 3
 # A sentence is known by about so many runs of so many characters.
 RUNS = 24
 RUN = 5
