@@ -2,7 +2,8 @@
 
 A plain negation is the word or affix that negates a clause. An implied one is whatever a translator may use in its
 place: a negative prefix, or a word such as "without", "only", "unless" or "fail". Where a language doubles its
-negations, as in Czech "nikdo nepřišel", the second word is listed as implied, so that the clause counts once.
+negations, as in Czech "nikdo nepřišel" or French "ne … pas", one word is listed as implied,
+so that a clause counts once.
 
 Each entry is a regular expression for one whole word in lower case, or for any part of a text in a language that does
 not space its words. The guard compares translations with each other, so a word that matches by mistake mostly cancels.
@@ -52,8 +53,9 @@ NEGATIONS = {
     "fa": ("نه نیست* نمی* ن(شد|کن|کرد|دار|داشت|بود|خواه|باید|توان|شو)*", "بدون هیچ* هرگز فقط مگر غیر* عدم نا* بی*"),
     "fi": ("e[nti] emme ette eivät ei(kä|kö) enkä älä älkää ettei* ellei*", "ilman vain epä* *t[oö]n *m[aä]tt* puut*"),
     "fr": (
-        "ne n['’]* pas non jamais aucune? rien",
-        "sans ni personne nul* guère seul* uniquement sauf moins peu i[nmlr]*(bles?|nte?s?|ée?s?|te?s?|ue?s?|ides?) "
+        "pas jamais aucune? rien",
+        "ne n['’]* non sans ni plus personne nul* guère seul* uniquement sauf moins peu "
+        "i[nmlr]*(bles?|nte?s?|ée?s?|te?s?|ue?s?|ides?) "
         "dés* éch[eo]* évit* interdi* manqu* empêch* refus*",
     ),
     "he": ("[וש]?(לא|אין|אינ[והםןיך]|איננ[והי]) אל", "ללא בלי מבלי בלתי אי אף רק אלא אסור מעולם לעולם נכשל*"),
@@ -131,8 +133,6 @@ NEGATIONS = {
     ),
 }
 ALIASES = {"bs": "hr", "gl": "pt", "ms": "id", "nb": "no", "nn": "no", "yue": "zh"}
-# These languages put two plain words round the verb, as in "ne … pas".
-TWO_PART_LANGUAGES = ("af", "fr")
 
 # Python's \w leaves out the vowel signs of the Indic scripts and of Arabic.
 _LETTER = r"[\w\u0300-\u036f\u064b-\u0652\u0900-\u0963\u0981-\u09e3]"
@@ -146,8 +146,6 @@ class Negations:
     """Finds them in lower-case text. Only the match of a plain negation has a group."""
     spaced: bool
     """Whether each match is a whole word."""
-    parts: int
-    """How many plain negations make one negated clause."""
 
 
 def _expand(entries: str) -> list[str]:
@@ -167,4 +165,4 @@ def negations_of(language: str | None) -> Negations | None:
     spaced = language not in UNSPACED_LANGUAGES
     if spaced:
         pattern = f"(?<!{_LETTER})(?:{pattern})(?!{_LETTER})"
-    return Negations(re.compile(pattern), spaced, parts=2 if language in TWO_PART_LANGUAGES else 1)
+    return Negations(re.compile(pattern), spaced)

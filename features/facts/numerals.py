@@ -19,7 +19,7 @@ MAX_RANGE_GAP = 8
 MAX_NUMBERS = 200
 
 _NUMERAL = re.compile(
-    rf"""( \d\d{{0,{MAX_DIGITS - 1}}} (?: [.,٫٬，．'’]\d{{1,{MAX_DIGITS}}} | [ \u2009]\d{{3}}(?!\d) ){{0,4}} )
+    rf"""( \d\d{{0,{MAX_DIGITS - 1}}} (?: [.,٫٬，．・'’]\d{{1,{MAX_DIGITS}}} | [ \u2009]\d{{3}}(?!\d) ){{0,4}} )
     (?=( [^ ]{{0,16}} (?: [ ][^ ]{{1,16}} ){{0,{TAIL_WORDS}}} ))""",
     re.VERBOSE,
 )
@@ -36,7 +36,7 @@ _WORD = re.compile(
 _CURRENCY_BEFORE = re.compile(r"([$€£¥￥₹₽₴₩]|\b(?:[A-Z]{3}|Rs\.?)) ?$")
 # The digits of placeholders, entities and tags are no facts of the text.
 _CODE = re.compile(r"%\d+\$|&#\w+;|<[^<>]{1,200}>|=\d+ ?\{")
-_DECIMAL_MARKS = ".,٫．"
+_DECIMAL_MARKS = ".,٫．・"
 
 
 class Number(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sysselect.features.analysis import Texts
-from sysselect.features.arrays import BoolArray, FloatArray, IntArray, row_sums
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, row_means, row_sums
 from sysselect.features.facts.negation import Negations, negations_of
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
 
@@ -14,8 +14,10 @@ from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
 WORD_TOKENIZERS = ("13a", "none")
 # The source is on their side, so this share of the peers is enough to show that a negation belongs in the text.
 MIN_KEEPERS = 0.3
-# Translators often turn "stay shut" into "do not open", so a negation is spare only where most peers do without it.
-MIN_ABSTAINERS = 0.6
+# Translators often turn "stay shut" into "do not open", so a negation is spare only where nearly all do without it.
+MIN_ABSTAINERS = 0.85
+# Without a source, a candidate stands out if it differs from this share of its peers.
+MAJORITY = 0.6
 # A peer that is this alike and has the negation shows that it was dropped, and not put in other words.
 CLOSE = 0.7
 
@@ -60,18 +62,21 @@ def _find(inspection: Inspection) -> Verdict:
     peers = inspection.peers()[pairs.reference] & (pairs.hypothesis != pairs.reference)
     plain_lead = own.plain[pairs.hypothesis] - own.plain[pairs.reference]
     total_lead = own.total[pairs.hypothesis] - own.total[pairs.reference]
-    has_fewer = (plain_lead < 0) & (total_lead < 0)
-    keepers = pairs.mean(has_fewer, peers)
-    abstainers = pairs.mean((plain_lead > 0) & (total_lead > 0), peers)
+    # Two implied negations may make a plain one, as in French "ne … plus".
+    lacks_a_pair = (own.total[pairs.hypothesis] == 0) & (total_lead < -1)
+    has_fewer = (plain_lead < 0) & (total_lead < 0) | lacks_a_pair
+    has_more = (plain_lead > 0) & (total_lead > 0)
+    keepers = row_means(has_fewer, peers, pairs.rows)
+    abstainers = row_means(has_more, peers, pairs.rows)
     if corpus.sources is None or in_source is None:
-        verdict.dissent[:] = (keepers >= MIN_ABSTAINERS) | (abstainers >= MIN_ABSTAINERS)
+        verdict.dissent[:] = (keepers >= MAJORITY) | (abstainers >= MAJORITY)
         return verdict
 
     source = Counts(*(counts[corpus.segment] for counts in count_negations(analysis.sources, in_source)))
     has_close_keeper = np.logical_or.reduceat(has_fewer & peers & (analysis.chrf > CLOSE), pairs.rows[:-1])
-    falls_short = (source.plain > 0) & (own.plain < in_target.parts * source.total)
+    falls_short = (source.plain > 0) & (own.plain < source.total)
     dropped = falls_short & (keepers >= MIN_KEEPERS)
-    exceeds = own.plain > in_target.parts * source.total
+    exceeds = own.plain > source.total
     added = exceeds & (abstainers >= MIN_ABSTAINERS)
 
     verdict.faulty[:] = dropped & has_close_keeper & (keepers == 1) & (own.total == 0)

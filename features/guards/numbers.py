@@ -44,14 +44,16 @@ def _is_wrong(difference: Difference, source: Text, peers: Sequence[Difference])
     )
 
 
-def _count_lapses(difference: Difference, peers: Sequence[Difference], language: str | None) -> int:
+def _count_lapses(difference: Difference, translation: Text, peers: Sequence[Difference]) -> int:
     """Count the numbers that are likely wrong, missing or invented."""
     if difference.missing and difference.added:
         return sum(map(len, difference))
     lapses = len(difference.relabelled) + len(difference.unscaled)
     for number in difference.missing:
-        may_be_unknown_word = number.values[0] <= SMALL and not has_number_words(language)
-        lapses += not (number.in_name or number.values == ONE or may_be_unknown_word)
+        most_keep_it = 2 * sum(number in peer.missing for peer in peers) < len(peers)
+        may_be_in_words = number.values[0] <= SMALL and not (most_keep_it and has_number_words(translation.language))
+        is_said_once = any(number.values == other.values for other in translation.numbers)
+        lapses += not (number.in_name or number.values == ONE or may_be_in_words or is_said_once)
     for number in difference.added:
         # "Half a year" may become "6 months", and "a fifth" "20%".
         is_shared = any(other.values == number.values for peer in peers for other in peer.added)
@@ -65,16 +67,17 @@ def _inspect(inspection: Inspection, segment: int, has_digits: Mapping[int, bool
     language = inspection.target_language
     text = (corpus.sources or ())[segment]
     source = Text(text, inspection.source_language, read_numbers(text, inspection.source_language))
-    differences = {}
+    translations = {}
     for candidate, is_numbered in has_digits.items():
         text = corpus.plain[candidate]
         numbers = read_numbers(text, language) if is_numbered else ()
-        differences[candidate] = compare_numbers(source, Text(text, language, numbers))
+        translations[candidate] = Text(text, language, numbers)
+    differences = {candidate: compare_numbers(source, translation) for candidate, translation in translations.items()}
     for candidate, difference in differences.items():
         if any(difference):
             peers = [other for peer, other in differences.items() if peer != candidate and inspection.voters[peer]]
             verdict.faulty[candidate] = _is_wrong(difference, source, peers)
-            verdict.lapses[candidate] = _count_lapses(difference, peers, language)
+            verdict.lapses[candidate] = _count_lapses(difference, translations[candidate], peers)
             is_large = any(number.values[0] > SMALL for number in difference.added)
             verdict.dissent[candidate] = verdict.lapses[candidate] > 0 or is_large
 
@@ -96,7 +99,7 @@ def _find(inspection: Inspection) -> Verdict:
     if corpus.sources is None:
         return _without_source(inspection)
     verdict = Verdict.clean(len(corpus.plain))
-    has_digits = analysis.candidates.kinds[:, DIGITS].any(axis=1)
+    has_digits = analysis.candidates.kinds[:, DIGITS].sum(axis=1) > 0
     numbered = analysis.sources.kinds[:, DIGITS].any(axis=1) | np.logical_or.reduceat(has_digits, corpus.offsets[:-1])
     digit_flags = has_digits.tolist()
     # A candidate with a graver fault, such as a fragment, says nothing of the numbers.

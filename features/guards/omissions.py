@@ -196,7 +196,8 @@ def _find(inspection: Inspection) -> Verdict:
         return verdict
     fullness = ratio(analysis.candidates.sizes, inspection.usual_sizes()).tolist()
     # The most typical candidates make the best witnesses, since they share most words with the others.
-    typicality = analysis.pairs.mean(analysis.chrf, inspection.peers()[analysis.pairs.reference]).round(9).tolist()
+    weights = inspection.peers()[analysis.pairs.reference].astype(float)
+    typicality = analysis.pairs.mean(analysis.chrf, weights).round(9).tolist()
     is_sound = (inspection.faults == 0).tolist()
     for segment, text in enumerate(corpus.sources):
         if _END.search(text) and len(source := _split(text)) <= MAX_SENTENCES:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import BoolArray, KeyArray
+from sysselect.features.arrays import BoolArray, KeyArray, row_means
 from sysselect.features.arrays.hashing import hash_spans
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
 from sysselect.features.text.overlap import support
@@ -15,8 +15,10 @@ from sysselect.features.text.overlap import support
 MAX_OVERLAP = 0.3
 # A text that has this chrF with another candidate of its segment may be a translation there.
 MIN_LIKENESS = 0.4
-# So many different segments make a stock reply of a text with so many letters. Many sources rightly come out as "OK".
-SEGMENTS_BY_LETTERS = ((35, 2), (20, 3), (0, 6))
+# A text with so many letters is a stock reply if it stands in so many different segments.
+SEGMENTS_BY_LETTERS = ((35, 2), (20, 3), (0, 4))
+# Many short sources rightly come out as "OK", so they say nothing against a text that is as short.
+SHORT_LETTERS = 16
 
 
 def _keys(analysis: Analysis) -> KeyArray:
@@ -28,11 +30,10 @@ def _keys(analysis: Analysis) -> KeyArray:
 
 
 def _stands_alone(analysis: Analysis, keys: KeyArray) -> BoolArray:
-    """Mark the candidates that have rivals in their segment, and are unlike them all."""
+    """Mark the candidates that are unlike at least half of the other texts of their segment."""
     pairs = analysis.pairs
     rivals = (keys[pairs.hypothesis] != keys[pairs.reference]) & (analysis.candidates.sizes[pairs.reference] > 0)
-    likeness = np.maximum.reduceat(np.where(rivals, analysis.chrf, -1), pairs.rows[:-1])
-    return (likeness >= 0) & (likeness < MIN_LIKENESS)
+    return row_means(analysis.chrf < MIN_LIKENESS, rivals, pairs.rows) >= 0.5
 
 
 def _differ(texts: Sequence[str], needed: int) -> bool:
@@ -52,7 +53,8 @@ def find_stock_replies(analysis: Analysis) -> tuple[int, ...]:
     sizes = analysis.candidates.sizes
     keys = _keys(analysis)
     occurrences = defaultdict(list)
-    for candidate in marked(_stands_alone(analysis, keys) & (sizes > 0)):
+    is_telling = (sizes > 0) & (corpus.greatest(sizes) > SHORT_LETTERS)
+    for candidate in marked(is_telling & _stands_alone(analysis, keys)):
         occurrences[int(keys[candidate])].append(candidate)
 
     def subject(candidate: int) -> str:
@@ -79,7 +81,10 @@ def _find(inspection: Inspection) -> BoolArray:
         return np.zeros(len(analysis.corpus.plain), bool)
     keys = _keys(analysis)
     is_stock = np.isin(keys, np.array(inspection.habits.stock_replies, np.uint64))
-    return is_stock & (analysis.nearest(~is_stock) < MIN_LIKENESS)
+    is_stock &= analysis.nearest(~is_stock) < MIN_LIKENESS
+    # "Error" is right for "Fehler", which shows in there being no other answer.
+    has_rival = analysis.corpus.greatest((inspection.faults == 0) & ~is_stock)
+    return is_stock & (has_rival | (analysis.candidates.sizes > SHORT_LETTERS))
 
 
 STOCK_REPLIES = Guard(Fault.STOCK, _find)

@@ -1,0 +1,165 @@
+"""The guards of numbers, negations, sentences, layout, symbols and stock replies."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import sysselect
+from sysselect.features.analysis import Analysis
+from sysselect.features.guards import Fault
+from sysselect.features.guards.style import reference_style
+from sysselect.features.pool import build_pool
+from sysselect.pipeline.chunks import Block, build_corpus
+
+BRIDGE = "The council closed the old bridge on Monday. Engineers found cracks in two of its pillars."
+CLOSED = "Der Stadtrat hat die alte Brücke am Montag gesperrt."
+CRACKS = "Ingenieure fanden Risse in zwei ihrer Pfeiler."
+
+
+@pytest.fixture
+def judge(pool_of):
+    """Give each text's faults and whether it may win, in the order given, and whether the segment is disputed."""
+
+    def run(source, *texts, language="en-de"):
+        systems = {f"system{number}": [text] for number, text in enumerate(texts)}
+        pool = pool_of(systems, source=[source], language=language)
+        order = np.argsort(pool.corpus.positions)
+        return list(map(Fault, pool.faults[order].tolist())), pool.eligible[order].tolist(), pool.disputed[0]
+
+    return run
+
+
+@pytest.mark.parametrize("language", ["en-de", None])
+@pytest.mark.parametrize("wrong_engines", [1, 3])
+@pytest.mark.parametrize(
+    ("fault", "source", "right", "wrong"),
+    [
+        (Fault.NUMBER, "It is 48 km to the coast.", "Es sind 48 km bis zur Küste.", "Es sind 84 km bis zur Küste."),
+        (Fault.NUMBER, "The fee is £20.", "Die Gebühr beträgt 20 £.", "Die Gebühr beträgt 20 Euro."),
+        (Fault.OMISSION, BRIDGE, f"{CLOSED} {CRACKS}", CLOSED),
+        (Fault.OMISSION, f'"{BRIDGE}"', f"„{CLOSED} {CRACKS}“", f"„{CRACKS}“"),
+        (Fault.UNTRANSLATED, BRIDGE, f"{CLOSED} {CRACKS}", f"{CLOSED} Engineers found cracks in two of its pillars."),
+        (Fault.LAYOUT, BRIDGE.replace(". ", ".\n\n"), f"{CLOSED}\n\n{CRACKS}", f"{CLOSED}\n{CRACKS}"),
+        (Fault.EMOJI, "See you at the lake ☀️🏊", "Wir sehen uns am See ☀️🏊", "Wir sehen uns am See ☀️"),
+        (Fault.GARBLED, "The door is open.", "Die Tür ist offen.", "Die T\ufffdr ist offen."),
+    ],
+    ids=lambda value: value.name if isinstance(value, Fault) else "",
+)
+def test_a_fault_loses_however_many_engines_share_it(judge, fault, source, right, wrong, wrong_engines, language):
+    faults, eligible, _ = judge(source, right, *[wrong] * wrong_engines, language=language)
+    assert not faults[0]
+    assert fault in faults[1]
+    assert eligible == [True, *[False] * wrong_engines]
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "doubtful"),
+    [
+        ("We waited for 45 minutes.", "Wir haben 45 Minuten gewartet.", "Wir haben lange gewartet."),
+        ("Take two tablets a day.", "Nehmen Sie täglich zwei Tabletten.", "Nehmen Sie täglich drei Tabletten."),
+        ("The shop does not open today.", "Heute macht das Geschäft nicht auf.", "Der Laden ist heute offen."),
+        ("The shop is open today.", "Der Laden ist heute geöffnet.", "Der Laden ist heute nicht geöffnet."),
+        ("Where is the station?", "Wo ist der Bahnhof?", "Der Bahnhof ist im Zentrum."),
+    ],
+)
+def test_a_doubtful_candidate_loses_without_a_fault_and_the_segment_is_disputed(judge, source, right, doubtful):
+    assert judge(source, right, doubtful) == ([0, 0], [True, False], True)
+
+
+@pytest.mark.parametrize(
+    ("source", "one", "other"),
+    [
+        ("That is not possible.", "Das ist nicht möglich.", "Das ist unmöglich."),
+        ("It does not open until Monday.", "Es öffnet nicht vor Montag.", "Es öffnet erst am Montag."),
+        ("He left without a word.", "Er ging ohne ein Wort.", "Er ging und sagte kein Wort."),
+        ("We need 12 chairs.", "Wir brauchen 12 Stühle.", "Wir brauchen zwölf Stühle."),
+        (BRIDGE, f"{CLOSED} {CRACKS}", f"{CLOSED[:-1]}, denn {CRACKS}"),
+        ("Press the key\nto go on.", "Drücken Sie die Taste,\num fortzufahren.", "Drücken Sie die Taste für mehr."),
+    ],
+)
+def test_another_wording_is_no_error(judge, source, one, other):
+    assert judge(source, one, other) == ([0, 0], [True, True], False)
+
+
+def test_a_wrong_number_that_every_engine_has_is_flagged():
+    systems = {"a": ["Nehmen Sie 250 mg."], "b": ["Bitte 250 mg einnehmen."]}
+    assert sysselect.combine(systems, source=["Take 25 mg."]).selections[0].flags == ["number"]
+
+
+def test_a_negation_that_every_engine_drops_is_disputed(judge):
+    assert judge("Do not open the door.", "Öffnen Sie die Tür.", "Machen Sie die Tür auf.")[2]
+
+
+def test_without_a_source_different_numbers_are_disputed(pool_of):
+    systems = {"a": ["Es sind 48 km.", "Es sind 5 km."], "b": ["Es sind 49 km.", "Noch 5 km."]}
+    assert pool_of(systems).disputed.tolist() == [True, False]
+
+
+def test_a_sentence_that_the_source_has_no_room_for_loses(judge):
+    padded = f"{CLOSED} Viele Anwohner ärgern sich schon seit Jahren über den Lärm. {CRACKS}"
+    assert judge(BRIDGE, f"{CLOSED} {CRACKS}", padded)[1] == [True, False]
+
+
+@pytest.mark.parametrize("reply", ["Leider kann ich bei dieser Anfrage nicht helfen.", "Fehler {}: Zeit abgelaufen"])
+def test_a_stock_reply_is_found_in_the_input_and_remembered_by_a_model(half, reply):
+    dev = half("dev")
+    lines = range(3, 40, 7)
+    broken = [reply.format(500 + line) if line in lines else text for line, text in enumerate(dev.systems["steady"])]
+    systems = {"broken": broken, "literal": dev.systems["literal"]}
+    selections = sysselect.combine(systems, source=dev.source).selections
+    stock = [line for line, each in enumerate(selections) if "stock" in each.explanation()["faults"].get("broken", ())]
+    assert stock == [line for line in lines if line < len(broken)]
+
+    model = sysselect.tune(systems, [dev.reference], source=dev.source).model
+    selection = model.select({"broken": reply.format(404), "literal": CLOSED}, BRIDGE.split(". ")[0])
+    assert "stock" in selection.explanation()["faults"]["broken"]
+
+
+def test_one_short_answer_to_many_short_sources_is_no_stock_reply(pool_of):
+    source = ["OK", "Okay", "Alright", "Fine", "Got it", "Sure", "Very well"]
+    varied = ["In Ordnung", "Einverstanden", "Na gut", "Schön", "Verstanden", "Klar", "Sehr wohl"]
+    assert pool_of({"a": ["OK"] * len(source), "b": varied}, source=source).ensemble.habits.stock_replies == ()
+
+
+def test_a_script_without_case_is_not_lowercased(pool_of):
+    source = ["Settings", "Volume", "Brightness", "Help", "Save the file"]
+    japanese = ["設定", "音量", "明るさ", "ヘルプ", "ファイルを保存"]
+    assert pool_of({"right": japanese, "wrong": source}, source=source, language="en-ja").ensemble.faults == {}
+
+
+@pytest.mark.parametrize(
+    ("style", "fault"),
+    [
+        (str, 0),
+        (str.lower, Fault.LOWERCASED),
+        (lambda line: line.replace(".", " .").replace(",", " ,"), Fault.TOKENISED),
+    ],
+)
+def test_a_model_lets_an_engine_write_as_its_references_do(half, pool_of, style, fault):
+    dev = half("dev")
+    references = [list(map(style, dev.reference))]
+    systems = dev.systems | {"steady": list(map(style, dev.systems["steady"]))}
+    assert reference_style(pool_of(systems, references, source=dev.source).analysis) == fault
+    model = sysselect.tune(systems, references, source=dev.source).model
+    assert "steady" in {each.system for each in sysselect.combine(systems, source=dev.source, model=model).selections}
+
+
+def test_references_that_drop_emoji_make_that_no_fault(half, pool_of):
+    dev = half("dev")
+    pool = pool_of(dev.systems, [dev.reference], source=[f"{line} 🙂" for line in dev.source])
+    assert reference_style(pool.analysis) == Fault.EMOJI
+    tolerant = Analysis(pool.corpus, replace(pool.analysis.settings, tolerated=int(Fault.EMOJI)))
+    assert (pool.faults & Fault.EMOJI).any()
+    assert not (build_pool(tolerant, pool.ensemble).faults & Fault.EMOJI).any()
+
+
+@pytest.mark.parametrize("name", ["wmt24-en-cs", "wmt24-en-ja"])
+def test_a_segment_is_judged_alone_as_it_is_among_others(real, pool_of, name):
+    data = real(name, lines=40)
+    whole = pool_of(data.systems, source=data.source)
+    segments = [each.segment for each in sysselect.combine(data.systems, source=data.source).selections]
+    corpora = [build_corpus([Block([segment], 0)], whole.corpus.names, mend=True) for segment in segments]
+    alone = [build_pool(Analysis(corpus, whole.analysis.settings), whole.ensemble) for corpus in corpora]
+    for field in "faults", "eligible", "disputed":
+        assert np.concatenate([getattr(pool, field) for pool in alone]).tolist() == getattr(whole, field).tolist()
