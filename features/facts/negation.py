@@ -15,6 +15,10 @@ from functools import cache
 
 from sysselect.features.text.languages import UNSPACED_LANGUAGES
 
+# Czech and Slovak negate a verb with the prefix that they also use for "un-".
+_ADJECTIVE_ENDINGS = ".n[ýáéě]|ých|ého|ost|ými"
+_NO_ADJECTIVE = f"(?<!{_ADJECTIVE_ENDINGS})"
+
 # The plain negations, and then the implied ones. A space separates entries, * stands for any letters, and $ for
 # the end of the word.
 NEGATIONS = {
@@ -28,8 +32,10 @@ NEGATIONS = {
     "bn": ("না নয় নয় নেই নাই *নি", "ছাড়া শুধু* কেবল অ* ব্যর্থ"),
     "ca": ("no mai", "sense ni cap res ningú tampoc només excepte i[nml]* des*"),
     "cs": (
-        "ne ne(?!bo$|boť|j(?!s|d|e)|ž$|be$|děl[eií]$|moc(n|$|i$)|rv|t$|hod[aěuy])* nikoli*",
-        "bez* ani aniž nikd* nic ničí* ničeho nik[oý]* nijak* žádn* jen jenom pouze až teprve zak[aá]z* chyb* selh*",
+        "ne nikoli* ne(?!bo$|boť|j(?!s|d|e)|ž$|be$|děl[eií]$|moc(n|$|i$)|rv|t$|hod[aěuy]|ch[aáť]|smysl|ustál)*"
+        f"{_NO_ADJECTIVE}",
+        "bez* ani aniž nikd* nic ničí* ničeho nik[oý]* nijak* žádn* jen jenom pouze až teprve zak[aá]z* chyb* selh* "
+        f"ne*({_ADJECTIVE_ENDINGS})",
     ),
     "da": ("ikke ingen intet aldrig ej", "uden kun medmindre hverken nej næppe mangl* mislyk* forbud* u(?!d|n)* *løs*"),
     "de": (
@@ -104,7 +110,10 @@ NEGATIONS = {
         "не(?!го$|[еёйм]$|му$|скольк|котор|дел)* "
         "запре* отсутств* отказ* избе* ошибк*",
     ),
-    "sk": ("nie ne(?!bo$|j$|ž$|ho$|mu$|deľ|moc(n|$))*", "bez* ani nik* nič* žiad* len iba až zak[aá]z* chýb* zlyh*"),
+    "sk": (
+        f"nie ne(?!bo$|j$|ž$|ho$|mu$|deľ|moc(n|$)|ch[aá]|ustál)*{_NO_ADJECTIVE}",
+        f"bez* ani nik* nič* žiad* len iba až zak[aá]z* chýb* zlyh* ne*({_ADJECTIVE_ENDINGS})",
+    ),
     "sl": ("ne ni nis[aemot]* nima* noč[ae]*", "brez* niti nik* nič* nihče noben* samo le razen ne* prepoved*"),
     "sr": (
         "ne ni(je|su|sam|si|smo|ste) nema* neć* nemoj* не ни(је|су|сам|си|смо|сте) нема* нећ* немој*",

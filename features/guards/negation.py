@@ -74,9 +74,9 @@ def _find(inspection: Inspection) -> Verdict:
 
     source = Counts(*(counts[corpus.segment] for counts in count_negations(analysis.sources, in_source)))
     has_close_keeper = np.logical_or.reduceat(has_fewer & peers & (analysis.chrf > CLOSE), pairs.rows[:-1])
-    falls_short = (source.plain > 0) & (own.plain < source.total)
+    falls_short = (source.plain > 0) & ((own.plain < source.plain) | (own.total < source.total))
     dropped = falls_short & (keepers >= MIN_KEEPERS)
-    exceeds = own.plain > source.total
+    exceeds = (source.plain == 0) & (own.plain > source.total)
     added = exceeds & (abstainers >= MIN_ABSTAINERS)
 
     verdict.faulty[:] = dropped & has_close_keeper & (keepers == 1) & (own.total == 0)
