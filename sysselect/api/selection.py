@@ -4,7 +4,7 @@ import json
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import BinaryIO, Unpack
 
@@ -12,6 +12,7 @@ from sysselect.api.opening import Job, References, Systems, open_input
 from sysselect.dataset import Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.formats import atomic_output, check_output, format_nbest_entry, write_choices
+from sysselect.formats.judge_option import JudgeOption
 from sysselect.formats.options import Options, PathLike
 from sysselect.model.fusion import fusion_level
 from sysselect.report.tables import write_rows
@@ -41,6 +42,11 @@ class CombineOptions(Options, total=False):
     """True or `spans` to swap sentences and spans into the choices; `sentences` for those alone."""
     scheduler: str | None
     """The address of a Dask cluster to run on."""
+    judge: JudgeOption
+    """A scorer that needs no reference, or a list of them: `file:F.tsv`, `command:CMD`, `comet:MODEL`,
+    `metricx:MODEL`, `llm:MODEL@URL`, or a function of a text and its source. Higher is better."""
+    judge_all: bool
+    """True lets the judges score every candidate that may win, and not only a sample and a shortlist."""
 
 
 @dataclass(frozen=True)
@@ -82,14 +88,18 @@ def _start(
         switch_penalty=options.pop("switch_penalty", 0.0),
         fuse=fusion_level(options.pop("fuse", None)),
         scheduler=options.pop("scheduler", None),
+        judge=options.pop("judge", None),
+        judge_all=options.pop("judge_all", False),
     )
     given = options.pop("model", None)
     model = model_of(given)
-    job = Job(model, model.systems, reads=[given], writes=[output, explain, report], ships=True)
+    job = Job(model, model.systems, reads=[given], writes=[output, explain, report], ships=True, judge=strategy.judge)
     dataset, settings = open_input(systems, references, options, job)
     if output:
         check_output(os.fspath(output), (), dataset)
-    return Run(dataset, model, settings, strategy, with_reasons=report is not None)
+    return Run(
+        dataset, model, settings, strategy, with_reasons=report is not None, given_scores=options.get("scores") or ()
+    )
 
 
 def stream(systems: Systems, **options: Unpack[CombineOptions]) -> Run:
@@ -146,8 +156,9 @@ def combine_to(
     if references and not report:
         raise InputError("combine uses references (-r) only for --report; to learn from them, use tune")
     run = _start(systems, options, references, output, explain, report)
-    selections = iter(run)
     with ExitStack() as stack:
+        # Closing stops the judges at once if writing fails.
+        selections: Iterator[Selection] = stack.enter_context(closing(iter(run)))
         if explain:
             selections = _explained(selections, stack.enter_context(atomic_output(os.fspath(explain))))
         if report:

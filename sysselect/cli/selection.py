@@ -12,6 +12,8 @@ SYSTEMS_IN_SUMMARY = 6
 
 
 def _summarise(summary: "sysselect.Summary") -> None:
+    from sysselect.selection.judging import describe_calls
+
     picks = summary.picks.most_common(SYSTEMS_IN_SUMMARY)
     shares = ", ".join(f"{name} {count / summary.lines:.0%}" for name, count in picks)
     if len(summary.picks) > len(picks):
@@ -24,6 +26,8 @@ def _summarise(summary: "sysselect.Summary") -> None:
         log.info(f"Mended the choices: {repairs}. --verbatim turns that off.")
     if summary.fused:
         log.info(f"Fused {counted(summary.fused, 'segment')} from several candidates.")
+    if summary.judge_calls or summary.judge_cached:
+        log.info(describe_calls(summary.judge_calls, summary.judge_cached))
     if summary.flagged:
         faults = ", ".join(f"{count:,} {name}" for name, count in summary.flagged.most_common())
         segments = counted(summary.flagged.total(), "segment")
@@ -49,6 +53,8 @@ def _summarise(summary: "sysselect.Summary") -> None:
     "--switch-penalty", type=float, default=0.0, metavar="POINTS", help="The cost of changing system within a document."
 )
 @options.fuse
+@options.judge
+@options.judge_all
 @options.resources
 @options.scheduler
 def combine(fuse: bool, fuse_level: str | None, **given: Any) -> None:

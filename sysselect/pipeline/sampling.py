@@ -128,6 +128,19 @@ class SampledInput:
                 yield segments, result
                 advance(len(segments))
 
+    def map_in_turn(self, function: Callable[[Pool], Result]) -> Iterator[tuple[list[Segment], Result]]:
+        """Do as `map` does, but in the caller's thread, for a slow function that shows its own progress."""
+        if self.lines == len(self.corpus):
+            yield from self.map(function)
+            return
+        task = Task(function, self.settings, self.dataset.systems, self.pool.ensemble)
+        done = 0
+        for chunk in in_chunks(read_blocks(self.dataset.segments())):
+            segments = segments_of(chunk)
+            yield segments, task(chunk)
+            done += len(segments)
+            log.info(f"Scored {done:,} of {self.lines:,} segments.")
+
 
 def _with_languages(settings: Settings, dataset: Dataset, corpus: Corpus) -> Settings:
     """Take the languages from the user or the files, else from a model, else from the script; choose the tokeniser."""

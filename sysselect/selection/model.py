@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Unpack
 
+from sysselect.formats.judge_option import JudgeOption, with_judge_files
 from sysselect.formats.one_segment import SegmentScores, dataset_of_segment
 from sysselect.formats.options import ScoringOptions, check_option_names, settings_of, with_glossary
 from sysselect.model.fusion import fusion_level
 from sysselect.model.parameters import DEFAULT_MODEL, Parameters
 from sysselect.selection.choices import Selection
-from sysselect.selection.preparation import sample_for, scorer_for
+from sysselect.selection.judging import LiveJudges
+from sysselect.selection.preparation import sample_for, scorer_for, with_judges, with_scores_as_judges
 from sysselect.selection.strategy import MODEL, Strategy
 
 
@@ -27,6 +29,8 @@ class Model(Parameters):
         *,
         method: str = MODEL,
         fuse: bool | str | None = None,
+        judge: JudgeOption = None,
+        judge_all: bool = False,
         **options: Unpack[ScoringOptions],
     ) -> Selection:
         """Choose for one segment, as `combine` would for an input of that segment alone. It logs no warnings.
@@ -38,17 +42,23 @@ class Model(Parameters):
                 candidates, or is a function of a candidate and its source.
             method: As for `combine`.
             fuse: As for `combine`.
+            judge: As for `combine`. A judge from `sysselect.judges.open_judge` stays open between calls.
+            judge_all: As for `combine`. One segment is its own sample, so this changes nothing.
             options: The language, glossary, weights and other ScoringOptions, as for `combine`.
         """
         check_option_names(options, ScoringOptions)
         dataset = dataset_of_segment(candidates, source, scores or {}, options.get("language"))
+        strategy = Strategy(method, fuse=fusion_level(fuse), judge=judge, judge_all=judge_all)
+        dataset = with_judge_files(dataset, judge, options.get("encoding", "utf-8"))
+        dataset = with_scores_as_judges(dataset, self, strategy, scores or ())
         settings = with_glossary(settings_of(options), options, self.languages_for(dataset))
         # A service keeps its weights when one of its engines fails to answer.
         absent = set(self.systems).difference(dataset.systems)
         weights = {name: weight for name, weight in settings.weights.items() if name not in absent}
         sampled = sample_for(self, dataset, replace(settings, weights=weights))
-        scorer = scorer_for(self, sampled, Strategy(method, fuse=fusion_level(fuse)))
-        return next(scorer.choose(sampled.pool).selections(list(dataset.segments())))
+        with LiveJudges(judge, sampled.settings) as live:
+            scorer = with_judges(scorer_for(self, sampled, strategy), self, sampled, strategy, live)
+            return next(scorer.choose(sampled.pool).selections(list(dataset.segments())))
 
 
 @cache

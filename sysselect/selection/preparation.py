@@ -1,23 +1,50 @@
 """Making a model ready for an input: checking that the two suit each other, and building the scorer."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from sysselect.dataset import Dataset
+from sysselect.dataset import Dataset, Segment
 from sysselect.features.analysis import Analysis
+from sysselect.features.corpus import JUDGED
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups import GROUPS, refuse_unused_resources
 from sysselect.features.groups.posterior import POSTERIOR
+from sysselect.features.groups.scores import SCORES
 from sysselect.features.settings import Settings
+from sysselect.formats.judge_option import live_judges
 from sysselect.model.fusion import Fusion
 from sysselect.model.parameters import Parameters
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import log
+from sysselect.selection.judged_scorer import JudgedScorer
+from sysselect.selection.judging import LiveJudges
 from sysselect.selection.scorer import Scorer
 from sysselect.selection.strategy import MODEL, Strategy
 
 # With two engines, each is the other's only pseudo-reference.
 TOO_FEW_ENGINES = 2
+
+
+def with_scores_as_judges(dataset: Dataset, model: Parameters, strategy: Strategy, given: Collection[str]) -> Dataset:
+    """Make a judge of each of the user's scores that the model was not tuned with.
+
+    `given` names those that came as an option. The features that an n-best list brings are no judges, since nobody
+    has said which way they point.
+    """
+    if strategy.method != MODEL or not (dataset.systems or given):
+        return dataset
+    tuned = model.features_of(SCORES.name)
+
+    def new_name(name: str) -> str:
+        is_judge = (dataset.systems or name in given) and name not in tuned and not name.startswith(JUDGED)
+        return f"{JUDGED}--scores {name}" if is_judge else name
+
+    def renamed(segment: Segment) -> Segment:
+        if not segment.scores:
+            return segment
+        return replace(segment, scores={new_name(name): values for name, values in segment.scores.items()})
+
+    return replace(dataset, segments=lambda: map(renamed, dataset.segments()))
 
 
 def sample_for(model: Parameters, dataset: Dataset, settings: Settings) -> SampledInput:
@@ -39,6 +66,19 @@ def scorer_for(model: Parameters, sampled: SampledInput, strategy: Strategy) -> 
         raise InputError(f"--method {strategy.method} uses no model; leave out one or the other")
     refuse_unused_resources((), sampled.analysis, f"--method {strategy.method}")
     return replace(Scorer.of(model, sampled.pool, groups=()), method=strategy.method)
+
+
+def _is_judged(sampled: SampledInput, strategy: Strategy) -> bool:
+    return bool(sampled.corpus.judged or live_judges(strategy.judge))
+
+
+def with_judges(
+    scorer: Scorer, model: Parameters, sampled: SampledInput, strategy: Strategy, live: LiveJudges
+) -> Scorer | JudgedScorer:
+    """Add the input's judges to a model's scorer, if there are any. The `live` ones are asked about the sample."""
+    if not _is_judged(sampled, strategy):
+        return scorer
+    return JudgedScorer.of(scorer, model.tuned, sampled, live, strategy.judge_all)
 
 
 def _fusion(model: Parameters, strategy: Strategy) -> Fusion | None:
@@ -71,9 +111,10 @@ def warn_about_fit(model: Parameters, sampled: SampledInput, strategy: Strategy)
     """Tell the user where the input gives the model less than it could use."""
     sampled.warn_about_systems()
     names = sampled.corpus.names
+    engines = len(names) - len(sampled.pool.ensemble.originals)
     if len(names) == 1:
         log.warning("there is one system, so it is passed through")
-    elif len(names) - len(sampled.pool.ensemble.originals) == TOO_FEW_ENGINES and not model.tuned:
+    elif engines == TOO_FEW_ENGINES and not (model.tuned or _is_judged(sampled, strategy)):
         log.warning("consensus cannot decide between two systems, so the other features do; tuning is the remedy")
     if not model.tuned:
         if sampled.corpus.scores and not names:

@@ -1,7 +1,7 @@
 """The main job: one choice for each segment of an input of any size."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Generator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,7 +13,8 @@ from sysselect.model.parameters import Parameters
 from sysselect.selection.choices import ScoredChunks, Selection
 from sysselect.selection.documents import best_path, best_system, by_document
 from sysselect.selection.greedy import greedy_consensus
-from sysselect.selection.preparation import sample_for, scorer_for, warn_about_fit
+from sysselect.selection.judging import LiveJudges
+from sysselect.selection.preparation import sample_for, scorer_for, warn_about_fit, with_judges, with_scores_as_judges
 from sysselect.selection.strategy import DOCUMENT, GREEDY, Strategy
 
 
@@ -32,6 +33,10 @@ class Summary:
     """How often each repair was made to a choice."""
     fused: int = 0
     """How many choices were put together from several candidates."""
+    judge_calls: int = 0
+    """How many scores the live judges were asked for."""
+    judge_cached: int = 0
+    """How many more of their scores came from the cache."""
 
     def add(self, selection: Selection) -> None:
         """Count one more selection."""
@@ -46,22 +51,35 @@ class Run:
     """The selections for an input. Creating a run makes the first pass, and iterating over it makes the second."""
 
     def __init__(
-        self, dataset: Dataset, model: Parameters, settings: Settings, strategy: Strategy, with_reasons: bool = False
+        self,
+        dataset: Dataset,
+        model: Parameters,
+        settings: Settings,
+        strategy: Strategy,
+        with_reasons: bool = False,
+        given_scores: Collection[str] = (),
     ) -> None:
-        """Make a model ready for a dataset. With `with_reasons`, each selection says which features decided it."""
+        """Make a model ready for a dataset.
+
+        With `with_reasons`, each selection says which features decided it. `given_scores` names the dataset's scores
+        that the user gave as an option. No judge is started before the second pass.
+        """
         self.model = model
         self.strategy = strategy
         self.summary = Summary()
-        self.sampled = sample_for(model, dataset, settings)
+        self.sampled = sample_for(model, with_scores_as_judges(dataset, model, strategy, given_scores), settings)
         if strategy.by_document and not (self.sampled.corpus.documents and dataset.systems):
             raise InputError("--level document and --switch-penalty need documents (-d) and named systems")
         self.scorer = replace(scorer_for(model, self.sampled, strategy), with_reasons=with_reasons)
         warn_about_fit(model, self.sampled, strategy)
 
-    def _scored_chunks(self) -> ScoredChunks:
+    def _scored_chunks(self, live: LiveJudges) -> ScoredChunks:
         strategy = self.strategy
         systems = len(self.sampled.dataset.systems)
-        chunks = self.sampled.map(self.scorer.choose, strategy.scheduler)
+        scorer = with_judges(self.scorer, self.model, self.sampled, strategy, live)
+        chunks = (
+            self.sampled.map_in_turn(scorer.choose) if live else self.sampled.map(scorer.choose, strategy.scheduler)
+        )
         if strategy.method == GREEDY:
             return greedy_consensus(chunks)
         if strategy.level == DOCUMENT:
@@ -70,10 +88,13 @@ class Run:
             return by_document(chunks, systems, lambda scores, _: best_path(scores, strategy.switch_penalty))
         return chunks
 
-    def __iter__(self) -> Iterator[Selection]:
+    def __iter__(self) -> Generator[Selection, None, None]:
         self.summary = Summary()
-        for segments, scored in self._scored_chunks():
-            self.summary.set_aside += int(np.count_nonzero(scored.faults[~scored.eligible]))
-            for selection in scored.selections(segments, self.summary.lines + 1):
-                self.summary.add(selection)
-                yield selection
+        with LiveJudges(self.strategy.judge, self.sampled.settings) as live:
+            for segments, scored in self._scored_chunks(live):
+                self.summary.set_aside += int(np.count_nonzero(scored.faults[~scored.eligible]))
+                self.summary.judge_calls = live.calls
+                self.summary.judge_cached = live.cached
+                for selection in scored.selections(segments, self.summary.lines + 1):
+                    self.summary.add(selection)
+                    yield selection

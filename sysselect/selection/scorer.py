@@ -63,17 +63,34 @@ class Scorer:
         """Score the candidates of a pool, and choose one in each segment."""
         columns = extract(pool, self.states)
         scores = self.weigh(pool, columns) if self.method == MODEL else self._consensus(pool)
+        parts = self.contributions(columns) if self.with_reasons and not self.bayes else {}
+        return self.fuse(pool, self.decide(pool, scores, parts))
+
+    def decide(self, pool: Pool, scores: FloatArray, parts: Columns) -> Scored:
+        """Choose by the `scores` in each segment of a pool. `parts` has the points that each feature adds to them."""
         scored = Scored.of(pool, scores, best_eligible(pool, scores))
         if self.method == GREEDY:
             scored = replace(scored, statistics=pool.cross_statistics)
-        if self.with_reasons and columns and not self.bayes:
-            scored = replace(scored, reasons=self._reasons(pool, columns, scored))
-        if self.fusion:
-            fuser = Fuser(pool, scores, scored.choices, self.states[POSTERIOR.name], ~pool.corpus.protected)
-            scored = replace(scored, fused=fuser.fuse(self.fusion))
+        if self.with_reasons and parts:
+            scored = replace(scored, reasons=_reasons(pool, parts, scored))
         return scored
 
+    def fuse(self, pool: Pool, scored: Scored) -> Scored:
+        """Swap sentences and spans into the choices for a pool, if fusing is on."""
+        if not self.fusion:
+            return scored
+        fuser = Fuser(pool, scored.scores, scored.choices, self.states[POSTERIOR.name], ~pool.corpus.protected)
+        return replace(scored, fused=fuser.fuse(self.fusion))
+
+    def contributions(self, columns: Columns) -> Columns:
+        """Give the points that each feature adds to each candidate's score."""
+        return {name: self.weights.get(name, 0.0) * values for name, values in columns.items()}
+
     def weigh(self, pool: Pool, columns: Columns) -> FloatArray:
+        """Score each candidate by its features and by the user's trust in its system."""
+        return self.weigh_features(pool, columns) + user_points(pool)
+
+    def weigh_features(self, pool: Pool, columns: Columns) -> FloatArray:
         """Score each candidate by its features. One that is absent, such as a missing system's, adds nothing."""
         scores: FloatArray = np.zeros(len(pool.votes))
         if self.bayes:
@@ -82,8 +99,6 @@ class Scorer:
         else:
             for name, values in columns.items():
                 scores += self.weights.get(name, 0.0) * values
-        if trust := pool.analysis.settings.weights:
-            scores += POINTS_PER_LOG_WEIGHT * np.log(np.maximum(pool.corpus.by_system(trust, 1.0), MIN_WEIGHT))
         if not np.isfinite(scores).all():
             raise InputError("the model gives scores that are not numbers; it is damaged, or an outside score is huge")
         return scores
@@ -98,21 +113,23 @@ class Scorer:
         agreement = analysis.bleu if self.method == MBR_BLEU else analysis.chrf
         return 100 * analysis.pairs.mean(agreement, votes[analysis.pairs.reference])
 
-    def _reasons(self, pool: Pool, columns: Columns, scored: Scored) -> list[list[Reason]]:
-        """Find, for each segment, the features that most set the choice apart from the best other text."""
-        corpus = pool.corpus
-        plain = np.array(corpus.plain, object)
-        differs = pool.eligible & (plain != plain[scored.choices][corpus.segment])
-        rivals = first_maxima(np.where(differs, scored.scores, -np.inf), corpus.offsets)
-        rivals = np.where(differs[rivals], rivals, scored.choices)
-        names = list(columns)
-        leads = np.column_stack(
-            [
-                self.weights.get(name, 0.0) * (values[scored.choices] - values[rivals])
-                for name, values in columns.items()
-            ]
-        )
-        return [[(names[at], float(row[at])) for at in np.argsort(-np.abs(row))[:REASONS] if row[at]] for row in leads]
+
+def user_points(pool: Pool) -> FloatArray:
+    """Give each candidate the points for the weight that the user has given its system."""
+    trust = pool.corpus.by_system(pool.analysis.settings.weights, 1.0)
+    return POINTS_PER_LOG_WEIGHT * np.log(np.maximum(trust, MIN_WEIGHT))
+
+
+def _reasons(pool: Pool, parts: Columns, scored: Scored) -> list[list[Reason]]:
+    """Find, for each segment, the features that most set the choice apart from the best other text."""
+    corpus = pool.corpus
+    texts = corpus.text_numbers
+    differs = pool.eligible & (texts != texts[scored.choices][corpus.segment])
+    rivals = first_maxima(np.where(differs, scored.scores, -np.inf), corpus.offsets)
+    rivals = np.where(differs[rivals], rivals, scored.choices)
+    names = list(parts)
+    leads = np.column_stack([points[scored.choices] - points[rivals] for points in parts.values()])
+    return [[(names[at], float(row[at])) for at in np.argsort(-np.abs(row))[:REASONS] if row[at]] for row in leads]
 
 
 def _groups_for(model: Parameters, sample: Pool) -> list[str]:

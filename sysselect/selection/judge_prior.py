@@ -1,0 +1,109 @@
+"""What the judges' scores say of the systems, and so of candidates that no judge has seen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sysselect.features.arrays import BoolArray, FloatArray, row_of
+from sysselect.features.corpus import Corpus
+from sysselect.features.pool import Pool
+from sysselect.selection.judging import Scale, centred, mean_of_known, spread_of
+
+# A system's mean starts from zero with the weight of so many lines, and its mean in a document likewise.
+SYSTEM_SHRINKAGE = 1
+DOCUMENT_SHRINKAGE = 4
+# A system that the guards often catch also makes errors that they miss, and that judges overlook. Its prior falls by
+# this much for each unit of the logarithm of its broken lines.
+COST_OF_BREAKING = 0.4
+# Even a good system breaks one line and this share of the rest, so fewer say little.
+USUAL_BROKEN_SHARE = 0.01
+# The logarithm is cut off here, so that a system which is broken in places can still win where it is sound.
+MAX_BREAKING = 1.5
+# A lead of a quarter of a standard deviation in the prior multiplies a system's trust by e.
+TRUST_SHARPNESS = 4.0
+# One score is much noisier than a mean, so it counts for only this share in its candidate's trust.
+SURPRISE_IN_TRUST = 0.25
+# This much of the votes is added to the trust, so that the most trusted candidate still has pseudo-references.
+VOTES_IN_TRUST = 0.02
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The quality of each candidate in three parts that add up, in standard deviations of the judges' scores."""
+
+    system: FloatArray
+    """The prior of its system."""
+    document: FloatArray
+    """How much better than that its system does in this document."""
+    surprise: FloatArray
+    """How much better its own score is than its system's mean; 0 if it has no score."""
+
+    def trust(self, pool: Pool) -> FloatArray:
+        """Tilt the votes of the `pool` towards the better candidates. The result sums to one in each segment."""
+        corpus = pool.corpus
+        quality = np.where(pool.votes > 0, self.system + self.document + SURPRISE_IN_TRUST * self.surprise, -np.inf)
+        tilted = corpus.shares(pool.votes * np.exp(TRUST_SHARPNESS * (quality - corpus.greatest(quality))))
+        return corpus.shares(tilted + VOTES_IN_TRUST * pool.votes)
+
+
+@dataclass(frozen=True)
+class JudgePrior:
+    """What a sample shows of the judges and the systems."""
+
+    scales: Sequence[Scale]
+    means: Sequence[Mapping[str, float]]
+    """For each judge, each system's mean lead."""
+    spread: float
+    """The standard deviation of the judges' mean lead, which is less than 1 where they disagree."""
+    breaking: Mapping[str, float]
+    """How much more often each system is broken than the soundest one, as a logarithm."""
+
+    @classmethod
+    def of(cls, sample: Pool, columns: Sequence[FloatArray]) -> "JudgePrior":
+        """Learn from each judge's scores in `columns` for the candidates of a `sample`, with NaN where it has none."""
+        corpus = sample.corpus
+        scales = [Scale.of(corpus, scores) for scores in columns]
+        leads = [scale.leads(corpus, scores) for scale, scores in zip(scales, columns, strict=True)]
+        means = [_system_means(corpus, own) for own in leads]
+        return cls(scales, means, spread_of(mean_of_known(leads)), _breaking(sample))
+
+    def estimate(self, corpus: Corpus, columns: Sequence[FloatArray]) -> Estimate:
+        """Estimate all candidates of a `corpus` from the judges' scores in `columns`, however few those are.
+
+        A score is only set against the others of its segment, after their systems' means are taken out. So a
+        candidate neither gains nor loses by which of its rivals were scored.
+        """
+        expected = [corpus.by_system(means, 0.0) for means in self.means]
+        surprises = [
+            centred(corpus, scale.leads(corpus, scores) - own)
+            for scale, scores, own in zip(self.scales, columns, expected, strict=True)
+        ]
+        surprise = mean_of_known(list(np.nan_to_num(surprises))) / self.spread
+        system = mean_of_known(expected) / self.spread - COST_OF_BREAKING * corpus.by_system(self.breaking, 0.0)
+        return Estimate(system, _document_means(corpus, surprise, np.isfinite(columns).any(axis=0)), surprise)
+
+
+def _system_means(corpus: Corpus, leads: FloatArray) -> dict[str, float]:
+    if not corpus.names:
+        return {}
+    sums = np.bincount(corpus.systems, np.nan_to_num(leads), len(corpus.names))
+    counts = np.bincount(corpus.systems, np.isfinite(leads), len(corpus.names))
+    return dict(zip(corpus.names, (sums / (counts + SYSTEM_SHRINKAGE)).tolist(), strict=True))
+
+
+def _breaking(sample: Pool) -> dict[str, float]:
+    corpus = sample.corpus
+    if not corpus.names:
+        return {}
+    broken = np.bincount(corpus.systems, (sample.faults > 0) & (sample.votes == 0), len(corpus.names))
+    logarithms = np.log1p(broken / (1 + USUAL_BROKEN_SHARE * len(corpus)))
+    return dict(zip(corpus.names, np.minimum(logarithms - logarithms.min(), MAX_BREAKING).tolist(), strict=True))
+
+
+def _document_means(corpus: Corpus, values: FloatArray, known: BoolArray) -> FloatArray:
+    """Give each candidate the shrunken mean of the known values that its system has in its document."""
+    if corpus.documents is None or not corpus.names:
+        return np.zeros(len(values))
+    cells = row_of(corpus.blocks)[corpus.segment] * len(corpus.names) + corpus.systems
+    return (np.bincount(cells, values) / (np.bincount(cells, known) + DOCUMENT_SHRINKAGE))[cells]
