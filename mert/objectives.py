@@ -7,7 +7,8 @@ import numpy as np
 from sysselect.mert.kernels import FloatArray, kernel
 
 # The kinds of objective. They are plain numbers so that kernels can take them.
-BLEU, CHRF, ERROR_RATE, SMOOTH_BLEU = range(4)
+BLEU, CHRF, ERROR_RATE, BLEND, SMOOTH_BLEU, SMOOTH_BLEND = range(6)
+SMOOTH_KINDS = {BLEU: SMOOTH_BLEU, BLEND: SMOOTH_BLEND}
 
 # BLEU's statistics are two lengths, the matching n-grams of each order, and all n-grams of each order.
 BLEU_ORDERS = 4
@@ -15,12 +16,17 @@ HYPOTHESIS_LENGTH = 0
 REFERENCE_LENGTH = 1
 FIRST_MATCHES = 2
 FIRST_TOTAL = FIRST_MATCHES + BLEU_ORDERS
+BLEU_STATISTICS = FIRST_TOTAL + BLEU_ORDERS
 
 # chrF's statistics are these three counts for each order in turn.
 HYPOTHESIS_NGRAMS, REFERENCE_NGRAMS, MATCHING_NGRAMS = range(3)
 CHRF_COUNTS = 3
 # Recall counts twice as much as precision, as in sacrebleu.
 CHRF_BETA = 2
+
+# A blend's statistics are BLEU's and then chrF's. chrF has the larger share, since it varies less from one choice to
+# another, and suits people better.
+CHRF_SHARE = 0.7
 
 # An error rate's statistics.
 EDITS, REFERENCE_WORDS = range(2)
@@ -88,6 +94,9 @@ def utility(kind: int, totals: FloatArray) -> float:
         return _bleu(totals, kind == SMOOTH_BLEU)
     if kind == CHRF:
         return _chrf(totals)
+    if kind in (BLEND, SMOOTH_BLEND):
+        bleu = _bleu(totals, kind == SMOOTH_BLEND)
+        return (1 - CHRF_SHARE) * bleu + CHRF_SHARE * _chrf(totals[BLEU_STATISTICS:])
     return -_error_rate(totals)
 
 
@@ -112,7 +121,7 @@ class Objective:
     @property
     def smooth(self) -> "Objective":
         """The objective with any kink rounded off."""
-        return replace(self, kind=SMOOTH_BLEU) if self.kind == BLEU else self
+        return replace(self, kind=SMOOTH_KINDS.get(self.kind, self.kind))
 
     def utilities(self, totals: FloatArray) -> FloatArray:
         """Give the utility of each set of summed statistics along the last axis of `totals`."""
@@ -139,3 +148,4 @@ class Objective:
 
 
 OBJECTIVES = {"bleu": Objective("BLEU", BLEU), "chrf": Objective("chrF", CHRF), "ter": Objective("TER", ERROR_RATE)}
+BLEU_AND_CHRF = Objective("BLEU+chrF", BLEND)

@@ -11,6 +11,7 @@ from sysselect.formats.options import Options, PathLike
 from sysselect.model.fusion import fusion_level
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.tuning.ablation import Ablation, ablate_groups
+from sysselect.tuning.goal import BLEND
 from sysselect.tuning.human import HumanTuning, tune_to_people
 from sysselect.tuning.nbest import NbestTuning, tune_weights
 from sysselect.tuning.references import Recipe, Tuning, tune_model
@@ -31,7 +32,7 @@ def tune(
     systems: Systems,
     references: References = (),
     *,
-    metric: str = "bleu",
+    metric: str = BLEND,
     features: Sequence[str] = DEFAULT_FEATURES,
     fuse: bool | str | None = None,
     seed: int = 0,
@@ -44,7 +45,7 @@ def tune(
     Args:
         systems: The outputs on the dev set by system name, or their paths.
         references: The human translations, unless the systems' file has them.
-        metric: What to tune for: `bleu`, `chrf` or `ter`.
+        metric: What to tune for: `bleu+chrf`, which serves both, or `bleu`, `chrf` or `ter`.
         features: The feature groups or sets to use.
         fuse: True, `spans` or `sentences` to set the parameters of fusing as well.
         seed: That of everything random.
@@ -90,7 +91,7 @@ def ablate(
     systems: Systems,
     references: References = (),
     *,
-    metric: str = "bleu",
+    metric: str = BLEND,
     features: Sequence[str] = DEFAULT_FEATURES,
     seed: int = 0,
     **options: Unpack[Options],
@@ -100,7 +101,7 @@ def ablate(
     Args:
         systems: The outputs on the dev set by system name, or their paths.
         references: The human translations, unless the systems' file has them.
-        metric: What to tune for and to report: `bleu`, `chrf` or `ter`.
+        metric: What to tune for and to report: `bleu+chrf`, `bleu`, `chrf` or `ter`.
         features: The feature groups or sets to compare.
         seed: That of everything random.
         options: The source, the language and the other Options.

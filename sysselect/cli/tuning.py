@@ -10,6 +10,15 @@ from sysselect.cli import options
 from sysselect.cli.terminal import show_tables
 from sysselect.progress import log
 
+# The names are spelt out here so that `--help` need not import the optimisers.
+BLEND = "bleu+chrf"
+objective = click.option(
+    "--metric",
+    type=click.Choice([BLEND, "bleu", "chrf", "ter"], case_sensitive=False),
+    default=BLEND,
+    help=f"What to tune for.  [default: {BLEND}]",
+)
+
 
 def _describe(model: "sysselect.Model", output: str) -> None:
     if model.fusion:
@@ -25,7 +34,7 @@ def _describe(model: "sysselect.Model", output: str) -> None:
 @options.systems
 @options.references
 @options.output("The model.", required=True)
-@options.metric
+@objective
 @options.human
 @options.features
 @options.fuse
@@ -46,7 +55,7 @@ def tune(
     """Fit a model to references or to people's judgements, and estimate its gain."""
     if given["output"] == "-":
         raise click.UsageError("-o must name a file, since the scores go to standard output.")
-    if human and (references or fuse or fuse_level or metric != "bleu"):
+    if human and (references or fuse or fuse_level or metric != BLEND):
         raise click.UsageError(
             "--human learns from the judgements alone, so it goes with none of -r, --fuse, --metric."
         )
@@ -62,7 +71,7 @@ def tune(
 @click.command(epilog=options.example("ablate dev/*.txt -r dev.de -s dev.en -l en-de --features paper"))
 @options.systems
 @options.references
-@options.metric
+@objective
 @options.features
 @options.seed
 @options.table_format

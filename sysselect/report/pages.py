@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sysselect import __version__
 from sysselect.evaluation.oracles import Oracle, find_oracles
-from sysselect.evaluation.references import ReferencedSet, objective_named, referenced_only
+from sysselect.evaluation.references import ReferencedSet, referenced_only
 from sysselect.features.groups.extraction import extract
 from sysselect.formats import atomic_output
 from sysselect.mert.objectives import OBJECTIVES
@@ -19,6 +19,7 @@ from sysselect.selection.choices import Selection
 from sysselect.selection.run import Run, Summary
 from sysselect.selection.scorer import Scorer
 from sysselect.tables import Table
+from sysselect.tuning.goal import tuning_objective
 from sysselect.tuning.human import HumanTuning
 from sysselect.tuning.references import Tuning
 
@@ -104,10 +105,9 @@ def write_tuning_report(result: Tuning | HumanTuning, path: str) -> None:
     drawn = _picks(summary, sampled.dataset.systems) + _weights(Scorer.of(result.model, sampled.pool), sampled)
     if isinstance(result, Tuning):
         texts = [selection.text for selection in result.selections]
-        metric = result.model.metric
         caveat = "The combination has seen these references; the expected change above has not."
-        drawn += figures.against_references(find_oracles(result.dev, metric), texts, caveat)
-        drawn.append(figures.tuning_curve(result.curve, objective_named(metric).label))
+        drawn += figures.against_references(find_oracles(result.dev, result.metric), texts, caveat)
+        drawn.append(figures.tuning_curve(result.curve, tuning_objective(result.model.metric).label))
     _write(path, "Tuning", sampled, drawn, result.tables(), ReviewQueue(result.selections))
 
 

@@ -7,16 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
-from sysselect.evaluation.references import ReferencedSet, objective_named
-from sysselect.features.arrays import BoolArray, FloatArray, group_sums
+from sysselect.evaluation.references import objective_named
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, group_sums
 from sysselect.features.arrays.kernels import THREADS
-from sysselect.features.groups import GROUPS
 from sysselect.features.groups.extraction import CrossFitting
 from sysselect.features.groups.folds import FOLDS
 from sysselect.features.groups.systems import indicator_of
 from sysselect.mert.bootstrap import Estimate, resample
+from sysselect.mert.objectives import Objective
+from sysselect.mert.problem import Problem
 from sysselect.mert.regularised import choose_stiffness, lead, regularised_mert
 from sysselect.progress import progress
+from sysselect.tuning.goal import Goal
 
 # With this weight on its indicator, a system wins wherever it is sound.
 FOLLOW_POINTS = 100.0
@@ -41,9 +43,8 @@ class Fit:
 class Fitter:
     """Fits the weights of some features to a dev set, or to all of it but one fold."""
 
-    dev: ReferencedSet
+    goal: Goal
     crossing: CrossFitting
-    metric: str
     seed: int
     names: Sequence[str]
     """The features to use."""
@@ -52,39 +53,36 @@ class Fitter:
         return self.crossing.table(hidden)[:, [self.crossing.names.index(name) for name in self.names]]
 
     @cached_property
-    def _by_system(self) -> FloatArray:
-        return self.dev.by_system(self.metric)
+    def by_system(self) -> dict[str, FloatArray]:
+        """Each metric's statistics [system, segment, statistic]."""
+        return {metric: self.goal.dev.by_system(metric) for metric in self.goal.metrics}
 
-    @cached_property
-    def _start(self) -> FloatArray:
-        declared = {
-            group.qualified(feature): weight
-            for group in GROUPS.values()
-            for feature, weight in group.start_weights.items()
-        }
-        return np.array([declared.get(name, 0.0) for name in self.names])
+    def _best_system(self, seen: BoolArray) -> int:
+        main = self.goal.metrics[0]
+        return int(objective_named(main).utilities(self.by_system[main][:, seen].sum(axis=1)).argmax())
 
     def fit(self, hidden: int | None = None) -> Fit:
         """Choose the settings and fit the weights, without a look at the `hidden` fold."""
         sample = self.crossing.sample
-        objective = objective_named(self.metric)
+        objective = self.goal.objective
+        start = self.goal.start(self.names)
         seen: BoolArray = sample.labelled & (sample.folds.folds != hidden)
-        baseline = int(objective.utilities(self._by_system[:, seen].sum(axis=1)).argmax())
+        baseline = self._best_system(seen)
         if not seen.any():
-            return Fit(dict(zip(self.names, self._start.tolist(), strict=True)), baseline)
+            return Fit(dict(zip(self.names, start.tolist(), strict=True)), baseline)
 
-        problem = self.dev.problem(self.metric, self._table(hidden))
+        problem = Problem(self._table(hidden), self.goal.statistics(), sample.pool.corpus.offsets, objective)
         problem = problem.keep(sample.pool.eligible & problem.spread_over(seen))
         units = sample.folds.units[seen]
-        stiffness, held_out = choose_stiffness(problem, self._start, sample.folds.folds[seen], units)
-        optimum = regularised_mert(problem, self._start, stiffness, self.seed)
+        stiffness, held_out = choose_stiffness(problem, start, sample.folds.folds[seen], units)
+        optimum = regularised_mert(problem, start, stiffness, self.seed)
         weights = dict(zip(self.names, optimum.weights.tolist(), strict=True))
-        indicator = indicator_of(self.dev.systems[baseline])
+        indicator = indicator_of(self.goal.dev.systems[baseline])
         follows = False
         if indicator in weights:
             # The guards apply to a model that follows as well, so what they cost is no reason to follow.
             own = problem.features[:, self.names.index(indicator)]
-            following = problem.statistics[problem.choose(problem.features @ self._start + FOLLOW_POINTS * own)]
+            following = problem.statistics[problem.choose(problem.features @ start + FOLLOW_POINTS * own)]
             gain = lead(objective, held_out, following, units)
             follows = gain.value < -DOUBT * gain.error**2
         if follows:
@@ -93,6 +91,8 @@ class Fitter:
 
     def fit_each(self, hidden: Sequence[int | None]) -> list[Fit]:
         """Fit once without each of the `hidden` folds, where None hides nothing, on all cores."""
+        # The threads share the statistics, so these must be at hand before they start.
+        self.goal.statistics()
         fits = []
         with ThreadPoolExecutor(THREADS) as executor, progress("Tuning", len(hidden)) as advance:
             for fit in executor.map(self.fit, hidden):
@@ -100,20 +100,24 @@ class Fitter:
                 advance(1)
         return fits
 
-    def baseline_statistics(self, fits: Sequence[Fit]) -> FloatArray:
-        """Give each segment the statistics of the system that was best in the one of the `fits` without its fold."""
+    def baseline_statistics(self, metric: str, fits: Sequence[Fit]) -> FloatArray:
+        """Give each segment a metric's statistics of the best system in the one of the `fits` without its fold."""
         best = np.array([fit.baseline for fit in fits])[self.crossing.sample.folds.folds]
-        return self._by_system[best, np.arange(len(best))]
+        return self.by_system[metric][best, np.arange(len(best))]
 
     def held_out_scores(self, fits: Sequence[Fit]) -> FloatArray:
         """Score each candidate under the one of the `fits` that has not seen its fold."""
         scores = [self._table(fold) @ np.array(list(fits[fold].weights.values())) for fold in range(FOLDS)]
         return np.choose(self.crossing.candidate_folds, scores)
 
-    def gain(self, ours: FloatArray, theirs: FloatArray) -> Estimate:
-        """Give the difference in score of two sets of statistics [segment, statistic], resampled over documents."""
-        units = self.crossing.sample.folds.units
-        objective = objective_named(self.metric)
-        statistics = np.array([group_sums(each, units, units.max() + 1) for each in (ours, theirs)])
-        our_draws, their_draws = resample(statistics, objective, self.seed)
-        return Estimate.of(objective.score(ours) - objective.score(theirs), our_draws - their_draws)
+    def gain(self, metric: str, ours: FloatArray, fits: Sequence[Fit]) -> Estimate:
+        """Measure how far a metric's statistics `ours` [segment, statistic] are from the `fits`' best systems'."""
+        theirs = self.baseline_statistics(metric, fits)
+        return difference(objective_named(metric), ours, theirs, self.crossing.sample.folds.units, self.seed)
+
+
+def difference(objective: Objective, ours: FloatArray, theirs: FloatArray, units: IntArray, seed: int) -> Estimate:
+    """Give the difference in score of two sets of statistics [segment, statistic], resampled over their `units`."""
+    statistics = np.array([group_sums(each, units, units.max() + 1) for each in (ours, theirs)])
+    our_draws, their_draws = resample(statistics, objective, seed)
+    return Estimate.of(objective.score(ours) - objective.score(theirs), our_draws - their_draws)

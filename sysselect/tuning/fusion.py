@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 
-from sysselect.evaluation.references import objective_named
 from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups.folds import FOLDS
@@ -39,7 +38,7 @@ def _trial_statistics(fitter: Fitter, scores: FloatArray, trials: list[Fusion]) 
     """Give statistics [trial, segment, statistic], with each fold fused by posteriors that have not seen it."""
     sample = fitter.crossing.sample
     choices = best_eligible(sample.pool, scores)
-    outputs = [[fitter.dev.corpus.texts[choice] for choice in choices] for _ in trials]
+    outputs = [[sample.pool.corpus.texts[choice] for choice in choices] for _ in trials]
     with progress("Tuning fusion", FOLDS) as advance:
         for fold in range(FOLDS):
             unseen = fitter.crossing.states_without(fold)[POSTERIOR.name]
@@ -48,7 +47,7 @@ def _trial_statistics(fitter: Fitter, scores: FloatArray, trials: list[Fusion]) 
                 for segment, spans in fuser.fuse(trial).items():
                     texts[segment] = "".join(span.text for span in spans)
             advance(1)
-    return np.array([fitter.dev.statistics_of(texts, fitter.metric) for texts in outputs])
+    return np.array([fitter.goal.statistics_of(texts) for texts in outputs])
 
 
 def tune_fusion(fitter: Fitter, scores: FloatArray, level: str) -> tuple[Fusion, FloatArray]:
@@ -59,7 +58,7 @@ def tune_fusion(fitter: Fitter, scores: FloatArray, level: str) -> tuple[Fusion,
     if POSTERIOR.name not in fitter.crossing.states:
         raise InputError("--fuse needs the posterior features")
     sample = fitter.crossing.sample
-    objective = objective_named(fitter.metric)
+    objective = fitter.goal.objective
     trials = _trials(level)
     off = trials.index(OFF)
     statistics = _trial_statistics(fitter, scores, trials)

@@ -1,6 +1,6 @@
 """Tuning a model on a dev set with references."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sysselect.dataset import Dataset
@@ -18,6 +18,7 @@ from sysselect.selection.scorer import best_eligible
 from sysselect.tables import Cell, Table
 from sysselect.tuning.cross_validation import Fitter
 from sysselect.tuning.fusion import tune_fusion
+from sysselect.tuning.goal import BLEND, Goal, tuning_objective
 from sysselect.tuning.steps import cross_fit, model_of, one_blas_thread, selections_on
 
 # On fewer lines than this, the mean gain over the public sets is near zero.
@@ -32,7 +33,7 @@ MAX_PERFECT_LINES = 10
 class Recipe:
     """What to tune, and how."""
 
-    metric: str = "bleu"
+    metric: str = BLEND
     features: Sequence[str] = ("default",)
     fuse: str | None = None
     seed: int = 0
@@ -40,9 +41,39 @@ class Recipe:
     """Whether to cross-validate the gain. That takes most of the time and does not change the model."""
 
     def __post_init__(self) -> None:
-        objective_named(self.metric)
+        tuning_objective(self.metric)
         if self.seed < 0:
             raise InputError("the seed must be at least 0")
+
+
+@dataclass(frozen=True)
+class DevScores:
+    """How a model does on its dev set by one measure."""
+
+    label: str
+    best_score: float
+    dev_score: float
+    """The model's score on the dev set, which it has seen."""
+    gain: Estimate | None
+    """The cross-validated difference from the best single system, which is what to expect on new text."""
+
+
+def scores_table(best_system: str, measures: Sequence[DevScores], note: str = "") -> Table:
+    """Present the dev scores and the expected change by each of the `measures`, with a further `note`."""
+    header = ["measure"]
+    best: list[Cell] = [f"best system ({best_system})"]
+    seen: list[Cell] = ["model, on the dev set it has seen"]
+    expected: list[Cell] = ["expected change on new text"]
+    for place, scores in enumerate(measures):
+        prefix = f"{scores.label} " if place else ""
+        header += [scores.label, f"{prefix}low", f"{prefix}high"]
+        best += [scores.best_score, None, None]
+        seen += [scores.dev_score, None, None]
+        if scores.gain:
+            expected += [scores.gain.value, scores.gain.low, scores.gain.high]
+    rows = [best, seen, expected] if measures[0].gain else [best, seen]
+    method = "The expected change is against the best system, cross-validated, with a 95% interval."
+    return Table("Dev scores", header, rows, note=f"{method} {note}".strip())
 
 
 @dataclass(frozen=True)
@@ -51,28 +82,38 @@ class Tuning:
 
     model: Model
     best_system: str
-    best_score: float
-    dev_score: float
-    """The model's score on the dev set, which it has seen."""
-    gain: Estimate | None
-    """The cross-validated difference from the best single system, which is what to expect on new text."""
+    """The system that is best by the main metric, which is BLEU unless the model was tuned for another alone."""
+    scores: Mapping[str, DevScores]
+    """The scores by each metric, with the main one first."""
     follows: bool
     """Whether selection lost to the best system, so that the model just follows it."""
     curve: Sequence[float]
     selections: Sequence[Selection]
     dev: ReferencedSet
 
+    @property
+    def metric(self) -> str:
+        """The name of the main metric."""
+        return next(iter(self.scores))
+
+    @property
+    def best_score(self) -> float:
+        """The best system's score by the main metric."""
+        return self.scores[self.metric].best_score
+
+    @property
+    def dev_score(self) -> float:
+        """The model's score by the main metric on the dev set, which it has seen."""
+        return self.scores[self.metric].dev_score
+
+    @property
+    def gain(self) -> Estimate | None:
+        """The cross-validated difference from the best system by the main metric."""
+        return self.scores[self.metric].gain
+
     def tables(self) -> list[Table]:
         """Present the dev scores and the expected change."""
-        rows: list[list[Cell]] = [
-            [f"best system ({self.best_system})", self.best_score, None, None],
-            ["model, on the dev set it has seen", self.dev_score, None, None],
-        ]
-        if self.gain:
-            rows.append(["expected change on new text", self.gain.value, self.gain.low, self.gain.high])
-        header = ["measure", objective_named(self.model.metric).label, "low", "high"]
-        note = "The expected change is against the best system, cross-validated, with a 95% interval."
-        return [Table("Dev scores", header, rows, note=note)]
+        return [scores_table(self.best_system, list(self.scores.values()))]
 
 
 def _check_references(dev: ReferencedSet) -> None:
@@ -93,7 +134,7 @@ def _check_references(dev: ReferencedSet) -> None:
 
 def _advise(result: Tuning) -> None:
     best = result.best_system
-    if result.model.metric == "bleu" and result.best_score < HOPELESS_BLEU:
+    if result.metric == "bleu" and result.best_score < HOPELESS_BLEU:
         log.warning(f"even the best system has {result.best_score:.1f} BLEU; are these the right references?")
     if result.follows:
         log.warning(f"selection does not beat {best} on this dev set, so the model follows it wherever it is sound")
@@ -105,36 +146,28 @@ def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Pa
     """Tune on a dataset under some settings, by a recipe. The model shrinks towards `default`, or the shipped one."""
     dev = ReferencedSet.of(dataset, settings).for_tuning()
     _check_references(dev)
-    metric = recipe.metric
+    goal = Goal(dev, recipe.metric)
     nested = recipe.estimate or recipe.fuse is not None
-    gain = None
+    gains = {}
     with one_blas_thread():
         crossing = cross_fit(dev.sampled, dev.labelled, recipe.features, nested, default)
-        # The fits run on several threads, which share these.
-        statistics = dev.statistics(metric)
-        fitter = Fitter(dev, crossing, metric, recipe.seed, crossing.names)
+        fitter = Fitter(goal, crossing, recipe.seed, crossing.names)
         fit, *outer_fits = fitter.fit_each([None, *range(FOLDS)] if nested else [None])
-        model = model_of(crossing, fit.weights, metric)
+        model = model_of(crossing, fit.weights, recipe.metric)
         if nested:
-            scores = fitter.held_out_scores(outer_fits)
-            held_out = statistics[best_eligible(dev.sampled.pool, scores)]
+            held_out_scores = fitter.held_out_scores(outer_fits)
+            held_out = goal.statistics()[best_eligible(dev.sampled.pool, held_out_scores)]
             if recipe.fuse:
-                fusion, held_out = tune_fusion(fitter, scores, recipe.fuse)
+                fusion, held_out = tune_fusion(fitter, held_out_scores, recipe.fuse)
                 model = replace(model, fusion=fusion)
-            gain = fitter.gain(held_out, fitter.baseline_statistics(outer_fits))
+            gains = {metric: fitter.gain(metric, ours, outer_fits) for metric, ours in goal.by_metric(held_out).items()}
 
     selections = selections_on(dev.sampled, model)
-    objective = objective_named(metric)
-    result = Tuning(
-        model=model,
-        best_system=dev.systems[fit.baseline],
-        best_score=objective.score(dev.by_system(metric)[fit.baseline]),
-        dev_score=objective.score(dev.statistics_of([selection.text for selection in selections], metric)),
-        gain=gain,
-        follows=fit.follows,
-        curve=fit.curve,
-        selections=selections,
-        dev=dev,
-    )
+    scores = {}
+    for metric, ours in goal.by_metric(goal.statistics_of([selection.text for selection in selections])).items():
+        objective = objective_named(metric)
+        best_score = objective.score(fitter.by_system[metric][fit.baseline])
+        scores[metric] = DevScores(objective.label, best_score, objective.score(ours), gains.get(metric))
+    result = Tuning(model, dev.systems[fit.baseline], scores, fit.follows, fit.curve, selections, dev)
     _advise(result)
     return result

@@ -26,6 +26,28 @@ def test_a_reloaded_model_has_the_dev_score_that_tune_gave(half, tmp_path, metri
     )
 
 
+def test_the_default_objective_reports_bleu_and_then_chrf(half, tuned):
+    dev = half("dev")
+    texts = [selection.text for selection in tuned.selections]
+    best = dev.systems[tuned.best_system]
+    assert tuned.best_score == pytest.approx(max(bleu(lines, dev) for lines in dev.systems.values()))
+    assert tuned.dev_score == pytest.approx(bleu(texts, dev))
+    assert tuned.scores["chrf"].best_score == pytest.approx(CHRF().corpus_score(best, [dev.reference]).score)
+    assert tuned.scores["chrf"].dev_score == pytest.approx(CHRF().corpus_score(texts, [dev.reference]).score)
+    [table] = tuned.tables()
+    expected = dict(zip(table.header, table.rows[-1], strict=True))
+    assert (expected["BLEU"], expected["chrF"]) == (tuned.gain.value, tuned.scores["chrf"].gain.value)
+
+
+def test_the_default_objective_gains_more_chrf_than_bleu_alone(real):
+    dev = real("wmt22-en-de")
+    blend = sysselect.tune(dev.systems, [dev.reference], **context(dev))
+    alone = sysselect.tune(dev.systems, [dev.reference], metric="bleu", **context(dev))
+    texts = [selection.text for selection in alone.selections]
+    assert blend.scores["chrf"].dev_score > CHRF().corpus_score(texts, [dev.reference]).score + 0.1
+    assert blend.gain.value > 0.5
+
+
 def test_tuning_beats_the_best_system_on_new_text(real):
     dev, test = real("wmt21-is-en"), real("wmt21-is-en", "test")
     result = sysselect.tune(dev.systems, [dev.reference], **context(dev))
