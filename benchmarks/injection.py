@@ -25,6 +25,8 @@ ENGINES = (2, 3, None)
 MIN_CHRF_SHARE = 0.5
 RANKING_LINES = 50
 NUMBER = re.compile(r"\d+")
+# A zero at the end of a decimal changes nothing.
+DECIMAL_MARK = re.compile(r"\d[.,]$")
 SENTENCE_END = re.compile(r"(?<=[^\W\d]{3}[.!?])\s+(?=[\"„“«¿¡]?[A-ZÀ-ÞА-ЯČŘŠŽ])|(?<=[。！？])(?![」”）。！？])")
 NEGATED_SOURCE = {
     "de": r"\b(nicht|kein\w*|nie)\b",
@@ -70,6 +72,8 @@ def change_number(text: str, source: str, _: TestSet, random: Random) -> str | N
         str(random.randint(2, 2 * 10 ** min(len(digits), 9))),
     ]
     wrong = [variant for variant in variants if variant and int(variant) != int(digits)]
+    if DECIMAL_MARK.search(text[: match.start()]):
+        wrong = [variant for variant in wrong if variant.rstrip("0") != digits.rstrip("0")]
     return text[: match.start()] + random.choice(wrong) + text[match.end() :] if wrong else None
 
 

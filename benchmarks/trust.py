@@ -6,6 +6,7 @@ On the test halves, untuned. For the catalogs, run `pip install --no-deps --targ
 """
 
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -52,7 +53,8 @@ def read_catalogs(folder: Path, locales: Sequence[str]) -> dict[str, str]:
     """Give the finished translations in all of a folder's catalogs for some locales. A plural gives its last form."""
     translations = {}
     for path in sorted(path for locale in locales for path in folder.glob(f"**/{locale}/LC_MESSAGES/*.po")):
-        with path.open("rb") as file:
+        # Babel prints a warning for each plural with a spare form.
+        with path.open("rb") as file, redirect_stdout(None):
             for message in read_po(file):
                 source = message.id[-1] if message.pluralizable else message.id
                 text = message.string[-1] if message.pluralizable else message.string

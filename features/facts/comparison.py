@@ -51,8 +51,13 @@ class Difference(NamedTuple):
     """The translation's numbers that the source has in no form."""
     relabelled: Sequence[Number] = ()
     """The source's numbers whose digits the translation keeps with another unit, currency or scale."""
-    unscaled: Sequence[Number] = ()
-    """The source's numbers whose digits the translation keeps, with a scale such as "million" on one side alone."""
+    altered: Sequence[Number] = ()
+    """The source's numbers whose digits the translation keeps, with a minus or a scale on one side alone."""
+    reworded: Sequence[Number] = ()
+    """Where numbers are only missing or only added: those of the other text that nothing but a word explains.
+
+    The word may be there by chance, as the article "ein" is beside a 1 that has become a 7.
+    """
 
 
 NO_DIFFERENCE = Difference()
@@ -77,7 +82,7 @@ def _same_value(one: Number, other: Number) -> bool:
 
 
 def _same_quantity(one: Number, other: Number) -> bool:
-    return _same_value(one, other) and not clash(one.units, other.units)
+    return _same_value(one, other) and one.is_negative == other.is_negative and not clash(one.units, other.units)
 
 
 def _same_digits(one: Number, other: Number) -> bool:
@@ -85,7 +90,9 @@ def _same_digits(one: Number, other: Number) -> bool:
 
 
 def _is_relabelled(one: Number, other: Number) -> bool:
-    return _same_value(one, other) or (_same_digits(one, other) and min(one.scale, other.scale) > 1)
+    if _same_value(one, other):
+        return clash(one.units, other.units)
+    return _same_digits(one, other) and min(one.scale, other.scale) > 1
 
 
 def _is_converted(one: Number, other: Number) -> bool:
@@ -176,7 +183,7 @@ def compare_numbers(source: Text, translation: Text) -> Difference:
     _pair_off_heights(source, wanted, found)
     _pair_off(wanted, found, _is_converted)
     relabelled = _pair_off(wanted, found, _is_relabelled)
-    unscaled = _pair_off(wanted, found, _same_digits)
+    altered = _pair_off(wanted, found, _same_digits)
     # A translator may give a quantity in both units.
     found = [other for other in found if not any(_is_converted(number, other) for number in source.numbers)]
     wanted = [one for one in wanted if not any(_is_converted(other, one) for other in translation.numbers)]
@@ -190,4 +197,7 @@ def compare_numbers(source: Text, translation: Text) -> Difference:
     _pair_off(wanted_parts, found_parts, context.is_other_form)
     missing = context.unexplained(wanted_parts, found_parts, translation)
     added = context.unexplained(found_parts, wanted_parts, source)
-    return Difference(missing, added, relabelled, unscaled)
+    reworded = []
+    if bool(missing) != bool(added):
+        reworded = [number for number in (found_parts if missing else wanted_parts) if any(number.values)]
+    return Difference(missing, added, relabelled, altered, reworded)

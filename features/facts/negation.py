@@ -53,7 +53,8 @@ NEGATIONS = {
     "es": (
         "no nunca jamás tampoco",
         "sin ni nada nadie ning* s[oó]lo solamente únicamente salvo excepto menos apenas poc[oa]s? "
-        "i[nmlr]*(bles?|ntes?|d[oa]s?|t[oa]s?|les|al|az) des(?!de|pués)* fal[lt]* evit* prohib* carec* impid* imped*",
+        "i[nmlr]*(ble|válid|complet|correct|activ|existen|suficien|útil|egal|capa)* "
+        "des(?!de|pués)* fal[lt]* evit* prohib* carec* impid* imped*",
     ),
     "et": ("ei ära ärge pole* mitte", "ilma ainult vaid ega eba* *matu* *mata keela* puudu*"),
     "fa": ("نه نیست* نمی* ن(شد|کن|کرد|دار|داشت|بود|خواه|باید|توان|شو)*", "بدون هیچ* هرگز فقط مگر غیر* عدم نا* بی*"),
@@ -73,7 +74,7 @@ NEGATIONS = {
     "it": (
         "non no",
         "senza né mai nessun* niente nulla nemmeno neanche solo soltanto tranne meno viet* evit* manca* "
-        "i[nmlr]*(bil[ei]|nt[ei]|t[oaie]|d[oaie]) dis*",
+        "i[nmlr]*(bil|valid|complet|corrett|attiv|esisten|sufficien|util|legal)* dis*",
     ),
     "ja": (
         "ません(?<!しれません)(?<!ばなりません)(?<!ばいけません)(?<!すみません)(?<!訳ありません)(?<!訳ございません) "

@@ -9,8 +9,8 @@ from sysselect.features.facts.units import CURRENCY, NO_UNIT, Units, units_named
 
 # A longer run of digits is a code, and is read in pieces that a float holds exactly.
 MAX_DIGITS = 15
-# So many characters before a number hold its currency.
-HEAD_CHARACTERS = 5
+# So many characters before a number hold its currency or its sign.
+HEAD_CHARACTERS = 7
 # So many words after it hold its scale and its unit, as in "millones de euros".
 TAIL_WORDS = 3
 # Numbers that are this close may be a range with one scale, as in "5 to 6 million".
@@ -25,6 +25,7 @@ _NUMERAL = re.compile(
 )
 _MILITARY_TIME = re.compile(r"0\d[0-5]\d")
 _IN_NAME = re.compile(r"(?:[A-Za-z]|[A-Z]-)$")
+_MINUS = re.compile(r"(?:[^\W\d][ (]+[-−–]|−|(?i:minus|moins|menos|meno|м[иі]нус) |マイナス|零下|氷点下|영하 ?)$")
 _SEPARATOR = re.compile(r"(\D)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*")
 _WORD = re.compile(
@@ -52,6 +53,7 @@ class Number(NamedTuple):
     units: Units = NO_UNIT
     in_name: bool = False
     """Whether it follows a letter, as in CO2, which a translation may put in other words."""
+    is_negative: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -114,8 +116,9 @@ def _read(before: str, written: str, tail: str, language: str | None) -> Number:
     values = _scaled(number, scale) if scale > 1 else number.values
     for factor in possible:
         values += _scaled(number, scale * factor)
+    is_negative = _MINUS.search(before) is not None
     in_name = _IN_NAME.search(before) is not None and not units
-    return Number(number.digits, values, number.parts if scale == 1 else (), scale, units, in_name)
+    return Number(number.digits, values, number.parts if scale == 1 else (), scale, units, in_name, is_negative)
 
 
 def _continues(number: Number, gap: str, following: Number) -> bool:

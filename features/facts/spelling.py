@@ -70,7 +70,8 @@ def number_words(value: int, language: str | None, ordinals: bool) -> set[str]:
     return {word.lower().replace("\u00ad", "") for word in words if word}
 
 
-def _month_names(month: int, language: str | None) -> set[str]:
+def month_names(month: int, language: str | None) -> set[str]:
+    """Give a month's names and their short forms, in lower case."""
     locale = locale_of(language)
     if locale is None:
         return set()
@@ -90,7 +91,7 @@ def _stems(value: float, language: str | None) -> tuple[set[str], set[str]]:
     if value == int(value):
         words |= number_words(int(value), language, ordinals=value <= MAX_ORDINAL)
     if value in range(1, MONTHS + 1):
-        words |= _month_names(int(value), language)
+        words |= month_names(int(value), language)
     if language in UNSPACED_LANGUAGES:
         # Years and codes are read digit by digit.
         return {*map(_squeezed, words), f"{value:.15g}".translate(_HAN_DIGITS)}, set()

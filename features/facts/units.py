@@ -81,7 +81,7 @@ CURRENCIES = {
     "euro": "€ eur euro евро євро ευρώ evr evra evrur ユーロ 欧元 歐元 유로 يورو यूरो",
     "pound": "£ gbp pound pfund livre libra libry liber sterlin pond pund funt фунт ポンド 英镑 英鎊 파운드",
     "yen": "¥ ￥ jpy yen иен йен 円 日元 日圓 엔",
-    "yuan": "¥ ￥ cny rmb yuan юан юаней 人民币 人民元",
+    "yuan": "¥ ￥ cny rmb yuan юан юаней 元 人民币 人民元",
     "rupee": "₹ inr rs rupee rupie rupia рупи ルピー 卢比 रुपये",
     "rouble": "₽ rub rouble ruble rubel руб рубл ルーブル 卢布",
     "hryvnia": "₴ uah hryvnia грн гривен гривн",

@@ -20,6 +20,8 @@ MIN_ABSTAINERS = 0.85
 MAJORITY = 0.6
 # A peer that is this alike and has the negation shows that it was dropped, and not put in other words.
 CLOSE = 0.7
+# Two candidates with this chrF have much the same wording.
+ALIKE = 0.55
 
 
 class Counts(NamedTuple):
@@ -62,9 +64,8 @@ def _find(inspection: Inspection) -> Verdict:
     peers = inspection.peers()[pairs.reference] & (pairs.hypothesis != pairs.reference)
     plain_lead = own.plain[pairs.hypothesis] - own.plain[pairs.reference]
     total_lead = own.total[pairs.hypothesis] - own.total[pairs.reference]
-    # Two implied negations may make a plain one, as in French "ne … plus".
-    lacks_a_pair = (own.total[pairs.hypothesis] == 0) & (total_lead < -1)
-    has_fewer = (plain_lead < 0) & (total_lead < 0) | lacks_a_pair
+    # Even a peer's implied negation counts against a text that has none of either kind.
+    has_fewer = (total_lead < 0) & ((plain_lead < 0) | (own.total[pairs.hypothesis] == 0))
     has_more = (plain_lead > 0) & (total_lead > 0)
     keepers = row_means(has_fewer, peers, pairs.rows)
     abstainers = row_means(has_more, peers, pairs.rows)
@@ -73,13 +74,15 @@ def _find(inspection: Inspection) -> Verdict:
         return verdict
 
     source = Counts(*(counts[corpus.segment] for counts in count_negations(analysis.sources, in_source)))
-    has_close_keeper = np.logical_or.reduceat(has_fewer & peers & (analysis.chrf > CLOSE), pairs.rows[:-1])
+    nearest_keeper = np.maximum.reduceat(analysis.chrf * (has_fewer & peers & (plain_lead < 0)), pairs.rows[:-1])
     falls_short = (source.plain > 0) & ((own.plain < source.plain) | (own.total < source.total))
+    # A source such as "unavailable" only implies a negation, so it takes a like peer that spells one out.
+    falls_short |= (source.total > 0) & (own.total == 0) & (nearest_keeper > ALIKE)
     dropped = falls_short & (keepers >= MIN_KEEPERS)
     exceeds = (source.plain == 0) & (own.plain > source.total)
     added = exceeds & (abstainers >= MIN_ABSTAINERS)
 
-    verdict.faulty[:] = dropped & has_close_keeper & (keepers == 1) & (own.total == 0)
+    verdict.faulty[:] = dropped & (source.plain > 0) & (nearest_keeper > CLOSE) & (keepers == 1) & (own.total == 0)
     verdict.lapses[:] = dropped | added
     unmatched: BoolArray = ((source.plain > 0) & (own.total == 0)) | (exceeds & (abstainers > 0))
     verdict.dissent[:] = dropped | added | unmatched

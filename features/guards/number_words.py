@@ -1,4 +1,4 @@
-"""Finding candidates that put another small number in place of one that the source has in words."""
+"""Finding candidates that put another small number or month in place of one that the source has in words."""
 
 from functools import cache
 
@@ -6,12 +6,13 @@ import numpy as np
 
 from sysselect.features.analysis import Texts
 from sysselect.features.arrays import IntArray
-from sysselect.features.facts.spelling import is_spelled, number_words
+from sysselect.features.facts.spelling import MONTHS, is_spelled, month_names, number_words
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.text.letters import DIGITS
 
 # These are one word in most languages. "One" is left out, since it is often an article or a pronoun.
-VALUES = (*range(2, 21), 30, 40, 50, 60, 70, 80, 90)
+NUMBERS = (*range(2, 21), 30, 40, 50, 60, 70, 80, 90)
+VALUES = (*NUMBERS, *range(1, MONTHS + 1))
 
 
 @cache
@@ -19,8 +20,13 @@ def _bits_by_word(language: str | None) -> dict[str, int]:
     """Give each way to write one of the values the bit that stands for that value."""
     bits = {}
     for index, value in enumerate(VALUES):
-        for word in (str(value), *number_words(value, language, ordinals=False)):
-            bits[word] = bits[word.capitalize()] = 1 << index
+        is_month = index >= len(NUMBERS)
+        words = (
+            month_names(value, language) if is_month else {str(value), *number_words(value, language, ordinals=False)}
+        )
+        for word in words:
+            bits.setdefault(word, 1 << index)
+            bits.setdefault(word.capitalize(), 1 << index)
     return bits
 
 

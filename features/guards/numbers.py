@@ -44,14 +44,15 @@ def _is_wrong(difference: Difference, source: Text, peers: Sequence[Difference])
     )
 
 
-def _count_lapses(difference: Difference, translation: Text, peers: Sequence[Difference]) -> int:
+def _count_lapses(difference: Difference, source: Text, translation: Text, peers: Sequence[Difference]) -> int:
     """Count the numbers that are likely wrong, missing or invented."""
-    if difference.missing and difference.added:
+    if difference.reworded or (difference.missing and difference.added):
         return sum(map(len, difference))
-    lapses = len(difference.relabelled) + len(difference.unscaled)
+    lapses = len(difference.relabelled) + len(difference.altered)
     for number in difference.missing:
         most_keep_it = 2 * sum(number in peer.missing for peer in peers) < len(peers)
-        may_be_in_words = number.values[0] <= SMALL and not (most_keep_it and has_number_words(translation.language))
+        is_small = number.values[0] <= SMALL and number in source.numbers
+        may_be_in_words = is_small and not (most_keep_it and has_number_words(translation.language))
         is_said_once = any(number.values == other.values for other in translation.numbers)
         lapses += not (number.in_name or number.values == ONE or may_be_in_words or is_said_once)
     for number in difference.added:
@@ -77,7 +78,7 @@ def _inspect(inspection: Inspection, segment: int, has_digits: Mapping[int, bool
         if any(difference):
             peers = [other for peer, other in differences.items() if peer != candidate and inspection.voters[peer]]
             verdict.faulty[candidate] = _is_wrong(difference, source, peers)
-            verdict.lapses[candidate] = _count_lapses(difference, translations[candidate], peers)
+            verdict.lapses[candidate] = _count_lapses(difference, source, translations[candidate], peers)
             is_large = any(number.values[0] > SMALL for number in difference.added)
             verdict.dissent[candidate] = verdict.lapses[candidate] > 0 or is_large
 

@@ -35,6 +35,8 @@ MAX_SIZE_RATIO = 2.0
 # Whatever its number of sentences, a candidate gets a closer look if its size is this far from the usual one.
 SHORT = 0.92
 LONG = 1.15
+# Two whole translations do not differ in size by this factor.
+FAR_LONGER = 1.6
 # A text with more sentences is a document, which the guard against truncation handles.
 MAX_SENTENCES = 60
 
@@ -161,6 +163,13 @@ class Paragraph:
                 break
         return weakest
 
+    def is_dwarfed(self, candidate: int) -> bool:
+        """Tell whether another is far longer and nearer to the source's size, as if it joined what this one drops."""
+        size = len(self.texts[candidate].encode(errors="replace"))
+        wanted = len("".join(self.source).encode(errors="replace"))
+        others = (len(self.texts[other].encode(errors="replace")) for other in self.counts)
+        return any(other > FAR_LONGER * size and abs(other - wanted) < abs(size - wanted) for other in others)
+
     def has_addition(self, candidate: int, plainer: Sequence[int]) -> bool:
         """Tell whether a candidate has a whole sentence of which the plainer ones have no trace."""
         if not plainer:
@@ -180,6 +189,7 @@ def _inspect(paragraph: Paragraph, fullness: Sequence[float], verdict: Verdict) 
             evidence = paragraph.omission(candidate, complete or [each for each in counts if counts[each] > count])
             verdict.faulty[candidate] = evidence is Evidence.STRONG
             verdict.lapses[candidate] = evidence is not Evidence.NONE
+            verdict.lapses[candidate] |= not complete and paragraph.is_dwarfed(candidate)
         if fullness[candidate] < SHORT and not verdict.lapses[candidate]:
             # It may have split one sentence and dropped another, or the others may have joined two.
             fuller = [each for each in counts if SHORT <= fullness[each] <= LONG]

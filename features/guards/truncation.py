@@ -2,6 +2,7 @@
 
 from sysselect.features.arrays import BoolArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
+from sysselect.features.text.letters import SENTENCE_ENDS
 from sysselect.features.text.overlap import support
 
 # No sound translation is under this share of the usual size, unless the segment is so short that few letters differ.
@@ -21,6 +22,10 @@ def _find(inspection: Inspection) -> BoolArray:
     usual = inspection.usual_sizes()
     peers = inspection.peers()
     truncated = (sizes < FAR_SHORTER * usual) & (usual - sizes > FAR_SHORTER_LETTERS)
+    if corpus.sources is not None:
+        # A finished text that is as long as its source suggests is whole, however much the others have added.
+        expected = inspection.norms.expansion * inspection.analysis.sources.sizes[corpus.segment]
+        truncated &= (sizes < expected * SHORTER) | ~inspection.analysis.candidates.kinds[:, SENTENCE_ENDS].any(axis=1)
     shorter = (sizes < SHORTER * usual) & (usual - sizes > SHORTER_LETTERS) & (sizes > 0)
     for candidate in marked(shorter & ~truncated):
         text = corpus.plain[candidate]

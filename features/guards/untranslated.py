@@ -8,7 +8,8 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import FloatArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
-from sysselect.features.text.letters import CAPITALS, DENSE_SCRIPTS, LETTERS
+from sysselect.features.text.languages import UNSPACED_TOKENIZERS
+from sysselect.features.text.letters import CAPITALS, DENSE_SCRIPTS, LETTERS, SCRIPT
 from sysselect.features.text.placeholders import LITERAL, PLACEHOLDER
 from sysselect.features.text.sentences import split_sentences
 
@@ -37,7 +38,11 @@ def _copied_letters(analysis: Analysis) -> FloatArray:
     is_name = (kinds[:, CAPITALS] > 0) & (kinds[:, CAPITALS] < letters)
     # Words of two letters, such as "in", are the same in many languages by chance.
     letters[is_name | (letters == 2)] = 0
-    return analysis.slots[0].totals(letters[analysis.slot_types] * analysis.copied)
+    copied = analysis.copied
+    if analysis.settings.tokenizer not in UNSPACED_TOKENIZERS:
+        # Such a tokeniser does not find the words of a Chinese or Japanese source.
+        copied = copied | (kinds[:, [SCRIPT["CJK"], SCRIPT["KANA"]]].sum(axis=1) > 0)[analysis.slot_types]
+    return analysis.slots[0].totals(letters[analysis.slot_types] * copied)
 
 
 def _ordinary_words(sentence: str) -> set[str]:

@@ -9,7 +9,13 @@ import pytest
 
 import sysselect
 
-CASES = [json.loads(line) for line in Path(__file__).with_name("segments.jsonl").read_text("utf-8").splitlines()]
+
+def read_cases(name):
+    return [json.loads(line) for line in Path(__file__).with_name(name).read_text("utf-8").splitlines()]
+
+
+CASES = read_cases("segments.jsonl")
+WORDINGS = read_cases("wordings.jsonl")
 KINDS = {
     "all-caps-half",
     "answered",
@@ -122,3 +128,14 @@ def test_a_right_candidate_wins(case, lines, tuned, pool_of):
     was_mended = selection.text != case["candidates"][selection.system]
     assert selection.system in case["right"] or was_mended
     assert selection.flags == []
+
+
+@pytest.mark.parametrize("wrong_engines", [1, 2])
+@pytest.mark.parametrize("case", WORDINGS, ids=lambda case: f"{case['kind']}-{case['language']}")
+def test_other_wordings_and_languages_come_out_right_or_disputed(case, wrong_engines):
+    systems = {"right": [case["right"]]} | {f"wrong{number}": [case["wrong"]] for number in range(wrong_engines)}
+    selection = sysselect.combine(systems, source=[case["source"]], language=case["language"]).selections[0]
+    if case.get("needs_meaning") and selection.system != "right":
+        assert selection.disputed
+    else:
+        assert (selection.system, selection.flags) == ("right", [])
