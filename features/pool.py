@@ -8,11 +8,11 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.corpus import Corpus
-from sysselect.features.ensemble import Ensemble, families_of, fit_ensemble
+from sysselect.features.ensemble import Ensemble, families_of
 from sysselect.features.guards import Findings, run_guards
 from sysselect.features.guards.glossary import missed_terms
 from sysselect.features.metrics.bleu import bleu_statistics
-from sysselect.features.text.placeholders import RENAMED
+from sysselect.features.text.placeholders import Damage
 
 # Among many engines one nearly always differs, so a dispute takes this share of the votes or a candidate that may win.
 MIN_DISSENT = 0.2
@@ -105,13 +105,7 @@ def build_pool(analysis: Analysis, ensemble: Ensemble, findings: Findings | None
     mildest = rank == corpus.least(rank)
     votes = corpus.shares(mildest * corpus.by_system(ensemble.votes, 1.0) * np.where(trust > 0, trust, 1))
 
-    renamed = (settings.guards and not settings.translated_tags) * (analysis.markup_damage == RENAMED)
-    lapses = np.where(mildest, findings.lapses + missed_terms(analysis) + renamed, np.inf)
+    doubtful = analysis.markup_damage == Damage.DOUBTFUL
+    lapses = np.where(mildest, findings.lapses + missed_terms(analysis) + doubtful, np.inf)
     eligible = lapses == corpus.least(lapses)
     return Pool(analysis, ensemble, faults, votes, families, voters, eligible, findings.dissent)
-
-
-def pool_of_sample(analysis: Analysis) -> Pool:
-    """Learn the ensemble from a sample, and give that sample's own pool."""
-    ensemble, findings = fit_ensemble(analysis)
-    return build_pool(analysis, ensemble, findings)

@@ -18,9 +18,6 @@ class Damage(IntEnum):
     BROKEN = 2
 
 
-RENAMED = Damage.DOUBTFUL
-
-
 def _without_groups(pattern: re.Pattern[str]) -> str:
     return re.sub(r"\(\?P<\w+>", "(?:", pattern.pattern)
 
@@ -106,11 +103,3 @@ def translates_tags(sources: Sequence[str], references: Sequence[Sequence[str]])
             theirs = sorted(BRACKETED_WORD.findall(translation))
             changed.append(len(theirs) == len(words) and theirs != words)
     return sum(changed) >= max(MIN_TRANSLATED_TAGS, MIN_TRANSLATED_SHARE * len(changed))
-
-
-def is_translatable(source: str) -> bool:
-    """Whether a source has words to translate, and not only names, numbers, addresses, handles and markup."""
-    pieces = [piece for piece in PLACEHOLDER.sub(" ", source).split() if not LITERAL.fullmatch(piece[:200])]
-    words = re.findall(r"[^\W\d_]{2,}(?:['’]\w+)?", " ".join(pieces))
-    caseless = sum(len(word) for word in words if word.lower() == word.upper())
-    return caseless >= 6 or (len(words) >= 2 and any(word.islower() and len(word) > 3 for word in words))

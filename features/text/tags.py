@@ -94,6 +94,11 @@ def same_language(one: str, other: str) -> bool:
     return not both_say_more or script_of(one) == script_of(other)
 
 
+def fuller_tag(named: str | None, known: str | None) -> str | None:
+    """Give the tag that was `named`, or the one already `known` if none was or that only says more: `sr-Latn` for `sr`."""
+    return known if named is None or (known or "").startswith(f"{named}-") else named
+
+
 def parse_languages(option: str | None) -> tuple[str | None, str | None]:
     """Give the standard tags of the source and the target in `-l`, which is a pair or a target alone.
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from sysselect.features.guards.style import reference_style
 from sysselect.features.metrics.statistics import metric_statistics
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import translates_tags
+from sysselect.features.text.scripts import tag_as_written
 from sysselect.mert.objectives import OBJECTIVES, Objective
 from sysselect.mert.problem import Problem
 from sysselect.pipeline.chunks import segments_of
@@ -78,6 +80,7 @@ class ReferencedSet:
             raise InputError(f"{shifted[0]}; look there for a line that is missing, added or split")
         settings = replace(
             sampled.settings,
+            target_tag=tag_as_written(sampled.settings.target_tag, list(chain(*sampled.corpus.references))),
             translated_tags=translates_tags(sampled.corpus.sources or (), sampled.corpus.references),
             tolerated=int(reference_style(sampled.analysis)),
         )
