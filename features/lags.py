@@ -22,6 +22,10 @@ UNRELATED = np.iinfo(np.int16).min
 NEAR = 3
 FAR = 200
 MIN_LOST_LINES = 8
+# It is also made where two files whose usual line has clear log odds fall under this share of them for so many lines.
+CLEAR_ODDS = 2.0
+GAP_SHARE = 0.1
+GAP_LINES = 6
 
 BUCKETS = 32
 EMPTY = 0xFFFF
@@ -40,11 +44,19 @@ LENGTH_SMOOTHING = 5
 LENGTH_STEPS = 256
 STEPS_PER_LOG = 64
 # Slips are rare, so a change of lag must be paid for by a few lines of clear evidence.
-SLIP_COST = 12.0
+SLIP_COST = 9.0
 # Fewer lines than this can match their neighbours by chance, as repeated labels do.
 MIN_SLIPPED_LINES = 3
 # Where lines say nothing, as blank ones do, this keeps them in line.
 IN_LINE_ODDS = 0.05
+
+# Lengths can show that two files hold different segments over so many lines, if they vary as sentences do.
+MIN_TELLING_LINES = 16
+MIN_TELLING_SPREAD = 0.4
+# Those of translations correlate at over 0.9.
+MAX_CHANCE_CORRELATION = 0.35
+# A line with this share of the n-grams of the line before it is a stock text, such as an error message.
+STOCK_OVERLAP = 0.5
 
 
 class Sketches(NamedTuple):
@@ -54,6 +66,10 @@ class Sketches(NamedTuple):
     """The least hash of the line's n-grams in each bucket, or EMPTY (one-permutation hashing, Li et al. 2012)."""
     log_lengths: FloatArray
     """NaN stands for an empty line."""
+
+    def part(self, index: int | slice) -> "Sketches":
+        """Give one file of several, or some lines of one file."""
+        return Sketches(self.buckets[index], self.log_lengths[index])
 
 
 @kernel
@@ -135,11 +151,16 @@ def _length_odds(one: FloatArray, other: FloatArray) -> FloatArray:
     return np.log((1 - ODD_LENGTHS) * densities + ODD_LENGTHS)
 
 
-def _lags_within(reach: int, one: Sketches, other: Sketches, length_odds: FloatArray) -> IntArray:
-    lines = len(one.buckets)
-    by_lag = np.zeros((lines, 2 * reach + 1))
+def _odds_within(reach: int, one: Sketches, other: Sketches, length_odds: FloatArray) -> FloatArray:
+    by_lag = np.zeros((len(one.buckets), 2 * reach + 1))
     _fill_odds(one, other, length_odds, by_lag)
     by_lag[:, reach] += IN_LINE_ODDS
+    return by_lag
+
+
+def _likeliest_lags(by_lag: FloatArray) -> IntArray:
+    lines = len(by_lag)
+    reach = by_lag.shape[1] // 2
     odds = np.column_stack([by_lag, np.zeros(lines)])
     states = np.empty(lines, np.int64)
     _likeliest_states(odds, reach, states)
@@ -160,7 +181,34 @@ def find_lags(one: Sketches, other: Sketches) -> IntArray:
         return np.full(len(one.buckets), UNRELATED)
     other = Sketches(other.buckets, other.log_lengths + differences.mean())
     length_odds = _length_odds(one.log_lengths, other.log_lengths)
-    lags = _lags_within(NEAR, one, other, length_odds)
-    if np.count_nonzero(lags == UNRELATED) >= MIN_LOST_LINES:
-        return _lags_within(FAR, one, other, length_odds)
+    near = _odds_within(NEAR, one, other, length_odds)
+    lags = _likeliest_lags(near)
+    if np.count_nonzero(lags == UNRELATED) >= MIN_LOST_LINES or _has_a_gap(near[:, NEAR]):
+        return _likeliest_lags(_odds_within(FAR, one, other, length_odds))
     return lags
+
+
+def _has_a_gap(odds: FloatArray) -> bool:
+    """Tell whether two files that clearly match, given the log odds of each line, fail to for a stretch."""
+    usual = np.median(odds)
+    running_means = np.convolve(odds, np.ones(GAP_LINES) / GAP_LINES, "valid")
+    return bool(usual > CLEAR_ODDS and running_means.min() < GAP_SHARE * usual)
+
+
+def lengths_differ(one: Sketches, other: Sketches) -> bool:
+    """Tell whether the lengths of some lines of two files show that they are not translations of the same text."""
+    telling = _has_own_text(one) & _has_own_text(other)
+    if np.count_nonzero(telling) < MIN_TELLING_LINES:
+        return False
+    ones = one.log_lengths[telling]
+    others = other.log_lengths[telling]
+    if min(ones.std(), others.std()) < LENGTH_SPREAD or (ones - others).std() < MIN_TELLING_SPREAD:
+        return False
+    return bool(np.corrcoef(ones, others)[0, 1] < MAX_CHANCE_CORRELATION)
+
+
+def _has_own_text(file: Sketches) -> BoolArray:
+    """Mark the lines that are neither empty nor much like the line before."""
+    used = file.buckets != EMPTY
+    repeated = used & (file.buckets == np.roll(file.buckets, 1, axis=0))
+    return repeated.sum(axis=1) < STOCK_OVERLAP * used.sum(axis=1)

@@ -95,7 +95,7 @@ def same_language(one: str, other: str) -> bool:
 
 
 def fuller_tag(named: str | None, known: str | None) -> str | None:
-    """Give the tag that was `named`, or the one already `known` if none was or that only says more: `sr-Latn` for `sr`."""
+    """Give the tag that was `named`, or the `known` one if none was or it only says more: `sr-Latn` for `sr`."""
     return known if named is None or (known or "").startswith(f"{named}-") else named
 
 
@@ -107,6 +107,8 @@ def parse_languages(option: str | None) -> tuple[str | None, str | None]:
     """
     if option is None:
         return None, None
+    if not isinstance(option, str):
+        raise InputError(f"the language must be one string, such as 'en-de', and not {option!r:.60}")
     option = option.strip()
     pairs = _pairs_in(option)
     if _is_likely_tag(option) and (not pairs or _is_one_tag(option, *pairs[0])):

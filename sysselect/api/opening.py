@@ -23,6 +23,7 @@ from sysselect.formats import (
     with_scores,
 )
 from sysselect.formats.judge_option import JudgeOption, judge_files, with_judge_files
+from sysselect.formats.lists import with_lists
 from sysselect.formats.one_segment import as_score, values_for
 from sysselect.formats.options import (
     Lines,
@@ -35,6 +36,7 @@ from sysselect.formats.options import (
     settings_of,
     with_glossary,
 )
+from sysselect.formats.scores import with_values
 from sysselect.model.resources import Dependent, paths_of
 
 Systems = Mapping[str, Lines] | Sequence[PathLike] | PathLike
@@ -62,20 +64,28 @@ class Job:
     """The function's option `judge`, whose tables of scores are joined to the dataset."""
 
 
+def _path(value: object) -> Path:
+    if not is_path(value):
+        raise InputError(f"a file's path is needed in place of {value!r:.60}")
+    return Path(value)
+
+
 def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]) -> None:
     """Refuse any of the outputs that cannot be written, is one of the inputs, or is another output."""
     named = [os.fspath(output) for output in outputs if output]
     places = [Path(output).resolve() for output in named if not Path(output).is_char_device()]
     if len(set(places)) < len(places):
         raise InputError(f"two of the outputs are one file: {', '.join(named)}")
-    read = list(map(Path, inputs))
+    read = list(map(_path, inputs))
     for output in named:
         check_output(output, read)
 
 
 def judgements_of(human: Judgements | PathLike, options: Options) -> Judgements:
     """Give the judgements that are at hand or in a file."""
-    return human if isinstance(human, Judgements) else read_judgements(Path(human), options.get("encoding", "utf-8"))
+    if isinstance(human, Judgements):
+        return human
+    return read_judgements(_path(human), options.get("encoding", "utf-8"))
 
 
 def open_input(
@@ -85,6 +95,7 @@ def open_input(
     job = job or Job()
     check_option_names(options, Options)
     settings = settings_of(options)
+    systems = systems if isinstance(systems, Mapping) else listed(systems)
     scores = options.get("scores") or {}
     resources = [*paths_of(settings), *job.model.fingerprints]
     arguments = [*job.reads, options.get("glossary"), *scores.values(), *judge_files(job.judge), *resources]
@@ -135,35 +146,45 @@ def _open(systems: Systems, references: Sequence[Lines], options: Options, job: 
     encoding = options.get("encoding", "utf-8")
     parts = [*_outputs_of(systems), *references, *(each for each in (source, documents) if each is not None)]
     if all(map(is_path, parts)):
-        paths = InputPaths(
-            systems=(
-                [SystemPath(str(path), name) for name, path in systems.items()]
-                if isinstance(systems, Mapping)
-                else list(map(str, listed(systems)))
-            ),
-            source=source and str(source),
-            references=list(map(str, references)),
-            documents=documents and str(documents),
-            language=options.get("language"),
-            encoding=encoding,
-            candidates=options.get("candidates"),
-            other_files=others,
-            protect=job.ships,
-        )
-        return open_dataset(paths, job.known_systems)
-    if not isinstance(systems, Mapping):
-        raise InputError("with lists of segments, give the systems by name, as in {'deepl': [...], 'google': [...]}")
-    if options.get("candidates"):
-        raise InputError("`candidates` goes with one file that holds them all, and not with lists")
+        return open_dataset(_input_paths(systems, references, options, job, others), job.known_systems)
 
     def lines(value: Any) -> Any:
         return list(read_lines(Path(value), encoding)) if is_path(value) else value
 
-    texts = {name: lines(each) for name, each in systems.items()}
-    dataset = dataset_from_lists(
-        texts, lines(source), list(map(lines, references)), lines(documents), options.get("language")
+    context = (lines(source), list(map(lines, references)), lines(documents))
+    if all(map(is_path, _outputs_of(systems))):
+        paths = _input_paths(systems, (), {**options, "source": None, "documents": None}, job, others)
+        dataset = with_lists(open_dataset(paths, job.known_systems), *context)
+    elif not isinstance(systems, Mapping):
+        raise InputError("with lists of segments, give the systems by name, as in {'deepl': [...], 'google': [...]}")
+    elif options.get("candidates"):
+        raise InputError("`candidates` goes with one file that holds them all, and not with lists")
+    else:
+        texts = {name: lines(each) for name, each in systems.items()}
+        dataset = dataset_from_lists(texts, *context, options.get("language"))
+    return replace(dataset, paths=(*dataset.paths, *(Path(each) for each in parts if is_path(each))))
+
+
+def _input_paths(
+    systems: Systems, references: Sequence[Lines], options: Options, job: Job, others: Sequence[str]
+) -> InputPaths:
+    source = options.get("source")
+    documents = options.get("documents")
+    return InputPaths(
+        systems=(
+            [SystemPath(str(path), name) for name, path in systems.items()]
+            if isinstance(systems, Mapping)
+            else list(map(str, listed(systems)))
+        ),
+        source=str(source) if source else None,
+        references=list(map(str, references)),
+        documents=str(documents) if documents else None,
+        language=options.get("language"),
+        encoding=options.get("encoding", "utf-8"),
+        candidates=options.get("candidates"),
+        other_files=others,
+        protect=job.ships,
     )
-    return replace(dataset, paths=tuple(Path(each) for each in parts if is_path(each)))
 
 
 def _with_any_scores(dataset: Dataset, name: str, scores: Scores, encoding: str) -> Dataset:
@@ -173,12 +194,7 @@ def _with_any_scores(dataset: Dataset, name: str, scores: Scores, encoding: str)
         return _with_listed_scores(dataset, name, scores)
     if not callable(scores):
         raise InputError(f"the scores {name!r} must be a path, a function, or a list of numbers for each system's name")
-
-    def segments() -> Iterator[Segment]:
-        for segment in dataset.segments():
-            yield replace(segment, scores={**segment.scores, name: values_for(segment, name, scores)})
-
-    return replace(dataset, segments=segments)
+    return with_values(dataset, name, lambda _, segment: values_for(segment, name, scores), f"the function {name!r}")
 
 
 def _with_listed_scores(dataset: Dataset, name: str, scores: Mapping[str, Sequence[float | None]]) -> Dataset:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO, Unpack
 
 from sysselect.api.opening import Job, References, Systems, open_input
@@ -25,6 +26,7 @@ from sysselect.tables import Cell
 
 # JSON allows these raw, but many readers of lines would break a record at them.
 _LINE_SEPARATORS = {ord(separator): f"\\u{ord(separator):04x}" for separator in "\x85\u2028\u2029"}
+_FEATURE_FORMS = {".json": "json", ".nbest": "nbest"}
 
 
 class CombineOptions(Options, total=False):
@@ -185,7 +187,7 @@ def feature_table(
     model: Model | PathLike | None = None,
     scheduler: str | None = None,
     output: PathLike | None = None,
-    form: str = "tsv",
+    form: str | None = None,
     **options: Unpack[Options],
 ) -> FeatureTable:
     """Compute the features of every candidate, in flat memory.
@@ -196,12 +198,14 @@ def feature_table(
         model: The model whose features and scores are wanted, or its path.
         scheduler: The address of a Dask cluster to run on.
         output: Where to write the rows, which uses them up; `-` is standard output.
-        form: The format to write: `tsv`, `nbest` for Moses, `json` or `text`.
+        form: The format to write: `tsv`, `nbest` for Moses, `json` or `text`. By default it is `json` or `nbest`
+            for an output with that extension, and else `tsv`.
         options: The source, the language and the other Options.
     """
     loaded = model_of(model)
     dataset, settings = open_input(systems, (), options, Job(loaded, loaded.systems, reads=[model], writes=[output]))
     table = compute_features(dataset, loaded, settings, features, scheduler)
+    form = form or _FEATURE_FORMS.get(Path(output or "").suffix.lower(), "tsv")
     if output and form == "nbest":
         entries = (format_nbest_entry(row.line - 1, row.text, table.names, row.values, row.score) for row in table.rows)
         with atomic_output(os.fspath(output)) as file:

@@ -65,12 +65,14 @@ def combine(fuse: bool, fuse_level: str | None, **given: Any) -> None:
     _summarise(sysselect.combine_to(fuse=fuse_level or fuse, **given))
 
 
-@click.command(epilog=options.example("features sys/*.txt -s source.txt --format nbest -o candidates.nbest"))
+@click.command(epilog=options.example("features sys/*.txt -s source.txt -o candidates.nbest"))
 @options.systems
 @click.option("--features", metavar="A,B", callback=options.comma_separated, help="Feature groups, or `paper`.")
 @options.model
 @options.output("Where to write.  [default: standard output]", default="-")
-@click.option("--format", "form", type=click.Choice(["tsv", "nbest", "json", "text"]), default="tsv", show_default=True)
+@click.option(
+    "--format", "form", type=click.Choice(["tsv", "nbest", "json", "text"]), help="[default: by the extension, or tsv]"
+)
 @options.resources
 @options.scheduler
 def features(**given: Any) -> None:

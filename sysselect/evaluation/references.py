@@ -9,8 +9,9 @@ import numpy as np
 from sysselect.dataset import Dataset
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, group_sums
-from sysselect.features.corpus import Corpus
+from sysselect.features.corpus import Corpus, plain_form
 from sysselect.features.exceptions import InputError
+from sysselect.features.guards.norms import COPIED
 from sysselect.features.guards.style import reference_style
 from sysselect.features.metrics.statistics import metric_statistics
 from sysselect.features.settings import Settings
@@ -54,6 +55,16 @@ class DocumentStatistics:
     """Shape: [document, system, statistic]."""
 
 
+def _repeats_the_source(sampled: SampledInput) -> bool:
+    """Tell whether the references equal the source on every line, though most candidates do not."""
+    corpus = sampled.corpus
+    if corpus.sources is None:
+        return False
+    pairs = zip(corpus.sources, corpus.references, strict=True)
+    repeats = all(plain_form(source) in map(plain_form, references) for source, references in pairs)
+    return repeats and float(np.median(sampled.analysis.copied_share)) < COPIED
+
+
 @dataclass(frozen=True)
 class ReferencedSet:
     """A dev or test set in which every segment has a reference."""
@@ -77,7 +88,9 @@ class ReferencedSet:
         sampled = self.sampled.in_line()
         shifted = sampled.shifts.of_reference
         if sampled.settings.guards and sum(len(each.lines) for each in shifted) > MAX_SHIFTED_SHARE * sampled.lines:
-            raise InputError(f"{shifted[0]}; look there for a line that is missing, added or split")
+            raise shifted[0].refusal()
+        if sampled.settings.guards and _repeats_the_source(sampled):
+            raise InputError("the reference repeats the source; give -r the file with the human translations")
         settings = replace(
             sampled.settings,
             target_tag=tag_as_written(sampled.settings.target_tag, list(chain(*sampled.corpus.references))),

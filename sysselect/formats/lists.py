@@ -1,6 +1,7 @@
 """From Python lists to a Dataset."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 
 from sysselect.dataset import MAX_CANDIDATES, MAX_CHARACTERS, Dataset, Segment
 from sysselect.features.exceptions import InputError
@@ -52,6 +53,34 @@ def dataset_from_lists(
             )
 
     return refusing_lost_sources(Dataset(segments, names, *parse_languages(language)))
+
+
+def with_lists(
+    dataset: Dataset, source: Sequence[str] | None, references: Sequence[Sequence[str]], documents: Sequence[str] | None
+) -> Dataset:
+    """Give a dataset from files the source, references and documents that are at hand as lists."""
+    given = {f"references[{index}]": reference for index, reference in enumerate(references)}
+    given |= {key: texts for key, texts in (("source", source), ("documents", documents)) if texts is not None}
+    columns = {label: _strings(label, texts) for label, texts in given.items()}
+
+    def segments() -> Iterator[Segment]:
+        read = dataset.segments()
+        lines = 0
+        # The lists come first, so that no segment is used up when they run out.
+        for row, segment in zip(zip(*columns.values(), strict=False), read, strict=False):
+            lines += 1
+            yield replace(
+                segment,
+                source=segment.source if source is None else row[len(references)],
+                references=row[: len(references)] or segment.references,
+                document=segment.document if documents is None else row[-1],
+            )
+        lines += sum(1 for _ in read)
+        for label, texts in columns.items():
+            if len(texts) != lines:
+                raise InputError(f"wrong shape: {label} has {len(texts):,} strings, and the files {lines:,} segments")
+
+    return refusing_lost_sources(replace(dataset, segments=segments))
 
 
 def _is_list(value: object) -> bool:

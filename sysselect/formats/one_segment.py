@@ -8,6 +8,7 @@ from sysselect.dataset import MAX_CANDIDATES, MAX_CHARACTERS, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import parse_languages
 from sysselect.formats.options import Feature
+from sysselect.formats.scores import by_own_names
 
 SegmentScores = Mapping[str, float | None] | Sequence[float | None] | Feature
 """The values by system name, the values in the order of the candidates, or a function that gives them."""
@@ -32,9 +33,14 @@ def values_for(segment: Segment, name: str, scores: SegmentScores) -> list[float
         if len(scores) != len(segment.texts):
             raise InputError(f"the scores {name!r} have {len(scores)} values for {len(segment.texts)} candidates")
         return [as_score(value, name) for value in scores]
-    if unknown := [system for system in scores if system not in segment.names]:
-        raise InputError(f"the scores {name!r} name {unknown[0]}, but the candidates are {', '.join(segment.names)}")
-    return [as_score(scores.get(system), name) for system in segment.names]
+    origin = f"the table of the scores {name!r}"
+    table = by_own_names(
+        {(1, system): as_score(value, name) for system, value in scores.items()}, segment.names, origin
+    )
+    for system, text in zip(segment.names, segment.texts, strict=True):
+        if text.strip() and (1, system) not in table:
+            raise InputError(f"{origin} has no score for {system}; give None where a score is missing")
+    return [table.get((1, system), math.nan) for system in segment.names]
 
 
 def dataset_of_segment(

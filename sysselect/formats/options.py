@@ -114,6 +114,8 @@ def _pattern(expression: str) -> str:
 
 def settings_of(options: ScoringOptions) -> Settings:
     """Give the settings that the options state, other than the languages and the glossary, which wait for the files."""
+    if not isinstance(options.get("weights") or {}, Mapping):
+        raise InputError("the weights must map systems' names to numbers")
     return Settings(
         tokenizer=options.get("tokenize") or "",
         lm=tuple(map(os.fspath, listed(options.get("lm")))),

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from sysselect.dataset import Dataset, Segment
@@ -25,16 +25,31 @@ def with_scores(dataset: Dataset, name: str, table: ScoreTable, origin: str | No
     origin = origin or f"the table of the scores {name!r}"
     if not dataset.systems:
         raise InputError("--scores are given by system, and these candidates have no systems")
-    scores = _by_own_names(table, dataset.systems, origin)
+    scores = by_own_names(table, dataset.systems, origin)
     last_scored = max((line for line, _ in scores), default=0)
+
+    def values_of(line: int, segment: Segment) -> list[float]:
+        return [scores.get((line, system), math.nan) for system in segment.names]
+
+    return with_values(dataset, name, values_of, origin, last_scored)
+
+
+def with_values(
+    dataset: Dataset, name: str, values_of: Callable[[int, Segment], list[float]], origin: str, last_scored: int = 0
+) -> Dataset:
+    """Give each segment the feature `name`, from a function of its line and itself, and refuse it if it has many gaps.
+
+    `origin` is what messages call the scores, and `last_scored` a line that the dataset must reach.
+    """
 
     def segments() -> Iterator[Segment]:
         needed: Counter[str] = Counter()
         unscored: Counter[str] = Counter()
         line = 0
         for line, segment in enumerate(dataset.segments(), 1):
-            values = [scores.get((line, system), math.nan) for system in segment.names]
-            for system, text, value in zip(segment.names, segment.texts, values, strict=True):
+            values = values_of(line, segment)
+            systems = segment.names if dataset.systems else ["the candidates"] * len(values)
+            for system, text, value in zip(systems, segment.texts, values, strict=True):
                 if text.strip() and not segment.protected:
                     needed[system] += 1
                     if math.isnan(value):
@@ -47,7 +62,7 @@ def with_scores(dataset: Dataset, name: str, table: ScoreTable, origin: str | No
     return replace(dataset, segments=segments)
 
 
-def _by_own_names(table: ScoreTable, systems: Sequence[str], origin: str) -> ScoreTable:
+def by_own_names(table: ScoreTable, systems: Sequence[str], origin: str) -> ScoreTable:
     """Give the table with its systems spelled as the dataset spells them."""
     own_names = {}
     unknown = []

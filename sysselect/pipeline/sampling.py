@@ -19,7 +19,8 @@ from sysselect.features.text.languages import default_tokenizer, language_by_scr
 from sysselect.features.text.tags import fuller_tag, primary_language
 from sysselect.pipeline.chunks import Block, build_corpus, draw_sample, in_chunks, read_blocks, segments_of
 from sysselect.pipeline.cluster import map_on_cluster
-from sysselect.pipeline.shifts import ShiftFinder, Shifts, first_of_each
+from sysselect.pipeline.shift_finder import ShiftFinder
+from sysselect.pipeline.shifts import Shifts, first_of_each
 from sysselect.pipeline.threads import Result, Task, map_on_threads
 from sysselect.progress import log, progress
 
@@ -64,7 +65,7 @@ class SampledInput:
         if not self.settings.guards:
             return self
         if shifts.incurable:
-            raise InputError(f"{shifts.incurable[0]}; look there for a line that is missing, added or split")
+            raise shifts.incurable[0].refusal()
         if not shifts.of_systems:
             return self
         for shift in first_of_each(shifts.of_systems):

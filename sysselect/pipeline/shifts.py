@@ -1,26 +1,10 @@
-"""Finding the files whose lines have slipped against the others', and leaving those lines out."""
+"""Stretches of lines on which a file holds other segments' text, and leaving those lines out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from sysselect.dataset import Segment
-from sysselect.features.arrays import BoolArray, FloatArray, ratio
-from sysselect.features.lags import FAR, MIN_SLIPPED_LINES, UNRELATED, Sketches, find_lags, runs_of, sketch
-from sysselect.pipeline.chunks import Block, in_chunks, segments_of
-
-# Each system is compared with so many that follow it by name, and so with twice as many in all.
-NEIGHBOURS = 3
-# So many lines are judged at a time, with FAR more on either side as their context.
-WINDOW_LINES = 2_000
-# Where exactly a slip starts and ends is uncertain by this many lines, beyond its own size.
-MARGIN = 1
-# Of two files that disagree, one is to blame if it disagrees with this much more of the others.
-CLEAR_LEAD = 0.2
-
-SOURCE = "the source"
-REFERENCE = "the reference"
+from sysselect.features.exceptions import InputError
 
 
 @dataclass(frozen=True)
@@ -35,6 +19,13 @@ class Shift:
     def __str__(self) -> str:
         where = f"from about line {self.lines[0]:,} to {self.lines[-1]:,}"
         return f"{self.name} is shifted against {self.against or 'the other files'} {where}"
+
+    def refusal(self) -> InputError:
+        """Give the error that refuses an input for this shift."""
+        return InputError(
+            f"{self}; look there for a line that is missing, added or split, or for a file that was sorted or "
+            "belongs to another text (--no-guards skips this check)"
+        )
 
 
 @dataclass
@@ -72,150 +63,3 @@ def _without(segment: Segment, systems: set[str]) -> Segment:
         return segment
     texts = ["" if name in systems else text for name, text in zip(segment.names, segment.texts, strict=True)]
     return replace(segment, texts=texts)
-
-
-def _add(shifts: list[Shift], new: Shift) -> None:
-    """Add a shift, joined to one of the same file that ends where it starts."""
-    for place, old in enumerate(shifts):
-        if (old.name, old.against, old.lines.stop) == (new.name, new.against, new.lines.start):
-            shifts[place] = replace(old, lines=range(old.lines.start, new.lines.stop))
-            return
-    shifts.append(new)
-
-
-@dataclass(frozen=True)
-class _Comparison:
-    """Two files, by their numbers, and the lines of a window on which they are in line or have slipped."""
-
-    one: int
-    other: int
-    in_line: BoolArray
-    slipped: BoolArray
-
-    @classmethod
-    def of(cls, window: Sketches, one: int, other: int) -> "_Comparison":
-        lags = find_lags(*(Sketches(window.buckets[file], window.log_lengths[file]) for file in (one, other)))
-        slipped = np.zeros(len(lags), bool)
-        # A file that has slipped counts as such until it is seen to be in line again.
-        for first, last in runs_of(lags == 0):
-            slips = lags[first:last][lags[first:last] != UNRELATED]
-            if slips.any():
-                margin = np.abs(slips).max() + MARGIN
-                slipped[max(first - margin, 0) : last + margin] = True
-        return cls(one, other, (lags == 0) & ~slipped, slipped)
-
-
-def _dissent(comparisons: Sequence[_Comparison], shape: tuple[int, ...]) -> FloatArray:
-    """Give the share [file, line] of the files that say anything which a file has slipped against."""
-    slipped = np.zeros(shape)
-    in_line = np.zeros(shape)
-    for each in comparisons:
-        slipped[[each.one, each.other]] += each.slipped
-        in_line[[each.one, each.other]] += each.in_line
-    return ratio(slipped, slipped + in_line)
-
-
-class ShiftFinder:
-    """Watches the blocks of the first pass go by, holding only the sketches of a window of lines."""
-
-    def __init__(self, systems: Sequence[str]) -> None:
-        self.shifts = Shifts()
-        self._systems = tuple(systems)
-        self._names = (*systems, SOURCE, REFERENCE)
-        self._source = len(systems)
-        self._reference = len(systems) + 1
-        self._held: list[Sketches] = []
-        self._first_line = 1
-        """That of the held sketches."""
-        self._judged = 0
-        """How many of the held lines are only there as context."""
-
-    def watch(self, blocks: Iterable[Block]) -> Iterator[Block]:
-        """Pass the blocks on unchanged. Once they have all gone by, `shifts` is complete."""
-        if not self._systems:
-            yield from blocks
-            return
-        lines = 0
-        for chunk in in_chunks(blocks):
-            segments = segments_of(chunk)
-            self._hold(segments)
-            lines += len(segments)
-            if lines - self._first_line >= WINDOW_LINES + 2 * FAR:
-                self._judge(last=False)
-            yield from chunk
-        if lines > MIN_SLIPPED_LINES:
-            self._judge(last=True)
-
-    def _hold(self, segments: Sequence[Segment]) -> None:
-        texts: list[str] = []
-        for segment in segments:
-            if segment.systems == self._systems:
-                texts += segment.texts
-            else:
-                present = dict(zip(segment.names, segment.texts, strict=True))
-                texts += [present.get(name, "") for name in self._systems]
-            texts += [segment.source or "", segment.references[0] if segment.references else ""]
-        by_line = (part.reshape(len(segments), len(self._names), *part.shape[1:]) for part in sketch(texts))
-        self._held.append(Sketches(*(part.swapaxes(0, 1) for part in by_line)))
-
-    def _judge(self, last: bool) -> None:
-        """Find the shifts in the held lines. Unless they are the `last`, their end waits for its context."""
-        window = Sketches(
-            *(np.ascontiguousarray(np.concatenate(parts, axis=1)) for parts in zip(*self._held, strict=True))
-        )
-        lines = window.log_lengths.shape[1]
-        judged = range(self._judged, lines if last else lines - FAR)
-        self._blame_systems(window, judged)
-        self._blame_reference(window, judged)
-        self._held = [Sketches(*(part[:, -2 * FAR :] for part in window))]
-        self._first_line += lines - 2 * FAR
-        self._judged = FAR
-
-    def _note(self, shifts: list[Shift], rows: BoolArray, judged: range, name: str, against: str | None = None) -> None:
-        rows = rows[judged.start : judged.stop]
-        start = self._first_line + judged.start
-        for first, last in runs_of(rows):
-            if rows[first]:
-                _add(shifts, Shift(name, range(start + first, start + last), against))
-
-    def _blame_systems(self, window: Sketches, judged: range) -> None:
-        count = len(self._systems)
-        pairs = {(system, self._source) for system in range(count)}
-        for system in range(count):
-            neighbours = {(system + step) % count for step in range(1, NEIGHBOURS + 1)} - {system}
-            pairs |= {(min(system, other), max(system, other)) for other in neighbours}
-        comparisons = [_Comparison.of(window, one, other) for one, other in sorted(pairs)]
-        slips = [
-            (each.one, each.other, slice(first, last))
-            for each in comparisons
-            for first, last in runs_of(each.slipped)
-            if each.slipped[first]
-        ]
-        if not slips:
-            return
-        dissent = _dissent(comparisons, window.log_lengths.shape)
-        blamed = np.zeros(dissent.shape, bool)
-        doubtful = []
-        for one, other, rows in slips:
-            lead = dissent[one, rows].mean() - dissent[other, rows].mean()
-            if abs(lead) > CLEAR_LEAD:
-                blamed[one if lead > 0 else other, rows] = True
-            else:
-                doubtful.append((one, other, rows))
-        for one, other, rows in doubtful:
-            suspects = [file for file in (one, other) if blamed[file, rows].any()]
-            blamed[suspects, rows] = True
-            if not suspects:
-                marked = np.zeros(blamed.shape[1], bool)
-                marked[rows] = True
-                self._note(self.shifts.incurable, marked, judged, self._names[one], self._names[other])
-        for system, name in enumerate(self._systems):
-            self._note(self.shifts.of_systems, blamed[system], judged, name)
-        self._note(self.shifts.incurable, blamed[self._source], judged, SOURCE)
-
-    def _blame_reference(self, window: Sketches, judged: range) -> None:
-        """The reference has no say about the others, since it must never sway a choice."""
-        witnesses = range(min(len(self._systems), 2 * NEIGHBOURS))
-        comparisons = [_Comparison.of(window, self._reference, file) for file in (*witnesses, self._source)]
-        dissent = _dissent(comparisons, window.log_lengths.shape)[self._reference]
-        self._note(self.shifts.of_reference, dissent > 1 / 2, judged, REFERENCE)

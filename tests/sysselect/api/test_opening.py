@@ -79,3 +79,61 @@ def test_a_combination_is_not_saved_over_a_file_that_was_read_beside_lists(half,
     (source := tmp_path / "source.txt").write_text("\n".join(test.source), encoding="utf-8")
     with pytest.raises(sysselect.InputError, match="is the input"):
         sysselect.combine(test.systems, source=source).save(source)
+
+
+@pytest.fixture
+def files(half, tmp_path):
+    for name, texts in half("dev").systems.items():
+        (tmp_path / f"{name}.txt").write_text("\n".join(texts) + "\n", encoding="utf-8")
+    return sorted(tmp_path.glob("*.txt"))
+
+
+def test_files_of_systems_go_with_lists_for_the_rest(half, files):
+    dev = half("dev")
+    given = {"source": dev.source, "documents": dev.documents}
+    assert sysselect.combine(iter(files), **given).texts == sysselect.combine(dev.systems, **given).texts
+    assert (
+        sysselect.evaluate(files, [dev.reference]).tables() == sysselect.evaluate(dev.systems, [dev.reference]).tables()
+    )
+    for source in (dev.source[1:], [*dev.source, "More."]):
+        with pytest.raises(sysselect.InputError, match=f"source has {len(source)} strings"):
+            sysselect.combine(files, source=source)
+
+
+def test_a_function_that_never_scores_is_refused(half):
+    with pytest.raises(sysselect.InputError, match="has no score"):
+        sysselect.combine(half("dev").systems, scores={"qe": lambda text, source: None})
+
+
+def test_select_matches_scores_to_systems_as_combine_does():
+    candidates = {"a": "Guten Tag.", "b": "Hallo."}
+    model = sysselect.load_model()
+    assert model.select(candidates, scores={"qe": {"A": 0, "B": 1}}).system == "b"
+    assert model.select(candidates, scores={"qe": {"A": 1, "B": 0}}).system == "a"
+    with pytest.raises(sysselect.InputError, match="no score for b"):
+        model.select(candidates, scores={"qe": {"a": 1}})
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda systems: sysselect.combine(systems, language=("en", "de")),
+        lambda systems: sysselect.combine(systems, weights=[1, 2]),
+        lambda systems: sysselect.train_lm(["Ein Satz."], "-"),
+        lambda systems: sysselect.tune_human(systems, {"a": [1]}),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_an_input_error(half, call):
+    with pytest.raises(sysselect.InputError):
+        call(half("dev").systems)
+
+
+def test_the_source_is_refused_as_a_reference_for_tuning(half):
+    dev = half("dev")
+    with pytest.raises(sysselect.InputError, match="repeats the source"):
+        sysselect.tune(dev.systems, [dev.source], source=dev.source)
+
+
+def test_features_take_their_format_from_the_extension(half, tmp_path):
+    sysselect.feature_table(half("dev").systems, output=tmp_path / "features.json")
+    assert json.loads((tmp_path / "features.json").read_text("utf-8"))[0]["line"] == 1

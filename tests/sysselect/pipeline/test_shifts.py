@@ -4,7 +4,7 @@ import pytest
 
 import sysselect
 from sysselect import InputError
-from sysselect.pipeline import shifts
+from sysselect.pipeline import shift_finder, shifts
 
 
 def invented(lines, engines, seed=0):
@@ -86,11 +86,49 @@ def test_shifted_references_are_refused_for_tuning_and_never_sway_a_choice(caplo
     assert (tmp_path / "out.txt").read_text().splitlines() == sysselect.combine(systems).texts
 
 
+@pytest.mark.parametrize(("engines", "with_source"), [("ab", True), ("abc", False)])
+@pytest.mark.parametrize("disorder", ["sorted", "another text", "swapped blocks"])
+def test_a_file_in_another_order_or_of_another_text_is_left_out(disorder, engines, with_source):
+    source, systems = invented(300, engines)
+    own = systems["a"]
+    systems["a"] = {
+        "sorted": sorted(own),
+        "another text": [f"{text}x" for text in invented(300, "a", seed=1)[1]["a"]],
+        "swapped blocks": own[:50] + own[60:70] + own[50:60] + own[70:],
+    }[disorder]
+    result = sysselect.combine(systems, source=source if with_source else None, weights={"a": 1000})
+    assert misplaced(result.texts) == []
+
+
+def test_the_source_or_the_references_of_another_text_are_refused():
+    _, systems = invented(100, "abc")
+    source, others = invented(100, "r", seed=1)
+    with pytest.raises(InputError, match="the source is shifted"):
+        sysselect.combine(systems, source=source)
+    with pytest.raises(InputError, match="the reference is shifted"):
+        sysselect.tune(systems, [others["r"]])
+
+
+def test_an_engine_that_moves_a_clause_between_lines_is_not_refused_and_not_mixed():
+    _, systems = invented(100, "ab")
+    own = systems["a"]
+    systems["a"] = own[:50] + own[51:55] + own[50:51] + own[55:]
+    chosen = sysselect.combine(systems).selections[50:55]
+    assert len({each.system for each in chosen}) == 1
+
+
+def test_a_chatty_engine_is_not_taken_for_shifted():
+    source, systems = invented(200, "ab")
+    notes, _ = invented(200, "", seed=1)
+    systems["b"] = [f"{text} {note} {note[::-1]}" for text, note in zip(systems["b"], notes, strict=True)]
+    assert sysselect.stream(systems, source=source).sampled.shifts == shifts.Shifts()
+
+
 def test_a_shift_is_followed_from_window_to_window(monkeypatch):
     source, systems = invented(1500, "abc")
     systems["b"] = dropping(systems["b"], 650)
     whole = sysselect.stream(systems, source=source).sampled.shifts
-    monkeypatch.setattr(shifts, "WINDOW_LINES", 100)
+    monkeypatch.setattr(shift_finder, "WINDOW_LINES", 100)
     monkeypatch.setattr(sysselect.pipeline.chunks, "CHUNK_WORK", 100)
     assert sysselect.stream(systems, source=source).sampled.shifts == whole
     [shift] = whole.of_systems
