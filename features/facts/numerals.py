@@ -18,8 +18,10 @@ MAX_RANGE_GAP = 8
 # A text with more numbers is a table, and its first ones stand for the rest. This bounds the time to match them.
 MAX_NUMBERS = 200
 
+# Transcripts have a space before the mark, as in "1 ,575".
+_MARK = "(?:[ ][.,]|[.,٫٬，．・'’])"
 _NUMERAL = re.compile(
-    rf"""( \d\d{{0,{MAX_DIGITS - 1}}} (?: [.,٫٬，．・'’]\d{{1,{MAX_DIGITS}}} | [ \u2009]\d{{3}}(?!\d) ){{0,4}} )
+    rf"""( \d\d{{0,{MAX_DIGITS - 1}}} (?: {_MARK}\d{{1,{MAX_DIGITS}}} | [ \u2009]\d{{3}}(?!\d) ){{0,4}} )
     (?=( [^ ]{{0,16}} (?: [ ][^ ]{{1,16}} ){{0,{TAIL_WORDS}}} ))""",
     re.VERBOSE,
 )
@@ -31,7 +33,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*")
 _WORD = re.compile(
     r"""\.?[ -]?
     (?: (?:de|di|of)[ ] | d['’] | US[ -]? | [多余餘] )?  # as in "millones de euros" and 500多万
-    ( km/h | км/ч | k?m2 | °[ ]?(?:[CF]\b)? | [^\s\d.,;:!?()/'’"-]+ )""",
+    ( km/[hut] | км/ч | k?m2 | °[ ]?(?:[CF]\b)? | [^\s\d.,;:!?()/'’"-]+ )""",
     re.VERBOSE,
 )
 _CURRENCY_BEFORE = re.compile(r"([$€£¥￥₹₽₴₩]|\b(?:[A-Z]{3}|Rs\.?)) ?$")
@@ -58,7 +60,7 @@ class Number(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _read_digits(written: str) -> Number:
-    pieces = _SEPARATOR.split(written)
+    pieces = _SEPARATOR.split(written.replace(" ,", ",").replace(" .", "."))
     runs = ["".join(str(int(digit)) for digit in run) for run in pieces[::2]]
     marks = pieces[1::2]
     digits = "".join(run + mark for run, mark in zip(runs, [*marks, ""], strict=True))
@@ -116,9 +118,10 @@ def _read(before: str, written: str, tail: str, language: str | None) -> Number:
     values = _scaled(number, scale) if scale > 1 else number.values
     for factor in possible:
         values += _scaled(number, scale * factor)
+    parts = () if values and scale > 1 else number.parts
     is_negative = _MINUS.search(before) is not None
     in_name = _IN_NAME.search(before) is not None and not units
-    return Number(number.digits, values, number.parts if scale == 1 else (), scale, units, in_name, is_negative)
+    return Number(number.digits, values, parts, scale, units, in_name, is_negative)
 
 
 def _continues(number: Number, gap: str, following: Number) -> bool:

@@ -56,7 +56,7 @@ MEASURES = {
     "area-square-kilometer": (1e6, "km² km2 sq square"),
     "area-square-foot": (0.0929, "sq square"),
     "area-square-mile": (2.59e6, "sq square"),
-    "speed-kilometer-per-hour": (1000, "km/h kmh kph км/ч"),
+    "speed-kilometer-per-hour": (1000, "km/h km/u km/t kmh kph км/ч"),
     "speed-mile-per-hour": (1609.344, "mph"),
     "digital-kilobyte": (1e3, "kb"),
     "digital-megabyte": (1e6, "mb"),

@@ -17,7 +17,7 @@ class Fault(IntFlag):
     """The ways in which a candidate can be broken, from the mildest to the worst.
 
     Where no candidate is sound, those whose worst fault is the mildest compete. Models store the values of the
-    first two members, which must therefore keep their places.
+    first four members, which must therefore keep their places.
     """
 
     TOKENISED = auto()

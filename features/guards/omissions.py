@@ -43,7 +43,7 @@ MAX_SENTENCES = 60
 # `split_sentences` keeps a quotation whole, but engines drop sentences within one too. A stop after a day's number, an
 # initial or a title such as "Dr" ends nothing.
 _END = re.compile(
-    r"""[.!?…।؟。！？]
+    r"""[.!?…।؟。！？;] (?<![^ά-ώ];)  # a semicolon is the Greek question mark
     (?: (?<=[。！？]) [。！？」』”）\s]*+
       | (?<!\b\d\.)(?<!\b\d\d\.)(?<!\b[^\W\d]\.)(?<!\b[A-Z][a-z]\.)
         [.!?]*+ (?:\s?[»”]|["“'’)])*+ \s++ (?![a-zà-ÿа-я\d<])
@@ -187,7 +187,8 @@ def _inspect(paragraph: Paragraph, fullness: Sequence[float], verdict: Verdict) 
     for candidate, count in counts.items():
         if count < wanted:
             evidence = paragraph.omission(candidate, complete or [each for each in counts if counts[each] > count])
-            verdict.faulty[candidate] = evidence is Evidence.STRONG
+            # Among many sentences one is often reworded beyond recognition, so the text must also be short.
+            verdict.faulty[candidate] = evidence is Evidence.STRONG and fullness[candidate] < SHORT
             verdict.lapses[candidate] = evidence is not Evidence.NONE
             verdict.lapses[candidate] |= not complete and paragraph.is_dwarfed(candidate)
         if fullness[candidate] < SHORT and not verdict.lapses[candidate]:

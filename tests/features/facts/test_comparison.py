@@ -15,6 +15,7 @@ def compare(languages, source, translation):
     ("languages", "source", "translation"),
     [
         ("en-de", "It costs 1,234.50 euros.", "Es kostet 1.234,5 Euro."),
+        ("en-de", "$1 ,575 .76", "1.575,76 $"),
         ("en-fr", "12,000 people", "12 000 personnes"),
         ("en-de", "12,000 people", "12’000 Menschen"),
         ("en-hi", "1,500,000 people", "15,00,000 लोग"),

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 import sysselect
 from sysselect.features.analysis import Analysis
@@ -80,6 +82,17 @@ def test_a_doubtful_candidate_loses_without_a_fault_and_the_segment_is_disputed(
 )
 def test_another_wording_is_no_error(judge, source, one, other):
     assert judge(source, one, other) == ([0, 0], [True, True], False)
+
+
+PIECES = ["1", "20", "000", ".", ",", " ", "-", ":", "'", "$", " million", " km", "万", "nicht", " Ja. ", "\n", "。"]
+JUMBLE = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+
+
+@given(source=JUMBLE, texts=st.lists(JUMBLE, min_size=2, max_size=3))
+@example(source="20 km", texts=["1.2.3 million", "20 km"])
+def test_any_jumble_of_numbers_leaves_a_candidate_that_may_win(pool_of, source, texts):
+    systems = {f"system{number}": [text] for number, text in enumerate(texts)}
+    assert pool_of(systems, source=[f"It is {source}"], language="en-de").eligible.any()
 
 
 def test_a_wrong_number_that_every_engine_has_is_flagged():
