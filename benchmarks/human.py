@@ -11,7 +11,7 @@ from sysselect.features.settings import Settings
 from sysselect.formats import read_judgements
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.selection.model import Model
-from sysselect.tuning.human import BAYES, RANKERS, Learner, tune_to_people
+from sysselect.tuning.human import BAYES, LINEAR, tune_to_people
 from sysselect.tuning.references import Recipe, tune_model
 
 FEATURE_SETS = {
@@ -31,7 +31,7 @@ class Trial:
         self.dev, self.test = (read_judgements(test_set.file(half, "human.tsv")) for half in ("dev", "test"))
         self.systems = sorted({system for _, system in self.dev.scores} & set(test_set.systems))
 
-    def tune(self, features: list[str], methods: tuple[Learner, ...] = (*RANKERS, BAYES)) -> tuple[Model, str, str]:
+    def tune(self, features: list[str], methods: tuple[str, ...] = (LINEAR, BAYES)) -> tuple[Model, str, str]:
         """The model, its method, and the system that people scored best on dev."""
         parsers = (
             {"parser": PARSERS[self.set.target], "source_parser": PARSERS[self.set.source]}
@@ -47,7 +47,7 @@ class Trial:
 
     def summary(self) -> list[object]:
         model, method, favourite = self.tune(["default"])
-        for_bleu = tune_model(self.set.dataset("dev", self.systems), Settings(), Recipe(estimate=False)).model
+        for_bleu = tune_model(self.set.dataset("dev", self.systems), Settings(), Recipe("bleu", estimate=False)).model
         rows, bleu = self.measure(model), self.measure(for_bleu)["(model)"]
         ours = rows["(model)"]
         return [
@@ -85,15 +85,15 @@ def main() -> None:
     parsable = [trial for trial in trials if trial.set.target in PARSERS]
     print(f"By feature set, over {', '.join(trial.set.name for trial in parsable)}\n")
 
-    def by_features(features: list[str], methods: tuple[Learner, ...]) -> list[float]:
+    def by_features(features: list[str], methods: tuple[str, ...]) -> list[float]:
         found = [trial.measure(trial.tune(features, methods)[0])["(model)"] for trial in parsable]
         return [np.mean([each.tau for each in found]), np.mean([each.accuracy for each in found])]
 
     rows = (
-        [name, *by_features(features, (BAYES,)), *by_features(features, tuple(RANKERS))]
+        [name, *by_features(features, (BAYES,)), *by_features(features, (LINEAR,))]
         for name, features in FEATURE_SETS.items()
     )
-    print_table(["Features", "Naive Bayes: tau", "select-best %", "Log-linear: tau", "select-best %"], rows, digits=3)
+    print_table(["Features", "Naive Bayes: tau", "select-best %", "Linear: tau", "select-best %"], rows, digits=3)
 
 
 if __name__ == "__main__":

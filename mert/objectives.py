@@ -7,7 +7,7 @@ import numpy as np
 from sysselect.mert.kernels import FloatArray, kernel
 
 # The kinds of objective. They are plain numbers so that kernels can take them.
-BLEU, CHRF, ERROR_RATE, BLEND, SMOOTH_BLEU, SMOOTH_BLEND = range(6)
+BLEU, CHRF, ERROR_RATE, BLEND, MEAN, SMOOTH_BLEU, SMOOTH_BLEND = range(7)
 SMOOTH_KINDS = {BLEU: SMOOTH_BLEU, BLEND: SMOOTH_BLEND}
 
 # BLEU's statistics are two lengths, the matching n-grams of each order, and all n-grams of each order.
@@ -30,6 +30,9 @@ CHRF_SHARE = 0.7
 
 # An error rate's statistics.
 EDITS, REFERENCE_WORDS = range(2)
+
+# The statistics of a mean of segments' scores.
+SCORE_SUM, SCORE_COUNT = range(2)
 
 # The best weights often make the output just as long as the references, where the brevity penalty has a kink that
 # stalls a gradient search. Smooth BLEU rounds it off over a few times this share of the length.
@@ -97,6 +100,8 @@ def utility(kind: int, totals: FloatArray) -> float:
     if kind in (BLEND, SMOOTH_BLEND):
         bleu = _bleu(totals, kind == SMOOTH_BLEND)
         return (1 - CHRF_SHARE) * bleu + CHRF_SHARE * _chrf(totals[BLEU_STATISTICS:])
+    if kind == MEAN:
+        return totals[SCORE_SUM] / totals[SCORE_COUNT] if totals[SCORE_COUNT] > 0 else 0.0
     return -_error_rate(totals)
 
 
@@ -149,3 +154,9 @@ class Objective:
 
 OBJECTIVES = {"bleu": Objective("BLEU", BLEU), "chrf": Objective("chrF", CHRF), "ter": Objective("TER", ERROR_RATE)}
 BLEU_AND_CHRF = Objective("BLEU+chrF", BLEND)
+MEAN_SCORE = Objective("mean score", MEAN)
+
+
+def mean_statistics(scores: FloatArray) -> FloatArray:
+    """Give the statistics [segment, statistic] of the mean of those segments' `scores` that are not NaN."""
+    return np.column_stack([np.nan_to_num(scores), np.isfinite(scores)])

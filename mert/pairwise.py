@@ -40,24 +40,6 @@ def _spreads(differences: FloatArray) -> FloatArray:
     return np.where(spreads > NEGLIGIBLE, spreads, 1.0)
 
 
-def fit_ranker(differences: FloatArray, shrinkage: FloatArray | float) -> FloatArray:
-    """Fit log-linear weights by logistic regression on `differences` [pair, feature], the better less the worse.
-
-    `shrinkage`, for all features or for each, is the penalty on a squared weight at unit spread.
-    """
-    from scipy.optimize import minimize
-    from scipy.special import expit
-
-    units = 1 / (_spreads(differences) * np.sqrt(shrinkage))
-
-    def loss(point: FloatArray) -> tuple[float, FloatArray]:
-        margins = differences @ (point * units)
-        gradient = 2 * point - units * (expit(-margins) @ differences) / len(margins)
-        return point @ point + np.logaddexp(0, -margins).mean(), gradient
-
-    return units * minimize(loss, np.zeros(len(units)), jac=True, method="L-BFGS-B").x
-
-
 @dataclass(frozen=True)
 class NaiveBayes:
     """For each feature, the log odds that the first of two candidates is better, along a grid of differences."""

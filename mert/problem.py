@@ -22,6 +22,18 @@ def _best_of_each(scores: FloatArray, offsets: IntArray, choices: IntArray) -> N
                 choices[segment] = candidate
 
 
+def centred(values: FloatArray, offsets: IntArray, shares: FloatArray) -> FloatArray:
+    """Take from `values` [candidate, column] their segment's mean by the `shares`, which sum to one in a segment."""
+    return values - np.repeat(np.add.reduceat(values * shares[:, None], offsets[:-1]), np.diff(offsets), axis=0)
+
+
+def softmax(scores: FloatArray, offsets: IntArray) -> FloatArray:
+    """Give the softmax of the candidates' `scores` within each of the segments that `offsets` mark."""
+    sizes = np.diff(offsets)
+    odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, offsets[:-1]), sizes))
+    return odds / np.repeat(np.add.reduceat(odds, offsets[:-1]), sizes)
+
+
 @dataclass(frozen=True)
 class Problem:
     """The candidates of a dev set, and the objective by which a choice among them is judged.
@@ -50,18 +62,21 @@ class Problem:
         """
         if shares is None:
             shares = 1 / self.spread_over(np.diff(self.offsets))
-        return values - self.spread_over(np.add.reduceat(values * shares[:, None], self.offsets[:-1]))
+        return centred(values, self.offsets, shares)
 
     def shares(self, scores: FloatArray) -> FloatArray:
         """Give the softmax of the candidates' `scores` within each segment."""
-        odds = np.exp(scores - self.spread_over(np.maximum.reduceat(scores, self.offsets[:-1])))
-        return odds / self.spread_over(np.add.reduceat(odds, self.offsets[:-1]))
+        return softmax(scores, self.offsets)
 
     @cached_property
     def spreads(self) -> FloatArray:
         """Each feature's standard deviation within segments, or zero for one that cannot change a choice."""
         spreads = np.sqrt(np.mean(self.centred(self.features) ** 2, axis=0))
         return np.where(spreads > MIN_SPREAD * np.abs(self.features).max(axis=0), spreads, 0.0)
+
+    def spread_of(self, weights: FloatArray) -> float:
+        """Give the standard deviation, within segments, of the scores under some `weights`."""
+        return float(self.centred((self.features @ weights)[:, None]).std())
 
     def choose(self, scores: FloatArray) -> IntArray:
         """Pick the candidate of each segment that has the highest of the `scores`; the first wins a tie."""

@@ -1,14 +1,19 @@
-"""Learning from references how far to trust each system."""
+"""Learning from references, or from scores of the candidates, how far to trust each system."""
 
 import numpy as np
 
-from sysselect.features.arrays import BoolArray
+from sysselect.features.arrays import BoolArray, FloatArray
+from sysselect.features.corpus import Corpus
 from sysselect.features.metrics.bleu import MATCHES
 from sysselect.features.pool import Pool
-from sysselect.features.posterior.reputation import shares_by_name
+from sysselect.features.posterior.reputation import shares_by_name, system_votes
 
 # The ensemble's votes count for this many n-grams, or a few lines, so that a tiny dev set cannot overturn them.
 TRUST_SHRINKAGE = 300
+# A mean lead of a quarter of a standard deviation, which is a clear one, multiplies a system's vote by e.
+LEAD_SHARPNESS = 4
+# Each system is imagined to have this many more lines with no lead, so that a few lucky ones count for little.
+NEUTRAL_LINES = 10
 
 
 def learn_trust(pool: Pool, labelled: BoolArray) -> dict[str, float]:
@@ -38,3 +43,17 @@ def learn_trust(pool: Pool, labelled: BoolArray) -> dict[str, float]:
     root = np.linalg.cholesky(gram + TRUST_SHRINKAGE * np.eye(count))
     trust, _ = nnls(root.T, np.linalg.solve(root, hits + TRUST_SHRINKAGE * prior))
     return shares_by_name(pool, trust)
+
+
+def mean_leads(corpus: Corpus, leads: FloatArray) -> FloatArray:
+    """Give each system of the `corpus` the mean of its candidates' `leads` that are not NaN, shrunk towards zero."""
+    count = len(corpus.names)
+    lines = np.bincount(corpus.systems, np.isfinite(leads), count)
+    return np.bincount(corpus.systems, np.nan_to_num(leads), count) / (lines + NEUTRAL_LINES)
+
+
+def trust_from_leads(pool: Pool, leads: FloatArray) -> dict[str, float]:
+    """Tilt the votes of the `pool`'s systems by the candidates' `leads` in score, which are in standard deviations."""
+    if not pool.corpus.names:
+        return {}
+    return shares_by_name(pool, system_votes(pool) * np.exp(LEAD_SHARPNESS * mean_leads(pool.corpus, leads)))

@@ -1,4 +1,4 @@
-"""Fitting weights to references, to people's judgements, or to an n-best list."""
+"""Fitting weights to references, to a judge, to people's judgements, or to an n-best list."""
 
 import os
 from collections.abc import Sequence
@@ -6,15 +6,19 @@ from typing import Unpack
 
 from sysselect.api.opening import Job, References, Systems, judgements_of, open_as_it_is, open_input
 from sysselect.evaluation.references import ReferencedSet, referenced_only
+from sysselect.features.exceptions import InputError
 from sysselect.formats import Judgements, atomic_output, format_weights
+from sysselect.formats.judge_option import JudgeOption, judges_in
 from sysselect.formats.options import Options, PathLike
 from sysselect.model.fusion import fusion_level
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.tuning.ablation import Ablation, ablate_groups
 from sysselect.tuning.goal import BLEND
 from sysselect.tuning.human import HumanTuning, tune_to_people
+from sysselect.tuning.judge import tune_to_judge
 from sysselect.tuning.nbest import NbestTuning, tune_weights
-from sysselect.tuning.references import Recipe, Tuning, tune_model
+from sysselect.tuning.references import Recipe, tune_model
+from sysselect.tuning.results import Tuning
 
 DEFAULT_FEATURES = ("default",)
 
@@ -32,6 +36,7 @@ def tune(
     systems: Systems,
     references: References = (),
     *,
+    judge: JudgeOption = None,
     metric: str = BLEND,
     features: Sequence[str] = DEFAULT_FEATURES,
     fuse: bool | str | None = None,
@@ -40,11 +45,14 @@ def tune(
     report: PathLike | None = None,
     **options: Unpack[Options],
 ) -> Tuning:
-    """Fit a model to a dev set by regularised MERT (Och 2003), and cross-validate its gain on new text.
+    """Fit a model to a dev set's references, to a judge or to both, and cross-validate its gain on new text.
+
+    References are served by regularised MERT (Och 2003), and a judge by regression on its scores.
 
     Args:
         systems: The outputs on the dev set by system name, or their paths.
         references: The human translations, unless the systems' file has them.
+        judge: A scorer that needs no reference, or several, as for `combine`. The model runs without it.
         metric: What to tune for: `bleu+chrf`, which serves both, or `bleu`, `chrf` or `ter`.
         features: The feature groups or sets to use.
         fuse: True, `spans` or `sentences` to set the parameters of fusing as well.
@@ -53,9 +61,16 @@ def tune(
         report: Where to write an HTML report.
         options: The source, the language and the other Options.
     """
-    recipe = Recipe(metric, features, fusion_level(fuse), seed)
-    dataset, settings = open_input(systems, references, options, Job(writes=[output, report]))
-    result = tune_model(referenced_only(dataset), settings, recipe)
+    recipe = Recipe(metric, features, fusion_level(fuse), seed, judge=judge)
+    dataset, settings = open_input(systems, references, options, Job(writes=[output, report], judge=judge))
+    if any(segment.references for segment in dataset.segments()):
+        result = tune_model(referenced_only(dataset), settings, recipe)
+    elif not judges_in(judge):
+        raise InputError("this needs references: give them with -r, or tune without them by --judge or --human")
+    elif recipe.fuse or metric != BLEND:
+        raise InputError(f"{'--fuse' if recipe.fuse else '--metric'} needs references; give them with -r")
+    else:
+        result = tune_to_judge(SampledInput.of(dataset, settings, whole=True).in_line(), judge, features, seed)
     _write(result, output, report)
     return result
 

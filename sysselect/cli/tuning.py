@@ -30,11 +30,17 @@ def _describe(model: "sysselect.Model", output: str) -> None:
     log.info(f"Wrote {output}; use it with: sysselect combine SYS... -m {' '.join([output, *model.needed_options()])}")
 
 
-@click.command(epilog=options.example("tune dev/*.txt -r dev.de -s dev.en -l en-de -o en-de.model"))
+@click.command(
+    epilog=options.example(
+        "tune dev/*.txt -r dev.de -s dev.en -l en-de -o en-de.model",
+        "tune dev/*.txt --judge file:scores.tsv -s dev.en -l en-de -o en-de.model",
+    )
+)
 @options.systems
 @options.references
 @options.output("The model.", required=True)
 @objective
+@options.judge
 @options.human
 @options.features
 @options.fuse
@@ -45,6 +51,7 @@ def _describe(model: "sysselect.Model", output: str) -> None:
 def tune(
     references: tuple[Path, ...],
     metric: str,
+    judge: tuple[str, ...],
     human: str | None,
     fuse: bool,
     fuse_level: str | None,
@@ -52,17 +59,18 @@ def tune(
     form: str,
     **given: Any,
 ) -> None:
-    """Fit a model to references or to people's judgements, and estimate its gain."""
+    """Fit a model to references, a judge or people's judgements, and estimate its gain."""
     if given["output"] == "-":
         raise click.UsageError("-o must name a file, since the scores go to standard output.")
-    if human and (references or fuse or fuse_level or metric != BLEND):
+    if human and (references or judge or fuse or fuse_level or metric != BLEND):
         raise click.UsageError(
-            "--human learns from the judgements alone, so it goes with none of -r, --fuse, --metric."
+            "--human learns from the judgements alone, so it goes with none of -r, --judge, --fuse, --metric."
         )
+    level = fuse_level or fuse
     result = (
         sysselect.tune_human(human=human, **given)
         if human
-        else sysselect.tune(references=references, metric=metric, fuse=fuse_level or fuse, seed=seed, **given)
+        else sysselect.tune(references=references, judge=judge, metric=metric, fuse=level, seed=seed, **given)
     )
     show_tables(result.tables(), form)
     _describe(result.model, given["output"])

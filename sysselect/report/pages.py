@@ -21,7 +21,7 @@ from sysselect.selection.scorer import Scorer
 from sysselect.tables import Table
 from sysselect.tuning.goal import tuning_objective
 from sysselect.tuning.human import HumanTuning
-from sysselect.tuning.references import Tuning
+from sysselect.tuning.results import Tuning
 
 
 def _write(
@@ -98,12 +98,12 @@ class CombineReport:
 
 def write_tuning_report(result: Tuning | HumanTuning, path: str) -> None:
     """Write the page of a result of tuning to a path."""
-    sampled = result.dev.sampled if isinstance(result, Tuning) else result.sampled
+    sampled = result.sampled
     summary = Summary()
     for selection in result.selections:
         summary.add(selection)
     drawn = _picks(summary, sampled.dataset.systems) + _weights(Scorer.of(result.model, sampled.pool), sampled)
-    if isinstance(result, Tuning):
+    if isinstance(result, Tuning) and result.dev:
         texts = [selection.text for selection in result.selections]
         caveat = "The combination has seen these references; the expected change above has not."
         drawn += figures.against_references(find_oracles(result.dev, result.metric), texts, caveat)

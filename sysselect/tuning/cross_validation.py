@@ -16,14 +16,19 @@ from sysselect.features.groups.systems import indicator_of
 from sysselect.mert.bootstrap import Estimate, resample
 from sysselect.mert.objectives import Objective
 from sysselect.mert.problem import Problem
+from sysselect.mert.regression import fit_leads
 from sysselect.mert.regularised import choose_stiffness, lead, regularised_mert
 from sysselect.progress import progress
+from sysselect.tuning.distillation import only
 from sysselect.tuning.goal import Goal
 
 # With this weight on its indicator, a system wins wherever it is sound.
 FOLLOW_POINTS = 100.0
 # Selection usually gains about a point, so a loss must exceed this many times its variance to convince.
 DOUBT = 3.0
+# The features predict about half a standard deviation of a judge's scores, so with this weight a judge sways the
+# choices as much as the references do. A judge that they cannot predict sways them less.
+JUDGE_WEIGHT = 2.0
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,8 @@ class Fitter:
     seed: int
     names: Sequence[str]
     """The features to use."""
+    leads: FloatArray | None = None
+    """A judge's scores, if the weights are to serve it too. They are leads in standard deviations, or NaN."""
 
     def _table(self, hidden: int | None) -> FloatArray:
         return self.crossing.table(hidden)[:, [self.crossing.names.index(name) for name in self.names]]
@@ -71,23 +78,30 @@ class Fitter:
         if not seen.any():
             return Fit(dict(zip(self.names, start.tolist(), strict=True)), baseline)
 
-        problem = Problem(self._table(hidden), self.goal.statistics(), sample.pool.corpus.offsets, objective)
+        offsets = sample.pool.corpus.offsets
+        problem = Problem(self._table(hidden), self.goal.statistics(), offsets, objective)
+        judged = None
+        if self.leads is not None:
+            judged = fit_leads(problem.features, only(self.leads, self.crossing.candidate_folds != hidden), offsets)
         problem = problem.keep(sample.pool.eligible & problem.spread_over(seen))
         units = sample.folds.units[seen]
         stiffness, held_out = choose_stiffness(problem, start, sample.folds.folds[seen], units)
         optimum = regularised_mert(problem, start, stiffness, self.seed)
-        weights = dict(zip(self.names, optimum.weights.tolist(), strict=True))
+        weights = optimum.weights
         indicator = indicator_of(self.goal.dev.systems[baseline])
         follows = False
-        if indicator in weights:
+        if judged is not None:
+            weights = weights + JUDGE_WEIGHT * (problem.spread_of(weights) or 1.0) * judged
+        elif indicator in self.names:
+            push = np.array([FOLLOW_POINTS if name == indicator else 0.0 for name in self.names])
             # The guards apply to a model that follows as well, so what they cost is no reason to follow.
-            own = problem.features[:, self.names.index(indicator)]
-            following = problem.statistics[problem.choose(problem.features @ start + FOLLOW_POINTS * own)]
+            following = problem.statistics[problem.choose(problem.features @ (start + push))]
             gain = lead(objective, held_out, following, units)
             follows = gain.value < -DOUBT * gain.error**2
-        if follows:
-            weights[indicator] += FOLLOW_POINTS
-        return Fit(weights, baseline, follows, tuple(objective.sign * value for value in optimum.curve))
+            if follows:
+                weights = weights + push
+        curve = tuple(objective.sign * value for value in optimum.curve)
+        return Fit(dict(zip(self.names, weights.tolist(), strict=True)), baseline, follows, curve)
 
     def fit_each(self, hidden: Sequence[int | None]) -> list[Fit]:
         """Fit once without each of the `hidden` folds, where None hides nothing, on all cores."""

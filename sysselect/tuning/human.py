@@ -6,39 +6,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sysselect.evaluation.human import HumanEvaluation, Preferences, compare
-from sysselect.features.arrays import FloatArray, IntArray, offsets_of
+from sysselect.features.arrays import BoolArray, FloatArray, first_maxima, offsets_of
 from sysselect.features.groups.extraction import CrossFitting
-from sysselect.features.groups.folds import FOLDS
 from sysselect.formats import Judgements
-from sysselect.mert.pairwise import NaiveBayes, fit_ranker, kendall_tau
+from sysselect.mert.objectives import MEAN_SCORE, mean_statistics
+from sysselect.mert.pairwise import NaiveBayes
+from sysselect.mert.regularised import lead
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import log
 from sysselect.selection.choices import Selection
+from sysselect.selection.judging import combined_leads
 from sysselect.selection.model import Model
+from sysselect.selection.scorer import TIE_DECIMALS
 from sysselect.tables import Table
-from sysselect.tuning.steps import cross_fit, model_of, one_blas_thread, selections_on
+from sysselect.tuning.distillation import fit_features, fit_weights, only, telling_folds, with_trust
+from sysselect.tuning.steps import model_of, one_blas_thread, run_on
 
-# More pairs than this do not change a ranker of a few dozen weights.
+LINEAR = "linear ranker"
+BAYES = "naive Bayes"
+# More pairs than this do not change the densities of Naive Bayes.
 MAX_PAIRS = 100_000
-
-
-@dataclass(frozen=True)
-class Learner:
-    """A way to learn from pairs of a better and a worse candidate."""
-
-    name: str
-    shrinkage: float | None = None
-    """That of a log-linear ranker, or None for the paper's Naive Bayes."""
-
-    def fit(self, table: FloatArray, pairs: IntArray) -> NaiveBayes | FloatArray:
-        """Fit to the pairs [pair, 2] of rows in a table [candidate, feature]; give the ranker or the weights."""
-        better, worse = pairs[:: len(pairs) // MAX_PAIRS + 1].T
-        differences = table[better] - table[worse]
-        return NaiveBayes.fit(differences) if self.shrinkage is None else fit_ranker(differences, self.shrinkage)
-
-
-BAYES = Learner("naive Bayes")
-RANKERS = tuple(Learner(f"log-linear, shrinkage {shrinkage:g}", shrinkage) for shrinkage in (0.1, 0.01))
+# People's scores are noisy, so a method must beat the first one by this many standard errors to take its place.
+CONVINCING = 2.0
 
 
 @dataclass(frozen=True)
@@ -47,7 +36,7 @@ class HumanTuning:
 
     model: Model
     method: str
-    """The name of the learner that cross-validation chose."""
+    """The name of the method that cross-validation chose."""
     evaluation: HumanEvaluation
     """The model's row is cross-validated."""
     selections: Sequence[Selection]
@@ -60,58 +49,83 @@ class HumanTuning:
 
 
 @dataclass(frozen=True)
-class _Validation:
-    """Cross-validation of learners on a table of features."""
+class _Learner:
+    """Fits and cross-validates methods. A table holds the features, and `seen` marks the judgements to look at."""
 
     crossing: CrossFitting
-    table: FloatArray
+    preferences: Preferences
+    leads: FloatArray
+    methods: Sequence[str]
 
-    def best(self, learners: Sequence[Learner], pairs: IntArray) -> Learner:
-        """Pick the learner with the highest cross-validated Kendall's tau on the pairs."""
-        if len(learners) == 1:
-            return learners[0]
-        return max(learners, key=lambda learner: kendall_tau(self.held_out([learner], pairs), pairs))
+    def fit(self, method: str, table: FloatArray, seen: BoolArray) -> NaiveBayes | FloatArray:
+        """Give the paper's ranker, or the weights of a linear one."""
+        pairs = self.preferences.pairs[seen[self.preferences.pairs[:, 0]]]
+        if method == LINEAR or not len(pairs):
+            return fit_weights(self.crossing, table, only(self.leads, seen))
+        better, worse = pairs[:: len(pairs) // MAX_PAIRS + 1].T
+        return NaiveBayes.fit(table[better] - table[worse])
 
-    def held_out(self, learners: Sequence[Learner], pairs: IntArray) -> FloatArray:
-        """Score each candidate by the learner that is best, and is fitted, on the pairs outside its fold."""
+    def _scores(self, method: str, table: FloatArray, seen: BoolArray, fold: int) -> FloatArray:
+        """Fit a method, and score the candidates of one fold by it."""
         sample = self.crossing.sample
-        folds = self.crossing.candidate_folds
-        scores = np.zeros(len(self.table))
-        for fold in range(FOLDS):
-            seen = pairs[folds[pairs[:, 0]] != fold]
-            if not 0 < len(seen) < len(pairs):
-                continue
-            held = folds == fold
-            learnt = self.best(learners, seen).fit(self.table, seen)
-            if isinstance(learnt, NaiveBayes):
-                offsets = offsets_of(np.diff(sample.pool.corpus.offsets)[sample.folds.folds == fold])
-                scores[held] = learnt.scores(self.table[held], offsets, sample.pool.votes[held] > 0)
-            else:
-                scores[held] = self.table[held] @ learnt
+        held = self.crossing.candidate_folds == fold
+        learnt = self.fit(method, table, seen)
+        if not isinstance(learnt, NaiveBayes):
+            return table[held] @ learnt
+        offsets = offsets_of(np.diff(sample.pool.corpus.offsets)[sample.folds.folds == fold])
+        return learnt.scores(table[held], offsets, sample.pool.votes[held] > 0)
+
+    def _trial(self, method: str, table: FloatArray, seen: BoolArray) -> FloatArray:
+        """Cross-validate a method, and give the statistics of its choices among the judged candidates."""
+        scores = np.zeros(len(table))
+        for fold, others in telling_folds(self.crossing, seen):
+            scores[self.crossing.candidate_folds == fold] = self._scores(method, table, others, fold)
+        choices = first_maxima(np.where(seen, scores.round(TIE_DECIMALS), -np.inf), self.preferences.corpus.offsets)
+        return mean_statistics(only(self.leads, seen)[choices])
+
+    def best(self, table: FloatArray, seen: BoolArray) -> str:
+        """Pick the first method, unless people convincingly prefer the cross-validated choices of another."""
+        first, *rivals = self.methods
+        if not rivals:
+            return first
+        usual = self._trial(first, table, seen)
+        for rival in rivals:
+            gain = lead(MEAN_SCORE, self._trial(rival, table, seen), usual, self.crossing.sample.folds.units)
+            if gain.value > CONVINCING * gain.error:
+                return rival
+        return first
+
+    def held_out(self) -> FloatArray:
+        """Score each candidate with the trust, the method and the weights that the other folds give."""
+        scores = np.zeros(len(self.leads))
+        for fold, seen in telling_folds(self.crossing, np.isfinite(self.leads)):
+            _, table = with_trust(self.crossing, only(self.leads, seen))
+            scores[self.crossing.candidate_folds == fold] = self._scores(self.best(table, seen), table, seen, fold)
+            # Otherwise this table would stay in memory while the next one is made.
+            del table
         return scores
 
 
 def tune_to_people(
-    sampled: SampledInput,
-    judgements: Judgements,
-    features: Sequence[str],
-    learners: Sequence[Learner] = (*RANKERS, BAYES),
+    sampled: SampledInput, judgements: Judgements, features: Sequence[str], methods: Sequence[str] = (LINEAR, BAYES)
 ) -> HumanTuning:
-    """Fit the named groups of `features` to the judgements of a whole input, with the best of the `learners`."""
+    """Fit the trust and the named groups of `features` to the judgements of a whole input, by one of the `methods`."""
     corpus = sampled.corpus
     preferences = Preferences.of(judgements, corpus)
     judged = preferences.judged_systems
     if unjudged := [name for system, name in enumerate(corpus.names) if system not in judged]:
         log.warning(f"--human does not judge {', '.join(unjudged)}; they vote, and are scored by the general features")
+    leads = combined_leads(corpus, [preferences.scores])
     with one_blas_thread():
-        crossing = cross_fit(sampled, np.zeros(len(corpus), bool), features, nested=False)
-        validation = _Validation(crossing, crossing.table())
-        held_out = validation.held_out(learners, preferences.pairs)
-        learner = validation.best(learners, preferences.pairs)
-        learnt = learner.fit(validation.table, preferences.pairs)
-    if isinstance(learnt, NaiveBayes):
-        model = replace(model_of(crossing, dict.fromkeys(crossing.names, 0.0), "human"), bayes=learnt)
-    else:
-        model = model_of(crossing, dict(zip(crossing.names, learnt.tolist(), strict=True)), "human")
-    evaluation = compare(preferences, sampled.pool, held_out, judged)
-    return HumanTuning(model, learner.name, evaluation, selections_on(sampled, model), sampled)
+        crossing = fit_features(sampled, features)
+        learner = _Learner(crossing, preferences, leads, methods)
+        held_out = learner.held_out()
+        states, table = with_trust(crossing, leads)
+        method = learner.best(table, np.isfinite(leads))
+        learnt = learner.fit(method, table, np.isfinite(leads))
+    bayes = learnt if isinstance(learnt, NaiveBayes) else None
+    weights = np.zeros(len(crossing.names)) if isinstance(learnt, NaiveBayes) else learnt
+    model = model_of(crossing, dict(zip(crossing.names, weights.tolist(), strict=True)), "human")
+    model = replace(model, states=states, bayes=bayes)
+    _, selections = run_on(sampled, model)
+    return HumanTuning(model, method, compare(preferences, sampled.pool, held_out, judged), selections, sampled)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
-from sysselect.features.arrays import BoolArray
+from sysselect.features.arrays import BoolArray, IntArray
 from sysselect.features.groups import choose_groups, refuse_unused_resources
 from sysselect.features.groups.base import Sample
 from sysselect.features.groups.extraction import CrossFitting
@@ -14,10 +14,19 @@ from sysselect.model.parameters import Parameters, default_parameters
 from sysselect.model.resources import for_storing
 from sysselect.pipeline.chunks import segments_of
 from sysselect.pipeline.sampling import SampledInput
-from sysselect.progress import progress
+from sysselect.progress import counted, log, progress
 from sysselect.selection.choices import Selection
 from sysselect.selection.model import Model
 from sysselect.selection.scorer import Scorer
+
+# On fewer lines than this, the mean gain over the public sets is near zero.
+FEW_LINES = 100
+
+
+def warn_if_short(lines: int, consequence: str) -> None:
+    """Tell the user the `consequence` if a dev set has too few `lines`."""
+    if lines < FEW_LINES:
+        log.warning(f"the dev set has only {counted(lines, 'line')}, so {consequence}")
 
 
 def one_blas_thread() -> threadpool_limits:
@@ -56,7 +65,8 @@ def model_of(crossing: CrossFitting, weights: Mapping[str, float], metric: str) 
     )
 
 
-def selections_on(sampled: SampledInput, model: Model) -> list[Selection]:
-    """Give a model's choices on its own dev set, with their reasons."""
+def run_on(sampled: SampledInput, model: Model) -> tuple[IntArray, list[Selection]]:
+    """Give the candidates that a model chooses on its own dev set, and its selections with their reasons."""
     scorer = replace(Scorer.of(model, sampled.pool), fusion=model.fusion, with_reasons=True)
-    return list(scorer.choose(sampled.pool).selections(segments_of(sampled.blocks)))
+    scored = scorer.choose(sampled.pool)
+    return scored.choices, list(scored.selections(segments_of(sampled.blocks)))

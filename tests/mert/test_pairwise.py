@@ -1,7 +1,6 @@
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
-from sysselect.mert.pairwise import NaiveBayes, fit_ranker, kendall_tau, majority_vote
+from sysselect.mert.pairwise import NaiveBayes, kendall_tau, majority_vote
 
 
 def test_majority_vote_settles_contradictions_and_drops_ties():
@@ -11,14 +10,6 @@ def test_majority_vote_settles_contradictions_and_drops_ties():
 
 def test_tau_counts_our_ties_as_neither():
     assert kendall_tau(np.array([3, 2, 2, 5]), np.array([[0, 1], [1, 2], [0, 2], [0, 3]])) == 0.25
-
-
-def test_the_ranker_is_logistic_regression():
-    differences = np.random.default_rng(0).normal([0.5, -0.2, 0], 1, (300, 3))
-    theirs = LogisticRegression(C=1e6, fit_intercept=False).fit(
-        np.vstack([differences, -differences]), [1] * 300 + [0] * 300
-    )
-    np.testing.assert_allclose(fit_ranker(differences, 1e-6), theirs.coef_[0], atol=0.01)
 
 
 def test_naive_bayes_breaks_a_tie_in_wins_by_confidence_and_not_by_position():

@@ -1,5 +1,6 @@
 from itertools import product
 
+import numpy as np
 import pytest
 
 import sysselect
@@ -37,3 +38,36 @@ def test_the_papers_selector_can_be_stored_and_used(half, brevity, tmp_path):
 def test_judgements_of_other_systems_are_refused(half):
     with pytest.raises(sysselect.InputError, match="it judges x, y"):
         sysselect.tune_human(half("dev").systems, Judgements({(1, "x"): 1, (1, "y"): 2}, []))
+
+
+def test_the_posteriors_trust_the_system_that_people_prefer(half):
+    dev = half("dev")
+    for favourite in dev.systems:
+        scores = {(line, name): float(name == favourite) for name in dev.systems for line in range(1, 25)}
+        trust = sysselect.tune_human(dev.systems, Judgements(scores, [])).model.states["posterior"].trust
+        assert trust[favourite] > 0.9
+
+
+def test_the_scale_of_peoples_scores_does_not_matter(half, brevity):
+    dev = half("dev")
+    rescaled = {cell: 7 + score / 1000 for cell, score in brevity.items()}
+    usual = sysselect.tune_human(dev.systems, Judgements(brevity, [])).model
+    assert sysselect.tune_human(dev.systems, Judgements(rescaled, [])).model.weights == pytest.approx(
+        usual.weights, rel=1e-4
+    )
+
+
+def test_random_scores_give_no_cross_validated_agreement(half, brevity):
+    dev = half("dev")
+    taus = []
+    for seed in range(5):
+        noise = dict(zip(brevity, np.random.default_rng(seed).normal(size=len(brevity)).tolist(), strict=True))
+        taus.append(sysselect.tune_human(dev.systems, Judgements(noise, [])).evaluation.rows["(model)"].tau)
+    assert abs(np.mean(taus)) < 0.15
+
+
+@pytest.mark.parametrize("pairs", [[(3, "terse", "chatty")], [(1, "terse", "chatty"), (20, "steady", "literal")]])
+def test_a_judgement_or_two_give_finite_weights(half, pairs):
+    result = sysselect.tune_human(half("dev").systems, Judgements({}, pairs))
+    assert np.isfinite(list(result.model.weights.values())).all()
+    assert any(result.model.weights.values())

@@ -1,0 +1,114 @@
+"""Distilling a judge into a model that runs without it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sysselect.evaluation.references import FIRST_CANDIDATE
+from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.corpus import Corpus
+from sysselect.features.exceptions import InputError
+from sysselect.features.groups.folds import FOLDS, Folds
+from sysselect.features.posterior.trust import mean_leads
+from sysselect.formats.judge_option import JudgeOption
+from sysselect.mert.objectives import MEAN_SCORE, mean_statistics
+from sysselect.pipeline.sampling import SampledInput
+from sysselect.progress import counted
+from sysselect.selection.judging import MAX_SCORE, combined_leads, has_rivals, scores_by_judge
+from sysselect.selection.scorer import best_eligible
+from sysselect.tuning.cross_validation import difference
+from sysselect.tuning.distillation import fit_features, fit_weights, only, telling_folds, with_trust
+from sysselect.tuning.results import DevScores, Standing, Tuning
+from sysselect.tuning.steps import model_of, one_blas_thread, run_on, warn_if_short
+
+# Many judges score from 0 to 1, where systems differ in the third decimal.
+DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """What the judges said of the candidates of a dev set. Each array has NaN where they were not asked."""
+
+    corpus: Corpus
+    by_judge: Mapping[str, FloatArray]
+    """Each judge's own scores, under a name that is safe to show."""
+    leads: FloatArray
+    """The judges' combined score, as a lead over the segment's mean in standard deviations."""
+
+    @classmethod
+    def of(cls, sampled: SampledInput, judge: JudgeOption) -> "Verdicts":
+        """Ask the judges about each sound candidate of a whole input that has a rival."""
+        corpus = sampled.corpus
+        by_judge = scores_by_judge(sampled, judge, has_rivals(corpus, sampled.pool.faults == 0))
+        leads = combined_leads(corpus, list(by_judge.values()))
+        if not np.nan_to_num(leads).any():
+            raise InputError(
+                "--judge scores no two sound candidates of a segment differently, so there is nothing to learn from it"
+            )
+        return cls(corpus, by_judge, leads)
+
+    def _favourite(self, leads: FloatArray) -> tuple[str, IntArray]:
+        """Name the system that the `leads` favour, and give its candidate in each segment, or -1 where it is absent."""
+        corpus = self.corpus
+        if corpus.names:
+            judged = np.bincount(corpus.systems, np.isfinite(leads), len(corpus.names)) > 0
+            best = int(np.where(judged, mean_leads(corpus, leads), -np.inf).argmax())
+            name = corpus.names[best]
+            own = corpus.systems == best
+        else:
+            name = FIRST_CANDIDATE
+            own = corpus.positions == corpus.offsets[corpus.segment]
+        candidates = np.full(len(corpus), -1)
+        candidates[corpus.segment[own]] = np.flatnonzero(own)
+        return name, candidates
+
+    def standing(self, choices: IntArray, held_out: IntArray | None, folds: Folds, seed: int) -> Standing:
+        """Measure a model's `choices`, and its `held_out` ones on the `folds`, against the judges' favourite system."""
+        corpus = self.corpus
+        best_system, favourite = self._favourite(self.leads)
+        by_fold = [self._favourite(only(self.leads, folds.folds[corpus.segment] != fold))[1] for fold in range(FOLDS)]
+        unseen_favourite = np.choose(folds.folds, by_fold)
+        measures = {}
+        for name, scores in self.by_judge.items():
+            gain = None
+            if held_out is not None:
+                gain = difference(MEAN_SCORE, *_paired(scores, held_out, unseen_favourite), folds.units, seed)
+            ours, theirs = _paired(scores, choices, favourite)
+            measures[f"judge:{name}"] = DevScores(
+                f"judge {name}", MEAN_SCORE.score(theirs), MEAN_SCORE.score(ours), gain
+            )
+        texts = counted(len(np.unique(corpus.text_numbers[np.isfinite(self.leads)])), "distinct text")
+        note = f"The judging covered {texts}. Means are over the lines with a score for both outputs."
+        return Standing("Judged dev scores", best_system, measures, DIGITS, note)
+
+
+def _paired(scores: FloatArray, ours: IntArray, theirs: IntArray) -> tuple[FloatArray, FloatArray]:
+    """Give the statistics of two outputs' mean `scores`, over the segments in which both have one."""
+    # The spare value at the end serves a system that is absent.
+    table = np.append(scores.clip(-MAX_SCORE, MAX_SCORE), np.nan)
+    both = np.isfinite(table[ours]) & np.isfinite(table[theirs])
+    return mean_statistics(only(table[ours], both)), mean_statistics(only(table[theirs], both))
+
+
+def tune_to_judge(sampled: SampledInput, judge: JudgeOption, features: Sequence[str], seed: int) -> Tuning:
+    """Fit the trust and the named groups of `features` to what a `judge` says of a whole input.
+
+    The `seed` is that of the bootstrap.
+    """
+    verdicts = Verdicts.of(sampled, judge)
+    leads = verdicts.leads
+    warn_if_short(len(sampled.corpus), "the model's gain is uncertain")
+    with one_blas_thread():
+        crossing = fit_features(sampled, features)
+        scores = np.zeros(len(leads))
+        for fold, seen in telling_folds(crossing, np.isfinite(leads)):
+            _, table = with_trust(crossing, only(leads, seen))
+            held = crossing.candidate_folds == fold
+            scores[held] = table[held] @ fit_weights(crossing, table, only(leads, seen))
+        states, table = with_trust(crossing, leads)
+        weights = dict(zip(crossing.names, fit_weights(crossing, table, leads).tolist(), strict=True))
+    model = replace(model_of(crossing, weights, "judge"), states=states)
+    choices, selections = run_on(sampled, model)
+    standing = verdicts.standing(choices, best_eligible(sampled.pool, scores), crossing.sample.folds, seed)
+    return Tuning(model, [standing], selections, sampled)
