@@ -56,7 +56,7 @@ class ScoreCache:
         """Keep `scores`, so that they outlast a failure or an interruption."""
         rows = {digest(pair): score for pair, score in scores.items()}
         self._remember(rows)
-        if self._path is None or not self._writable:
+        if self._path is None or not self._writable or not rows:
             return
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -25,14 +25,17 @@ class Judge:
         self._backend = backend
         self._cache: ScoreCache | None = None
         self._lock = Lock()
+        self._aborted = False
 
     def __enter__(self) -> Self:
+        self._aborted = False
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *details: object) -> None:
+        self._aborted = error_type is not None
         # The lock is not taken: after Ctrl-C, this is what frees a thread that is waiting for an answer.
         with self._forgetting_after_a_miscount():
-            self._backend.close(abort=error_type is not None)
+            self._backend.close(self._aborted)
 
     def scores(self, pairs: Sequence[Pair]) -> list[float]:
         """Give a finite score for each (source, text) of `pairs`. Higher is better.
@@ -53,6 +56,7 @@ class Judge:
         return [known[pair] for pair in pairs]
 
     def _ask(self, pairs: Sequence[Pair], cache: ScoreCache) -> dict[Pair, float]:
+        self._refuse_if_aborted()
         scores: dict[Pair, float] = {}
         with self._forgetting_after_a_miscount(), progress(f"Asking the {self.name} judge", len(pairs)) as advance:
             try:
@@ -62,11 +66,17 @@ class Judge:
                     cache.write(batch)
                     scores |= batch
                     advance(len(batch))
+                    self._refuse_if_aborted()
             except BaseException:
                 # Answers that are still on their way must not be taken for those of the next call.
                 self._backend.close(abort=True)
                 raise
         return scores
+
+    def _refuse_if_aborted(self) -> None:
+        """Stop a thread that would go on asking after the run has failed in another."""
+        if self._aborted:
+            raise InputError(f"the {self.name} judge has been stopped")
 
     def _checked(self, answer: object) -> float:
         score = finite_number(answer)

@@ -10,6 +10,9 @@ from sysselect.judges.judge import Judge
 
 FORMS = {
     "command": "command:CMD",
+    "comet": "comet:MODEL",
+    "metricx": "metricx:MODEL",
+    "llm": "llm:MODEL@URL",
 }  # fmt: skip
 """Each kind is a module of this package with `open_backend(argument, languages)`, imported when it is named."""
 

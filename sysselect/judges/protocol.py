@@ -2,7 +2,8 @@
 
 import json
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
 
 from sysselect.features.exceptions import InputError
 from sysselect.judges.backend import (
@@ -34,19 +35,26 @@ MAX_WAITS = 2
 
 
 class ProcessBackend(Backend):
-    """Keeps `command` running, with the extra variables of `environment`, for as long as it answers what it is sent.
+    """Keeps a process running for as long as it answers what it is sent.
 
     A process that reads in batches or does not flush holds its last answers back. Closing its input brings them out,
     at the price of a new process for the next call.
     """
 
-    def __init__(self, command: str | Sequence[str], environment: Mapping[str, str]) -> None:
-        self._command = command
-        self._environment = {"PYTHONUNBUFFERED": "1", **environment}
+    holds_answers_back = True
+    """Whether the process may do that; a script of our own does not."""
+
+    def __init__(self) -> None:
         self._child: Child | None = None
+        self._timeout: float | None = None
         self._waits = 0
 
+    @abstractmethod
+    def command(self) -> str | Sequence[str]:
+        """Give what to start: a line for the shell, or a list of arguments."""
+
     def score(self, pairs: Sequence[Pair]) -> Iterator[dict[Pair, float]]:
+        self._timeout = chosen_timeout()
         child = self._running_child()
         # JSON's escapes keep the lines ASCII, so that neither the locale nor a Unicode line separator matters.
         lines = [json.dumps({"source": source, "text": text}) + "\n" for source, text in pairs]
@@ -78,8 +86,9 @@ class ProcessBackend(Backend):
         if self._child is not None and self._child.status() is not None:
             self.close(abort=False)
         if self._child is None:
+            command = self.command()
             try:
-                self._child = Child(self._command, self._environment)
+                self._child = Child(command, {"PYTHONUNBUFFERED": "1"})
             except (OSError, ValueError) as error:
                 raise InputError(f"the {self.name} judge cannot be started: {error}") from error
         self._refuse_more_output(self._child, 0)
@@ -97,6 +106,9 @@ class ProcessBackend(Backend):
                 yielded_at = time.monotonic()
             if line is None:
                 line = self._wait_for_line(child)
+            if not line.endswith(b"\n") and child.status(EXIT_SECONDS):
+                # A process that dies while it writes leaves the first digits of a number.
+                line = b""
             score = finite_number(line)
             if score is None:
                 yield batch
@@ -106,8 +118,8 @@ class ProcessBackend(Backend):
 
     def _wait_for_line(self, child: Child) -> bytes:
         """Wait for a silent process's next line, which is empty if the process has ended."""
-        timeout = chosen_timeout()
-        idle_limit = timeout or IDLE_SECONDS
+        idle_limit = self._timeout or IDLE_SECONDS
+        busy_limit = self._timeout or BUSY_SECONDS
         silent_since = time.monotonic()
         idle_since = silent_since
         cpu_seconds = child.cpu_seconds()
@@ -119,10 +131,10 @@ class ProcessBackend(Backend):
             if abs(child.cpu_seconds() - cpu_seconds) > WORK_CPU_SECONDS:
                 cpu_seconds = child.cpu_seconds()
                 idle_since = now
-            if now - idle_since > idle_limit or now - silent_since > (timeout or BUSY_SECONDS):
+            if now - idle_since > idle_limit or now - silent_since > busy_limit:
                 problem = f"gave no answer for {now - silent_since:.0f} s (if it is only slow, set {TIMEOUT_VARIABLE})"
                 raise InputError(self._message(child, problem))
-            seems_to_wait = now - idle_since > min(WAITING_SECONDS, idle_limit / 2)
+            seems_to_wait = self.holds_answers_back and now - idle_since > min(WAITING_SECONDS, idle_limit / 2)
             if seems_to_wait and child.input_open and not child.has_unread_input():
                 child.end_input()
         return line
