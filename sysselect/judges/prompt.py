@@ -5,6 +5,9 @@ The question is a direct assessment without a reference, after GEMBA (Kocmi and 
 
 import re
 
+from babel import Locale
+
+from sysselect.features.text.tags import primary_language
 from sysselect.judges.backend import Languages, Pair
 from sysselect.judges.cache import digest
 
@@ -61,9 +64,9 @@ def instructions(languages: Languages) -> str:
     """Write the standing instructions, which name those of the `languages` that are known."""
     direction = ""
     if languages.source:
-        direction += f' from the language with the tag "{languages.source}"'
+        direction += f" from {_named(languages.source)}"
     if languages.target:
-        direction += f' into the language with the tag "{languages.target}"'
+        direction += f" into {_named(languages.target)}"
     return INSTRUCTIONS.format(direction=direction)
 
 
@@ -86,6 +89,12 @@ def read_score(answer: str) -> float | None:
         if scores:
             return scores.pop() if len(scores) == 1 else None
     return None
+
+
+def _named(tag: str) -> str:
+    """Name a language in English, and add its tag, which may tell the script and the region."""
+    name = Locale("en").languages.get(primary_language(tag), "the language")
+    return f"{name} ({tag})"
 
 
 def _on_our_scale(found: re.Match[str]) -> float | None:

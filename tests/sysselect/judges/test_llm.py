@@ -86,7 +86,7 @@ def test_the_request_keeps_the_text_apart_from_the_instructions(ask, serve, cach
     assert request.path == "/v1/chat/completions"
     assert request.headers["Authorization"] == f"Bearer {KEY}"
     assert (request.body["model"], request.body["temperature"]) == ("org/model@2024", 0)
-    assert re.search(r'from .*"en" into .*"de"', system["content"])
+    assert "from English (en) into German (de)" in system["content"]
     assert "Hello" in user["content"]
     assert "Hello" not in system["content"]
     assert KEY not in caplog.text
