@@ -18,7 +18,7 @@ VALUES = (*NUMBERS, *range(1, MONTHS + 1))
 @cache
 def _bits_by_word(language: str | None) -> dict[str, int]:
     """Give each way to write one of the values the bit that stands for that value."""
-    bits = {}
+    bits: dict[str, int] = {}
     for index, value in enumerate(VALUES):
         is_month = index >= len(NUMBERS)
         words = (

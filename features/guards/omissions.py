@@ -186,9 +186,12 @@ def _inspect(paragraph: Paragraph, fullness: Sequence[float], verdict: Verdict) 
     complete = [each for each, count in counts.items() if count >= wanted]
     for candidate, count in counts.items():
         if count < wanted:
-            evidence = paragraph.omission(candidate, complete or [each for each in counts if counts[each] > count])
+            fuller = complete or [each for each in counts if counts[each] > count]
+            evidence = paragraph.omission(candidate, fuller)
             # Among many sentences one is often reworded beyond recognition, so the text must also be short.
-            verdict.faulty[candidate] = evidence is Evidence.STRONG and fullness[candidate] < SHORT
+            verdict.faulty[candidate] = (
+                evidence is Evidence.STRONG and fullness[candidate] < SHORT * fullness[fuller[0]]
+            )
             verdict.lapses[candidate] = evidence is not Evidence.NONE
             verdict.lapses[candidate] |= not complete and paragraph.is_dwarfed(candidate)
         if fullness[candidate] < SHORT and not verdict.lapses[candidate]:
