@@ -11,10 +11,12 @@ from sysselect.evaluation.references import ReferencedSet, referenced_only
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tokens import Tokens
 from sysselect.formats import Judgements, read_document_scores
+from sysselect.formats.judge_option import JudgeOption, check_judge_all, judges_in
 from sysselect.formats.options import Options, PathLike
 from sysselect.formats.training_text import read_training_text
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.qe.correlation import QeCorrelation, correlate
+from sysselect.qe.judges import judge_as_label, with_judges_scores
 from sysselect.qe.labels import Labels, Pair, human_labels, metric_labels, own_labels
 from sysselect.qe.model import QeModel, QePrediction, QeTraining, fit_qe_model
 from sysselect.qe.table import check_input
@@ -33,6 +35,10 @@ class LabelOptions(Options, total=False):
     """Whether those scores are errors, as HTER is."""
     human: Judgements | PathLike | None
     """People's judgements of the segments, which are averaged over each document."""
+    judge: JudgeOption
+    """As for `combine`. Its mean over a document is a feature or, with no references or other labels, the label."""
+    judge_all: bool
+    """This changes nothing, since a mean needs every line's score."""
 
 
 def _open_labelled(
@@ -43,22 +49,37 @@ def _open_labelled(
     labels = options.pop("labels", None)
     lower_is_better = options.pop("lower_is_better", False)
     human = options.pop("human", None)
+    judge = options.pop("judge", None)
+    check_judge_all(judge, options.pop("judge_all", False))
     if labels and human:
         raise InputError("choose one of --labels and --human")
     if lower_is_better and not labels:
         raise InputError("--lower-is-better goes with --labels")
-    dataset, settings = open_as_it_is(systems, references, options, replace(job, reads=[*job.reads, labels, human]))
-    if not (labels or human):
+    job = replace(job, reads=[*job.reads, labels, human], judge=judge)
+    dataset, settings = open_as_it_is(systems, references, options, job)
+    is_judged = bool(judges_in(judge))
+    has_own_labels = bool(labels or human)
+    if not has_own_labels and (not is_judged or any(segment.references for segment in dataset.segments())):
         referenced = ReferencedSet.of(referenced_only(dataset), settings)
-        check_input(referenced.sampled)
-        return referenced.sampled, metric_labels(referenced, metric)
-    sampled = SampledInput.of(dataset, settings, whole=True)
-    check_input(sampled)
-    if human:
-        return sampled, human_labels(sampled, judgements_of(human, options))
-    if not isinstance(labels, Mapping):
-        labels = read_document_scores(Path(labels or ""), options.get("encoding", "utf-8"))
-    return sampled, own_labels(sampled, labels, lower_is_better)
+        sampled = referenced.sampled
+        check_input(sampled)
+        truth = metric_labels(referenced, metric)
+    else:
+        sampled = SampledInput.of(dataset, settings, whole=True)
+        check_input(sampled)
+        if not has_own_labels:
+            return judge_as_label(sampled, judge)
+        if human:
+            truth = human_labels(sampled, judgements_of(human, options))
+        else:
+            truth = own_labels(sampled, _own_values(labels or {}, options), lower_is_better)
+    return with_judges_scores(sampled, judge) if is_judged else sampled, truth
+
+
+def _own_values(labels: OwnLabels, options: Options) -> Mapping[Pair, float]:
+    if isinstance(labels, Mapping):
+        return labels
+    return read_document_scores(Path(labels), options.get("encoding", "utf-8"))
 
 
 def _parallel_text(corpus: Sequence[PathLike] | None, options: Options) -> list[Tokens]:
@@ -102,7 +123,13 @@ def load_qe_model(path: PathLike) -> QeModel:
 
 
 def predict_qe(
-    systems: Systems, references: References = (), *, model: QeModel | PathLike, **options: Unpack[Options]
+    systems: Systems,
+    references: References = (),
+    *,
+    model: QeModel | PathLike,
+    judge: JudgeOption = None,
+    judge_all: bool = False,
+    **options: Unpack[Options],
 ) -> QePrediction:
     """Predict each system's quality on each document, in flat memory.
 
@@ -110,11 +137,15 @@ def predict_qe(
         systems: The outputs by system name, or their paths.
         references: If these are given, the accuracy of the predictions is measured against them.
         model: A model from `train_qe`, or its path.
+        judge: The judges that were the model's features in training, if there were any.
+        judge_all: This changes nothing, since a mean needs every line's score.
         options: The source and the documents, which are needed, and the other Options.
     """
     loaded = model if isinstance(model, QeModel) else load_qe_model(model)
-    dataset, settings = open_as_it_is(systems, references, options, Job(loaded, loaded.state.ranking, reads=[model]))
-    return loaded.predict(dataset, settings, measured=bool(references))
+    check_judge_all(judge, judge_all)
+    job = Job(loaded, loaded.state.ranking, reads=[model], judge=judge)
+    dataset, settings = open_as_it_is(systems, references, options, job)
+    return loaded.predict(dataset, settings, measured=bool(references), judge=judge)
 
 
 def correlate_qe(

@@ -18,6 +18,7 @@ from sysselect.progress import log
 @options.references
 @click.option("--metrics", default="bleu,chrf,ter", show_default=True, metavar="A,B", callback=options.comma_separated)
 @click.option("--baseline", metavar="NAME", help="The system that the others are tested against.  [default: the best]")
+@options.measuring_judge
 @options.human
 @click.option("-m", "--model", metavar="FILE", help="With --human: the model whose ranking is measured.")
 @options.seed
@@ -27,19 +28,28 @@ def evaluate(
     references: tuple[Path, ...],
     metrics: list[str],
     baseline: str | None,
+    judge: tuple[str, ...],
+    judge_all: bool,
     human: str | None,
     model: str | None,
     seed: int,
     form: str,
     **given: Any,
 ) -> None:
-    """Score systems with BLEU, chrF and TER, or against people's judgements."""
+    """Score systems with BLEU, chrF and TER, by a judge, or against people's judgements."""
     if model and not human:
         raise click.UsageError("-m goes with --human; to score a model, evaluate the output of `combine`.")
     tables = []
-    if references or not human:
+    if references or judge or judge_all or not human:
         tables += sysselect.evaluate(
-            systems, references, metrics=metrics, baseline=baseline, seed=seed, **given
+            systems,
+            references,
+            metrics=metrics,
+            baseline=baseline,
+            seed=seed,
+            judge=judge,
+            judge_all=judge_all,
+            **given,
         ).tables()
     if human:
         tables += sysselect.evaluate_human(systems, human, model=model, **given).tables()
@@ -50,6 +60,7 @@ def evaluate(
 @options.systems
 @options.references
 @options.metric
+@options.measuring_judge
 @options.output("The output of the iterated segment oracle.")
 @options.report
 @options.table_format
@@ -58,7 +69,12 @@ def oracle(form: str, **given: Any) -> None:
     if "-" in (given["output"], given["report"]):
         raise click.UsageError("-o and --report must name files, since the scores go to standard output.")
     show_tables(sysselect.oracle(**given).tables(), form)
-    log.info("Oracles choose with the references at hand; `sysselect tune` estimates what a model gains without them.")
+    if given["judge"]:
+        log.info("These oracles trust the judge's every score, so they overstate what readers would gain.")
+    else:
+        log.info(
+            "Oracles choose with the references at hand; `sysselect tune` estimates what a model gains without them."
+        )
 
 
 @click.command(

@@ -128,6 +128,9 @@ judge = click.option(
 judge_all = click.option(
     "--judge-all", is_flag=True, help="Let the judge score every candidate, not only a sample and a shortlist."
 )
+measuring_judge = together(
+    judge, click.option("--judge-all", is_flag=True, help="Implied: this scores every candidate.")
+)
 model = click.option("-m", "--model", metavar="FILE", help="A model from `tune`.")
 metric = click.option(
     "--metric", type=click.Choice(["bleu", "chrf", "ter"], case_sensitive=False), default="bleu", show_default=True

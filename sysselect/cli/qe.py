@@ -21,11 +21,12 @@ labelled_input = options.together(
     click.option("--labels", metavar="FILE", help="Your own scores, in the columns document, system and score."),
     click.option("--lower-is-better", is_flag=True, help="For --labels such as HTER."),
     options.human,
+    options.measuring_judge,
     click.option(
         "--features",
         metavar="A,B",
         callback=options.comma_separated,
-        help="Of baseline, lc, lsa, pseudo, consensus, discourse.",
+        help="Of baseline, lc, lsa, pseudo, consensus, discourse, judge.",
     ),
     click.option(
         "--corpus",
@@ -48,18 +49,21 @@ def qe() -> None:
 @click.option("--per-system", is_flag=True, help="A model for each system, in place of one for all.")
 @options.output("The model.", required=True)
 def train(form: str, **given: Any) -> None:
-    """Fit an SVR to document BLEU, TER or your own labels."""
+    """Fit an SVR to document BLEU, TER, your own labels or a judge's scores."""
     if given["output"] == "-":
         raise click.UsageError("-o must name a file, since the accuracy goes to standard output.")
     result = sysselect.train_qe(**given)
     show_tables(result.tables(), form)
     log.info(f"Wrote {given['output']}, which uses the feature sets {', '.join(result.model.state.sets)}.")
+    if result.model.state.judge_ranges:
+        log.info("The model does not store the judge, so `qe predict` needs the same --judge again.")
 
 
 @qe.command(epilog=options.example("qe predict test/*.txt -s test.en -d test.docs -m qe.model"))
 @options.systems
 @click.option("-m", "--model", metavar="FILE", required=True, help="A model from `qe train`.")
 @options.reference_files(help="Also report the accuracy against this reference.")
+@options.measuring_judge
 @options.parsers
 @options.table_format
 def predict(form: str, **given: Any) -> None:

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from sysselect.evaluation.references import ReferencedSet, objective_named
-from sysselect.evaluation.scores import estimates
+from sysselect.evaluation.scores import estimates_by
 from sysselect.features.arrays import FloatArray, IntArray, offsets_of, row_sums
 from sysselect.fusion.alignment import align_with_choices
 from sysselect.fusion.sentences import sentence_groups
@@ -20,14 +20,18 @@ from sysselect.tables import Cell, Table
 
 # Each place in a paragraph takes a pass over the whole set, and few paragraphs are longer than this.
 MAX_SENTENCES = 20
+METRIC_DIGITS = 2
 SEGMENT_ORACLE = "segment oracle, iterated"
 
 
 @dataclass(frozen=True)
-class Oracle:
-    """The best that selection could do on a set, and what each system contributes."""
+class Ceiling:
+    """The best that selection could do on a set by some measure, and what each system contributes."""
 
-    metric: str
+    label: str
+    """The name of the measure."""
+    digits: int
+    """How many of its decimals people see."""
     baselines: Mapping[str, Estimate]
     """The scores of the worst and the best system."""
     oracles: Mapping[str, Estimate]
@@ -40,7 +44,6 @@ class Oracle:
     documents: Mapping[str, Mapping[str, float]]
     """The score of each system on each document."""
     selections: Sequence[Selection]
-    referenced: ReferencedSet
 
     @property
     def scores(self) -> dict[str, Estimate]:
@@ -56,19 +59,41 @@ class Oracle:
         """Present what each system adds, the most valuable first."""
         ranking = sorted(self.shares, key=lambda name: -self.losses.get(name, 0))
         rows = [(name, self.systems[name], self.shares[name], self.losses.get(name)) for name in ranking]
-        header = ["system", objective_named(self.metric).label, "% of picks", "loss without it"]
-        return Table("What each system adds", header, rows)
+        header = ["system", self.label, "% of picks", "loss without it"]
+        return Table(
+            "What each system adds",
+            header,
+            rows,
+            self.digits,
+            column_digits={header.index("% of picks"): METRIC_DIGITS},
+        )
 
     def tables(self) -> list[Table]:
         """Present the oracles, the systems and the documents, as far as the input has them."""
         scores = [(name, score.value, score.low, score.high) for name, score in self.scores.items()]
         by_document: list[list[Cell]] = [[document, *scores.values()] for document, scores in self.documents.items()]
         tables = [
-            Table("Oracles", ["selection", objective_named(self.metric).label, "low", "high"], scores),
+            Table("Oracles", ["selection", self.label, "low", "high"], scores, self.digits),
             self.systems_table(),
-            Table("Documents by systems", ["document", *self.systems], by_document, digits=1),
+            Table("Documents by systems", ["document", *self.systems], by_document, self.digits - 1),
         ]
         return [table for table in tables if table.rows]
+
+
+@dataclass(frozen=True)
+class Oracle(Ceiling):
+    """The best that selection could do by a metric, with the references at hand."""
+
+    metric: str
+    referenced: ReferencedSet
+
+
+def baselines_of(names: Sequence[str], by_system: FloatArray, utilities: FloatArray) -> dict[str, FloatArray]:
+    """Name the statistics of the worst and the best system, from those of all [system, segment, statistic]."""
+    worst = int(utilities.argmin())
+    best = int(utilities.argmax())
+    baselines = {f"worst system ({names[worst]})": by_system[worst]} if len(names) > 1 else {}
+    return baselines | {f"best system ({names[best]})": by_system[best]}
 
 
 def _best_of(statistics: FloatArray, offsets: IntArray, metric: str, start: IntArray) -> IntArray:
@@ -122,11 +147,6 @@ def _loss_without(system: int, referenced: ReferencedSet, problem: Problem, choi
     return max(0.0, objective.sign * loss)
 
 
-def _estimated(statistics: Mapping[str, FloatArray], metric: str) -> dict[str, Estimate]:
-    scores, _ = estimates(np.array(list(statistics.values())), metric)
-    return dict(zip(statistics, scores, strict=True))
-
-
 def find_oracles(referenced: ReferencedSet, metric: str) -> Oracle:
     """Find the best choices under a metric by document, by segment and by sentence."""
     corpus = referenced.corpus
@@ -136,10 +156,7 @@ def find_oracles(referenced: ReferencedSet, metric: str) -> Oracle:
     statistics = problem.statistics
     by_system = referenced.by_system(metric)
     utilities = objective.utilities(by_system.sum(axis=1))
-    worst = int(utilities.argmin())
     best = int(utilities.argmax())
-    baselines = {f"worst system ({names[worst]})": by_system[worst]} if len(names) > 1 else {}
-    baselines[f"best system ({names[best]})"] = by_system[best]
 
     has_documents = bool(corpus.documents and corpus.names)
     oracles = {"document oracle": _document_oracle(referenced, metric, best)} if has_documents else {}
@@ -156,8 +173,10 @@ def find_oracles(referenced: ReferencedSet, metric: str) -> Oracle:
     scored = Scored.of(referenced.sampled.pool, objective.scores(statistics), choices)
     return Oracle(
         metric=metric,
-        baselines=_estimated(baselines, metric),
-        oracles=_estimated(oracles, metric),
+        label=objective.label,
+        digits=METRIC_DIGITS,
+        baselines=estimates_by(baselines_of(names, by_system, utilities), objective),
+        oracles=estimates_by(oracles, objective),
         systems=dict(zip(names, (objective.sign * utilities).tolist(), strict=True)),
         shares={name: 100 * float(picks[corpus.systems == system].sum()) / len(corpus) for system, name in numbered},
         losses={

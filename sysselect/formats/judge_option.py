@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from sysselect.dataset import Dataset
 from sysselect.features.corpus import JUDGED
@@ -23,13 +24,19 @@ def judges_in(judge: JudgeOption) -> list[JudgeSpec]:
     """List the judges that the option names. One that is named twice counts once."""
     if judge is None:
         return []
-    specs = list(judge) if isinstance(judge, list | tuple) else [judge]
+    specs: list[Any] = list(judge) if isinstance(judge, list | tuple) else [judge]
     for spec in specs:
         if isinstance(spec, os.PathLike):
             raise InputError(f"write a judge's table of scores as '{FILE}{os.fspath(spec)}'")
         if not (isinstance(spec, str | Judge) or callable(spec)):
             raise InputError(f"a judge is a string such as '{FILE}SCORES.tsv' or a function of a text and its source")
     return [spec for place, spec in enumerate(specs) if spec not in specs[:place]]
+
+
+def check_judge_all(judge: JudgeOption, judge_all: bool) -> None:
+    """Refuse the option `judge_all` without a judge."""
+    if judge_all and not judges_in(judge):
+        raise InputError("--judge-all goes with --judge")
 
 
 def _is_file(spec: JudgeSpec) -> bool:

@@ -1,7 +1,7 @@
 """The features of each (block, system) pair of a chunk. Their names start with the name of their set."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -42,6 +42,8 @@ class QeState:
     odd_keys: KeyArray
     ranking: Sequence[str]
     """The systems, best first on the training data. The best is the pseudo-reference."""
+    judge_ranges: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """The usual scores of each judge that is a feature. Nothing here says how to reach one."""
 
 
 @dataclass(frozen=True)

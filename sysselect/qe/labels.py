@@ -9,6 +9,8 @@ import numpy as np
 
 from sysselect.evaluation.human import Preferences
 from sysselect.evaluation.references import ReferencedSet, objective_named
+from sysselect.features.arrays import FloatArray
+from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
 from sysselect.formats import Judgements
 from sysselect.pipeline.sampling import SampledInput
@@ -55,12 +57,15 @@ def metric_labels(referenced: ReferencedSet, metric: str) -> Labels:
 
 def human_labels(sampled: SampledInput, judgements: Judgements) -> Labels:
     """Label each pair of a whole input with the mean of the judgements of its segments."""
-    corpus = sampled.corpus
+    return labels_of_candidates("human score", sampled.corpus, Preferences.of(judgements, sampled.corpus).scores)
+
+
+def labels_of_candidates(name: str, corpus: Corpus, scores: FloatArray) -> Labels:
+    """Label each pair of a corpus with the mean of its candidates' `scores`, which are NaN where there is none."""
     documents = corpus.documents or ()
-    scores = Preferences.of(judgements, corpus).scores
     judged = np.flatnonzero(np.isfinite(scores))
     pairs = ((documents[corpus.segment[candidate]], corpus.names[corpus.systems[candidate]]) for candidate in judged)
-    return Labels("human score", 1, _means(zip(pairs, scores[judged], strict=True)))
+    return Labels(name, 1, _means(zip(pairs, scores[judged], strict=True)))
 
 
 def own_labels(sampled: SampledInput, values: Mapping[Pair, float], lower_is_better: bool) -> Labels:

@@ -12,12 +12,14 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.groups.folds import FOLDS
 from sysselect.features.settings import Settings
 from sysselect.features.text.tokens import Tokens
+from sysselect.formats.judge_option import JudgeOption, judges_in
 from sysselect.model.checks import require
 from sysselect.model.resources import Dependent, for_storing
 from sysselect.pipeline.sampling import SampledInput
-from sysselect.progress import progress
+from sysselect.progress import counted, progress
 from sysselect.qe.accuracy import Accuracy, measure, measure_ranking
 from sysselect.qe.features import BASELINE, SETS, QeState, set_of
+from sysselect.qe.judges import JUDGE
 from sysselect.qe.labels import Labels, Pair, metric_labels
 from sysselect.qe.regression import ALL_SYSTEMS, MENU, Regressor, fit_regressors, predict
 from sysselect.qe.table import DocumentTable, check_input, document_table, fit_state
@@ -26,6 +28,8 @@ from sysselect.tuning.steps import one_blas_thread
 
 # Against references, a model of other labels can only be checked for its ranking, and this metric gives the true one.
 RANKING_METRIC = "bleu"
+# Fewer translations than this may all be unusually good or bad, and show nothing of the judge's scale.
+MIN_PAIRS_FOR_SCALE = 10
 
 
 @dataclass(frozen=True)
@@ -65,15 +69,25 @@ class QeModel(Dependent):
         state = model.state
         require(ALL_SYSTEMS in model.regressors, "it has no general regressor")
         require(state.odd_keys.ndim == 1 and (state.resources or BASELINE not in state.sets), "it lacks resources")
+        require(all(len(usual) == 2 for usual in state.judge_ranges.values()), "a judge's range is not two numbers")
         for each in model.regressors.values():
             require(each.names and each.fills.shape == each.svr.means.shape == (len(each.names),), "it lacks features")
         return model
 
-    def predict(self, dataset: Dataset, settings: Settings, measured: bool) -> QePrediction:
-        """Predict the pairs of a dataset. If they are to be `measured`, the dataset must have references."""
+    def predict(self, dataset: Dataset, settings: Settings, measured: bool, judge: JudgeOption = None) -> QePrediction:
+        """Predict the pairs of a dataset. If they are to be `measured`, the dataset must have references.
+
+        A model that has judges as features needs the same again as `judge`.
+        """
+        needed = len(self.state.judge_ranges)
+        if judges_in(judge) and not needed:
+            raise InputError("--judge would have no effect, since the model has no judge among its features")
+        if len(judges_in(judge)) != needed:
+            raise InputError(f"the model was trained with {counted(needed, 'judge')}; give the same with --judge")
         sampled = SampledInput.of(dataset, self.settings_for(settings, dataset))
         check_input(sampled)
-        table = document_table(sampled, self.state)
+        table = document_table(sampled, self.state, judge)
+        self._check_scales(table)
         scores = dict(zip(table.pairs, predict(self.regressors, table).tolist(), strict=True))
         places = {document: place for place, document in enumerate(dict.fromkeys(name for name, _ in table.pairs))}
         ranked = sorted(scores, key=lambda pair: (places[pair[0]], -self.sign * scores[pair]))
@@ -81,6 +95,17 @@ class QeModel(Dependent):
         if measured:
             accuracy = self._accuracy(table, scores, ReferencedSet.of(referenced_only(dataset), sampled.settings))
         return QePrediction(self.label, {pair: scores[pair] for pair in ranked}, accuracy)
+
+    def _check_scales(self, table: DocumentTable) -> None:
+        """Refuse a judge whose scores lie far from those in training, since the predictions would mean nothing."""
+        for prefix, (low, high) in self.state.judge_ranges.items():
+            means = table.values[:, table.names.index(f"{prefix}.mean")]
+            is_far = (means < low - (high - low)) | (means > high + (high - low))
+            if len(means) >= MIN_PAIRS_FOR_SCALE and is_far.mean() > 1 / 2:
+                raise InputError(
+                    f"the model's judge mostly scored from {low:.3g} to {high:.3g}, and this one's scores lie far "
+                    "from that; give the judge that the model was trained with"
+                )
 
     def _accuracy(self, table: DocumentTable, scores: Mapping[Pair, float], referenced: ReferencedSet) -> Accuracy:
         labels = metric_labels(referenced, self.metric or RANKING_METRIC)
@@ -112,6 +137,8 @@ def fit_qe_model(
     `fit_regressors`, and `corpus` as for `fit_state`.
     """
     menu = [sets] if sets else MENU
+    if sampled.corpus.judged:
+        menu = [[*each, JUDGE] for each in ([sets] if sets else [(), *MENU])]
     with one_blas_thread():
         state = fit_state(sampled, sets or SETS, labels.ranking(), corpus)
         table, truth = document_table(sampled, state).labelled(labels)

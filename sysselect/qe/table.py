@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from sysselect.evaluation.judged import measurable
 from sysselect.features.arrays import FloatArray, IntArray, group_sums, ratio
 from sysselect.features.documents.agreement import Translations
 from sysselect.features.documents.quest import QuestResources
@@ -14,10 +15,13 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.groups.base import Columns, Sample
 from sysselect.features.pool import Pool
 from sysselect.features.text.tokens import Tokens, join_tokens
+from sysselect.formats.judge_option import JudgeOption
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import log
 from sysselect.qe.features import DISCOURSE, SETS, QeState, block_features, left_out, set_of
+from sysselect.qe.judges import JUDGE, judge_features, usual_ranges
 from sysselect.qe.labels import Labels, Pair
+from sysselect.selection.judging import LiveJudges, named_scores
 
 
 @dataclass(frozen=True)
@@ -71,26 +75,32 @@ def fit_state(
     """Fit what the named feature `sets` need to an input, whose systems have this `ranking`.
 
     `corpus` is the two sides of the user's parallel text. Without it, each half of the input serves the other.
+    The judges whose scores the input has are features whatever the sets.
     """
-    if unknown := set(sets) - set(SETS):
-        raise InputError(f"there is no feature set {min(unknown)!r}; choose from {', '.join(SETS)}")
+    if unknown := set(sets) - {*SETS, JUDGE}:
+        raise InputError(f"there is no feature set {min(unknown)!r}; choose from {', '.join([*SETS, JUDGE])}")
     analysis = sampled.analysis
+    ranges = usual_ranges(analysis.corpus)
+    if JUDGE in sets and not ranges:
+        raise InputError(f"the feature set {JUDGE} needs --judge, and labels from elsewhere")
+    if ranges and JUDGE not in sets:
+        sets = [*sets, JUDGE]
     if notes := left_out(sets, analysis.settings, len(analysis.corpus.names)):
         log.info(f"Left out: {', '.join(notes)}.")
     sample = Sample.unlabelled(sampled.pool)
     odd_keys, odd = sample.halves()
     if corpus:
-        return QeState(sets, [QuestResources.train(*corpus)], odd_keys, ranking)
+        return QeState(sets, [QuestResources.train(*corpus)], odd_keys, ranking, ranges)
     texts = sample.central(1)
     segments = analysis.corpus.segment[texts]
     resources = []
     for half in ~odd[segments], odd[segments]:
         sources = join_tokens([analysis.sources.tokens.take(segments[half])])
         resources.append(QuestResources.train(sources, analysis.candidates.tokens.take(texts[half])))
-    return QeState(sets, resources, odd_keys, ranking)
+    return QeState(sets, resources, odd_keys, ranking, ranges)
 
 
-def _blocks_of(state: QeState, pool: Pool) -> _Blocks:
+def _blocks_of(state: QeState, live: LiveJudges, pool: Pool) -> _Blocks:
     translations = Translations(pool)
     corpus = pool.corpus
     documents = corpus.documents or ()
@@ -99,15 +109,21 @@ def _blocks_of(state: QeState, pool: Pool) -> _Blocks:
         (documents[segment], corpus.names[system])
         for segment, system in zip(first_segments, translations.systems, strict=True)
     ]
-    return _Blocks(pairs, np.bincount(translations.of_candidate).astype(float), block_features(translations, state))
+    features = block_features(translations, state)
+    if state.judge_ranges:
+        features |= judge_features(translations, named_scores(corpus, live, measurable(corpus)), state.judge_ranges)
+    return _Blocks(pairs, np.bincount(translations.of_candidate).astype(float), features)
 
 
-def document_table(sampled: SampledInput, state: QeState) -> DocumentTable:
-    """Compute the features of an input's pairs with a fitted state.
+def document_table(sampled: SampledInput, state: QeState, judge: JudgeOption = None) -> DocumentTable:
+    """Compute the features of an input's pairs with a fitted state, asking the live judges of `judge`.
 
     A long document is scored in blocks: their counts add up, and their other features are averaged by lines.
     """
-    parts = [part for _, part in sampled.map(partial(_blocks_of, state))]
+    with LiveJudges(judge, sampled.settings) as live:
+        mapping = sampled.map_in_turn if live else sampled.map
+        parts = [part for _, part in mapping(partial(_blocks_of, state, live))]
+    live.log_calls()
     names = list(parts[0].features)
     if not names:
         raise InputError(f"this input can have none of the features in {', '.join(state.sets)}")

@@ -81,7 +81,8 @@ class JudgePrior:
         ]
         surprise = mean_of_known(list(np.nan_to_num(surprises))) / self.spread
         system = mean_of_known(expected) / self.spread - COST_OF_BREAKING * corpus.by_system(self.breaking, 0.0)
-        return Estimate(system, _document_means(corpus, surprise, np.isfinite(columns).any(axis=0)), surprise)
+        is_scored = np.isfinite(mean_of_known(surprises))
+        return Estimate(system, _document_means(corpus, surprise, is_scored), surprise)
 
 
 def _system_means(corpus: Corpus, leads: FloatArray) -> dict[str, float]:

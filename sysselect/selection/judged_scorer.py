@@ -108,12 +108,12 @@ class JudgedScorer:
 
     def _parts(self, pool: Pool, estimate: Estimate, lapsed: BoolArray) -> Columns:
         """Give the points that each candidate gets from each of the judges' features."""
-        features = {
+        features: Columns = {
             "judge.score": estimate.surprise,
             "judge.system": estimate.system,
             "judge.document": estimate.document,
             "judge.consensus": self.consensus_unit * _consensus(pool, estimate),
-            "judge.lapse": lapsed,
+            "judge.lapse": lapsed.astype(float),
         }
         return {name: POINTS * WEIGHTS[name] * values for name, values in features.items()}
 

@@ -137,6 +137,11 @@ class LiveJudges:
         """How many more scores came from the cache."""
         return sum(each.cached for each in self.judges) - self._earlier_cached
 
+    def log_calls(self) -> None:
+        """Tell the user what judging has cost, if there are live judges."""
+        if self.judges:
+            log.info(describe_calls(self.calls, self.cached))
+
     def ask(self, pairs: Sequence[Pair]) -> dict[Pair, Sequence[float]]:
         """Give each of the `pairs` the score of each judge, asking for all of them in one batch."""
         if not pairs:
@@ -163,31 +168,37 @@ def describe_calls(calls: int, cached: int) -> str:
     return f"Judging took {counted(calls, 'call')}, and {counted(cached, 'more score')} came from the cache."
 
 
-def scores_by_judge(sampled: SampledInput, judge: JudgeOption, wanted: BoolArray) -> dict[str, FloatArray]:
-    """Give each judge's own scores for the `wanted` candidates of a whole input, and log the number of calls.
+def named_scores(corpus: Corpus, live: LiveJudges, wanted: BoolArray) -> dict[str, FloatArray]:
+    """Give the scores of a corpus's tables and of the `live` judges for the `wanted` candidates, and NaN for the rest.
 
-    The keys are names that are safe to show, such as `command` or a file's stem. Other candidates have NaN.
+    The keys are names that are safe to show, such as `command` or a file's stem.
     """
-    corpus = sampled.corpus
     named = [(name, np.where(wanted, scores, np.nan)) for name, scores in corpus.judged.items()]
-    with LiveJudges(judge, sampled.settings) as live:
-        named += zip((each.name for each in live.judges), live.columns(corpus, wanted), strict=True)
-    if live:
-        log.info(describe_calls(live.calls, live.cached))
+    named += zip((each.name for each in live.judges), live.columns(corpus, wanted), strict=True)
     columns: dict[str, FloatArray] = {}
     for place, (name, scores) in enumerate(named, 1):
         columns[f"{name} {place}" if name in columns else name] = scores
     return columns
 
 
+def scores_by_judge(sampled: SampledInput, judge: JudgeOption, wanted: BoolArray) -> dict[str, FloatArray]:
+    """Give the `named_scores` of the option `judge` for a whole input, and log the number of calls."""
+    with LiveJudges(judge, sampled.settings) as live:
+        columns = named_scores(sampled.corpus, live, wanted)
+    live.log_calls()
+    return columns
+
+
+def is_open(corpus: Corpus) -> BoolArray:
+    """Mark the segments that are open to choice, as one that is protected or has a blank source is not."""
+    return ~corpus.protected & [source is None or bool(source.strip()) for source in corpus.given_sources]
+
+
 def has_rivals(corpus: Corpus, competing: BoolArray) -> BoolArray:
     """Mark the `competing` candidates that have a rival with another text, in a segment that is open to choice."""
     greatest = corpus.greatest(np.where(competing, corpus.text_numbers, -1))
     differs = corpus.greatest(competing & (corpus.text_numbers != greatest))
-    settled = corpus.protected | np.array(
-        [source is not None and not source.strip() for source in corpus.given_sources]
-    )
-    return competing & differs & ~settled[corpus.segment]
+    return competing & differs & is_open(corpus)[corpus.segment]
 
 
 def judge_scores(sampled: SampledInput, judge: JudgeOption) -> FloatArray:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.judge_option import JudgeOption, judges_in, live_judges
+from sysselect.formats.judge_option import JudgeOption, check_judge_all, judges_in, live_judges
 
 METHODS = (MODEL, GREEDY, MBR_BLEU, MBR_CHRF) = ("model", "greedy", "mbr-bleu", "mbr-chrf")
 LEVELS = (SEGMENT, DOCUMENT) = ("segment", "document")
@@ -37,9 +37,8 @@ class Strategy:
         self._check_judges()
 
     def _check_judges(self) -> None:
+        check_judge_all(self.judge, self.judge_all)
         if not judges_in(self.judge):
-            if self.judge_all:
-                raise InputError("--judge-all goes with --judge")
             return
         if self.method != MODEL:
             raise InputError("--judge needs --method model")
