@@ -7,7 +7,7 @@ import numpy as np
 
 from sysselect.evaluation.judged import is_blank, measured_scores
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import FloatArray
+from sysselect.features.arrays import FloatArray, IntArray
 from sysselect.features.corpus import Corpus
 from sysselect.features.documents.agreement import Translations
 from sysselect.features.exceptions import InputError
@@ -15,6 +15,7 @@ from sysselect.features.groups.base import Columns
 from sysselect.formats.judge_option import JudgeOption
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.qe.labels import Labels, labels_of_candidates
+from sysselect.selection.judge_prior import SYSTEM_SHRINKAGE
 from sysselect.selection.judging import is_open, mean_of_known
 
 JUDGE = "judge"
@@ -80,7 +81,10 @@ def judge_as_label(sampled: SampledInput, judge: JudgeOption) -> tuple[SampledIn
 
 
 def judge_features(translations: Translations, scores: Mapping[str, FloatArray], ranges: Ranges) -> Columns:
-    """Give each translation each judge's mean of its `scores`, that of all systems in its document, and its length."""
+    """Give each translation each judge's mean of its `scores`, and that of all systems in its document.
+
+    Its length and its agreement with the others are added, since they change what a score means.
+    """
     corpus = translations.pool.corpus
     by_prefix = _by_prefix(scores)
     if by_prefix.keys() != ranges.keys():
@@ -98,4 +102,19 @@ def judge_features(translations: Translations, scores: Mapping[str, FloatArray],
     # Errors add up over a segment, whereas most judges give a long one about the score of a short one.
     words = translations.pool.usual_words
     columns[f"{JUDGE}.log-length"] = np.log(translations.means(words[:, None], np.ones(len(words)))[:, 0])
+    agreement = translations.means(translations.pool.mean_chrf[:, None], words)[:, 0]
+    columns[f"{JUDGE}.agreement"] = agreement if len(corpus.names) > 1 else np.full(len(agreement), np.nan)
     return columns
+
+
+def system_leads(columns: Columns, systems: IntArray, ranges: Ranges) -> Columns:
+    """Give each pair its system's mean lead over all documents by each judge, from the pairs' other `columns`.
+
+    This is the judge's prior for the system. `systems` has a number for each pair's system.
+    """
+    leads = Columns()
+    for prefix in ranges:
+        own = columns[f"{prefix}.mean"] - columns[f"{prefix}.document-mean"]
+        means = np.bincount(systems, np.nan_to_num(own)) / (np.bincount(systems, np.isfinite(own)) + SYSTEM_SHRINKAGE)
+        leads[f"{prefix}.system-lead"] = means[systems]
+    return leads

@@ -19,7 +19,7 @@ from sysselect.formats.judge_option import JudgeOption
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import log
 from sysselect.qe.features import DISCOURSE, SETS, QeState, block_features, left_out, set_of
-from sysselect.qe.judges import JUDGE, judge_features, usual_ranges
+from sysselect.qe.judges import JUDGE, judge_features, system_leads, usual_ranges
 from sysselect.qe.labels import Labels, Pair
 from sysselect.selection.judging import LiveJudges, named_scores
 
@@ -135,4 +135,7 @@ def document_table(sampled: SampledInput, state: QeState, judge: JudgeOption = N
     means = ratio(group_sums(np.nan_to_num(values) * weights, rows, len(numbers)), totals)
     means[totals == 0] = np.nan
     counted = np.array([set_of(name) == DISCOURSE for name in names])
-    return DocumentTable(list(numbers), names, np.where(counted, group_sums(values, rows, len(numbers)), means))
+    columns = dict(zip(names, np.where(counted, group_sums(values, rows, len(numbers)), means).T, strict=True))
+    _, systems = np.unique([system for _, system in numbers], return_inverse=True)
+    columns |= system_leads(columns, systems, state.judge_ranges)
+    return DocumentTable(list(numbers), list(columns), np.column_stack(list(columns.values())))

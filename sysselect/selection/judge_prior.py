@@ -1,7 +1,7 @@
 """What the judges' scores say of the systems, and so of candidates that no judge has seen."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from sysselect.selection.judging import Scale, centred, mean_of_known, spread_of
 # A system's mean starts from zero with the weight of so many lines, and its mean in a document likewise.
 SYSTEM_SHRINKAGE = 1
 DOCUMENT_SHRINKAGE = 4
+# After so many rounds, the means of the systems that compete have settled.
+BACKFITTING_ROUNDS = 10
 # A system that the guards often catch also makes errors that they miss, and that judges overlook. Its prior falls by
 # this much for each unit of the logarithm of its broken lines.
 COST_OF_BREAKING = 0.4
@@ -65,8 +67,16 @@ class JudgePrior:
         corpus = sample.corpus
         scales = [Scale.of(corpus, scores) for scores in columns]
         leads = [scale.leads(corpus, scores) for scale, scores in zip(scales, columns, strict=True)]
-        means = [_system_means(corpus, own) for own in leads]
+        means = [_system_means(corpus, own, {}) for own in leads]
         return cls(scales, means, spread_of(mean_of_known(leads)), _breaking(sample))
+
+    def refined(self, corpus: Corpus, columns: Sequence[FloatArray]) -> "JudgePrior":
+        """Improve the systems' means with more scores in `columns`, which may cover only shortlists."""
+        means = [
+            _system_means(corpus, scale.leads(corpus, scores), start)
+            for scale, scores, start in zip(self.scales, columns, self.means, strict=True)
+        ]
+        return replace(self, means=means)
 
     def estimate(self, corpus: Corpus, columns: Sequence[FloatArray]) -> Estimate:
         """Estimate all candidates of a `corpus` from the judges' scores in `columns`, however few those are.
@@ -85,12 +95,17 @@ class JudgePrior:
         return Estimate(system, _document_means(corpus, surprise, is_scored), surprise)
 
 
-def _system_means(corpus: Corpus, leads: FloatArray) -> dict[str, float]:
+def _system_means(corpus: Corpus, leads: FloatArray, start: Mapping[str, float]) -> dict[str, float]:
+    """Fit the leads as a system's mean plus a segment's level, by backfitting from the means in `start`."""
     if not corpus.names:
         return {}
-    sums = np.bincount(corpus.systems, np.nan_to_num(leads), len(corpus.names))
-    counts = np.bincount(corpus.systems, np.isfinite(leads), len(corpus.names))
-    return dict(zip(corpus.names, (sums / (counts + SYSTEM_SHRINKAGE)).tolist(), strict=True))
+    means = np.array([start.get(name, 0.0) for name in corpus.names])
+    counts = np.bincount(corpus.systems, np.isfinite(leads), len(means))
+    for _ in range(BACKFITTING_ROUNDS):
+        residuals = np.nan_to_num(centred(corpus, leads - means[corpus.systems]))
+        unexplained = np.bincount(corpus.systems, residuals, len(means))
+        means += (unexplained - SYSTEM_SHRINKAGE * means) / (counts + SYSTEM_SHRINKAGE)
+    return dict(zip(corpus.names, means.tolist(), strict=True))
 
 
 def _breaking(sample: Pool) -> dict[str, float]:

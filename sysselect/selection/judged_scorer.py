@@ -21,11 +21,16 @@ from sysselect.selection.shortlist import draw_judged_sample, shortlist, with_co
 
 # A standard deviation of the judges' scores is worth so many points, which keeps scores near the usual size.
 POINTS = 2.0
-# These are in standard deviations, and were chosen on the dev halves of benchmarks/judges.py.
-WEIGHTS = {"judge.score": 1.0, "judge.system": 2.0, "judge.document": 0.25, "judge.consensus": 0.3, "judge.lapse": -0.5}
-DEFAULT_MODEL_WEIGHT = 0.25
+# What a standard deviation of each feature is worth beside one of a candidate's own score. They were chosen on the
+# dev halves of benchmarks/judges.py.
+SYSTEM_WEIGHT = 2.0
+DOCUMENT_WEIGHT = 0.25
+CONSENSUS_WEIGHT = 0.15
+DEFAULT_MODEL_WEIGHT = 0.15
 # A tuned model has learnt what its user wants, which the default one cannot know.
 TUNED_MODEL_WEIGHT = 0.75
+# A paragraph with a lapse loses a near tie.
+COST_OF_LAPSE = 0.25
 
 
 @dataclass(frozen=True)
@@ -40,10 +45,10 @@ class JudgedScorer:
     judge_all: bool
     known: Mapping[Pair, Sequence[float]]
     """The live judges' scores for the sample."""
-    consensus_unit: float = 0.0
-    """This gives the trusted consensus a standard deviation of 1."""
-    model_unit: float = 0.0
-    """This does so for the model's score."""
+    consensus_weight: float = 0.0
+    """The weight of the trusted consensus, over its standard deviation in the sample."""
+    model_weight: float = 0.0
+    """The same for the model's score."""
 
     @classmethod
     def of(
@@ -51,41 +56,50 @@ class JudgedScorer:
     ) -> "JudgedScorer":
         """Learn the prior from the sample of an input. The `live` judges score all of it only with `judge_all`."""
         pool = with_contenders(sampled.pool)
-        wanted = worth_asking(pool) if judge_all else draw_judged_sample(pool, sampled.lines)
-        known = live.ask(list(pairs_of(pool.corpus, wanted).values()))
-        columns = _table_columns(pool) + live.columns(pool.corpus, wanted, known)
+        corpus = pool.corpus
+        asked = worth_asking(pool) if judge_all else draw_judged_sample(pool, sampled.lines)
+        known = live.ask(list(pairs_of(corpus, asked).values()))
+        columns = _table_columns(pool) + live.columns(corpus, asked, known)
         if not tuned and POSTERIOR.name in scorer.states:
             # Posteriors that have no trust of their own go by the votes, which the judges will have tilted.
             posterior = replace(scorer.states[POSTERIOR.name], trust={})
             scorer = replace(scorer, states={**scorer.states, POSTERIOR.name: posterior})
-        unscaled = cls(scorer, tuned, JudgePrior.of(pool, columns), live, judge_all, known)
+        judged = cls(scorer, tuned, JudgePrior.of(pool, columns), live, judge_all, known)
 
-        estimate = unscaled.prior.estimate(pool.corpus, columns)
-        trusting = unscaled._trusting(pool, estimate)
+        estimate = judged.prior.estimate(corpus, columns)
+        trusting = judged._trusting(pool, estimate)
         model_scores = scorer.weigh_features(trusting, extract(trusting, scorer.states))
-        return replace(
-            unscaled, consensus_unit=_unit(pool, _consensus(pool, estimate)), model_unit=_unit(pool, model_scores)
+        judged = replace(
+            judged,
+            consensus_weight=CONSENSUS_WEIGHT * _unit(pool, _consensus(pool, estimate)),
+            model_weight=(TUNED_MODEL_WEIGHT if tuned else DEFAULT_MODEL_WEIGHT) * _unit(pool, model_scores),
         )
+        if judge_all or not live:
+            return judged
+
+        # The sample's shortlists must be paid for in any case, and they tell the best systems apart.
+        asked |= judged._shortlist(sampled.pool, pool, estimate, model_scores, asked)
+        known |= live.ask([pair for pair in pairs_of(corpus, asked).values() if pair not in known])
+        prior = judged.prior.refined(corpus, _table_columns(pool) + live.columns(corpus, asked, known))
+        return replace(judged, prior=prior, known=known)
 
     def choose(self, guarded: Pool) -> Scored:
         """Score the candidates of a pool as the guards left it, ask the judges what is worth asking, and choose."""
         pool = with_contenders(guarded)
-        lapsed = pool.eligible & ~guarded.eligible
         asked = worth_asking(pool) if self.judge_all else self._already_known(pool)
         estimate = self._estimate(pool, asked)
         trusting = self._trusting(pool, estimate)
         features = extract(trusting, self.scorer.states)
-        model_weight = self.model_unit * (TUNED_MODEL_WEIGHT if self.tuned else DEFAULT_MODEL_WEIGHT)
-        others = POINTS * model_weight * self.scorer.weigh_features(trusting, features) + user_points(pool)
-
-        parts = self._parts(pool, estimate, lapsed)
+        model_scores = self.scorer.weigh_features(trusting, features)
         if self.live and not self.judge_all:
-            merits = ((others + sum(parts.values())) / POINTS).round(TIE_DECIMALS)
-            parts = self._parts(pool, self._estimate(pool, asked | shortlist(pool, merits)), lapsed)
-        scores = others + sum(parts.values())
+            estimate = self._estimate(pool, asked | self._shortlist(guarded, pool, estimate, model_scores, asked))
+        parts = self._parts(guarded, estimate)
+        scores = self._total(pool, parts, model_scores)
 
         if self.scorer.with_reasons and not self.scorer.bayes:
-            parts |= {name: POINTS * model_weight * own for name, own in self.scorer.contributions(features).items()}
+            parts |= {
+                name: POINTS * self.model_weight * own for name, own in self.scorer.contributions(features).items()
+            }
         scored = self.scorer.decide(pool, scores, parts)
         return self._keep_better_fusions(pool, self.scorer.fuse(trusting, scored))
 
@@ -106,16 +120,26 @@ class JudgedScorer:
         """Give the pool as the model's features are to see it."""
         return pool if self.tuned else replace(pool, votes=estimate.trust(pool))
 
-    def _parts(self, pool: Pool, estimate: Estimate, lapsed: BoolArray) -> Columns:
+    def _parts(self, guarded: Pool, estimate: Estimate) -> Columns:
         """Give the points that each candidate gets from each of the judges' features."""
-        features: Columns = {
-            "judge.score": estimate.surprise,
-            "judge.system": estimate.system,
-            "judge.document": estimate.document,
-            "judge.consensus": self.consensus_unit * _consensus(pool, estimate),
-            "judge.lapse": lapsed.astype(float),
+        return {
+            "judge.score": POINTS * estimate.surprise,
+            "judge.system": POINTS * SYSTEM_WEIGHT * estimate.system,
+            "judge.document": POINTS * DOCUMENT_WEIGHT * estimate.document,
+            "judge.consensus": POINTS * self.consensus_weight * _consensus(guarded, estimate),
+            "judge.lapse": np.where(guarded.eligible, 0, -POINTS * COST_OF_LAPSE),
         }
-        return {name: POINTS * WEIGHTS[name] * values for name, values in features.items()}
+
+    def _total(self, pool: Pool, parts: Columns, model_scores: FloatArray) -> FloatArray:
+        return sum(parts.values(), POINTS * self.model_weight * model_scores + user_points(pool))
+
+    def _shortlist(
+        self, guarded: Pool, pool: Pool, estimate: Estimate, model_scores: FloatArray, asked: BoolArray
+    ) -> BoolArray:
+        """Mark the shortlist of each segment in which no two rivals have been `asked` about yet."""
+        corpus = pool.corpus
+        merits = self._total(pool, self._parts(guarded, estimate), model_scores) / POINTS
+        return shortlist(pool, merits.round(TIE_DECIMALS)) & ~corpus.greatest(has_rivals(corpus, asked))
 
     def _keep_better_fusions(self, pool: Pool, scored: Scored) -> Scored:
         """Undo each fused text that the live judges do not score above the choice that it was made from."""

@@ -12,15 +12,15 @@ from sysselect.selection.judging import has_rivals
 
 # In a segment of more letters than this, most of the lapses that the guards suspect are only free wording.
 PARAGRAPH_LETTERS = 200
-# The sample has this share of the segments, within these limits. Twenty tell the good systems from the bad ones.
+# The sample has this share of the segments, within these limits. Fifteen tell the good systems from the bad ones.
 SAMPLE_SHARE = 0.04
-MIN_SAMPLE = 20
+MIN_SAMPLE = 15
 MAX_SAMPLE = 200
 # A shortlist has room for this share of a segment's texts, and for at least so many.
 SHORTLIST_SHARE = 0.25
 MIN_SHORTLIST = 3
 # A score hardly ever makes up for a deficit of more standard deviations than this.
-MAX_DEFICIT = 2.0
+MAX_DEFICIT = 2.5
 
 
 def with_contenders(pool: Pool) -> Pool:
