@@ -7,7 +7,7 @@ import numpy as np
 from sysselect.features.arrays import BoolArray, FloatArray, first_maxima, row_sums
 from sysselect.features.guards.glossary import missed_terms
 from sysselect.features.pool import Pool
-from sysselect.features.text.placeholders import RENAMED
+from sysselect.features.text.placeholders import Damage
 from sysselect.selection.judging import has_rivals
 
 # In a segment of more letters than this, most of the lapses that the guards suspect are only free wording.
@@ -30,7 +30,7 @@ def with_contenders(pool: Pool) -> Pool:
     is_paragraph = corpus.mean(analysis.candidates.sizes, pool.votes)[corpus.segment] > PARAGRAPH_LETTERS
     is_sound = (pool.faults == 0) & (pool.votes > 0)
     missed = np.where(is_sound, missed_terms(analysis), np.inf)
-    keeps_rules = (missed == corpus.least(missed)) & (analysis.markup_damage != RENAMED)
+    keeps_rules = (missed == corpus.least(missed)) & (analysis.markup_damage != Damage.DOUBTFUL)
     return replace(pool, eligible=pool.eligible | (is_paragraph & is_sound & keeps_rules))
 
 
