@@ -16,6 +16,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats import Judgements, check_output, write_choices
 from sysselect.formats.judge_option import JudgeOption, check_judge_all, judges_in
 from sysselect.formats.options import Lines, Options, PathLike, is_path, listed
+from sysselect.formats.output_kinds import CHOICES, REPORT
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.selection.model import Model
 
@@ -99,7 +100,7 @@ def oracle(
         raise InputError("an oracle chooses by references (-r) or by --judge; leave out one or the other")
     if judges_in(judge) and report:
         raise InputError("the oracle's --report needs references; for a report with a judge, use combine")
-    job = Job(writes=[output, report], ships=bool(output), judge=judge)
+    job = Job(writes={CHOICES: output, REPORT: report}, ships=bool(output), judge=judge)
     dataset, settings = open_as_it_is(systems, references, options, job)
     if output:
         check_output(os.fspath(output), (), dataset)

@@ -36,6 +36,7 @@ from sysselect.formats.options import (
     settings_of,
     with_glossary,
 )
+from sysselect.formats.output_kinds import OutputKind
 from sysselect.formats.scores import with_values
 from sysselect.model.resources import Dependent, paths_of
 
@@ -57,7 +58,8 @@ class Job:
     """The names that a model or judgements use, which files are matched to by their paths."""
     reads: Sequence[object] = ()
     """Other arguments, of which those that are paths are inputs."""
-    writes: Sequence[PathLike | None] = ()
+    writes: Mapping[OutputKind, PathLike | None] = field(default_factory=dict)
+    """The path of each kind of output, if it is wanted."""
     ships: bool = False
     """Whether the choices are for shipping. If not, the engines' own texts count even where a person's is approved."""
     judge: JudgeOption = None
@@ -70,15 +72,15 @@ def _path(value: object) -> Path:
     return Path(value)
 
 
-def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]) -> None:
-    """Refuse any of the outputs that cannot be written, is one of the inputs, or is another output."""
-    named = [os.fspath(output) for output in outputs if output]
-    places = [Path(output).resolve() for output in named if not Path(output).is_char_device()]
+def check_outputs(outputs: Mapping[OutputKind, PathLike | None], inputs: Iterable[PathLike]) -> None:
+    """Refuse any of the outputs that cannot be written, is an input or another output, or is of another kind."""
+    named = {kind: os.fspath(output) for kind, output in outputs.items() if output}
+    places = [Path(output).resolve() for output in named.values() if not Path(output).is_char_device()]
     if len(set(places)) < len(places):
-        raise InputError(f"two of the outputs are one file: {', '.join(named)}")
+        raise InputError(f"two of the outputs are one file: {', '.join(named.values())}")
     read = list(map(_path, inputs))
-    for output in named:
-        check_output(output, read)
+    for kind, output in named.items():
+        check_output(output, read, kind=kind)
 
 
 def judgements_of(human: Judgements | PathLike, options: Options) -> Judgements:

@@ -13,6 +13,7 @@ from sysselect.features.text.tokens import Tokens
 from sysselect.formats import Judgements, read_document_scores
 from sysselect.formats.judge_option import JudgeOption, check_judge_all, judges_in
 from sysselect.formats.options import Options, PathLike
+from sysselect.formats.output_kinds import QE_MODEL
 from sysselect.formats.training_text import read_training_text
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.qe.correlation import QeCorrelation, correlate
@@ -110,7 +111,7 @@ def train_qe(
         output: Where to write the model.
         options: The source and the documents, which are needed, and the other LabelOptions.
     """
-    sampled, labels = _open_labelled(systems, references, options, Job(reads=corpus or (), writes=[output]))
+    sampled, labels = _open_labelled(systems, references, options, Job(reads=corpus or (), writes={QE_MODEL: output}))
     result = fit_qe_model(sampled, labels, features, per_system, _parallel_text(corpus, options))
     if output:
         result.model.save(output)

@@ -15,6 +15,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats import atomic_output, check_output, format_nbest_entry, write_choices
 from sysselect.formats.judge_option import JudgeOption
 from sysselect.formats.options import Options, PathLike
+from sysselect.formats.output_kinds import CHOICES, EXPLANATIONS, FEATURE_TABLE, REPORT
 from sysselect.model.fusion import fusion_level
 from sysselect.report.tables import write_rows
 from sysselect.selection.choices import Selection
@@ -95,7 +96,8 @@ def _start(
     )
     given = options.pop("model", None)
     model = model_of(given)
-    job = Job(model, model.systems, reads=[given], writes=[output, explain, report], ships=True, judge=strategy.judge)
+    writes = {CHOICES: output, EXPLANATIONS: explain, REPORT: report}
+    job = Job(model, model.systems, reads=[given], writes=writes, ships=True, judge=strategy.judge)
     dataset, settings = open_input(systems, references, options, job)
     if output:
         check_output(os.fspath(output), (), dataset)
@@ -203,7 +205,8 @@ def feature_table(
         options: The source, the language and the other Options.
     """
     loaded = model_of(model)
-    dataset, settings = open_input(systems, (), options, Job(loaded, loaded.systems, reads=[model], writes=[output]))
+    job = Job(loaded, loaded.systems, reads=[model], writes={FEATURE_TABLE: output})
+    dataset, settings = open_input(systems, (), options, job)
     table = compute_features(dataset, loaded, settings, features, scheduler)
     form = form or _FEATURE_FORMS.get(Path(output or "").suffix.lower(), "tsv")
     if output and form == "nbest":

@@ -9,6 +9,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.models import ibm1, kneser_ney
 from sysselect.formats import atomic_output
 from sysselect.formats.options import PathLike, listed
+from sysselect.formats.output_kinds import GRAMMAR, LANGUAGE_MODEL, LEXICON
 from sysselect.formats.training_text import read_training_text, write_lines
 from sysselect.progress import counted, log
 
@@ -37,7 +38,7 @@ def train_lm(
     """
     if order not in LM_ORDERS:
         raise InputError(f"the order must be from {LM_ORDERS[0]} to {LM_ORDERS[-1]}")
-    check_outputs([output], [text])
+    check_outputs({LANGUAGE_MODEL: output}, [text])
     [tokens] = read_training_text([os.fspath(text)], language, tokenize, encoding)
     trained = kneser_ney.estimate(tokens, order)
     write_lines(os.fspath(output), trained.arpa())
@@ -69,7 +70,7 @@ def train_ibm1(
     """
     if iterations < 1:
         raise InputError("training needs at least one iteration")
-    check_outputs([output], [source, target])
+    check_outputs({LEXICON: output}, [source, target])
     sources, targets = read_training_text([os.fspath(source), os.fspath(target)], language, tokenize, encoding)
     lexicon = ibm1.train_ibm1(sources, targets, iterations)
     write_lines(os.fspath(output), lexicon.lines())
@@ -84,7 +85,7 @@ def train_grammar(trees: Sequence[PathLike] | PathLike, output: PathLike) -> Non
         trees: The files of a bracketed treebank.
         output: Where to write the grammar.
     """
-    check_outputs([output], listed(trees))
+    check_outputs({GRAMMAR: output}, listed(trees))
     data = parsing.train_grammar(listed(trees)).to_bytes()
     with atomic_output(os.fspath(output)) as file:
         file.write(data)

@@ -10,6 +10,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats import Judgements, atomic_output, format_weights
 from sysselect.formats.judge_option import JudgeOption, judges_in
 from sysselect.formats.options import Options, PathLike
+from sysselect.formats.output_kinds import MODEL, REPORT, WEIGHTS
 from sysselect.model.fusion import fusion_level
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.tuning.ablation import Ablation, ablate_groups
@@ -62,7 +63,8 @@ def tune(
         options: The source, the language and the other Options.
     """
     recipe = Recipe(metric, features, fusion_level(fuse), seed, judge=judge)
-    dataset, settings = open_input(systems, references, options, Job(writes=[output, report], judge=judge))
+    job = Job(writes={MODEL: output, REPORT: report}, judge=judge)
+    dataset, settings = open_input(systems, references, options, job)
     if any(segment.references for segment in dataset.segments()):
         result = tune_model(referenced_only(dataset), settings, recipe)
     elif not judges_in(judge):
@@ -95,7 +97,7 @@ def tune_human(
         options: The source, the language and the other Options.
     """
     judgements = judgements_of(human, options)
-    job = Job(known_systems=judgements.systems, reads=[human], writes=[output, report])
+    job = Job(known_systems=judgements.systems, reads=[human], writes={MODEL: output, REPORT: report})
     dataset, settings = open_input(systems, (), options, job)
     result = tune_to_people(SampledInput.of(dataset, settings, whole=True).in_line(), judgements, features)
     _write(result, output, report)
@@ -150,7 +152,7 @@ def tune_nbest(
         output: Where to write Moses' weight lines; `-` is standard output.
     """
     options = Options(tokenize=tokenize, encoding=encoding)
-    dataset, settings = open_as_it_is([nbest], references, options, Job(writes=[output]))
+    dataset, settings = open_as_it_is([nbest], references, options, Job(writes={WEIGHTS: output}))
     result = tune_weights(ReferencedSet.of(dataset, settings), metric, restarts, seed)
     if output:
         with atomic_output(os.fspath(output)) as file:

@@ -43,6 +43,11 @@ def identity(path: str | Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
+def has_content(path: str) -> bool:
+    """Tell whether the path is a regular file that is not empty."""
+    return identity(path) is not None and Path(path).stat().st_size > 0
+
+
 @contextmanager
 def compressed(file: BinaryIO, path: str, mode: Literal["rb", "wb"]) -> Iterator[BinaryIO]:
     """View an open file through the compression that `path` names. The file stays open."""

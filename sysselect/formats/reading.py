@@ -12,7 +12,17 @@ from sysselect.formats.declared_languages import agreed_source, agreed_target
 from sysselect.formats.files import STANDARD_STREAM, InputFile, identity, is_descriptor
 from sysselect.formats.lost_sources import refusing_lost_sources
 from sysselect.formats.names import SystemPath, name_systems, some_of
-from sysselect.formats.registry import NBEST, TABLE, TEXT, Format, Layout, ReadRequest, readable_format_of
+from sysselect.formats.registry import (
+    NBEST,
+    NUMBERED_LINES,
+    TABLE,
+    TEXT,
+    Format,
+    Layout,
+    ReadRequest,
+    format_of,
+    readable_format_of,
+)
 from sysselect.formats.side_by_side import TextFiles, blocks_of_lines, join_text_files
 from sysselect.progress import log
 
@@ -52,9 +62,11 @@ class _Opener:
 
     def text(self, path: str, option: str) -> InputFile:
         """Open the file of -s, -r or -d, which must have a line for each segment."""
-        found = readable_format_of(self(path))
         # WMT's lists of documents are tab-separated, and have no header.
-        if found is TEXT or (found is TABLE and option == "-d"):
+        if option == "-d" and format_of(self(path)) in (TABLE, NUMBERED_LINES):
+            return self(path)
+        found = readable_format_of(self(path))
+        if found is TEXT:
             return self(path)
         if found.layout is Layout.FILE_PER_SYSTEM and option == "-r":
             remedy = f"to get them, run: sysselect combine {path} -o reference.txt"
@@ -81,7 +93,7 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
         base = _read_blocks(structured, opener, inputs.candidates)
     elif structured:
         request = ReadRequest((), known_systems, source_language, target_language, inputs.protect)
-        base = _read_structured(structured, opener, request)
+        base = _read_structured(structured, opener, replace(request, text_systems=[each.path for each in plain]))
     text_files = TextFiles(
         {name: opener(each.path) for name, each in zip(name_systems(plain, known_systems), plain, strict=True)},
         None if inputs.source is None else opener.text(inputs.source, "-s"),

@@ -14,6 +14,12 @@ from sysselect.formats.files import InputFile, extension
 # Enough for a licence comment above a catalog's first entry.
 SIGNATURE_BYTES = 4_096
 
+_TWO_SETTINGS = r"(?:(?:[#;\[].*\n|\s)*+[\w.:-]+ *=.*+){2}"
+_CODE = (
+    r"(?://.*\n|/\*(?s:.*?)\*/|\s)*+"
+    r"(?:<\?php|#!/|module\.exports|export (?:default|const) |import .* from ['\"]|(?:const|var|let) \w+(?:: \S+)? = )"
+)
+
 Writer = Callable[[BinaryIO, Iterable[Choice]], None]
 """Writes a choice for each of one dataset's segments, in their order."""
 
@@ -43,6 +49,8 @@ class ReadRequest:
     target_language: str | None = None
     protect: bool = True
     """Whether signed-off texts are their segment's only candidates."""
+    text_systems: Sequence[str] = ()
+    """The paths of the plain text systems that will join the files."""
 
     @property
     def file(self) -> InputFile:
@@ -79,7 +87,17 @@ class Format:
 
 # Its files are read in side_by_side.py, since they can join those of any other format.
 TEXT = Format("plain text", (".txt",), writer="text:lines_writer")
-TABLE = Format("a table", (".csv", ".tsv"), "systems_table:read_table", "choices_table:table_writer", Layout.ONE_FILE)
+TABLE = Format(
+    "a table",
+    (".csv", ".tsv", ".tab"),
+    "systems_table:read_table",
+    "choices_table:table_writer",
+    Layout.ONE_FILE,
+    # A header of short names, of which one is a usual one. Unlike a sentence, it has no space after a comma.
+    signature=r'(?i)(?=.*[\t,;])(?:[\w"-]{0,30}[\t,;])*"?(?:id|key|line|source|src|text|target|translation)"?'
+    r'(?:[\t,;](?! )[\w ".:()-]{0,30})*\r?\n',
+)
+NUMBERED_LINES = Format("a list of numbered lines", (), signature=r"0\t.*\n1\t.*\n2\t|1\t.*\n2\t.*\n3\t|[SHD]-\d+\t")
 NBEST = Format(
     "an n-best list", (".nbest",), "nbest:read_nbest", None, Layout.ONE_FILE, signature=r"\s*[0-9]+ *\|\|\|.*\|\|\|"
 )
@@ -88,18 +106,19 @@ FORMATS = (
     TEXT,
     TABLE,
     NBEST,
+    NUMBERED_LINES,
     Format("JSON Lines", (".jsonl", ".ndjson"), "jsonlines:read_json_lines", "jsonlines:lines_writer", Layout.ONE_FILE),
     Format("WMT XML", (".xml",), "wmt:read_wmt", "wmt_submission:submission_writer", Layout.MERGED_FILES),
     Format("XLIFF", (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff:read_xliff", "xliff_output:writer"),
     Format("Android XML", (".xml",), signature=r"(?s)\s*(<[?!].*?>\s*)?<resources[\s>]"),
     Format("gettext", (".po", ".pot", ".mo"), signature=r'(#.*\n|\s)*(msgctxt|msgid) "'),
     Format("JSON", (".json", ".json5", ".jsonc", ".arb", ".xcstrings"), signature=r'[\s[]*\{\s*"[^"\n]*"\s*:|\[\s*\n'),
-    Format("YAML", (".yaml", ".yml")),
+    Format("YAML", (".yaml", ".yml"), signature=r"(?:#.*\n|---|\s)*+[\w-]+:\s*\n +[\w.-]+:\s"),
     Format("Fluent", (".ftl",)),
     Format("Java properties", (".properties",)),
     Format("Apple strings", (".strings", ".stringsdict", ".plist"), signature=r'\s*"[^"\n]*" *= *"[^\n]*";'),
     Format("a .NET resource", (".resx", ".resw")),
-    Format("a file of settings or code", (".ini", ".toml", ".php", ".js")),
+    Format("a file of settings or code", (".ini", ".toml", ".php", ".js"), signature=f"{_TWO_SETTINGS}|{_CODE}"),
     Format("TMX", (".tmx",)),
     Format("TBX", (".tbx",)),
     Format("WebVTT", (".vtt",), signature=r"WEBVTT\s"),

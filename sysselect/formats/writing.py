@@ -2,20 +2,22 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.formats.atomic import atomic_output, is_stream
-from sysselect.formats.files import STANDARD_STREAM, InputFile, identity
-from sysselect.formats.registry import NBEST, TEXT, Writer, format_of, formats_named_by
+from sysselect.formats.files import STANDARD_STREAM, has_content
+from sysselect.formats.output_kinds import CHOICE_KINDS, CHOICES, OutputKind, refuse_other_kind
+from sysselect.formats.registry import TEXT, Writer, formats_named_by
 
 
-def check_output(path: str | None, inputs: Iterable[Path], dataset: Dataset | None = None) -> None:
-    """Refuse an output that cannot be written, or that is one of the `inputs`.
+def check_output(
+    path: str | None, inputs: Iterable[Path], dataset: Dataset | None = None, kind: OutputKind = CHOICES
+) -> None:
+    """Refuse an output that cannot be written, is one of the `inputs`, or would replace a file of another `kind`.
 
-    Give the dataset if the output is for `write_choices`; its format is then checked too.
+    The kind of choices is only checked with their `dataset`, which must also be able to give the path's format.
     """
     if path is None or path == STANDARD_STREAM:
         return
@@ -25,6 +27,8 @@ def check_output(path: str | None, inputs: Iterable[Path], dataset: Dataset | No
         raise InputError(f"cannot write {path}: {error.strerror}") from error
     if dataset:
         _writer(path, dataset)
+    elif kind is not CHOICES and has_content(path):
+        refuse_other_kind(path, kind)
 
 
 def write_choices(path: str | None, dataset: Dataset, choices: Iterable[Choice]) -> None:
@@ -54,14 +58,10 @@ def _check_place(path: str, inputs: Iterable[Path]) -> None:
 
 
 def _writer(path: str, dataset: Dataset) -> Writer:
-    """Give the writer of the path's format. A file that is there already must not be in another."""
+    """Give the writer of the path's format. A file that is there already must be such output too."""
     wanted = next(iter(formats_named_by(path)), TEXT)
-    present = TEXT
-    if identity(path):
-        with suppress(InputError):  # An empty or damaged file has no format.
-            present = format_of(InputFile(path))
-    if present not in (wanted, TEXT, NBEST):
-        raise InputError(f"cannot write {path}: it is {present.name}, which {wanted.name} would replace; name another")
+    if wanted.writer and has_content(path):
+        refuse_other_kind(path, CHOICE_KINDS[wanted.name])
     return wanted.writer_for(path, dataset)
 
 

@@ -13,6 +13,7 @@ from sysselect.features.file_cache import file_cache
 from sysselect.features.settings import Settings
 from sysselect.features.text.tags import same_language
 from sysselect.formats import check_output
+from sysselect.formats.output_kinds import model_kind
 from sysselect.model.checks import require
 from sysselect.model.storage import as_type, restore, store
 
@@ -125,7 +126,7 @@ class Dependent:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to a path, which may not be one of its own resources."""
-        check_output(os.fspath(path), map(Path, self.fingerprints))
+        check_output(os.fspath(path), map(Path, self.fingerprints), kind=model_kind(self.kind))
         store(replace(self, from_file=False), self.kind, Path(path))
 
     @classmethod
