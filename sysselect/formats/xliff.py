@@ -8,8 +8,18 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.declared_languages import common_source_language, one_target_language
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.xliff_claims import Contest, Versions, contest_of
-from sysselect.formats.xliff_file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentences
+from sysselect.formats.xliff_comments import separate_definitions
+from sysselect.formats.xliff_file import (
+    XliffFile,
+    XliffSegment,
+    has_several_parts,
+    is_version_2,
+    parse_xliff,
+    sentence_sources,
+    sentences,
+)
 from sysselect.formats.xliff_inline import Codes, compact
+from sysselect.formats.xliff_status import renumber_sentences
 from sysselect.formats.xml import Element, match_units
 
 
@@ -38,7 +48,8 @@ def read_xliff(request: ReadRequest) -> Dataset:
     """Match the engines' units by id. A unit or a target that an engine lacks is a blank candidate."""
     first = parse_xliff(request.file)
     roots = [first, *(parse_xliff(file, like=first) for _, file in request.files[1:])]
-    several_parts = any(len(root.findall("{*}file")) > 1 for root in roots)
+    several_parts = any(map(has_several_parts, roots))
+    separate_definitions(roots)
     files = {}
     for (name, file), root in zip(request.files, roots, strict=True):
         if is_version_2(root) != is_version_2(first):
@@ -53,7 +64,10 @@ def read_xliff(request: ReadRequest) -> Dataset:
     for key, matched in _translatable(list(files.values())).items():
         versions = _versions(files, key)
         _check_segmentation(key, versions)
+        _number_alike(list(versions.values()))
         contests[key] = contest_of(key, versions)
+        if request.protect:
+            _check_gaps(key, contests[key], request.text_systems)
         contest = contests[key] if request.protect else Contest(versions, protected=False)
         names = tuple(contest.versions) if contest.protected else systems
         texts = [contest.versions[name].text if name in contest.versions else "" for name in names]
@@ -79,6 +93,24 @@ def _check_segmentation(key: str, versions: Versions) -> None:
     if len(set(counts.values())) > 1:
         fewest = min(counts, key=counts.__getitem__)
         raise InputError(f"unit {key} has fewer segments in {fewest} than in another file; segment the files alike")
+
+
+def _number_alike(versions: Sequence[XliffSegment]) -> None:
+    """Give the same ids to the sentences of all versions that are split alike, since each tool numbers its own."""
+    first_numberings: dict[str, dict[str, list[str]]] = {}
+    for version in versions:
+        sources = sentence_sources(version.segmented_source)
+        renumber_sentences(version, first_numberings.setdefault(repr(list(sources.values())), sources))
+
+
+def _check_gaps(key: str, contest: Contest, text_systems: Sequence[str]) -> None:
+    """Refuse to leave a sentence empty that an engine has translated, somewhere in a text that cannot be split."""
+    unsplit = [*contest.unsplit, *text_systems]
+    if unsplit and contest.has_open_gap:
+        raise InputError(
+            f"unit {key} has an empty sentence beside a signed-off or confirmed one, and the text of {unsplit[0]} is "
+            "not split into the same sentences, so it cannot fill the gap; have an engine translate the segmented file"
+        )
 
 
 def _source(versions: Versions) -> Element:

@@ -5,9 +5,9 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.xliff_file import XliffSegment, is_empty, sentences
-from sysselect.formats.xliff_inline import compact
+from sysselect.formats.xliff_file import XliffSegment, is_empty, sentence_sources, sentences
 from sysselect.formats.xliff_status import Claim, claim_of, sentence_claims, take_sentence
+from sysselect.formats.xliff_targets import take_notes
 
 Versions = Mapping[str, XliffSegment]
 """One segment as each system has it, in the order of the systems' names."""
@@ -20,6 +20,13 @@ class Contest:
     versions: Versions
     protected: bool
     """Whether a person claimed the segment or one of its sentences, so that the winner ships unchanged."""
+    unsplit: Sequence[str] = ()
+    """The systems whose text is left out because it has no place for a claimed sentence."""
+
+    @property
+    def has_open_gap(self) -> bool:
+        """Whether a sentence beside a claimed one is empty in every version, and nobody claimed it so."""
+        return self.protected and all(map(_has_open_gap, self.versions.values()))
 
 
 def contest_of(key: str, versions: Versions) -> Contest:
@@ -28,14 +35,16 @@ def contest_of(key: str, versions: Versions) -> Contest:
     strongest = max(claims.values())
     claimed = _claimed_sentences(versions, above=strongest)
     rivals = {name: version for name, version in versions.items() if claims[name] == strongest}
+    unsplit = []
     if claimed:
         completed = {name: _with_sentences(version, claimed) for name, version in rivals.items()}
+        unsplit = [name for name, version in completed.items() if version is None and rivals[name].text.strip()]
         rivals = {name: version for name, version in completed.items() if version is not None}
         if not rivals:
             raise InputError(f"the files split unit {key} into different sentences, of which some are signed off")
     if strongest and not claimed:
         return Contest(rivals, protected=True)
-    return Contest(_most_complete(rivals), protected=bool(claimed))
+    return Contest(_most_complete(rivals), protected=bool(claimed), unsplit=unsplit)
 
 
 def best_closed_version(versions: Sequence[XliffSegment]) -> XliffSegment:
@@ -66,11 +75,23 @@ def _with_sentences(version: XliffSegment, claimed: Mapping[str, tuple[Claim, Xl
         if key not in sentences(copy.target) or _source_of(version, key) != _source_of(origin, key):
             return None
         take_sentence(copy, origin, key)
+        take_notes(copy, origin)
     return copy
 
 
 def _source_of(version: XliffSegment, key: str) -> list[str]:
-    return compact(sentences(version.segmented_source).get(key)).split()
+    return sentence_sources(version.segmented_source).get(key, [])
+
+
+def _has_open_gap(version: XliffSegment) -> bool:
+    if claim_of(version):
+        return False
+    claims = sentence_claims(version)
+    marks = sentences(version.target)
+    unclaimed = [
+        key for key, words in sentence_sources(version.segmented_source).items() if words and not claims.get(key)
+    ]
+    return any(key not in marks or is_empty(marks[key]) for key in unclaimed)
 
 
 def _most_complete(versions: Versions) -> Versions:

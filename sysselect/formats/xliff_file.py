@@ -8,7 +8,7 @@ from lxml import etree
 
 from sysselect.formats.declared_languages import Declaration
 from sysselect.formats.files import InputFile
-from sysselect.formats.xliff_inline import compact
+from sysselect.formats.xliff_inline import compact, is_deleted
 from sysselect.formats.xml import XML_LANG, Element, local_name, parse, required, tag_beside, within_limit
 
 UNIT_TAGS = ("{*}trans-unit", "{*}unit")
@@ -102,6 +102,11 @@ def is_version_2(root: Element) -> bool:
     return root.get("version", "").startswith("2")
 
 
+def has_several_parts(root: Element) -> bool:
+    """Tell whether a file has more than one <file>."""
+    return len(root.findall("{*}file")) > 1
+
+
 def is_translatable(unit: Element) -> bool:
     """Tell whether a unit may be translated; the nearest `translate` attribute decides."""
     values = (element.get("translate") for element in [unit, *unit.iterancestors()])
@@ -114,10 +119,17 @@ def sentences(content: Element | None) -> dict[str, Element]:
     return {mark.get("mid", ""): mark for mark in marks if mark.get("mtype") == "seg"}
 
 
+def sentence_sources(segmented_source: Element | None) -> dict[str, list[str]]:
+    """Give the words and tags of each sentence in a segmented source, by its id."""
+    return {key: compact(mark).split() for key, mark in sentences(segmented_source).items()}
+
+
 def is_empty(mark: Element) -> bool:
     """Tell whether a sentence mark holds no text and no code, though it may hold other marks."""
-    codes = [each for each in mark.iterdescendants(etree.Element) if local_name(each) not in ("mrk", "g")]
-    return not codes and not "".join(mark.itertext()).strip()
+    if any(text and text.strip() for text in [mark.text, *(child.tail for child in mark)]):
+        return False
+    children = mark.iterchildren(etree.Element)
+    return all(is_deleted(each) or (local_name(each) in ("mrk", "g") and is_empty(each)) for each in children)
 
 
 def _parts(root: Element) -> dict[str, Element]:

@@ -19,6 +19,9 @@ from sysselect.formats.xml import Element, local_name, tag_beside
 _WRAPPERS = ("g", "mrk", "pc")
 _IDENTIFIERS = ("id", "mid", "startRef", "hex")
 _DATA_REFERENCES = ("dataRef", "dataRefStart", "dataRefEnd")
+# Trados and memoQ keep the text of a tracked deletion in a mark.
+_DELETIONS = ("x-sdl-deleted", "x-sdl-feedback-deleted")
+_MEMOQ_CHANGE = "{MQXliff}tctype"
 _TAG = re.compile(r'(</?[\w.-]+(?: \w+="[^"<]*")?/?>)')
 _LINE_BREAK = re.compile(r"<br\b", re.IGNORECASE)
 
@@ -92,6 +95,11 @@ class Codes:
             uses[piece] += 1
 
 
+def is_deleted(element: Element) -> bool:
+    """Tell whether an element is a tracked deletion, whose content is no part of the text."""
+    return element.get("mtype") in _DELETIONS or element.get(_MEMOQ_CHANGE) == "del"
+
+
 def relink_data(code: Element, original: Element) -> None:
     """Point a copy of an XLIFF 2 code at the same native code in its new unit, where that may have another id."""
     for name in _DATA_REFERENCES:
@@ -149,8 +157,8 @@ def _restored(elements: list[Element], originals: list[Element], native_codes: s
 
 
 def _has_own_text(element: Element) -> bool:
-    """Tell whether a code holds text to translate, such as an image's description."""
-    return not _wraps(element) and element.find(".//{*}sub") is not None
+    """Tell whether a code holds text to translate, such as an image's description, or text that was deleted."""
+    return is_deleted(element) or (not _wraps(element) and element.find(".//{*}sub") is not None)
 
 
 def _by_tag(content: Element) -> dict[str, list[Element]]:
@@ -165,7 +173,7 @@ def _is_protected(element: Element) -> bool:
 
 
 def _wraps(element: Element) -> bool:
-    return local_name(element) in _WRAPPERS and not _is_protected(element)
+    return local_name(element) in _WRAPPERS and not _is_protected(element) and not is_deleted(element)
 
 
 def _tag(element: Element) -> str:

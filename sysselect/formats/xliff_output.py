@@ -7,13 +7,16 @@ from typing import BinaryIO
 
 from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
+from sysselect.formats.files import has_content
 from sysselect.formats.registry import Writer
 from sysselect.formats.xliff import XliffTemplate
 from sysselect.formats.xliff_claims import best_closed_version
-from sysselect.formats.xliff_file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentences
+from sysselect.formats.xliff_comments import take_definitions
+from sysselect.formats.xliff_destination import refuse_losing_claims
+from sysselect.formats.xliff_file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentence_sources, sentences
 from sysselect.formats.xliff_grafting import graft_missing_units
 from sysselect.formats.xliff_inline import compact
-from sysselect.formats.xliff_status import mark_translated, take_status
+from sysselect.formats.xliff_status import mark_translated, renumber_sentences, take_status
 from sysselect.formats.xliff_targets import (
     copy_target,
     ensure_target,
@@ -39,6 +42,8 @@ def writer(path: str, dataset: Dataset) -> Writer:
     template = dataset.template
     if not isinstance(template, XliffTemplate):
         raise InputError(f"cannot write {path}: XLIFF output needs XLIFF input, whose targets it replaces")
+    if has_content(path):
+        refuse_losing_claims(path, template)
 
     def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
         output = _whole_document(template)
@@ -49,6 +54,7 @@ def writer(path: str, dataset: Dataset) -> Writer:
         for unit, picks in picks_by_unit.items():
             _write_unit(template, output, unit, picks)
         _keep_closed_texts(template, output)
+        take_definitions(output.root, [each.root for each in template.files.values()])
         _declare_target_language(output, dataset.target_language, path)
         _drop_undefined_phases(output)
         write_xml(file, output.root)
@@ -79,7 +85,13 @@ def _respecting_claims(template: XliffTemplate, pick: _Pick) -> _Pick:
 def _write_unit(template: XliffTemplate, output: XliffFile, unit: Element, picks: Sequence[_Pick]) -> None:
     """Write a unit's segments. What spans segments in XLIFF 2, their order and paired codes, is one engine's."""
     for pick in picks:
-        _write_segment(template, output.segments[pick.key], pick)
+        segment = output.segments[pick.key]
+        own_numbering = sentence_sources(segment.segmented_source)
+        # While it is written, the unit has the sentence ids that the candidates' tags have.
+        for version in template.contests[pick.key].versions.values():
+            renumber_sentences(segment, sentence_sources(version.segmented_source))
+        _write_segment(template, segment, pick)
+        renumber_sentences(segment, own_numbering)
     leader = _leader(template, picks)
     if leader is None or not is_version_2(output.root):
         return
@@ -133,7 +145,7 @@ def _write_segment(template: XliffTemplate, segment: XliffSegment, pick: _Pick) 
     template.codes(pick.key, pick.text, pick.system).fill(target, pick.text)
     if origin:
         take_segmentation(segment, origin)
-        take_notes(segment.unit, origin.unit)
+        take_notes(segment, origin)
     if not sentences(target):
         wrap_only_sentence(segment)
     # A fused or mended text is no longer the match that its engine reported.
@@ -149,7 +161,7 @@ def _copy_claimed(segment: XliffSegment, origin: XliffSegment) -> None:
     elif segment.target is not None:
         segment.element.remove(segment.target)
     take_segmentation(segment, origin)
-    take_notes(segment.unit, origin.unit)
+    take_notes(segment, origin)
     take_status(segment, origin)
 
 

@@ -3,12 +3,13 @@
 All of that describes one text, so it moves with that text and with no other.
 """
 
+from collections.abc import Mapping
 from copy import deepcopy
 from enum import IntEnum
 
 from lxml import etree
 
-from sysselect.formats.xliff_file import XliffSegment, sentences
+from sysselect.formats.xliff_file import XliffSegment, sentence_sources, sentences
 from sysselect.formats.xml import XML_NAMESPACE, Element, copy_attribute, local_name
 
 TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
@@ -25,6 +26,7 @@ _SIGNED_OFF_IN_TRADOS = ("ApprovedTranslation", "ApprovedSignOff")
 _SIGNED_OFF_IN_MEMOQ = ("Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread")
 _CONFIRMED_IN_MEMOQ = ("ManuallyConfirmed", "Confirmed")
 _UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
+_ESCAPED_SPACE = "_x0020_"
 _TRUE = ("true", "yes", "1", "locked")
 
 # How the names start of those attributes of a unit that describe its target. The rest describe its source.
@@ -77,6 +79,20 @@ def take_sentence(into: XliffSegment, origin: XliffSegment, key: str) -> None:
     _take_definition(into.element, origin.element, key)
 
 
+def renumber_sentences(segment: XliffSegment, sources: Mapping[str, list[str]]) -> None:
+    """Give a unit's sentences the ids that they have in `sources`, if those are the very same sentences."""
+    own = sentence_sources(segment.segmented_source)
+    if list(own.values()) != list(sources.values()):
+        return
+    new_ids = {old: new for old, new in zip(own, sources, strict=True) if old != new}
+    for key, mark in [*sentences(segment.segmented_source).items(), *sentences(segment.target).items()]:
+        if key in new_ids:
+            mark.set("mid", new_ids[key])
+    for key, definition in _definitions(segment.element).items():
+        if key in new_ids:
+            definition.set("id", new_ids[key].replace(_ESCAPED_SPACE, " "))
+
+
 def take_status(into: XliffSegment, origin: XliffSegment | None) -> None:
     """Give a segment the status that its new text has in `origin`. A text that no file has gets that of a draft."""
     element = into.element
@@ -91,8 +107,11 @@ def take_status(into: XliffSegment, origin: XliffSegment | None) -> None:
             if name in _OF_THE_TARGET or (name.startswith("{") and not name.startswith(XML_NAMESPACE)):
                 copy_attribute(target, name, given.get(name))
     defined = {} if origin is None else _definitions(origin.element)
+    marks = sentences(into.segmented_source) | sentences(target)
     for key, definition in _definitions(element).items():
-        if key not in defined:
+        if marks and key not in marks and key not in defined:
+            definition.getparent().remove(definition)
+        elif key not in defined:
             draft = {"id": definition.get("id", ""), "conf": "Draft", "origin": "mt"}
             definition.attrib.clear()
             definition.attrib.update(draft)
@@ -150,7 +169,7 @@ def _trados_claim(definition: Element) -> Claim:
 def _definitions(unit: Element) -> dict[str, Element]:
     """Give the status of each sentence in a Trados unit, by the id of its mark, which escapes a space."""
     found = unit.iterfind(f"{TRADOS}seg-defs/{TRADOS}seg")
-    return {each.get("id", "").replace(" ", "_x0020_"): each for each in found}
+    return {each.get("id", "").replace(" ", _ESCAPED_SPACE): each for each in found}
 
 
 def _take_definition(into: Element, origin: Element, key: str) -> None:

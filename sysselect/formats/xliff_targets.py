@@ -1,12 +1,18 @@
 """Keeping an XLIFF unit whole when its target comes from another file: its sentence marks, notes and order."""
 
+import re
 from copy import deepcopy
+from itertools import chain, count
 
 from lxml import etree
 
 from sysselect.formats.xliff_file import XliffSegment, sentences
 from sysselect.formats.xliff_inline import compact, relink_data
+from sysselect.formats.xliff_status import TRADOS
 from sysselect.formats.xml import XML_SPACE, Element, copy_attribute, local_name, tag_beside
+
+# How XLIFF 2 refers to a note of the same unit.
+_NOTE_REFERENCE = re.compile(r"#(?:(?:.*/)?u=[^/]+/)?n=([^/]+)")
 
 
 def ensure_target(segment: Element) -> Element:
@@ -58,25 +64,45 @@ def wrap_only_sentence(segment: XliffSegment) -> None:
         target.append(mark)
 
 
-def take_notes(unit: Element, origin: Element) -> None:
-    """Add the notes that came with the new target, unless the unit has them."""
-    in_version_2 = local_name(unit) == "unit"
-    path = "{*}notes/{*}note" if in_version_2 else "{*}note"
-    for note in origin.iterfind(path):
-        own = unit.findall(path)
-        if any(each.text == note.text for each in own):
-            continue
-        copy = deepcopy(note)
-        if any(each.get("id") == copy.get("id") for each in own):
-            copy.attrib.pop("id", None)
-        if own:
-            own[-1].addnext(copy)
-        elif in_version_2:
-            notes = unit.makeelement(tag_beside(unit, "notes"))
-            notes.append(copy)
-            next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable")).addprevious(notes)
-        else:
-            list(unit.iterchildren("{*}source", "{*}seg-source", "{*}target"))[-1].addnext(copy)
+def take_notes(segment: XliffSegment, origin: XliffSegment) -> None:
+    """Add the notes that came with the new target, unless the unit has them, and point its comments at them."""
+    unit = segment.unit
+    for comment in origin.unit.iterchildren(f"{TRADOS}cmt"):
+        if comment.get("id") not in [each.get("id") for each in unit.iterchildren(comment.tag)]:
+            unit.append(deepcopy(comment))
+    new_ids = {}
+    for note in _notes(origin.unit):
+        own = next((each for each in _notes(unit) if each.text == note.text), None)
+        if own is None:
+            own = _add_note(unit, note)
+        if key := note.get("id"):
+            used = {each.get("id") for each in _notes(unit)}
+            free = next(each for each in chain([key], (f"{key}-{n}" for n in count(2))) if each not in used)
+            new_ids[key] = own.get("id", free)
+            own.set("id", new_ids[key])
+    for mark in segment.element.iterfind("{*}target//*[@ref]"):
+        reference = _NOTE_REFERENCE.fullmatch(mark.get("ref"))
+        if reference and reference[1] in new_ids:
+            mark.set("ref", mark.get("ref").removesuffix(reference[1]) + new_ids[reference[1]])
+
+
+def _notes(unit: Element) -> list[Element]:
+    return unit.findall("{*}notes/{*}note" if local_name(unit) == "unit" else "{*}note")
+
+
+def _add_note(unit: Element, note: Element) -> Element:
+    """Add a copy of a note without its id, and give it."""
+    copy = deepcopy(note)
+    copy.attrib.pop("id", None)
+    if own := _notes(unit):
+        own[-1].addnext(copy)
+    elif local_name(unit) == "unit":
+        notes = unit.makeelement(tag_beside(unit, "notes"))
+        notes.append(copy)
+        next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable")).addprevious(notes)
+    else:
+        list(unit.iterchildren("{*}source", "{*}seg-source", "{*}target"))[-1].addnext(copy)
+    return copy
 
 
 def take_order(unit: Element, origin: Element) -> None:

@@ -276,6 +276,7 @@ def test_output_from_every_valid_sample_is_valid(shared, save):
             save(f"{change.__name__}.xlf", etree.tostring(change(deepcopy(original))))
             for change in (without_targets, with_drafts, without_later_units)
         ]
+        Path("out.xlf").unlink(missing_ok=True)
         for start in range(len(files)):
             try:
                 dataset = open_dataset(InputPaths(files[start:] + files[:start]))

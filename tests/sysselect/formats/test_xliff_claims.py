@@ -8,6 +8,7 @@ from lxml import etree
 
 import sysselect
 from sysselect.dataset import Choice
+from sysselect.features.exceptions import InputError
 from sysselect.formats import InputPaths, open_dataset, write_choices
 
 HUMAN = "Geben Sie Ihr Passwort ein."
@@ -153,3 +154,116 @@ def test_a_trados_percentage_does_not_pass_to_an_engine_that_reports_none(save, 
     written = ship("out.xlf", "a", project, save("a.txt", "Neu. Auch neu.\n")).decode()
     assert "percent" not in written
     assert written.count('origin="mt"') == 2
+
+
+SIGNED = 'conf="ApprovedSignOff"'
+DRAFT = 'conf="Draft" origin="mt"'
+DOOR = "Öffne dann die Tür."
+
+
+def renumbered(content):
+    return (
+        content.replace('mid="1"', 'mid="5"')
+        .replace('mid="2"', 'mid="1"')
+        .replace('seg id="1"', 'seg id="5"')
+        .replace('seg id="2"', 'seg id="1"')
+    )
+
+
+def commented(text, comment, status):
+    definition = (
+        f'<sdl:doc-info><sdl:cmt-defs><sdl:cmt-def id="c">{comment}</sdl:cmt-def></sdl:cmt-defs></sdl:doc-info>'
+    )
+    mark = f'<mrk mtype="x-sdl-comment" sdl:cid="c">{text}</mrk>'
+    sentences = [(mark, status), ("", "")] if status == SIGNED else [(MACHINE, DRAFT), (mark, status)]
+    return trados(*sentences).replace("<file", f"{definition}<file")
+
+
+@pytest.mark.parametrize(
+    "project",
+    [
+        document(unit(HUMAN, 'approved="yes"')),
+        document(unit(MACHINE, 'mq:status="ManuallyConfirmed"')),
+        document(unit(MACHINE), unit(HUMAN, 'approved="yes"').replace('id="1"', 'id="2"')),
+        trados((HUMAN, SIGNED), ("", "")),
+    ],
+    ids=range(4),
+)
+def test_a_destination_with_a_claim_that_no_input_has_is_refused(save, engines, project):
+    with pytest.raises(InputError, match="would be lost"):
+        sysselect.combine_to(save("project.xlf", project), engines)
+    assert Path("project.xlf").read_text() == project
+
+
+def test_a_command_can_be_run_again_onto_its_own_signed_off_output(save):
+    engine = save("a.xlf", renumbered(trados((MACHINE, DRAFT), (DOOR, DRAFT))))
+    for order in permutations([engine, save("p.xlf", trados((HUMAN, SIGNED), ("", "")))]):
+        for _ in range(2):
+            sysselect.combine_to("out.xlf", order)
+            assert HUMAN in Path("out.xlf").read_text()
+
+
+def test_sentences_match_by_their_source_and_keep_the_first_files_ids(save, combined):
+    project = save("p.xlf", trados((HUMAN, SIGNED), ("", "")))
+    engine = save("a.xlf", renumbered(trados((MACHINE, DRAFT), (DOOR, DRAFT))))
+    expected = trados((HUMAN, SIGNED), (DOOR, DRAFT))
+    for root, content in zip(combined([project, engine]), [expected, renumbered(expected)], strict=True):
+        assert canonical_unit(root) == canonical_unit(etree.fromstring(content))
+
+
+@pytest.mark.parametrize("engine", ["a.xlf", "a.txt"])
+def test_a_gap_that_an_unsplit_text_cannot_fill_is_refused(save, read, engine):
+    text = f"{MACHINE} {DOOR}"
+    save("a.xlf", document(unit(text, source=f"{SOURCE} Then open the door.")))
+    save("a.txt", text)
+    for order in permutations([engine, save("p.xlf", trados((HUMAN, SIGNED), ("", "")))]):
+        with pytest.raises(InputError, match="unit 1 has an empty sentence"):
+            read(*order)
+        assert read(*order, protect=False)
+    assert read(engine, save("p.xlf", trados((HUMAN, SIGNED), ("", SIGNED))))
+
+
+def test_no_status_stays_for_a_sentence_that_is_gone(save, combined):
+    both = f"{SOURCE} Then open the door."
+    mark = '<mrk mtype="seg" mid="9">{}</mrk>'.format
+    engine = document(
+        f'<trans-unit id="1"><source>{both}</source><seg-source>{mark(both)}</seg-source><target>{mark(DOOR)}</target>'
+        '<sdl:seg-defs><sdl:seg id="9"/></sdl:seg-defs></trans-unit>'
+    )
+    project = save("p.xlf", trados((HUMAN, SIGNED), (DOOR, SIGNED)))
+    for root in combined([save("a.xlf", engine), project]):
+        assert canonical_unit(root) == canonical_unit(etree.parse(project))
+
+
+@pytest.mark.parametrize(
+    ("engine", "comments"),
+    [(trados((MACHINE, DRAFT), (DOOR, DRAFT)), ["Agreed"]), (commented(DOOR, "Unsure", DRAFT), ["Agreed", "Unsure"])],
+    ids=["alone", "same id"],
+)
+def test_a_trados_comment_travels_with_its_sentence(save, combined, engine, comments):
+    for root in combined([save("a.xlf", engine), save("p.xlf", commented(HUMAN, "Agreed", SIGNED))]):
+        defined = {each.get("id"): each.text for each in root.iter("{*}cmt-def")}
+        assert [defined[key] for key in root.xpath("//@*[local-name()='cid']")] == comments
+
+
+@pytest.mark.parametrize("notes", ['<note id="n1">MT</note>', '<note id="n1">MT</note><note>Legal</note>'])
+@pytest.mark.parametrize("prefix", ["#n=", "#/f=f/u=1/n="])
+def test_a_comment_still_refers_to_its_own_note(save, combined, notes, prefix):
+    version_2 = (
+        '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" srcLang="en" trgLang="de"><file id="f">'
+        '<unit id="1"><notes>{}</notes><segment state="{}"><source>Go</source><target>{}</target></segment></unit>'
+        "</file></xliff>"
+    ).format
+    project = version_2('<note id="n1">Legal</note>', "final", f'<mrk id="m" type="comment" ref="{prefix}n1">Los</mrk>')
+    for root in combined([save("a.xlf", version_2(notes, "translated", "Geh")), save("p.xlf", project)]):
+        key = root.find(".//{*}mrk").get("ref").removeprefix(prefix)
+        assert [each.text for each in root.iter("{*}note") if each.get("id") == key] == ["Legal"]
+
+
+@pytest.mark.parametrize("deletion", ['mtype="x-sdl-deleted"', 'mtype="x-mq-tc" mq:tctype="del"'])
+@pytest.mark.parametrize("claim", ["", 'approved="yes"'])
+def test_a_tracked_deletion_stays_in_xliff_and_is_in_no_text(save, ship, deletion, claim):
+    text = f'Gib <mrk {deletion}>das <g id="1">alte</g> </mrk><mrk mtype="x-sdl-added">dein </mrk>Passwort ein.'
+    project = save("p.xlf", document(unit(text, claim)))
+    assert ship("out.txt", "p", project).decode() == f"{MACHINE}\n"
+    assert text in ship("out.xlf", "p", project).decode()

@@ -1,0 +1,46 @@
+"""An XLIFF file that the output would replace may hold a person's work that no input has."""
+
+from collections.abc import Sequence
+
+from sysselect.features.exceptions import InputError
+from sysselect.formats.files import InputFile
+from sysselect.formats.names import some_of
+from sysselect.formats.xliff import XliffTemplate
+from sysselect.formats.xliff_file import XliffFile, XliffSegment, has_several_parts, parse_xliff, sentences
+from sysselect.formats.xliff_inline import compact
+from sysselect.formats.xliff_status import claim_of, sentence_claims
+
+
+def refuse_losing_claims(path: str, template: XliffTemplate) -> None:
+    """Refuse to replace the XLIFF file at `path` if it has a claimed text that the template's files do not claim."""
+    file = InputFile(path)
+    root = parse_xliff(file)
+    present = XliffFile.of(file, root, template.several_parts or has_several_parts(root))
+    lost = [key for key, segment in present.segments.items() if not _is_kept(segment, _successors(template, key))]
+    if lost:
+        raise InputError(
+            f"cannot write {path}: it has signed-off or confirmed text that would be lost (unit {some_of(lost)}); "
+            "to keep that text, name this file first among the inputs and write to another"
+        )
+
+
+def _successors(template: XliffTemplate, key: str) -> list[XliffSegment]:
+    """Give the versions of a segment that the output may have."""
+    if key in template.contests:
+        return list(template.contests[key].versions.values())
+    return [each.segments[key] for each in template.files.values() if key in each.segments]
+
+
+def _is_kept(segment: XliffSegment, successors: Sequence[XliffSegment]) -> bool:
+    return _claimed_texts(segment) <= {text for each in successors for text in _claimed_texts(each)}
+
+
+def _claimed_texts(segment: XliffSegment) -> set[str]:
+    """Give the texts that a person has claimed. Sentences come without their marks, whose ids may differ."""
+    marks = sentences(segment.target)
+    whole = claim_of(segment)
+    claims = sentence_claims(segment)
+    texts = [compact(mark) for key, mark in marks.items() if whole or claims.get(key)]
+    if whole and not marks:
+        texts = [segment.text]
+    return {text for text in texts if text.strip()}
