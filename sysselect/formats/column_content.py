@@ -1,11 +1,13 @@
 """What the cells of a table's columns show: translations of one row share words, and notes and flags do not."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from statistics import fmean, median
 
 from sysselect.formats.delimited import DelimitedFile
-from sysselect.formats.spreadsheets import without_error
+from sysselect.formats.spreadsheets import is_null, without_error
 
 # Enough to tell kinds of column apart; a column's first filled cells are taken, however far down they are.
 SAMPLE_CELLS = 60
@@ -34,7 +36,10 @@ _DATA = re.compile(
 
 
 class ColumnSample:
-    """The first filled cells of some columns, with the rows that they stand in."""
+    """The first filled cells of some columns, with the rows that they stand in.
+
+    Errors, nulls and copies of the source are what a failed engine leaves. They count as empty, and so show nothing.
+    """
 
     def __init__(self, table: DelimitedFile, source: int | None, columns: Sequence[int]) -> None:
         self._header = table.header
@@ -42,13 +47,15 @@ class ColumnSample:
         self._columns = columns
         self._rows: list[tuple[str, ...]] = []
         self._filled: dict[int, list[int]] = {index: [] for index in [*columns, source] if index is not None}
+        self._nulls: set[int] = set()
+        self._copies: set[int] = set()
         wanting = list(self._filled)
         seen = set()
         for _, cells in table.rows():
-            filled = [index for index in wanting if without_error(cells[index]).strip()]
+            filled = [index for index in wanting if self._text(cells, index)]
             if not filled:
                 continue
-            row = tuple(without_error(cell).strip()[:SAMPLE_CHARACTERS] for cell in cells)
+            row = tuple(self._text(cells, index)[:SAMPLE_CHARACTERS] for index in range(len(cells)))
             content = tuple(row[index] for index in self._filled)
             if content not in seen:
                 seen.add(content)
@@ -58,6 +65,7 @@ class ColumnSample:
             wanting = [index for index in wanting if len(self._filled[index]) < SAMPLE_CELLS]
             if not wanting:
                 break
+        self._stock = {index: self._repeated_cells(index) for index in columns}
 
     @property
     def is_long(self) -> bool:
@@ -70,6 +78,8 @@ class ColumnSample:
 
     def holds_data(self, column: int) -> bool:
         """Tell whether the column has numbers, flags, dates or places where its rows have text."""
+        if self.is_empty(column):
+            return column in self._nulls and column not in self._copies
         beside = self._columns if self._source is None or self.is_empty(self._source) else [self._source]
         rows = [
             row
@@ -81,11 +91,20 @@ class ColumnSample:
     def repeats_itself(self, column: int) -> bool:
         """Tell whether the column has few different values, as a status or a category does."""
         cells = [row[column] for row in self._rows_of(column)]
-        return MIN_ROWS * len(set(cells)) <= len(cells)
+        return bool(cells) and MIN_ROWS * len(set(cells)) <= len(cells)
 
     def reads_like(self, column: int, others: Sequence[int]) -> bool:
         """Tell whether the column is plainly a translation of what one of the others translates."""
         return self._best_likeness(column, others) >= LIKENESS_OF_TRANSLATIONS
+
+    def is_outvoted(self, column: int, others: Sequence[int]) -> bool:
+        """Tell whether the others, which agree, have enough beside this column to show that it is the odd one."""
+        rows = self._rows_of(column)
+        if not self.is_long or len(others) < 2 or self._compared(column, others) < min(ROWS_TO_BE_SURE, len(rows)):
+            return False
+        # Columns that are mostly the same to the letter may all be copies of a source that the table does not name.
+        has_source = self._source is not None and not self.is_empty(self._source)
+        return has_source or median(len({row[index] for index in others} - {""}) for row in self._rows) > 1
 
     def unlike_the_rest(self, columns: Sequence[int]) -> list[int]:
         """Give the columns that have next to nothing in common with the others, if the table is long enough to tell."""
@@ -98,7 +117,9 @@ class ColumnSample:
             return []
         usual = median(alike or [LIKENESS_OF_TRANSLATIONS])
         share = UNLIKE_SHARE if self.is_long else UNLIKE_SHARE_IN_FEW_ROWS
-        unlike = [index for index in columns if likeness[index] < share * usual and not self._copies(index)]
+        unlike = [
+            index for index in columns if likeness[index] < share * usual and not self._is_excused(index, columns)
+        ]
         varied = [index for index in columns if not self.repeats_itself(index)]
         # Beside labels alone, the one column of varied text is the translation.
         return [index for index in unlike if [index] != varied]
@@ -106,10 +127,38 @@ class ColumnSample:
     def _rows_of(self, column: int) -> list[tuple[str, ...]]:
         return [self._rows[number] for number in self._filled[column]]
 
-    def _copies(self, column: int) -> bool:
-        """Tell whether the column mostly copies the source, as an engine that failed does."""
-        source = self._source
-        return source is not None and median(row[column] == row[source] for row in self._rows_of(column)) > 0
+    def _text(self, cells: Sequence[str], column: int) -> str:
+        """Give a cell's text, or a blank if it shows nothing, and note which columns have nulls and copies."""
+        text = without_error(cells[column]).strip()
+        if column == self._source or not text:
+            return text
+        if self._source is not None and text.casefold().split() == cells[self._source].casefold().split():
+            self._copies.add(column)
+        elif is_null(text):
+            self._nulls.add(column)
+        else:
+            return text
+        return ""
+
+    def _repeated_cells(self, column: int) -> set[str]:
+        """Give the texts that stand in several different rows, as labels and error messages do."""
+        counts = Counter(row[column] for row in self._rows_of(column))
+        return {text for text, count in counts.items() if count >= MIN_ROWS}
+
+    def _is_witness(self, row: Sequence[str], peer: int) -> bool:
+        return bool(row[peer]) and row[peer] not in self._stock[peer]
+
+    def _compared(self, column: int, others: Sequence[int]) -> int:
+        """Count the column's cells that have another column's text beside them."""
+        peers = set(others) - {column}
+        return len([row for row in self._rows_of(column) if any(self._is_witness(row, peer) for peer in peers)])
+
+    def _is_excused(self, column: int, columns: Sequence[int]) -> bool:
+        """Tell whether a column is unlike the others only because it mostly copies the source, or they all failed."""
+        is_sparse = 2 * len(self._filled[column]) < min(len(self._rows), SAMPLE_CELLS)
+        if is_sparse:
+            return column in self._copies
+        return not self._compared(column, columns) and not self.repeats_itself(column)
 
     def _best_likeness(self, column: int, others: Sequence[int]) -> float:
         # The fullest columns come first; their names, and not their places, settle a tie.
@@ -121,13 +170,18 @@ class ColumnSample:
 
         Any two texts in one language share some letters, and the difference takes that away.
         """
-        rows = [row for row in self._rows_of(column) if row[peer]]
+        rows = [row for row in self._rows_of(column) if self._is_witness(row, peer)]
         if not rows:
             return 0.0
         cells = [_trigrams(row[column]) for row in rows]
         beside = [_trigrams(row[peer]) for row in rows]
         own_row = fmean(map(_overlap, cells, beside))
         return own_row - fmean(map(_overlap, cells[1:], beside)) if len(rows) > 1 else own_row
+
+
+def numbers_the_rows(table: DelimitedFile, column: int) -> bool:
+    """Tell whether a column starts with whole numbers alone, as one called `No` or `Nr` does."""
+    return all(cells[column].strip(" .").isdecimal() for _, cells in islice(table.rows(), SAMPLE_CELLS))
 
 
 def _trigrams(text: str) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import same_language
-from sysselect.formats.column_content import ColumnSample
+from sysselect.formats.column_content import ColumnSample, numbers_the_rows
 from sysselect.formats.declared_languages import column_language
 from sysselect.formats.delimited import DelimitedFile, column_key
 from sysselect.formats.names import is_reference, respell, some_of
@@ -61,18 +61,23 @@ def find_roles(table: DelimitedFile, request: ReadRequest) -> ColumnRoles:
     source = _source_column(table, request.source_language)
     document = table.column(*DOCUMENT_COLUMNS)
     identifier = next((index for index, key in enumerate(keys) if key in ID_COLUMNS), None)
-    references = [index for index, key in enumerate(keys) if is_reference(key)]
+    known = {name.casefold() for name in request.known_systems}
+    references = [
+        index
+        for index, name in enumerate(table.header)
+        if is_reference(name) and not _has_metadata_word(name) and name.casefold() not in known
+    ]
     taken = {source, document, identifier, *references}
     others = [index for index, key in enumerate(keys) if table.header[index] and index not in taken]
-    known = {name.casefold() for name in request.known_systems}
     declared = [
         index for index in others if keys[index].startswith(SYSTEM_PREFIX) or table.header[index].casefold() in known
     ]
     undecided = [index for index in others if index not in declared and not has_role(keys[index])]
     _check_names(table, [*declared, *undecided])
-    undecided = _in_target_language(table, undecided, request.target_language, has_source=source is not None)
 
     sample = ColumnSample(table, source, [*declared, *undecided])
+    undecided = [index for index in undecided if not sample.holds_data(index)]
+    undecided = _in_target_language(table, undecided, request.target_language, has_source=source is not None)
     systems = sorted([*declared, *_translations(table, sample, undecided, declared)])
     if not systems:
         raise _refusal(table, f"the header names no system; to make a column one, put {SYSTEM_PREFIX} before its name")
@@ -87,6 +92,10 @@ def _refusal(table: DelimitedFile, cause: str) -> InputError:
     return table.file.error(table.header_line, cause)
 
 
+def _has_metadata_word(name: str) -> bool:
+    return _METADATA_WORDS.search(_WORD_BREAK.sub(" ", name).casefold()) is not None
+
+
 def _system_name(name: str) -> str:
     return name[len(SYSTEM_PREFIX) :].strip() if name.casefold().startswith(SYSTEM_PREFIX) else name
 
@@ -94,12 +103,11 @@ def _system_name(name: str) -> str:
 def _source_column(table: DelimitedFile, source_language: str | None) -> int | None:
     """Find `source`, `source (en)`, or the column that is named after the source language."""
     keys = list(SOURCE_COLUMNS)
-    for name in table.header:
+    for index, name in enumerate(table.header):
         qualified = _QUALIFIED_SOURCE.fullmatch(name)
         language = column_language(name)
-        if (qualified and column_language(qualified[1])) or (
-            language and source_language and same_language(language, source_language)
-        ):
+        in_source_language = language and source_language and same_language(language, source_language)
+        if (qualified and column_language(qualified[1])) or (in_source_language and not numbers_the_rows(table, index)):
             keys.append(column_key(name))
     return table.column(*keys)
 
@@ -138,10 +146,9 @@ def _in_target_language(
 def _translations(
     table: DelimitedFile, sample: ColumnSample, columns: Sequence[int], declared: Sequence[int]
 ) -> list[int]:
-    """Give those of the columns that hold translations."""
-    texts = [index for index in columns if not sample.holds_data(index)]
-    suspect = [index for index in texts if _METADATA_WORDS.search(_WORD_BREAK.sub(" ", table.header[index]).casefold())]
-    likely = [index for index in texts if index not in suspect]
+    """Give those of the columns of text that hold translations."""
+    suspect = [index for index in columns if _has_metadata_word(table.header[index])]
+    likely = [index for index in columns if index not in suspect]
     unlike = sample.unlike_the_rest([*declared, *likely])
     systems = [index for index in likely if index not in unlike]
     for index in likely:
@@ -149,8 +156,7 @@ def _translations(
             name = table.header[index]
             finding = f"the column {name!r} does not read like the other translations of its rows"
             remedy = f"rename it 'source' or 'notes' if it is not a system, and '{SYSTEM_PREFIX}{name}' if it is"
-            # Only columns that agree with each other over many rows can show that it is this one which is odd.
-            if not sample.is_long or len(systems) + len(declared) < 2:
+            if not sample.is_outvoted(index, [*declared, *systems]):
                 raise _refusal(table, f"{finding}; {remedy}")
             log.warning(f"{table.file}: {finding}, so it is left out; {remedy}")
     return systems + [index for index in suspect if sample.reads_like(index, [*declared, *systems])]

@@ -16,7 +16,13 @@ NAMES_IN_A_MESSAGE = 8
 
 _PART = re.compile(r"[^./\\]+")
 _MINOR_VERSION = re.compile(r"(?<=\d\.)\d\d?(?![^./\\])")
-_REFERENCE = re.compile(r"(?i:ref(?:erence)?(?:[-_. ]?(?:\d+|[a-z]|text|translation))?)")
+_REFERENCE = re.compile(
+    r"(?!no[-_. ]|.*(?:free|less)$)"  # An engine may be named for working without one.
+    r"(?:(?:human|gold|target|[a-z]{2}(?:[-_][a-z]{2})?)[-_. ])?"
+    r"(?:ref|reference|referenz|référence|referencia)(?:\d+|[a-z]|text|translation)?(?:[-_. (\[:].*)?"
+    r"|gold(?:[-_. ]?(?:standard|translation))?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,7 @@ def some_of(names: Sequence[str]) -> str:
 
 
 def is_reference(name: str) -> bool:
-    """Tell whether a column or key such as `reference`, `ref2` or `refA` holds a reference."""
+    """Tell whether a column or key such as `reference`, `ref2`, `refA` or `reference_de` holds a reference."""
     return _REFERENCE.fullmatch(name) is not None
 
 

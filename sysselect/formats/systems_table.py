@@ -9,7 +9,7 @@ from sysselect.formats.column_roles import ColumnRoles, find_roles, has_role
 from sysselect.formats.delimited import DelimitedFile, open_table
 from sysselect.formats.names import some_of
 from sysselect.formats.registry import ReadRequest
-from sysselect.formats.spreadsheets import without_error
+from sysselect.formats.spreadsheets import without_nulls
 from sysselect.progress import log
 
 
@@ -32,15 +32,16 @@ def read_table(request: ReadRequest) -> Dataset:
                 # Data frames write their row numbers under an empty name.
                 if cells[index].strip() and not cells[index].isdecimal():
                     raise table.file.error(line, f"column {index + 1} holds text but has no name in the header")
-            texts = [without_error(cells[index]) for index in columns]
             source = None if roles.source is None else cells[roles.source]
+            texts = without_nulls([cells[index] for index in columns], source, request.target_language)
+            references = without_nulls([cells[index] for index in roles.references], source, request.target_language)
             if source is not None and not source.strip():
                 _check_sourceless(table, line, texts)
             yield Segment(
                 texts,
                 systems,
                 source,
-                tuple(cells[index] for index in roles.references if without_error(cells[index]).strip()),
+                tuple(text for text in references if text.strip()),
                 None if roles.document is None else cells[roles.document].strip(),
                 None if roles.id is None else cells[roles.id].strip(),
             )

@@ -98,3 +98,46 @@ def test_every_real_engine_is_a_system(shared, systems_of, corpus):
     assert systems_of(columns) == tuple(sorted(columns))
     # In a long table, a column of other text is left out.
     assert systems_of(columns | {"Hinweis": next(iter(columns.values()))[::-1]}) == tuple(sorted(columns))
+
+
+NOUNS = {"door": "Tür", "map": "Karte", "list": "Liste", "row": "Zeile", "mask": "Maske", "page": "Seite"}
+VERBS = {"Open": "öffnen", "Paint": "anmalen", "Check": "prüfen"}
+LONG_SOURCE = [f"{verb} the {noun} now" for verb in VERBS for noun in NOUNS]
+LONG_FIRST = [f"Die {noun} jetzt {verb}" for verb in VERBS.values() for noun in NOUNS.values()]
+LONG_SECOND = [text.replace("jetzt", "nun") for text in LONG_FIRST]
+
+
+@pytest.mark.parametrize("failure", [None, "nan", "None", "#N/A", "Loading...", "Quota exceeded, try later"])
+@pytest.mark.parametrize("working", [0, 2, 9])
+def test_engines_that_failed_are_no_evidence_against_the_one_that_worked(systems_of, failure, working):
+    failed = LONG_SECOND[:working] + [failure or text for text in LONG_SOURCE[working:]]
+    assert "good" in systems_of({"source": LONG_SOURCE, "a": failed, "b": failed, "good": LONG_FIRST})
+
+
+def test_columns_that_may_copy_an_unnamed_source_cannot_outvote_another(systems_of):
+    with pytest.raises(InputError, match="'good' does not read like"):
+        systems_of({"a": LONG_SOURCE, "b": LONG_SOURCE, "good": LONG_FIRST})
+
+
+def test_a_note_beside_copies_of_the_source_is_not_shipped(systems_of):
+    engine = [LONG_SOURCE[0], *LONG_FIRST[1:]]
+    with pytest.raises(InputError, match="'Hinweis' does not read like"):
+        systems_of({"source": LONG_SOURCE, "a": engine, "b": engine, "Hinweis": ["So lassen"] + [""] * 17})
+
+
+@pytest.mark.parametrize("name", ["reference_de", "Reference (de-DE)", "ref-anna", "de_ref", "Human reference", "gold"])
+def test_a_reference_is_no_system_however_it_is_qualified(systems_of, name):
+    assert systems_of(ENGINES | {name: FIRST}) == ("deepl", "google")
+    assert name in systems_of(ENGINES | {name: FIRST}, known=[name])
+
+
+@pytest.mark.parametrize("name", ["refined", "ref-free", "no-ref"])
+def test_an_engine_may_be_named_a_little_like_a_reference(systems_of, name):
+    assert name in systems_of(ENGINES | {name: FIRST})
+
+
+@pytest.mark.parametrize("name", ["No", "Nr", "id"])
+@pytest.mark.parametrize("language", [None, "en-de", "no-de", "id-de"])
+def test_row_numbers_are_no_language(systems_of, name, language):
+    assert systems_of({name: "1234", "deepl": FIRST, "google": SECOND}, language=language) == ("deepl", "google")
+    assert systems_of({name: "1234"} | ENGINES, language=language) == ("deepl", "google")

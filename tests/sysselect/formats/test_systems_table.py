@@ -143,3 +143,29 @@ def test_any_choice_reads_back_from_a_table(tmp_path_factory, read, texts, suffi
     dataset = dataset_from_lists({"a": texts})
     write_choices(path, dataset, (Choice(each, each.texts[0], "a") for each in dataset.segments()))
     assert [each.texts[0] for each in read(path)] == texts
+
+
+@pytest.mark.parametrize(
+    ("source", "cell", "language", "kept"),
+    [
+        ("Save", "nan", None, False),
+        ("Save", "<NA>", None, False),
+        ("NaN", "NaN", None, True),
+        ("Keine", "None", "de-en", True),
+        ("Save", "None", "en-de", False),
+        ("zero", "null", "en-de", True),
+        ("Keine Angabe", "N/A", None, True),
+        ("Take enough water with you", "None", None, False),
+        ("途中に泉がないので十分な水を持って行く", "null", None, False),
+    ],
+)
+def test_a_null_is_missing_unless_it_could_be_a_translation(save, read, source, cell, language, kept):
+    [segment] = read(save("t.csv", f"source,mt:a,mt:b,ref\n{source},{cell},Text,{cell}\n"), language=language)
+    assert (segment.texts[0], segment.references) == ((cell, (cell,)) if kept else ("", ()))
+
+
+@pytest.mark.parametrize("suffix", ["tab", "out"])
+@pytest.mark.parametrize("content", ["id\ttext\n0\tAuf\n", "key,de\nopen,Auf\n", "0\tAuf\n1\tZu\n2\tAb\n"])
+def test_ids_are_never_read_as_part_of_a_translation(save, read, suffix, content):
+    with pytest.raises(InputError, match=r"a table|numbered lines"):
+        read(save(f"a.{suffix}", content), save(f"b.{suffix}", content))
