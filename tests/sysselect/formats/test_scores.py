@@ -15,7 +15,7 @@ def test_names_match_in_any_case(cases):
     folder = cases / "scores-name"
     systems = sorted(folder.glob("*.txt"))
     right, typo = (sysselect.combine(systems, scores={"q": folder / name}) for name in ("right.csv", "typo.csv"))
-    assert [each.segment.scores["q"] for each in typo.selections] == [[0.3, 0.2, 0.99]] * 6
+    assert [list(each.segment.scores.values()) for each in typo.selections] == [[[0.3, 0.2, 0.99]]] * 6
     assert typo.texts == right.texts
 
 
