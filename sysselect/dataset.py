@@ -27,6 +27,8 @@ class Segment:
     """Outside features by name, with a value for each text; NaN where one is missing."""
     protected: bool = False
     """Whether a person signed off or locked its texts, so that one of them must ship exactly as it is."""
+    has_gap: bool = False
+    """Whether those protected texts lack a sentence that nobody has translated."""
 
     @property
     def names(self) -> Sequence[str]:

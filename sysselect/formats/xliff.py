@@ -1,7 +1,7 @@
 """XLIFF 1.2 and 2: a file for each engine, matched by the units' ids."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
@@ -72,7 +72,8 @@ def read_xliff(request: ReadRequest) -> Dataset:
         names = tuple(contest.versions) if contest.protected else systems
         texts = [contest.versions[name].text if name in contest.versions else "" for name in names]
         source = compact(_source(versions))
-        segments.append(Segment(texts, names, source, document=matched.document, id=key, protected=contest.protected))
+        segment = Segment(texts, names, source, document=matched.document, id=key)
+        segments.append(replace(segment, protected=contest.protected, has_gap=contest.has_open_gap))
     template = XliffTemplate(files, several_parts, contests)
     return Dataset(segments.__iter__, systems, source_language, target_language, template=template)
 

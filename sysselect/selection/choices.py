@@ -9,7 +9,7 @@ import numpy as np
 
 from sysselect.dataset import Choice, Segment
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
-from sysselect.features.guards import fault_names
+from sysselect.features.guards import Fault, fault_names
 from sysselect.features.mending import Mended
 from sysselect.features.pool import Pool
 from sysselect.fusion.parts import Span
@@ -56,6 +56,8 @@ class Selection(Choice):
     @property
     def flags(self) -> list[str]:
         """The faults of the choice itself, which it only has where no candidate is sound."""
+        if self.segment.has_gap:
+            return fault_names(Fault.OMISSION)
         if self.segment.protected or _has_blank_source(self.segment):
             return []
         return fault_names(self.candidate_faults[self.position])

@@ -223,6 +223,13 @@ def test_a_gap_that_an_unsplit_text_cannot_fill_is_refused(save, read, engine):
     assert read(engine, save("p.xlf", trados((HUMAN, SIGNED), ("", SIGNED))))
 
 
+def test_a_gap_that_no_engine_fills_is_flagged(save):
+    engine = save("a.xlf", trados((MACHINE, ""), ("", "")))
+    for second, flags in ((("", ""), ["omission"]), ((DOOR, ""), [])):
+        project = save("p.xlf", trados((HUMAN, SIGNED), second))
+        assert sysselect.combine([engine, project]).selections[0].flags == flags
+
+
 def test_no_status_stays_for_a_sentence_that_is_gone(save, combined):
     both = f"{SOURCE} Then open the door."
     mark = '<mrk mtype="seg" mid="9">{}</mrk>'.format
