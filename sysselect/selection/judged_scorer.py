@@ -131,7 +131,7 @@ class JudgedScorer:
         }
 
     def _total(self, pool: Pool, parts: Columns, model_scores: FloatArray) -> FloatArray:
-        return sum(parts.values(), POINTS * self.model_weight * model_scores + user_points(pool))
+        return sum(parts.values(), POINTS * self.model_weight * _leads(pool, model_scores) + user_points(pool))
 
     def _shortlist(
         self, guarded: Pool, pool: Pool, estimate: Estimate, model_scores: FloatArray, asked: BoolArray
@@ -165,8 +165,13 @@ def _table_columns(pool: Pool) -> list[FloatArray]:
 
 
 def _consensus(pool: Pool, estimate: Estimate) -> FloatArray:
-    """Give each candidate's chrF against all of its segment, itself included, by the judges' trust."""
-    return Evidence(pool, estimate.trust(pool)).trusted_mean(pool.analysis.chrf)
+    """Give each candidate's lead in chrF against all of its segment, itself included, by the judges' trust."""
+    return _leads(pool, Evidence(pool, estimate.trust(pool)).trusted_mean(pool.analysis.chrf))
+
+
+def _leads(pool: Pool, values: FloatArray) -> FloatArray:
+    """Take each segment's mean from the values, which keeps a score near zero for a usual candidate."""
+    return values - pool.corpus.mean(values, pool.votes)[pool.corpus.segment]
 
 
 def _unit(sample: Pool, values: FloatArray) -> float:

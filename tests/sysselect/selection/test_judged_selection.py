@@ -17,7 +17,7 @@ from sysselect.pipeline import chunks
 SOURCE = "The meeting was moved to the small room."
 USUAL = "Das Treffen wurde in den kleinen Raum verlegt."
 SIMILAR = "Das Treffen wurde in den kleinen Raum verschoben."
-LONE = "Die Besprechung findet jetzt im kleinen Zimmer statt."
+LONE = "Die Besprechung wurde ins kleine Zimmer verlegt."
 
 
 def noise(text, source=None):
@@ -243,7 +243,7 @@ def test_a_failing_judge_keeps_the_old_output(crowd, tmp_path, monkeypatch):
     systems, judge = crowd
     monkeypatch.setattr(chunks, "SAMPLE_WORK", 300)
     monkeypatch.setattr(chunks, "CHUNK_WORK", 100)
-    failing = Recorder(lambda *pair: judge(*pair) if len(failing.asked) < 400 else float("nan"))
+    failing = Recorder(lambda *pair: judge(*pair) if len(failing.asked) < 250 else float("nan"))
     (tmp_path / "out.txt").write_text("old\n")
     with pytest.raises(InputError, match="not a finite number"):
         sysselect.combine_to(tmp_path / "out.txt", systems, documents=list(map(str, range(150))), judge=failing)
