@@ -227,7 +227,8 @@ def test_no_call_is_wasted(judge_all):
     }
     judge = Recorder()
     summary = sysselect.combine(systems, source=sources, language="en-de", judge=judge, judge_all=judge_all).summary
-    assert sorted(judge.asked) == [(sources[0], USUAL), (sources[0], LONE)]
+    # Mending takes off the preamble and adds the source's last space.
+    assert sorted(judge.asked) == [(sources[0], f"{USUAL} "), (sources[0], f"{LONE} ")]
     assert (summary.judge_calls, summary.judge_cached) == (2, 0)
 
 
@@ -243,10 +244,12 @@ def test_a_failing_judge_keeps_the_old_output(crowd, tmp_path, monkeypatch):
     systems, judge = crowd
     monkeypatch.setattr(chunks, "SAMPLE_WORK", 300)
     monkeypatch.setattr(chunks, "CHUNK_WORK", 100)
-    failing = Recorder(lambda *pair: judge(*pair) if len(failing.asked) < 250 else float("nan"))
+    failing = Recorder(lambda *pair: judge(*pair) if len(failing.asked) < 600 else float("nan"))
     (tmp_path / "out.txt").write_text("old\n")
     with pytest.raises(InputError, match="not a finite number"):
-        sysselect.combine_to(tmp_path / "out.txt", systems, documents=list(map(str, range(150))), judge=failing)
+        sysselect.combine_to(
+            tmp_path / "out.txt", systems, documents=list(map(str, range(150))), judge=failing, judge_all=True
+        )
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old\n"]
 
 
