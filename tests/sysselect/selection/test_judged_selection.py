@@ -222,12 +222,12 @@ def test_no_call_is_wasted(judge_all):
     systems = {
         "a": [USUAL, "Vielen Dank für Ihr Kommen.", "Hallo", "Wo ist der nächste Bahnhof?"],
         "b": [USUAL, "Vielen Dank für Ihr Kommen.", "Tag", ""],
-        "c": [f"Here is the translation: {LONE}", "Vielen Dank für Ihr\xa0Kommen.", "", "Wo ist der nächste Bahnhof?"],
+        "c": [LONE, "Vielen Dank für Ihr\xa0Kommen.", "", "Wo ist der nächste Bahnhof?"],
         "d": ["Raum " * 60, "Vielen Dank für Ihr Kommen.", "", "Wo ist der nächste Bahnhof?"],
     }
     judge = Recorder()
     summary = sysselect.combine(systems, source=sources, language="en-de", judge=judge, judge_all=judge_all).summary
-    # Mending takes off the preamble and adds the source's last space.
+    # The judge sees the texts that would ship, to which mending has added the source's last space.
     assert sorted(judge.asked) == [(sources[0], f"{USUAL} "), (sources[0], f"{LONE} ")]
     assert (summary.judge_calls, summary.judge_cached) == (2, 0)
 
