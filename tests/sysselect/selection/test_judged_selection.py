@@ -298,3 +298,13 @@ def test_the_command_line_counts_calls_and_pays_only_once(command, tmp_path, mon
     assert "took 2 calls, and 0 more" in first.err
     assert "consensus cannot decide" not in first.err
     assert "took 0 calls, and 2 more" in command(*arguments).err
+
+
+def test_a_file_judge_gives_the_same_choices_on_a_cluster(crowd, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    systems, judge = crowd
+    spec = write_table(tmp_path / "qe.tsv", systems, judge)
+    options = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, **options) as cluster:
+        on_cluster = sysselect.combine(systems, judge=spec, scheduler=cluster.scheduler_address)
+    assert on_cluster.texts == sysselect.combine(systems, judge=spec).texts
