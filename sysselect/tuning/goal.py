@@ -16,7 +16,7 @@ TUNING_OBJECTIVES = {BLEND: BLEU_AND_CHRF, **OBJECTIVES}
 
 EXPECTED_BLEU = "posterior.gain"
 # These weights turn the expected BLEU into the expected blend. One dev set is too small to find them, so they are
-# fitted to the dev halves of the public sets together, and rounded.
+# fitted to the dev halves of the public sets together, and then rounded.
 TOWARDS_CHRF = {
     "posterior.chrf": 10.0,
     "pairwise.bleu": -6.0,
