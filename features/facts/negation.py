@@ -40,30 +40,35 @@ NEGATIONS = {
     "da": ("ikke ingen intet aldrig ej", "uden kun medmindre hverken nej næppe mangl* mislyk* forbud* u(?!d|n)* *løs*"),
     "de": (
         "nicht nichts kein(e[mnrs]?|s|erlei|esfalls|eswegs)? nie niemals niemand* nirgend* weder",
-        "ohne nur erst kaum nein nö außer ausser wenig* selten nicht* un(?!d$|s$|ser|ter|i)* *los(e[mnrs]?)? "
+        "ohne nur erst kaum nein nö außer ausser wenig* selten nicht* "
+        "un(?!d$|s$|ser|ter|i|verzüg|bedingt|gefähr$|fall|fäll|garn|mittelb)* *los(e[mnrs]?)? "
         "*frei(e[mnrs]?)? fehl* *verbot* untersag* *meid* *hinder* *weiger* mangel* egal falsch* aufhör* hör schlecht*",
     ),
     "el": ("δεν? μην? όχι", "χωρίς ούτε ποτέ καν[εέ]* καμία τίποτ* μόνο εκτός αδύνατ* αποτυχ* απαγορ* [αά]ν*"),
     "en": (
         "not no never cannot none nothing nobody nowhere neither *n['’]t (do|does|did|is|ca|wo|was)nt",
         "without only unless until except nor hardly barely scarcely rarely seldom few little less nope nah non* "
-        "un(?!der|i[tqov])* i(n|m|l|r)*(ble|bly|ent|ate|al|ct|id|ete|ive) dis* mis* *less *free fail* lack* avoid* "
+        "un(?!der|i[tqov]|(do|lock|install|plug|pack|load|zip|subscribe|screw)s?$)* "
+        "i(n|m|l|r)*(ble|bly|ent|ate|al|ct|id|ete|ive) "
+        "dis(abled|agree|allow|approv|belie|hon|like|regard|satisf|simil|trust|qualif|continu|courag)* "
+        "mis* *less *free fail* lack* avoid* "
         "prevent* refus* den(y|ie)* forbid* prohibit* ban(ned|s)? stop* absen* yet instead rather regardless wrong",
     ),
     "es": (
         "no nunca jamás tampoco",
         "sin ni nada nadie ning* s[oó]lo solamente únicamente salvo excepto menos apenas poc[oa]s? "
         "i[nmlr]*(ble|válid|complet|correct|activ|existen|suficien|útil|egal|capa)* "
-        "des(?!de|pués)* fal[lt]* evit* prohib* carec* impid* imped*",
+        "des(conoc|acuerd|agrad|aconsej|autoriz|confi|contento|emple|habilitad|activad|igual|aprob)* "
+        "fal[lt]* evit* prohib* carec* impid* imped*",
     ),
     "et": ("ei ära ärge pole* mitte", "ilma ainult vaid ega eba* *matu* *mata keela* puudu*"),
     "fa": ("نه نیست* نمی* ن(شد|کن|کرد|دار|داشت|بود|خواه|باید|توان|شو)*", "بدون هیچ* هرگز فقط مگر غیر* عدم نا* بی*"),
     "fi": ("e[nti] emme ette eivät ei(kä|kö) enkä älä älkää ettei* ellei*", "ilman vain epä* *t[oö]n *m[aä]tt* puut*"),
     "fr": (
         "pas jamais aucune? rien",
-        "ne n['’]* non sans ni plus personne nul* guère seul* uniquement sauf moins peu "
+        "non sans ni plus personne nul* guère seul* uniquement sauf moins peu "
         "i[nmlr]*(bles?|nte?s?|ée?s?|te?s?|ue?s?|ides?) "
-        "dés* éch[eo]* évit* interdi* manqu* empêch* refus*",
+        "dés(accord|agréa|approuv|activé)* déconseill* éch[eo]* évit* interdi* manqu* empêch* refus*",
     ),
     "he": ("[וש]?(לא|אין|אינ[והםןיך]|איננ[והי]) אל", "ללא בלי מבלי בלתי אי אף רק אלא אסור מעולם לעולם נכשל*"),
     "hi": ("नहीं नही न ना मत", "बिना बगैर केवल सिर्फ* गैर* अ[सनमवज]* विफल मना"),
@@ -74,13 +79,13 @@ NEGATIONS = {
     "it": (
         "non no",
         "senza né mai nessun* niente nulla nemmeno neanche solo soltanto tranne meno viet* evit* manca* "
-        "i[nmlr]*(bil|valid|complet|corrett|attiv|esisten|sufficien|util|legal)* dis*",
+        "i[nmlr]*(bil|valid|complet|corrett|attiv|esisten|sufficien|util|legal)* dis(accord|abilitat|attivat)*",
     ),
     "ja": (
         "ません(?<!しれません)(?<!ばなりません)(?<!ばいけません)(?<!すみません)(?<!訳ありません)(?<!訳ございません) "
         "な(?<!しれな)(?<!ばならな)(?<!ばいけな)(?<![少危]な)(い|かっ|く(?!な[っるり])) "
         "ず(?<![必まは僅わ]ず)(?![っつれ])",
-        "不 無 非 未 否 禁 なし なけれ なくな ぬ だけ のみ しか 以外 失敗 限り まい にく づら 難 避け 控え "
+        "不 無 非 未 否 禁 なし なけれ(?!ば[ない]) なくな ぬ だけ のみ しか 以外 失敗 限り まい にく づら 難 避け 控え "
         "やめ るな ねえ ねー ダメ だめ 駄目 いいえ いや 防 違",
     ),
     "ko": (
@@ -102,7 +107,7 @@ NEGATIONS = {
     "pt": (
         "não nunca jamais",
         "sem nem nada ninguém nenhum* só apenas somente exceto menos fal[ht]* evit* proib* "
-        "i[nmlr]*(vel|veis|ntes?|[dt][oa]s?) des*",
+        "i[nmlr]*(vel|veis|ntes?|[dt][oa]s?) des(conhec|acord|agrad|aconselh|ativad|abilitad)*",
     ),
     "ro": ("nu n-*", "fără nici* nimic nimeni doar numai decât ne* i[mn]*(bil|id|ct)* interzi* eșu* lips*"),
     "ru": (
@@ -139,8 +144,20 @@ NEGATIONS = {
     "zh": (
         "不(?![过過仅僅但断斷少错錯同久管论論得]) 不得(?!不) 没 沒 无(?![论线数]) 無(?![論線數]) 未(?![来來]) 勿 "
         "别(?<![特分区类性级识告个差辨]别)(?![人的]) 別(?<![特分區類性級識告個差辨]別)(?![人的]) 并非 並非 而非",
-        "不 无 無 莫 否 禁 只 仅 僅 才 免 难 難 缺 拒 非(?![常洲]) 除了 失败 失敗 防止 停止",
+        "不(?![错錯]) 无 無 莫 否 禁 只 仅 僅 才 免 难 難 缺 拒 非(?![常洲]) 除了 失败 失敗 防止 停止",
     ),
+}
+
+# Each match holds one plain negation that means none, as in the words for "until", "must" and "often".
+IDIOMS = {
+    "cs": r"\bdokud(?: \w+)? ne",
+    "de": r"\bnicht selten\b",
+    "es": r"\bhasta que no\b",
+    "it": r"\b(?:finché|a meno che) non\b|\bnon appena\b",
+    "ko": r"[않없]으면(?= 안)|(?<=으면 )안",
+    "pl": r"\bdopóki(?: \w+)? nie\b",
+    "ru": r"\b(?:пока(?: \w+)?|чуть|едва) не\b",
+    "uk": r"\b(?:[пд]оки(?: \w+)?|мало|ледь) не\b",
 }
 ALIASES = {"bs": "hr", "gl": "pt", "ms": "id", "nb": "no", "nn": "no", "yue": "zh"}
 
@@ -156,6 +173,8 @@ class Negations:
     """Finds them in lower-case text. Only the match of a plain negation has a group."""
     spaced: bool
     """Whether each match is a whole word."""
+    idioms: re.Pattern[str] | None
+    """Finds the plain negations that a translation may rightly do without."""
 
 
 def _expand(entries: str) -> list[str]:
@@ -175,4 +194,4 @@ def negations_of(language: str | None) -> Negations | None:
     spaced = language not in UNSPACED_LANGUAGES
     if spaced:
         pattern = f"(?<!{_LETTER})(?:{pattern})(?!{_LETTER})"
-    return Negations(re.compile(pattern), spaced)
+    return Negations(re.compile(pattern), spaced, re.compile(IDIOMS[language]) if language in IDIOMS else None)

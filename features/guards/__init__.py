@@ -22,6 +22,7 @@ from sysselect.features.guards.norms import Norms
 from sysselect.features.guards.number_words import NUMBER_WORDS
 from sysselect.features.guards.numbers import NUMBERS
 from sysselect.features.guards.omissions import OMISSIONS
+from sysselect.features.guards.refusals import REFUSALS
 from sysselect.features.guards.stock import STOCK_REPLIES
 from sysselect.features.guards.symbols import EMOJI, GARBLED
 from sysselect.features.guards.truncation import TRUNCATION
@@ -33,6 +34,7 @@ __all__ = ["GUARDS", "Fault", "Findings", "fault_names", "run_guards"]
 # They run in this order, and a candidate that one of them faults is no peer for the later ones.
 GUARDS = (
     STOCK_REPLIES,
+    REFUSALS,
     COPIES,
     LOOPS,
     FOREIGN_SCRIPT,

@@ -7,6 +7,7 @@ import numpy as np
 
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, ratio
+from sysselect.features.facts.chat_phrases import PREAMBLE
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
 from sysselect.features.text.letters import COLON, OPENING, SENTENCE_ENDS
 from sysselect.features.text.overlap import support
@@ -90,6 +91,16 @@ def _has_spare_colon(analysis: Analysis, peers: BoolArray) -> BoolArray:
     return colons > analysis.sources.kinds[corpus.segment, COLON]
 
 
+def _announced(analysis: Analysis, suspects: BoolArray, peers: BoolArray) -> BoolArray:
+    """Mark the suspects that start by announcing a translation, where some peer does not."""
+    announced = suspects.copy()
+    for candidate in marked(suspects):
+        announced[candidate] = PREAMBLE.search(analysis.corpus.plain[candidate].lower()) is not None
+    sizes = analysis.candidates.sizes
+    shortest = analysis.corpus.least(np.where(peers & ~announced, sizes, np.inf))
+    return announced & (sizes > shortest + LONGER_LETTERS)
+
+
 def _misfits(inspection: Inspection) -> FloatArray:
     """Give how far each candidate is from the size that its source suggests, or 0 where that is not known."""
     analysis = inspection.analysis
@@ -117,6 +128,8 @@ def _find(inspection: Inspection) -> BoolArray:
     suspect = longer | has_spare_colon & (sizes > usual)
     misfits = _misfits(inspection)
     surplus = 1 - ratio(usual, sizes)
+    if corpus.sources is not None:
+        asides |= _announced(analysis, sound & has_spare_colon, peers)
     for candidate in marked(sound & ~asides & suspect):
         segment = corpus.segment[candidate]
         likeness = analysis.chrf[analysis.pairs.rows[candidate] : analysis.pairs.rows[candidate + 1]]

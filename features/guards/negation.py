@@ -8,7 +8,7 @@ import numpy as np
 from sysselect.features.analysis import Texts
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, row_means, row_sums
 from sysselect.features.facts.negation import Negations, negations_of
-from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 
 # These tokenisers leave each word whole, so that each distinct word needs only one look.
 WORD_TOKENIZERS = ("13a", "none")
@@ -16,7 +16,7 @@ WORD_TOKENIZERS = ("13a", "none")
 MIN_KEEPERS = 0.3
 # Translators often turn "stay shut" into "do not open", so a negation is spare only where nearly all do without it.
 MIN_ABSTAINERS = 0.85
-# Without a source, a candidate stands out if it differs from this share of its peers.
+# Where the source does not decide, a candidate stands out if it differs from this share of its peers.
 MAJORITY = 0.6
 # A peer that is this alike and has the negation shows that it was dropped, and not put in other words.
 CLOSE = 0.7
@@ -51,6 +51,17 @@ def count_negations(texts: Texts, negations: Negations) -> Counts:
     return Counts(*(row_sums(counts[tokens.ids], tokens.offsets) for counts in by_type))
 
 
+def _count_in_sources(sources: Texts, negations: Negations) -> Counts:
+    """Count the sources' negations, taking those in idioms for implied ones."""
+    counts = count_negations(sources, negations)
+    if negations.idioms is None:
+        return counts
+    plain = counts.plain.copy()
+    for segment in marked(plain > 0):
+        plain[segment] -= len(negations.idioms.findall(sources.plain[segment].lower()))
+    return Counts(np.maximum(plain, 0), counts.total)
+
+
 def _find(inspection: Inspection) -> Verdict:
     analysis = inspection.analysis
     corpus = analysis.corpus
@@ -73,11 +84,12 @@ def _find(inspection: Inspection) -> Verdict:
         verdict.dissent[:] = (keepers >= MAJORITY) | (abstainers >= MAJORITY)
         return verdict
 
-    source = Counts(*(counts[corpus.segment] for counts in count_negations(analysis.sources, in_source)))
+    source = Counts(*(counts[corpus.segment] for counts in _count_in_sources(analysis.sources, in_source)))
     nearest_keeper = np.maximum.reduceat(analysis.chrf * (has_fewer & peers & (plain_lead < 0)), pairs.rows[:-1])
     falls_short = (source.plain > 0) & ((own.plain < source.plain) | (own.total < source.total))
-    # A source such as "unavailable" only implies a negation, so it takes a like peer that spells one out.
-    falls_short |= (source.total > 0) & (own.total == 0) & (nearest_keeper > ALIKE)
+    # A source such as "unavailable" only implies a negation, so most peers must have one, a like one in so many words.
+    lacks_implied = (source.total > 0) & (own.total == 0) & (nearest_keeper > ALIKE)
+    falls_short |= lacks_implied & (keepers >= MAJORITY)
     dropped = falls_short & (keepers >= MIN_KEEPERS)
     exceeds = (source.plain == 0) & (own.plain > source.total)
     added = exceeds & (abstainers >= MIN_ABSTAINERS)
@@ -85,7 +97,7 @@ def _find(inspection: Inspection) -> Verdict:
     verdict.faulty[:] = dropped & (source.plain > 0) & (nearest_keeper > CLOSE) & (keepers == 1) & (own.total == 0)
     verdict.lapses[:] = dropped | added
     unmatched: BoolArray = ((source.plain > 0) & (own.total == 0)) | (exceeds & (abstainers > 0))
-    verdict.dissent[:] = dropped | added | unmatched
+    verdict.dissent[:] = dropped | added | unmatched | lacks_implied
     return verdict
 
 

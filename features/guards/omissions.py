@@ -53,7 +53,7 @@ _END = re.compile(
 _NOTE = re.compile(r"^\s*[(（\[*]|[:：]")
 
 
-class Evidence(IntEnum):
+class Testimony(IntEnum):
     """How well a witness shows that a candidate lacks a sentence."""
 
     NONE = 0
@@ -138,28 +138,28 @@ class Paragraph:
             self.described[candidate] = _describe(self.texts[candidate], self.source)
         return self.described[candidate]
 
-    def testimony(self, candidate: int, witness: int) -> Evidence:
+    def testimony(self, candidate: int, witness: int) -> Testimony:
         """Look for each of a witness's sentences in a candidate."""
         text = self.texts[candidate].lower()
         shortfall = len(self.texts[witness]) - len(text)
-        evidence = Evidence.NONE
+        evidence = Testimony.NONE
         for sentence in self.sentences(witness):
             if not sentence.is_in_source or _has_trace(sentence, text, MAX_FAINT_TRACE):
                 continue
             is_short_of_it = shortfall > MIN_SHORTFALL * len(sentence.text)
             is_traceless = not _has_trace(sentence, text)
             if is_short_of_it and is_traceless and _is_substantial(sentence):
-                return Evidence.STRONG
+                return Testimony.STRONG
             if is_short_of_it or is_traceless:
-                evidence = Evidence.WEAK
+                evidence = Testimony.WEAK
         return evidence
 
-    def omission(self, candidate: int, fuller: Sequence[int]) -> Evidence:
+    def omission(self, candidate: int, fuller: Sequence[int]) -> Testimony:
         """Weigh whether a candidate lacks a sentence that the fuller ones have. The weakest testimony counts."""
-        weakest = Evidence.STRONG if fuller else Evidence.NONE
+        weakest = Testimony.STRONG if fuller else Testimony.NONE
         for witness in fuller[:WITNESSES]:
             weakest = min(weakest, self.testimony(candidate, witness))
-            if weakest is Evidence.NONE:
+            if weakest is Testimony.NONE:
                 break
         return weakest
 
@@ -190,14 +190,17 @@ def _inspect(paragraph: Paragraph, fullness: Sequence[float], verdict: Verdict) 
             evidence = paragraph.omission(candidate, fuller)
             # Among many sentences one is often reworded beyond recognition, so the text must also be short.
             verdict.faulty[candidate] = (
-                evidence is Evidence.STRONG and fullness[candidate] < SHORT * fullness[fuller[0]]
+                evidence is Testimony.STRONG and fullness[candidate] < SHORT * fullness[fuller[0]]
             )
-            verdict.lapses[candidate] = evidence is not Evidence.NONE
+            verdict.lapses[candidate] = evidence is not Testimony.NONE
             verdict.lapses[candidate] |= not complete and paragraph.is_dwarfed(candidate)
+        if count < wanted and not complete and not verdict.lapses[candidate]:
+            longer = [each for each in counts if fullness[each] > LONG * fullness[candidate]]
+            verdict.lapses[candidate] = paragraph.omission(candidate, longer) is Testimony.STRONG
         if fullness[candidate] < SHORT and not verdict.lapses[candidate]:
             # It may have split one sentence and dropped another, or the others may have joined two.
             fuller = [each for each in counts if SHORT <= fullness[each] <= LONG]
-            verdict.lapses[candidate] = paragraph.omission(candidate, fuller) is Evidence.STRONG
+            verdict.lapses[candidate] = paragraph.omission(candidate, fuller) is Testimony.STRONG
         elif fullness[candidate] > LONG and count > wanted:
             plainer = [each for each in complete if counts[each] < count and fullness[each] >= SHORT]
             verdict.lapses[candidate] = paragraph.has_addition(candidate, plainer)

@@ -29,7 +29,9 @@ def strays(analysis: Analysis, peers: BoolArray, share: float = UNRELATED_SHARE)
 
 def _find(inspection: Inspection) -> BoolArray:
     long_enough = inspection.analysis.candidates.sizes > MIN_LETTERS
-    return (inspection.faults == 0) & long_enough & strays(inspection.analysis, inspection.peers())
+    # Peers that may all have dropped a sentence would make the complete candidate look like a stray.
+    peers = inspection.peers() & (inspection.lapses == 0)
+    return (inspection.faults == 0) & long_enough & strays(inspection.analysis, peers)
 
 
 UNRELATED = Guard(Fault.UNRELATED, _find)

@@ -16,22 +16,6 @@ def read_cases(name):
 
 CASES = read_cases("segments.jsonl")
 WORDINGS = read_cases("wordings.jsonl")
-KINDS = {
-    "all-caps-half",
-    "answered",
-    "api-error",
-    "changed-number",
-    "changed-unit",
-    "dropped-sentence",
-    "lost-emoji",
-    "lost-newline",
-    "negation",
-    "paragraphs-merged",
-    "refusal-target",
-    "unk",
-    "untranslated-sentence",
-}
-CHOSEN = [case for case in CASES if case["kind"] in KINDS]
 
 # Two wordings of "The train to ... leaves today" and of "We are waiting for the letter from ...".
 ORDINARY = {
@@ -118,7 +102,7 @@ def select(case, lines, tuned):
     [(0, False), (0, True), (40, False), (40, True), (2000, False), (None, True)],
     ids=["alone", "alone-tuned", "among-40", "among-40-tuned", "among-2000", "model-select"],
 )
-@pytest.mark.parametrize("case", CHOSEN, ids=lambda case: case["kind"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
 def test_a_right_candidate_wins(case, lines, tuned, pool_of):
     selection = select(case, lines, tuned)
     if case.get("needs_meaning") and selection.system not in case["right"]:
@@ -139,3 +123,19 @@ def test_other_wordings_and_languages_come_out_right_or_disputed(case, wrong_eng
         assert selection.disputed
     else:
         assert (selection.system, selection.flags) == ("right", [])
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "right", "wrong"),
+    [
+        ("ja-en", "薬を飲まなければなりません。", "You must take the medicine.", "You must not take the medicine."),
+        ("ko-en", "약을 먹지 않으면 안 됩니다.", "You must take the medicine.", "You must not take the medicine."),
+        ("zh-en", "这家餐厅的菜很不错。", "The food here is very good.", "The food here is not very good."),
+        ("ru-en", "Ждите, пока не загорится лампа.", "Wait until the lamp is on.", "Wait until the lamp is not on."),
+        ("fr-en", "Partez avant qu'il ne pleuve.", "Leave before it rains.", "Leave before it does not rain."),
+        ("en-de", "Sorry, I can't help you there.", "Tut mir leid, da kann ich nicht helfen.", "Das Wetter ist schön."),
+    ],
+)
+def test_an_idiom_does_not_hand_the_segment_to_a_lone_wrong_engine(language, source, right, wrong):
+    systems = {"a": [right], "b": [right.rstrip(".") + "!"], "c": [wrong]}
+    assert sysselect.combine(systems, source=[source], language=language).selections[0].system != "c"
