@@ -65,6 +65,11 @@ class Half:
         scores = read_segment_scores(self.set.folder / self.name / name)
         return {(line, system): score for (line, system), score in scores.items() if system in self.systems}
 
+    def own_scores(self, name: str) -> np.ndarray:
+        """Give a table's scores [line, system] as they were published."""
+        table = self.table(name)
+        return np.array([[table[line + 1, system] for system in self.systems] for line in range(len(self.sources))])
+
     def scores(self, name: str) -> np.ndarray:
         """Give a table's scores [line, system]. Identical texts, of any of the set's systems, share their mean."""
         every = Half(self.set, self.name, tuple(self.set.systems))
@@ -105,7 +110,7 @@ class Half:
         if not self.set.file(self.name, "human.tsv"):
             return float(self.scores("scores/gemba.tsv")[lines, picks].mean())
         errors = self.error_points()
-        baseline = self.dev.error_points().mean(axis=0).argmin()
+        baseline = self.dev.own_scores("human.tsv").mean(axis=0).argmax()
         return float(100 * (1 - errors[lines, picks].mean() / errors[:, baseline].mean()))
 
 
@@ -118,7 +123,7 @@ class Outcome:
 
 
 def _rerank(half: Half, judge: str) -> Outcome:
-    return Outcome(half.scores(f"scores/{judge}.tsv").argmax(axis=1).tolist(), 1.0)
+    return Outcome(half.own_scores(f"scores/{judge}.tsv").argmax(axis=1).tolist(), 1.0)
 
 
 def _tuned_on_judge(half: Half, judge: str) -> Outcome:
