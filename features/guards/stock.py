@@ -80,7 +80,7 @@ def _find(inspection: Inspection) -> BoolArray:
     if not inspection.habits.stock_replies:
         return np.zeros(len(analysis.corpus.plain), bool)
     keys = _keys(analysis)
-    is_stock = np.isin(keys, np.array(inspection.habits.stock_replies, np.uint64))
+    is_stock = np.isin(keys, np.array(inspection.habits.stock_replies, np.uint64), kind="sort")
     is_stock &= analysis.nearest(~is_stock) < MIN_LIKENESS
     # "Error" is right for "Fehler", which shows in there being no other answer.
     has_rival = analysis.corpus.greatest((inspection.faults == 0) & ~is_stock)

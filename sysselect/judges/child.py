@@ -60,9 +60,13 @@ class Child:
     def read_line(self, seconds: float) -> bytes | None:
         """Give the next line of output, an empty one at its end, or None if none comes within `seconds`."""
         try:
-            return self._output.get(timeout=seconds)
+            line = self._output.get(timeout=seconds)
         except Empty:
             return None
+        if not line:
+            # The end stays for the next reader, who would else wait for a dead process.
+            self._output.put(line)
+        return line
 
     def status(self, seconds: float = 0) -> int | None:
         """Give the exit status, or None if the process still runs after `seconds`."""
