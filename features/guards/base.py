@@ -8,9 +8,13 @@ from typing import Self
 import numpy as np
 
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import BoolArray, FloatArray, IntArray
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, row_sums
 from sysselect.features.guards.habits import Habits
 from sysselect.features.guards.norms import Norms
+
+# On the dev halves, people found no more errors in lines whose lapse so many engines, and this share of them, had too.
+MIN_COMMON_COUNT = 4
+MIN_COMMON_SHARE = 0.25
 
 
 class Fault(IntFlag):
@@ -75,6 +79,13 @@ class Inspection:
     def peers(self, ignoring: Fault = NO_FAULT) -> BoolArray:
         """Mark the voters that have no fault so far, other than the ignored ones."""
         return self.voters & (self.faults & ~int(ignoring) == 0)
+
+    def is_common(self, doubted: BoolArray) -> BoolArray:
+        """Mark the candidates of each segment in which so many peers are `doubted` that it is likely just a wording."""
+        corpus = self.analysis.corpus
+        peers = self.peers()
+        count = row_sums((doubted & peers).astype(np.int64), corpus.offsets)
+        return ((count >= MIN_COMMON_COUNT) & (corpus.mean(doubted, peers) >= MIN_COMMON_SHARE))[corpus.segment]
 
     def usual_sizes(self) -> FloatArray:
         """Give each candidate the median size of its segment's translations, with the source counted as one."""

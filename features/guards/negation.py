@@ -95,7 +95,7 @@ def _find(inspection: Inspection) -> Verdict:
     added = exceeds & (abstainers >= MIN_ABSTAINERS)
 
     verdict.faulty[:] = dropped & (source.plain > 0) & (nearest_keeper > CLOSE) & (keepers == 1) & (own.total == 0)
-    verdict.lapses[:] = dropped | added
+    verdict.lapses[:] = (dropped | added) & ~inspection.is_common(dropped)
     unmatched: BoolArray = ((source.plain > 0) & (own.total == 0)) | (exceeds & (abstainers > 0))
     verdict.dissent[:] = dropped | added | unmatched | lacks_implied
     return verdict

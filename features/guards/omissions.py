@@ -222,6 +222,7 @@ def _find(inspection: Inspection) -> Verdict:
             members = [each for each in corpus.candidates_of(segment) if is_sound[each]]
             members.sort(key=typicality.__getitem__, reverse=True)
             _inspect(Paragraph(corpus.plain, members, source), fullness, verdict)
+    verdict.lapses[inspection.is_common(verdict.lapses > 0)] = 0
     verdict.lapses[:] *= LAPSES
     return verdict
 

@@ -34,8 +34,10 @@ class Selection(Choice):
     """From 0 to 1: the choice's mean chrF against the other sound candidates; less if disputed, 0 if flagged."""
     candidate_scores: Sequence[float]
     candidate_faults: Sequence[int]
+    candidate_eligible: Sequence[bool] = ()
+    """Whether each may win. One that has no fault may not if it has more lapses than another."""
     disputed: bool = False
-    """Whether the sound candidates disagree on a number or a negation."""
+    """Whether the sound candidates differ from each other, or from the source, on a number or a negation."""
     mended: Mapping[int, Mended] = field(default_factory=dict)
     """The candidates that were mended before they competed, by their places in `segment.texts`."""
     spans: Sequence[Span] = ()
@@ -77,6 +79,9 @@ class Selection(Choice):
         }
         if self.segment.id is not None:
             record["id"] = self.segment.id
+        standing = zip(names, self.candidate_faults, self.candidate_eligible, strict=False)
+        if doubted := [name for name, fault, is_eligible in standing if not (fault or is_eligible)]:
+            record["doubted"] = doubted
         if self.disputed:
             record["disputed"] = True
         if self.mended:
@@ -139,6 +144,7 @@ class Scored:
         as_given = np.argsort(self.positions)
         scores = self.scores[as_given].tolist()
         faults = self.faults[as_given].tolist()
+        eligible = self.eligible[as_given].tolist()
         bounds = self.offsets.tolist()
         positions = (self.positions[self.choices] - self.offsets[:-1]).tolist()
         confidences = self.confidences[self.choices].tolist()
@@ -166,6 +172,7 @@ class Scored:
                 confidence=confidences[index],
                 candidate_scores=scores[rows],
                 candidate_faults=faults[rows],
+                candidate_eligible=eligible[rows],
                 disputed=disputed[index],
                 mended=own,
                 spans=spans,

@@ -139,3 +139,17 @@ def test_other_wordings_and_languages_come_out_right_or_disputed(case, wrong_eng
 def test_an_idiom_does_not_hand_the_segment_to_a_lone_wrong_engine(language, source, right, wrong):
     systems = {"a": [right], "b": [right.rstrip(".") + "!"], "c": [wrong]}
     assert sysselect.combine(systems, source=[source], language=language).selections[0].system != "c"
+
+
+@pytest.mark.parametrize(("rephrasing", "doubted"), [(2, True), (4, False)])
+def test_a_lapse_that_many_engines_share_is_taken_for_a_wording(rephrasing, doubted):
+    rephrased = [
+        "Denken Sie an den Pass.",
+        "Denk an den Reisepass.",
+        "An den Pass denken!",
+        "Bitte an den Pass denken.",
+    ]
+    literal = ["Vergessen Sie den Pass nicht.", "Vergiss den Pass nicht.", "Den Reisepass nicht vergessen."]
+    systems = {f"engine{number}": [text] for number, text in enumerate(literal + rephrased[:rephrasing])}
+    [selection] = sysselect.combine(systems, source=["Do not forget your passport."], language="en-de").selections
+    assert selection.explanation().get("doubted") == (["engine3", "engine4"] if doubted else None)

@@ -25,6 +25,8 @@ def test_a_document_keeps_one_voice_but_ships_no_broken_line(half, strategy):
     assert not any(each.flags for each in selections)
     for document in set(dev.documents):
         own = [each for each in selections if each.segment.document == document]
+        records = [each.explanation() for each in own]
         assert any(
-            all(each.system == name or name in each.explanation()["faults"] for each in own) for name in dev.systems
+            all(name in (each["system"], *each["faults"], *each.get("doubted", ())) for each in records)
+            for name in dev.systems
         )
