@@ -22,7 +22,7 @@ def main() -> None:
     sets = load_sets(options.corpora, options.sets or list(SETTINGS))
     devs = {each.name: ReferencedSet.of(each.dataset("dev"), SETTINGS.get(each.name, Settings())) for each in sets}
     for features in "paper", "default":
-        tables = [ablate_groups(dev, Recipe(features=[features])).tables() for dev in devs.values()]
+        tables = [ablate_groups(dev, Recipe("bleu", features=[features])).tables() for dev in devs.values()]
         groups, signs = ([{row[0]: row[1:] for row in each[part].rows} for each in tables] for part in (0, 1))
 
         def merged(rows: list[dict]) -> list[str]:

@@ -5,23 +5,28 @@
 The default model, which tuning starts from, is always fitted without the set's family.
 """
 
+import time
 from collections.abc import Sequence
 
-from corpora import TestSet, command_line, load_sets, print_table, timed
+from corpora import TestSet, command_line, load_sets, print_table
 from default_model import without_each_family
-from fastchrf import pairwise_chrf
 
 from sysselect.features.groups import GROUPS
 from sysselect.features.settings import Settings
 from sysselect.selection.model import Model
 from sysselect.tuning.references import Recipe, tune_model
 
-SIZES = (25, 50, 100, 200, 400, None)
+TABLES = ("main", "variants", "fuse", "sizes", "untuned")
+SIZES = (25, 50, 100, 200, 400)
 
 
-class Trial:
+class Experiment:
+    """One set, with a method for its row in each table."""
+
     def __init__(self, test_set: TestSet, default: Model) -> None:
-        self.set, self.default, self.ranking = test_set, default, test_set.ranking()
+        self.set = test_set
+        self.default = default
+        self.ranking = test_set.ranking()
         self.best = test_set.scores(test_set.output("test", self.ranking[0]))
 
     def gain(self, model: Model, systems: Sequence[str] | None = None, **options: object) -> float:
@@ -30,14 +35,13 @@ class Trial:
     def tuned(
         self, systems: Sequence[str] | None = None, lines: int | None = None, guards: bool = True, **recipe: object
     ) -> float:
-        dev, recipe = self.set.dataset("dev", systems, lines), Recipe(estimate=False, **recipe)
-        return self.gain(tune_model(dev, Settings(guards=guards), recipe, self.default).model, systems, guards=guards)
+        dev = self.set.dataset("dev", systems, lines)
+        tuning = tune_model(dev, Settings(guards=guards), Recipe(estimate=False, **recipe), self.default)
+        return self.gain(tuning.model, systems, guards=guards)
 
     def main(self) -> dict[str, object]:
-        tuning, result = timed(tune_model, self.set.dataset("dev"), Settings(), Recipe(), self.default)
-        combining, chosen = timed(self.set.combine, result.model)
-        bleu, chrf = self.set.scores(chosen) - self.best
-        segments = [list(each.segment.texts) for each in chosen]
+        result = tune_model(self.set.dataset("dev"), Settings(), Recipe(), self.default)
+        bleu, chrf = self.set.scores(self.set.combine(result.model)) - self.best
         return {
             "Best": self.best[0],
             "BLEU gain": bleu,
@@ -45,13 +49,11 @@ class Trial:
             "Expected": result.gain.value,
             "Over MBR BLEU": bleu - self.gain(self.default, method="mbr-bleu", guards=False),
             "Over MBR chrF": bleu - self.gain(self.default, method="mbr-chrf", guards=False),
-            "tune, s": tuning,
-            "combine, s": combining,
-            "fastchrf, s": timed(pairwise_chrf, segments, segments)[0],
         }
 
     def variants(self) -> dict[str, object]:
-        usual, documented = self.tuned(), self.set.file("dev", "docs.txt")
+        usual = self.tuned()
+        documented = self.set.file("dev", "docs.txt")
         others = [name for name in GROUPS if name not in ("prior", "parse", "scores", "embeddings")]
         return {
             "Five best systems": self.tuned(self.ranking[:5]),
@@ -62,20 +64,23 @@ class Trial:
 
     def fuse(self) -> dict[str, object]:
         model = tune_model(self.set.dataset("dev"), Settings(), Recipe(fuse="spans"), self.default).model
-        plain_time, plain = timed(self.set.combine, model)
-        fused_time, fused = timed(lambda: self.set.combine(model, fuse="spans"))
+        start = time.process_time()
+        plain = self.set.combine(model)
+        middle = time.process_time()
+        fused = self.set.combine(model, fuse="spans")
+        end = time.process_time()
         bleu, chrf = self.set.scores(fused) - self.best
         return {
             "BLEU gain": bleu,
             "chrF gain": chrf,
             "Over plain": bleu + self.best[0] - self.set.bleu(plain),
             "% changed": 100 * sum(bool(each.spans) for each in fused) / len(fused),
-            "Time over plain": fused_time / plain_time,
+            "CPU time over plain": (end - middle) / (middle - start),
         }
 
     def sizes(self) -> dict[str, object]:
         """The baseline is also given as the system that is best on those lines alone."""
-        gains = {f"{lines or 'All'} lines": self.tuned(lines=lines) for lines in SIZES}
+        gains = {f"{lines} lines": self.tuned(lines=lines) for lines in SIZES}
         apparent = self.set.bleu(self.set.output("test", self.set.ranking(100)[0])) - self.best[0]
         return {"Untuned": self.gain(self.default), **gains, "100, over their best": gains["100 lines"] - apparent}
 
@@ -92,17 +97,17 @@ class Trial:
 
 
 def main() -> None:
-    parser, tables = command_line(__doc__), ["main", "variants", "fuse", "sizes", "untuned"]
-    parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
+    parser = command_line(__doc__)
+    parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
     options = parser.parse_args()
     default_for = without_each_family(options.corpora)
-    trials = [Trial(each, default_for(each)) for each in load_sets(options.corpora, options.sets)]
+    experiments = [Experiment(each, default_for(each)) for each in load_sets(options.corpora, options.sets)]
     for table in options.tables:
-        rows = [getattr(trial, table)() for trial in trials]
+        rows = [getattr(experiment, table)() for experiment in experiments]
         print(f"{table}\n")
         print_table(
             ["Set", *rows[0]],
-            ([trial.set.name, *row.values()] for trial, row in zip(trials, rows, strict=True)),
+            ([experiment.set.name, *row.values()] for experiment, row in zip(experiments, rows, strict=True)),
             mean=True,
         )
 

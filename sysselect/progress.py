@@ -28,3 +28,8 @@ def progress(description: str, total: int | None = None) -> AbstractContextManag
 def counted(count: int, noun: str) -> str:
     """Write a number with its noun, such as "1 segment" or "2,000 segments"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def describe_calls(calls: int, cached: int) -> str:
+    """Say how many scores the judges were asked for, and how many came from the cache."""
+    return f"Judging took {counted(calls, 'call')}, and {counted(cached, 'more score')} came from the cache."

@@ -6,14 +6,12 @@ import click
 
 import sysselect
 from sysselect.cli import options
-from sysselect.progress import counted, log
+from sysselect.progress import counted, describe_calls, log
 
 SYSTEMS_IN_SUMMARY = 6
 
 
 def _summarise(summary: "sysselect.Summary") -> None:
-    from sysselect.selection.judging import describe_calls
-
     picks = summary.picks.most_common(SYSTEMS_IN_SUMMARY)
     shares = ", ".join(f"{name} {count / summary.lines:.0%}" for name, count in picks)
     if len(summary.picks) > len(picks):

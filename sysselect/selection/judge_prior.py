@@ -31,7 +31,7 @@ VOTES_IN_TRUST = 0.02
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Quality:
     """The quality of each candidate in three parts that add up, in standard deviations of the judges' scores."""
 
     system: FloatArray
@@ -78,7 +78,7 @@ class JudgePrior:
         ]
         return replace(self, means=means)
 
-    def estimate(self, corpus: Corpus, columns: Sequence[FloatArray]) -> Estimate:
+    def estimate(self, corpus: Corpus, columns: Sequence[FloatArray]) -> Quality:
         """Estimate all candidates of a `corpus` from the judges' scores in `columns`, however few those are.
 
         A score is only set against the others of its segment, after their systems' means are taken out. So a
@@ -92,7 +92,7 @@ class JudgePrior:
         surprise = mean_of_known(list(np.nan_to_num(surprises))) / self.spread
         system = mean_of_known(expected) / self.spread - COST_OF_BREAKING * corpus.by_system(self.breaking, 0.0)
         is_scored = np.isfinite(mean_of_known(surprises))
-        return Estimate(system, _document_means(corpus, surprise, is_scored), surprise)
+        return Quality(system, _document_means(corpus, surprise, is_scored), surprise)
 
 
 def _system_means(corpus: Corpus, leads: FloatArray, start: Mapping[str, float]) -> dict[str, float]:

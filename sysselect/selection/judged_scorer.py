@@ -14,7 +14,7 @@ from sysselect.features.posterior.model import Evidence
 from sysselect.judges.backend import Pair
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.selection.choices import Scored
-from sysselect.selection.judge_prior import Estimate, JudgePrior
+from sysselect.selection.judge_prior import JudgePrior, Quality
 from sysselect.selection.judging import LiveJudges, has_rivals, mean_of_known, pairs_of
 from sysselect.selection.scorer import MIN_SPREAD, TIE_DECIMALS, Scorer, user_points
 from sysselect.selection.shortlist import draw_judged_sample, shortlist, with_contenders, worth_asking
@@ -111,16 +111,16 @@ class JudgedScorer:
                 known[candidate] = pair in self.known
         return known
 
-    def _estimate(self, pool: Pool, asked: BoolArray) -> Estimate:
+    def _estimate(self, pool: Pool, asked: BoolArray) -> Quality:
         return self.prior.estimate(
             pool.corpus, _table_columns(pool) + self.live.columns(pool.corpus, asked, self.known)
         )
 
-    def _trusting(self, pool: Pool, estimate: Estimate) -> Pool:
+    def _trusting(self, pool: Pool, estimate: Quality) -> Pool:
         """Give the pool as the model's features are to see it."""
         return pool if self.tuned else replace(pool, votes=estimate.trust(pool))
 
-    def _parts(self, guarded: Pool, estimate: Estimate) -> Columns:
+    def _parts(self, guarded: Pool, estimate: Quality) -> Columns:
         """Give the points that each candidate gets from each of the judges' features."""
         return {
             "judge.score": POINTS * estimate.surprise,
@@ -134,7 +134,7 @@ class JudgedScorer:
         return sum(parts.values(), POINTS * self.model_weight * _leads(pool, model_scores) + user_points(pool))
 
     def _shortlist(
-        self, guarded: Pool, pool: Pool, estimate: Estimate, model_scores: FloatArray, asked: BoolArray
+        self, guarded: Pool, pool: Pool, estimate: Quality, model_scores: FloatArray, asked: BoolArray
     ) -> BoolArray:
         """Mark the shortlist of each segment in which no two rivals have been `asked` about yet."""
         corpus = pool.corpus
@@ -164,7 +164,7 @@ def _table_columns(pool: Pool) -> list[FloatArray]:
     return [np.where(competing, corpus.judged[name], np.nan) for name in sorted(corpus.judged)]
 
 
-def _consensus(pool: Pool, estimate: Estimate) -> FloatArray:
+def _consensus(pool: Pool, estimate: Quality) -> FloatArray:
     """Give each candidate's lead in chrF against all of its segment, itself included, by the judges' trust."""
     return _leads(pool, Evidence(pool, estimate.trust(pool)).trusted_mean(pool.analysis.chrf))
 

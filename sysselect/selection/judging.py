@@ -18,7 +18,7 @@ from sysselect.formats.judge_option import JudgeOption, live_judges
 from sysselect.judges import Judge, open_judge
 from sysselect.judges.backend import Pair
 from sysselect.pipeline.sampling import SampledInput
-from sysselect.progress import counted, log
+from sysselect.progress import describe_calls, log
 
 # This quantile of the scores' distances from their segments' medians is a judge's unit, which no few scores can move.
 UNIT_QUANTILE = 0.75
@@ -161,11 +161,6 @@ class LiveJudges:
         for candidate, pair in pairs.items():
             table[candidate] = known.get(pair) or answers[pair]
         return list(table.T)
-
-
-def describe_calls(calls: int, cached: int) -> str:
-    """Say how many scores the judges were asked for, and how many came from the cache."""
-    return f"Judging took {counted(calls, 'call')}, and {counted(cached, 'more score')} came from the cache."
 
 
 def named_scores(corpus: Corpus, live: LiveJudges, wanted: BoolArray) -> dict[str, FloatArray]:

@@ -42,7 +42,9 @@ def test_an_error_in_any_task_reaches_the_caller(monkeypatch):
 
 def run_probe(folder):
     """Run a kernel whose source and whose user's home are both in a folder."""
-    (folder / "sysselect_probe.py").write_text(MODULE)
+    source = folder / "sysselect_probe.py"
+    if not source.exists():
+        source.write_text(MODULE)
     environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
     environment |= {"HOME": str(folder / "home"), "XDG_CACHE_HOME": str(folder / "home"), "PYTHONPATH": str(folder)}
     root = Path(__file__).parents[3]
