@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
+from sysselect.features.facts.clock import HALF_DAY, certain_hours
 from sysselect.features.facts.numerals import Number
 from sysselect.features.facts.spelling import is_spelled
 from sysselect.features.facts.units import UNITS, clash, conversions
@@ -12,7 +14,6 @@ from sysselect.features.facts.units import UNITS, clash, conversions
 # A converted quantity is rounded, by up to this share or to a whole number.
 ROUNDING = 0.08
 YEARS = range(1900, 2100)
-HALF_DAY = 12
 # The words that name an era, by how far its years are from the common ones.
 ERAS: dict[float, tuple[str, ...]] = {
     2018: ("令和",),
@@ -21,6 +22,8 @@ ERAS: dict[float, tuple[str, ...]] = {
     1911: ("大正", "民國", "民国"),
     543: ("พ.ศ",),
 }
+# A decimal of these is never a time, nor said in two parts as "1 metre 80" and "5 dollars 50" are.
+NEVER_IN_PARTS = ("mass", "volume")
 INCH = UNITS["length-inch"].size
 _HEIGHT = re.compile(r"([3-7])(?<!\d\d) ?(?:['’′]|ft\.?|foot|feet) ?(\d\d?)\b")
 _CLOCK = re.compile(
@@ -32,6 +35,8 @@ _CLOCK = re.compile(
 _SHORT_YEAR = re.compile(
     r"\d0(?:['’]?s\b|er|-?[хе]\b|\. l[eé]t)|\d年|['’]\d\d|(?:años|années|anni|anos|década de) \d|\d[-–/.]\d"
 )
+# A version or a network address. A date has three parts, and starts with its year or ends in two digits of it.
+_DOTTED_CODE = re.compile(r"\d{1,3}\.\d+\.(?:\d|\d+(?:\.\d+)+)")
 
 
 class Text(NamedTuple):
@@ -50,9 +55,9 @@ class Difference(NamedTuple):
     added: Sequence[Number] = ()
     """The translation's numbers that the source has in no form."""
     relabelled: Sequence[Number] = ()
-    """The source's numbers whose digits the translation keeps with another unit, currency or scale."""
+    """The source's numbers whose digits the translation keeps with another unit, currency, scale or order."""
     altered: Sequence[Number] = ()
-    """The source's numbers whose digits the translation keeps, with a minus or a scale on one side alone."""
+    """The source's numbers whose digits the translation keeps, with a minus or a scale on one side alone, or swaps."""
     reworded: Sequence[Number] = ()
     """Where numbers are only missing or only added: those of the other text that nothing but a word explains.
 
@@ -92,6 +97,8 @@ def _same_digits(one: Number, other: Number) -> bool:
 def _is_relabelled(one: Number, other: Number) -> bool:
     if _same_value(one, other):
         return clash(one.units, other.units)
+    if _DOTTED_CODE.fullmatch(one.digits) and _DOTTED_CODE.fullmatch(other.digits):
+        return bool(one.parts) and sorted(one.parts) == sorted(other.parts)
     return _same_digits(one, other) and min(one.scale, other.scale) > 1
 
 
@@ -108,7 +115,8 @@ def _broken_up(numbers: Sequence[Number], others: Sequence[Number]) -> list[Numb
     mirrored = [other.parts[::-1] for other in others if other.values]
     broken = []
     for number in numbers:
-        if number.parts and not (number.values and number.parts in mirrored):
+        is_dose = any(unit.dimension in NEVER_IN_PARTS for unit in number.units)
+        if number.parts and not (number.values and (is_dose or number.parts in mirrored)):
             broken += [Number(f"{part:.0f}", (part,)) for part in number.parts]
         else:
             broken.append(number)
@@ -169,7 +177,50 @@ def _pair_off_heights(source: Text, wanted: list[Number], found: list[Number]) -
                 break
 
 
+def _in_other_half_of_day(source: Text, translation: Text) -> list[Number]:
+    """List the source's hours that the translation moves from the morning to the evening, or back."""
+    wanted = certain_hours(source.text, source.language)
+    if not wanted:
+        return []
+    shown = certain_hours(translation.text, translation.language)
+    moved = [hour for hour in sorted(wanted - shown) if (hour + HALF_DAY) % (2 * HALF_DAY) in shown - wanted]
+    return [Number(str(hour), (hour,)) for hour in moved]
+
+
+def _takes_place_of(shown: Number, wanted: Number) -> bool:
+    """Tell whether two numbers have the same unit, or both count something that is no unit."""
+    if shown.units or wanted.units:
+        return bool(shown.units & wanted.units)
+    return shown.has_noun and wanted.has_noun
+
+
+def _swapped(source: Text, translation: Text) -> list[Number]:
+    """Find two numbers that have changed places, as in "8 tablets every 2 hours" for "2 tablets every 8 hours"."""
+    if not any(number.units for number in source.numbers):
+        return []
+
+    def partner(number: Number) -> Number | None:
+        same = [other for other in translation.numbers if _same_value(number, other)]
+        return same[0] if len(same) == 1 and not _takes_place_of(same[0], number) else None
+
+    moved = [(number, other) for number in source.numbers if (other := partner(number))]
+    for (first, first_shown), (second, second_shown) in combinations(moved, 2):
+        if _takes_place_of(first_shown, second) and _takes_place_of(second_shown, first):
+            return [first, second]
+    return []
+
+
 def compare_numbers(source: Text, translation: Text) -> Difference:
+    """Tell how the numbers of a translation differ from those of its source."""
+    difference = _match(source, translation)
+    if hours := _in_other_half_of_day(source, translation):
+        return difference._replace(relabelled=[*difference.relabelled, *hours])
+    if not any(difference) and (swapped := _swapped(source, translation)):
+        return Difference(altered=swapped)
+    return difference
+
+
+def _match(source: Text, translation: Text) -> Difference:
     """Match the numbers of two texts one to one, from the surest kind of match to the loosest."""
     if len(source.numbers) == len(translation.numbers) and all(
         map(_same_quantity, source.numbers, translation.numbers)

@@ -1,11 +1,12 @@
 """Reading the numbers that a text has in digits, in any script and with any locale's separators."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 from sysselect.features.facts.scales import POSSIBLE_SCALES, SCALE_SIGNS, scale_of
-from sysselect.features.facts.units import CURRENCY, NO_UNIT, Units, units_named
+from sysselect.features.facts.units import CURRENCY, NO_UNIT, Units, locale_of, units_named
 
 # A longer run of digits is a code, and is read in pieces that a float holds exactly.
 MAX_DIGITS = 15
@@ -17,6 +18,10 @@ TAIL_WORDS = 3
 MAX_RANGE_GAP = 8
 # A text with more numbers is a table, and its first ones stand for the rest. This bounds the time to match them.
 MAX_NUMBERS = 200
+# A shorter word after a number may join it to another, as "from" and "bis" do.
+MIN_NOUN_LETTERS = 5
+# The countries of these languages differ in their decimal mark.
+EITHER_DECIMAL_MARK = ("es",)
 
 # Transcripts have a space before the mark, as in "1 ,575".
 _MARK = "(?:[ ][.,]|[.,٫٬，．・'’])"
@@ -33,12 +38,16 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*")
 _WORD = re.compile(
     r"""\.?[ -]?
     (?: (?:de|di|of)[ ] | d['’] | US[ -]? | [多余餘] )?  # as in "millones de euros" and 500多万
-    ( km/[hut] | км/ч | k?m2 | °[ ]?(?:[CF]\b)? | [^\s\d.,;:!?()/'’"-]+ )""",
+    ( km/[hut] | км/ч | k?m2 | °[ ]?(?:[CF](?![a-z]))?
+    | [A-Za-zµμＡ-Ｚａ-ｚ]++²? (?=[\u0e00-\u0eff\u3000-\ud7af\uff00-\uffef])  # as in 5mgを
+    | [^\s\d.,;:!?()/'’"-]+ )""",
     re.VERBOSE,
 )
-_CURRENCY_BEFORE = re.compile(r"([$€£¥￥₹₽₴₩]|\b(?:[A-Z]{3}|Rs\.?)) ?$")
+_CURRENCY_BEFORE = re.compile(r"([$€£¥￥₹₽₴₩₺₪฿]|(?<![A-Za-z])(?:[A-Z]{3}|R[sp]\.?|R[M$])) ?$")
 # The digits of placeholders, entities and tags are no facts of the text.
 _CODE = re.compile(r"%\d+\$|&#\w+;|<[^<>]{1,200}>|=\d+ ?\{")
+_DECIMAL_OR_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?!000)\d{3}")
+_NOUN = re.compile(rf" [^\W\d]{{{MIN_NOUN_LETTERS}}}")
 _DECIMAL_MARKS = ".,٫．・"
 
 
@@ -56,6 +65,8 @@ class Number(NamedTuple):
     in_name: bool = False
     """Whether it follows a letter, as in CO2, which a translation may put in other words."""
     is_negative: bool = False
+    has_noun: bool = False
+    """Whether a long word follows it, which is likely what it counts."""
 
 
 @lru_cache(maxsize=4096)
@@ -91,6 +102,8 @@ def _read_tail(tail: str, language: str | None) -> tuple[int, tuple[int, ...], U
     possible: tuple[int, ...] = ()
     while match := _WORD.match(tail):
         word = match[1].lower().replace(" ", "")
+        if word[0] >= "ａ":
+            word = unicodedata.normalize("NFKC", word)
         units = units_named(word, language)
         tail = tail[match.end() :]
         if word[0] in SCALE_SIGNS and not units:
@@ -108,6 +121,22 @@ def _read_tail(tail: str, language: str | None) -> tuple[int, tuple[int, ...], U
     return scale, possible, NO_UNIT
 
 
+def _unscaled(number: Number, units: Units, tail: str, language: str | None) -> tuple[float, ...]:
+    """Give the values of a number with no scale, where its language or the word after it decides them."""
+    if number.values and 0 < number.values[0] < 100 and tail.lstrip().startswith("折") and language != "ja":
+        # Chinese names the share of a price that is left to pay: 8折 is 20% off, and 85折 is 15% off.
+        left = round(number.values[0] * 10 if number.values[0] < 10 else number.values[0], 6)
+        return (100 - left, left)
+    match = _DECIMAL_OR_GROUPED.fullmatch(number.digits)
+    locale = locale_of(language) if match else None
+    if not match or locale is None or match[1] != locale.number_symbols["latn"]["decimal"]:
+        return number.values
+    decimal = number.values[0] / 1000
+    # Only a measure is likely to have three decimals. Elsewhere the mark may follow another language's custom.
+    is_measure = any(unit.size and unit.dimension != "duration" for unit in units)
+    return (decimal,) if is_measure and language not in EITHER_DECIMAL_MARK else (*number.values, decimal)
+
+
 @lru_cache(maxsize=8192)
 def _read(before: str, written: str, tail: str, language: str | None) -> Number:
     number = _read_digits(written)
@@ -115,13 +144,13 @@ def _read(before: str, written: str, tail: str, language: str | None) -> Number:
     if sign := _CURRENCY_BEFORE.search(before):
         named = units_named(sign[1].lower().rstrip("."), language)
         units = frozenset(unit for unit in named if unit.dimension == CURRENCY) or units
-    values = _scaled(number, scale) if scale > 1 else number.values
+    values = _scaled(number, scale) if scale > 1 else _unscaled(number, units, tail, language)
     for factor in possible:
         values += _scaled(number, scale * factor)
     parts = () if values and scale > 1 else number.parts
     is_negative = _MINUS.search(before) is not None
     in_name = _IN_NAME.search(before) is not None and not units
-    return Number(number.digits, values, parts, scale, units, in_name, is_negative)
+    return Number(number.digits, values, parts, scale, units, in_name, is_negative, _NOUN.match(tail) is not None)
 
 
 def _continues(number: Number, gap: str, following: Number) -> bool:

@@ -106,9 +106,17 @@ def _has_roman_numeral(value: int, text: str) -> bool:
     return roman != "I" and roman in text and roman in _ROMAN.findall(text)
 
 
+def _has_discount(percent: int, text: str) -> bool:
+    """Tell whether a text has a discount in the Chinese way, by what is left to pay: 七折 is 30% off."""
+    left = str(100 - percent).rstrip("0")
+    return f"{left.translate(_HAN_DIGITS)}折" in text
+
+
 def is_spelled(value: float, text: str, language: str | None) -> bool:
     """Tell whether a text has a number as a word, as a month's name or as a Roman numeral."""
     if value in range(1, MAX_ROMAN + 1) and _has_roman_numeral(int(value), text):
+        return True
+    if "折" in text and value in range(1, 100) and _has_discount(int(value), text):
         return True
     stems, short = _stems(value, language)
     text = text.lower()

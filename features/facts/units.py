@@ -79,7 +79,7 @@ MEASURES = {
 CURRENCIES = {
     "dollar": "$ usd cad aud dollar dolar dólar dollari доллар долар долл ドル 米ドル 美元 美金 달러 دولار डॉलर",
     "euro": "€ eur euro евро євро ευρώ evr evra evrur ユーロ 欧元 歐元 유로 يورو यूरो",
-    "pound": "£ gbp pound pfund livre libra libry liber sterlin pond pund funt фунт ポンド 英镑 英鎊 파운드",
+    "pound": "£ gbp pound pfund livre libra lira libry liber sterlin pond pund funt фунт ポンド 英镑 英鎊 파운드",
     "yen": "¥ ￥ jpy yen иен йен 円 日元 日圓 엔",
     "yuan": "¥ ￥ cny rmb yuan юан юаней 元 人民币 人民元",
     "rupee": "₹ inr rs rupee rupie rupia рупи ルピー 卢比 रुपये",
@@ -89,7 +89,18 @@ CURRENCIES = {
     "crown": "kč czk sek nok dkk isk kr korun krone kronor krónur crown",
     "zloty": "zł pln zloty złoty",
     "peso": "$ mxn peso",
-    "won": "₩ krw ウォン 韩元",
+    "won": "₩ krw ウォン 韩元 원",
+    "lira": "₺ tl lira",
+    "forint": "ft huf forint",
+    "leu": "lei ron",
+    "lev": "лв лева bgn",
+    "dinar": "rsd dinar дин динар دينار",
+    "real": "r$ brl reais",
+    "rupiah": "rp idr rupiah rupia rupie рупи ルピー",
+    "dong": "₫ vnd vnđ",
+    "baht": "฿ thb baht บาท",
+    "shekel": "₪ ils nis shekel שקל שקלים",
+    "ringgit": "rm myr ringgit",
 }
 # Numbers that bring out the plural forms of a language.
 PLURAL_SAMPLES = (1, 2, 5, 1.5)
@@ -98,6 +109,7 @@ MIN_STEM_LETTERS = 4
 MAX_ENDING_LETTERS = 2
 # Scripts from here on have no spaces, so a unit is the start of a longer run of letters.
 FIRST_UNSPACED_CHARACTER = "\u3000"
+THAI_LETTERS = frozenset(map(chr, range(0x0E01, 0x0E4F)))
 
 UNITS = {key: Unit(key.partition("-")[0], key.partition("-")[2], size) for key, (size, _) in MEASURES.items()}
 _ONE_WORD_AFTER_A_NUMBER = re.compile(r"[\d.,]+\s?([^\s\d.]+)\.?")
@@ -144,7 +156,7 @@ def _units_by_name(language: str | None) -> dict[str, Units]:
 def units_named(word: str, language: str | None) -> Units:
     """Give the units that a lower-case word or sign may stand for, in any of its inflected forms."""
     names = _units_by_name(language)
-    if word >= FIRST_UNSPACED_CHARACTER:
+    if word >= FIRST_UNSPACED_CHARACTER or word[:1] in THAI_LETTERS:
         return next((names[word[:end]] for end in range(len(word), 0, -1) if word[:end] in names), NO_UNIT)
     stems = [word[:end] for end in range(max(MIN_STEM_LETTERS, len(word) - MAX_ENDING_LETTERS), len(word))]
     return NO_UNIT.union(*(names.get(stem, NO_UNIT) for stem in (word, *stems)))

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from sysselect.features.settings import Settings
-from sysselect.features.text.label_words import BRANDS, FUNCTION_WORDS, INTERFACE_WORDS, PRODUCTS
+from sysselect.features.text.label_words import BRANDS, FUNCTION_WORDS, INTERFACE_WORDS, INTERNATIONAL, LOANS, PRODUCTS
 from sysselect.features.text.lemmas import dictionary_of, has_lemmas, word_forms
 from sysselect.features.text.scripts import letters_in, scripts_of
 from sysselect.features.text.words import words_of
@@ -56,6 +56,9 @@ def need_of(label: str, settings: Settings) -> Need:
     lowered = [word.lower() for word in words]
     if not words:
         return Need.NONE
+    whole = " ".join(words_of(label)).lower()
+    if whole in LOANS.get(settings.target_language or "", ()):
+        return Need.OPTIONAL
     if language == "en" and lowered[0] in INTERFACE_WORDS:
         return Need.CLEAR
     if is_product(words):
@@ -64,7 +67,7 @@ def need_of(label: str, settings: Settings) -> Need:
     in_another_script = bool(scripts) and not any(letters_in(words[0], script) for script in scripts)
     if in_another_script and not letters_in(words[0], "Latn"):
         return Need.CLEAR
-    if not has_lemmas(language):
+    if not has_lemmas(language) or (whole in INTERNATIONAL and not in_another_script):
         return Need.OPTIONAL
     forms = word_forms(language)
     if not all(word.lower() in forms or word.capitalize() in forms for word in words):

@@ -20,6 +20,10 @@ from sysselect.features.text.words import new_words
 
 # Several widely translated languages share these scripts. Any other script gives its language away.
 SHARED_SCRIPTS = frozenset({"Latn", "Cyrl", "Arab", "Deva"})
+# The identifier takes short sentences in the second language of a pair for the first, so its dictionary is asked too.
+NEIGHBOURS = {"uk": "ru", "bg": "ru", "mk": "bg", "cs": "sk", "sk": "cs", "gl": "es", "ca": "es", "pt": "es"}
+# It must have all the words, and so many of them must be missing from the target's.
+MIN_NEIGHBOURS_WORDS = 2
 
 # A dictionary has at most this share of a foreign text's words, even where the languages are close.
 MAX_KNOWN_SHARE = 0.8
@@ -73,7 +77,24 @@ def _in_another_language(inspection: Inspection) -> BoolArray:
         return suspects
     if not is_identifiable(language):
         return suspects & of_unfamiliar_words(inspection)
-    return _confirmed(analysis, language, suspects, rivals, extra_doubt)
+    foreign = _confirmed(analysis, language, suspects, rivals, extra_doubt)
+    for candidate in marked(suspects & ~foreign & ~rivals):
+        words = new_words(analysis.corpus.plain[candidate], source_of(analysis, candidate))
+        foreign[candidate] = _is_neighbours(words, language)
+    return foreign
+
+
+def _is_neighbours(words: list[str], language: str) -> bool:
+    """Tell whether the dictionary of a close language has all the words, and the language's own lacks several."""
+    knows = dictionary_of(language)
+    if knows is None or language not in NEIGHBOURS:
+        return False
+    # A capital after the first word marks a name.
+    common = words[:1] + [word for word in words[1:] if word.islower()]
+    if sum(not knows(word) for word in set(common)) < MIN_NEIGHBOURS_WORDS:
+        return False
+    neighbour_knows = dictionary_of(NEIGHBOURS[language])
+    return neighbour_knows is not None and all(map(neighbour_knows, common))
 
 
 def _of_unknown_words(inspection: Inspection, count: FloatArray, share: FloatArray, rivals: BoolArray) -> BoolArray:

@@ -6,6 +6,9 @@ from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
 from sysselect.features.text.letters import QUESTION
 
 _LINE_BREAK = re.compile(r"\n\s*")
+_BULLET = re.compile(r"^[ \t]*+[-*+•‣◦▪–] ", re.MULTILINE)
+# A translation may use its own mark, and quotes where the dashes were those of a dialogue.
+_MARKED_LINE = re.compile(r"^[ \t\u200e\u200f]*+(?:[^\w\s]|ー)", re.MULTILINE)
 # These languages can mark a question with a particle or a semicolon.
 NO_QUESTION_MARK = ("el", "ja", "km", "lo", "my", "th", "hy")
 
@@ -22,7 +25,10 @@ def _is_wrapped(text: str) -> bool:
 
 
 def loses_lines(source: str, translation: str) -> bool:
-    """Tell whether a translation runs together the paragraphs of its source, or lines that are meant to be apart."""
+    """Tell whether a translation loses its source's paragraphs, its bullets, or lines that are meant to be apart."""
+    bullets = len(_BULLET.findall(source))
+    if bullets > 1 and len(_MARKED_LINE.findall(translation)) < bullets:
+        return True
     lines, paragraphs = _breaks(source)
     kept_lines, kept_paragraphs = _breaks(translation)
     return kept_paragraphs < paragraphs or (kept_lines < lines and not _is_wrapped(source))

@@ -1,5 +1,6 @@
 """Finding candidates that put another small number or month in place of one that the source has in words."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -47,7 +48,8 @@ def _values_in(texts: Texts, language: str | None, with_digits: bool) -> IntArra
 def _is_absent(bits: int, text: str, language: str | None) -> bool:
     """Tell whether a text lacks one of a set of values, even inflected or as part of a word."""
     values = [value for index, value in enumerate(VALUES) if bits >> index & 1]
-    return any(str(value) not in text and not is_spelled(value, text, language) for value in values)
+    in_digits = {run.lstrip("0") for run in re.findall(r"\d+", text)}
+    return any(str(value) not in in_digits and not is_spelled(value, text, language) for value in values)
 
 
 def _find(inspection: Inspection) -> Verdict:

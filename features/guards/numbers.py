@@ -62,6 +62,39 @@ def _count_lapses(difference: Difference, source: Text, translation: Text, peers
     return lapses
 
 
+def _may_be_reworded(difference: Difference, translation: Text, keepers: Sequence[Text]) -> bool:
+    """Tell whether the missing numbers may be there in another form, given the translations that keep them."""
+    if difference.relabelled or difference.altered or not difference.missing:
+        return False
+    if difference.added:
+        # "1 cup" may become "240 ml", but a number of the same kind must be the same or converted rightly.
+        # The source's word for a unit may be in no list, so those who keep the number show its kind as well.
+        values = {value for number in difference.missing for value in number.values}
+        kept = [number for keeper in keepers for number in keeper.numbers if values.intersection(number.values)]
+        dimensions = {unit.dimension for number in (*difference.missing, *kept) for unit in number.units}
+        return all(
+            number.units and dimensions.isdisjoint(unit.dimension for unit in number.units)
+            for number in difference.added
+        )
+    # A quantity with a unit has no idiom, and a 0 is what is left of a decimal.
+    if difference.reworded or any(number.units or not any(number.values) for number in difference.missing):
+        return False
+    # Words such as "round the clock" take more room than the digits, while a dropped number takes none.
+    return any(len(translation.text) > len(keeper.text) for keeper in keepers)
+
+
+def _is_usual_wording(candidate: int, differences: Mapping[int, Difference], texts: Mapping[int, Text]) -> bool:
+    """Tell whether most of the candidates put the same numbers of the source in another form, as this one does."""
+    missing = differences[candidate].missing
+    keepers = [texts[each] for each, other in differences.items() if not other.missing]
+    alike = [
+        each
+        for each, other in differences.items()
+        if other.missing == missing and _may_be_reworded(other, texts[each], keepers)
+    ]
+    return bool(keepers) and candidate in alike and 2 * len(alike) > len(differences)
+
+
 def _inspect(inspection: Inspection, segment: int, has_digits: Mapping[int, bool], verdict: Verdict) -> None:
     """Judge those candidates of a segment that are keys of `has_digits`."""
     corpus = inspection.analysis.corpus
@@ -81,6 +114,11 @@ def _inspect(inspection: Inspection, segment: int, has_digits: Mapping[int, bool
             verdict.lapses[candidate] = _count_lapses(difference, source, translations[candidate], peers)
             is_large = any(number.values[0] > SMALL for number in difference.added)
             verdict.dissent[candidate] = verdict.lapses[candidate] > 0 or is_large
+            voting = {
+                each: other for each, other in differences.items() if inspection.voters[each] or each == candidate
+            }
+            if not verdict.faulty[candidate] and _is_usual_wording(candidate, voting, translations):
+                verdict.lapses[candidate] = 0
 
 
 def _without_source(inspection: Inspection) -> Verdict:

@@ -11,7 +11,7 @@ from sysselect.features.guards.base import Fault, Inspection, marked
 from sysselect.features.guards.norms import COPIED
 from sysselect.features.settings import Settings
 from sysselect.features.text.languages import SCRIPT_LANGUAGES
-from sysselect.features.text.letters import LETTERS, SCRIPT
+from sysselect.features.text.letters import LETTERS, SCRIPT, count_kinds
 from sysselect.features.text.scripts import (
     CHINESE,
     CYRILLIC_ALPHABETS,
@@ -22,6 +22,7 @@ from sysselect.features.text.scripts import (
     letters_in,
     scripts_of,
 )
+from sysselect.features.text.tokens import code_points
 from sysselect.features.text.words import new_words, words_of
 
 # A text in the right script has at most this share of its letters in others. Latin gets in everywhere, as names and
@@ -156,5 +157,10 @@ def _unlike_the_corpus(inspection: Inspection) -> BoolArray:
     shares = ratio(kinds[:, inspection.norms.script], letters)
     foreign = (letters >= MIN_LETTERS) & (shares < NEXT_TO_NONE) & (analysis.copied_share < COPIED)
     if foreign.any():
+        # What a peer leaves untranslated says nothing of the script of a translation.
+        for peer in marked(analysis.corpus.greatest(foreign)):
+            words = new_words(analysis.corpus.plain[peer], source_of(analysis, peer))
+            own = count_kinds(code_points([" ".join(words)]))[0]
+            shares[peer] = own[inspection.norms.script] / max(own[LETTERS].sum(), 1)
         foreign &= analysis.corpus.median(shares, inspection.peers()) > MIN_PEER_SHARE
     return foreign

@@ -22,9 +22,13 @@ SHORT_LETTERS = 16
 
 
 def _keys(analysis: Analysis) -> KeyArray:
-    """Give each candidate a key that ignores which digits it has, since errors quote times and request numbers."""
+    """Give each candidate a key. That of a long text ignores its digits, since errors quote times and request numbers.
+
+    In a short text, such as "4月" for April, the digits are the meaning.
+    """
     points = analysis.candidates.points
     is_digit = (points.ids >= ord("0")) & (points.ids <= ord("9"))
+    is_digit &= np.repeat(analysis.candidates.sizes > SHORT_LETTERS, points.lengths)
     masked = np.where(is_digit, np.int32(ord("0")), points.ids)
     return hash_spans(masked, points.offsets[:-1], points.offsets[1:])
 

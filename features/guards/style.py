@@ -11,7 +11,7 @@ from sysselect.features.corpus import plain_form
 from sysselect.features.guards.base import NO_FAULT, Fault
 from sysselect.features.guards.layout import loses_lines
 from sysselect.features.guards.symbols import loses_emoji
-from sysselect.features.text.letters import CAPITALS, LETTERS, OTHER_SCRIPT, SCRIPT, count_kinds
+from sysselect.features.text.letters import CAPITALS, LETTERS, count_kinds
 from sysselect.features.text.tokens import code_points
 
 # A system's style shows in so many lines.
@@ -25,8 +25,6 @@ MIN_EXPECTED_LINES = 3
 # References make a habit of a fault if they have it on so many lines, and on this share of those that could have it.
 MIN_HABIT_LINES = 3
 MIN_HABIT_SHARE = 0.5
-# Armenian and Georgian are among the other scripts.
-CASED_SCRIPTS = [SCRIPT["LATIN"], SCRIPT["CYRILLIC"], SCRIPT["GREEK"], OTHER_SCRIPT]
 
 
 class Style(NamedTuple):
@@ -43,8 +41,11 @@ class Style(NamedTuple):
 def _style_of(lines: Sequence[str], kinds: IntArray) -> Style:
     text = " ".join(lines) + " "
     spaced_share = (text.count(" . ") + text.count(" , ")) / (text.count(". ") + text.count(", ") + 1)
-    cased = 2 * kinds[:, CASED_SCRIPTS].sum(axis=1) > kinds[:, LETTERS].sum(axis=1)
-    cased &= np.array([line.upper() != line.lower() for line in lines], bool)
+    letters = kinds[:, LETTERS].sum(axis=1)
+    cased_letters = kinds[:, CAPITALS] + np.array([sum(map(str.islower, line)) for line in lines], int)
+    cased = 2 * cased_letters > letters
+    # In a script without case, the few lines that are mostly Latin hold placeholders and code.
+    cased &= 2 * cased.sum() > np.count_nonzero(letters)
     return Style(spaced_share, int(cased.sum()), int((cased & (kinds[:, CAPITALS] > 0)).sum()))
 
 

@@ -1,17 +1,21 @@
-"""Finding candidates that leave a sentence, or half of one, in the source language where a peer translates it."""
+"""Finding candidates that leave a sentence, or a part of one, in the source language where a peer translates it."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
+import regex
 
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import FloatArray
-from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
+from sysselect.features.arrays import BoolArray, FloatArray
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
+from sysselect.features.guards.script import source_of, target_scripts
 from sysselect.features.text.languages import UNSPACED_TOKENIZERS
 from sysselect.features.text.letters import CAPITALS, DENSE_SCRIPTS, LETTERS, SCRIPT
 from sysselect.features.text.placeholders import LITERAL, PLACEHOLDER
+from sysselect.features.text.scripts import letters_in
 from sysselect.features.text.sentences import split_sentences
+from sysselect.features.text.words import words_of
 
 # A candidate gets a closer look if it has so many more letters in copied words than the peer with the fewest.
 MIN_COPIED_LETTERS = 9
@@ -29,6 +33,11 @@ _DENSE = "\u3040-\u30ff\u4e00-\u9fff"
 _WORD = re.compile(rf"[{_DENSE}]{{2}}|[^\W\d_{_DENSE}]{{2,}}")
 # Quotations and code may rightly stay in their language.
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|<code>.*?</code>")
+# A title or a program's message is short, and lacks the closing punctuation of quoted speech.
+_CITED = re.compile(r"[\"“„«「]\s?(\w[^\"“”„«»「」]{0,60}\w)\s?[\"”“»」]")
+# A translation may give the original of a name in brackets or quotes.
+_GLOSS = re.compile(r"[(（\[\"“„«「《][^()（）\[\]\"“”„«»「」《》]*+[)）\]\"”“»」》]")
+_NOT_LATIN = regex.compile(r"[\p{L}--[\p{Latin}\p{Common}]]{2,}", regex.VERSION1)
 
 
 def _copied_letters(analysis: Analysis) -> FloatArray:
@@ -67,6 +76,38 @@ def _shares_kept(words: set[str], texts: Sequence[str]) -> list[float]:
     return shares
 
 
+def _leaves_word(text: str, source: str, scripts: Sequence[str]) -> bool:
+    """Tell whether a text has a word of its source in a script that is neither Latin nor one of the target's."""
+    left = [run for run in _NOT_LATIN.findall(_GLOSS.sub(" ", text)) if run in source]
+    foreign = [run for run in left if not any(letters_in(run, script) for script in scripts)]
+    # Handles and addresses are no words.
+    return any(run in "".join(words_of(text)) for run in foreign)
+
+
+def _with_words_left(inspection: Inspection) -> BoolArray:
+    """Mark the candidates that leave a word in the source's script, where a peer leaves none."""
+    analysis = inspection.analysis
+    corpus = analysis.corpus
+    scripts = target_scripts(inspection)
+    if not scripts:
+        return np.zeros(len(corpus.plain), bool)
+    shared = (analysis.candidates.kinds > 0) & (analysis.sources.kinds > 0)[corpus.segment]
+    shared[:, SCRIPT["LATIN"]] = False
+    leaves = shared[:, LETTERS].sum(axis=1) > 0
+    for candidate in marked(leaves):
+        leaves[candidate] = _leaves_word(corpus.plain[candidate], source_of(analysis, candidate), scripts)
+    return leaves & corpus.greatest(inspection.peers() & ~leaves)
+
+
+def _without_citations(sentence: str, peers: Sequence[str]) -> str:
+    """Take out of a sentence each short quotation that most of the peers keep word for word."""
+    for cited in _CITED.findall(sentence):
+        is_part = len(_WORD.findall(sentence.replace(cited, " "))) >= MIN_WORDS
+        if is_part and 2 * sum(cited in peer for peer in peers) > len(peers):
+            sentence = sentence.replace(cited, " ")
+    return sentence
+
+
 def _find(inspection: Inspection) -> Verdict:
     analysis = inspection.analysis
     corpus = analysis.corpus
@@ -80,20 +121,22 @@ def _find(inspection: Inspection) -> Verdict:
     for segment in np.unique(corpus.segment[suspects]).tolist():
         members = np.array(corpus.candidates_of(segment))
         _inspect(inspection, segment, members[suspects[members]].tolist(), members[peers[members]].tolist(), verdict)
+    verdict.lapses[_with_words_left(inspection)] += 1
     return verdict
 
 
 def _inspect(inspection: Inspection, segment: int, suspects: list[int], peers: list[int], verdict: Verdict) -> None:
     corpus = inspection.analysis.corpus
     texts = [corpus.plain[suspect] for suspect in suspects]
+    peer_texts = [corpus.plain[peer] for peer in peers]
     for sentence in split_sentences((corpus.sources or ())[segment], inspection.source_language):
-        words = _ordinary_words(sentence)
+        words = _ordinary_words(_without_citations(sentence, peer_texts))
         if len(words) < MIN_WORDS:
             continue
         shares = _shares_kept(words, texts)
         if max(shares) < HALF:
             continue
-        in_peers = _shares_kept(words, [corpus.plain[peer] for peer in peers])
+        in_peers = _shares_kept(words, peer_texts)
         if sum(share <= MAX_PEER_SHARE for share in in_peers) < MIN_TRANSLATING_PEERS * len(peers):
             continue
         is_prose = len(_ordinary_words(_QUOTED.sub(" ", sentence))) >= MIN_SURE_WORDS

@@ -14,6 +14,8 @@ MIN_NATIVE_WORDS = 2
 MIN_FOREIGN_WORDS = 5
 # A text of rare native words still has this chrF with a peer of familiar ones.
 MIN_RESEMBLANCE = 0.35
+# A peer that copies more than this share of its text is half translated, and a sound text need not resemble it.
+MAX_COPIED_SHARE = 0.3
 
 
 def spelt_types(analysis: Analysis) -> BoolArray:
@@ -43,4 +45,5 @@ def of_unfamiliar_words(inspection: Inspection) -> BoolArray:
     if not doubtful.any():
         return doubtful
     native = inspection.peers() & (count >= MIN_NATIVE_WORDS) & (familiar >= FAMILIAR)
+    native &= analysis.copied_share <= MAX_COPIED_SHARE
     return doubtful & analysis.corpus.greatest(native) & (analysis.nearest(native) < MIN_RESEMBLANCE)

@@ -49,6 +49,9 @@ def unescape_backslashes(text: str, source: str) -> str:
             return _code_units(match[2])
         if match[1] == "/":
             return "/" if "/" in source else match[0]
+        if match[1] == "'":
+            # Android's strings must escape an apostrophe, and only a bare quote shows that the source is none of them.
+            return "'" if "'" in source or '"' in source else match[0]
         control = _CONTROLS.get(match[1])
         if control is None:
             return match[1]

@@ -17,16 +17,16 @@ from sysselect.features.placeholders.markdown import MARKDOWN
 from sysselect.features.placeholders.messages import has_branches
 from sysselect.features.placeholders.printf import PERCENT_SIGNS
 from sysselect.features.placeholders.tags import TAGS
-from sysselect.features.placeholders.variables import ESCAPES, VARIABLES
+from sysselect.features.placeholders.variables import ESCAPES, OPTIONS, VARIABLES
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import Damage
 
 __all__ = ["SYNTAXES", "Damage", "damage_to"]
 
-SYNTAXES = (PERCENT_SIGNS, BRACES, VARIABLES, ESCAPES, TAGS, MARKDOWN, ADDRESSES, ACCELERATORS)
+SYNTAXES = (PERCENT_SIGNS, BRACES, VARIABLES, OPTIONS, ESCAPES, TAGS, MARKDOWN, ADDRESSES, ACCELERATORS)
 
 # Most sources have none of these, and one search then stands in for those of all the families.
-_ANY_SIGN = re.compile(r"[%{$#:@&\\<`\]*/_]")
+_ANY_SIGN = re.compile(r"[%{$#:@&\\<`\]*/_]|--")
 
 
 def damage_to(source: str, translations: Sequence[str], settings: Settings) -> list[Damage]:

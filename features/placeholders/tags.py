@@ -24,6 +24,7 @@ PROTECTING_ELEMENTS = ("code", "samp", "tt", "xliff:g", "ph", "bpt", "ept", "it"
 PROTECTING_ATTRIBUTES = {("translate", "no"), ("mtype", "protected"), ("class", "notranslate")}
 
 _VOID = ("br", "hr", "img", "input", "wbr")
+_UNKNOWN_WORD = re.compile(r"< ?unk ?>", re.IGNORECASE)
 _CLOSING_NAME = re.compile(r"</([^\s<>]++)>")
 _BRACKETED_PHRASE = re.compile(r"<([^\W\d][^<>/=]{1,80}+)/?>")
 _SUBMITTED_VALUE = re.compile(r"<(?:option|param|data|li)\b|type=.?(?:hidden|radio|checkbox)")
@@ -60,6 +61,9 @@ def _check(source: str, text: str, settings: Settings) -> Damage:
     if "<|" in text and "<|" not in source:
         # A model's special token, such as <|im_end|>, in a place where it could not be mended.
         return Damage.BROKEN
+    if not _UNKNOWN_WORD.search(source):
+        # It is no tag, and the guard against garbled text names it.
+        text = _UNKNOWN_WORD.sub(" ", text)
     damage = _compare(source, text, settings)
     if damage is not Damage.BROKEN or not BRACKETED_WORD.search(source):
         return damage

@@ -1,4 +1,4 @@
-"""Names after a sign, as shells, Ruby, Laravel and i18next have them, and escaped line breaks."""
+"""Names after a sign, as shells, Ruby, Laravel and i18next have them, options of commands, and escaped line breaks."""
 
 import re
 
@@ -12,6 +12,11 @@ _DOLLARS = re.compile(
     r"\$(?![A-Za-z\d{])|USD|d[oóòô]l|đô|дол|δολ|ドル|美[元金]|달러|دولار|دلار|דולר|डॉलर|ดอลล", re.IGNORECASE
 )
 _WINDOWS_PATH = re.compile(r"[A-Z]:\\|\\\\\w|%\\")
+_OPTION = re.compile(r"(?<![^\s(\[\"'`“|])--[a-z][a-z\d]++(?:-[a-z\d]++)*+")
+# Two hyphens also stand for a dash, as in "he came --and went-- at once".
+_DASH = re.compile(
+    r"\w ?--(?![a-z])|\w--|--(?:and|but|or|so|the|that|which|who|it|he|she|we|you|they|an|as|in|to)(?![\w-])"
+)
 
 
 def _check_names(source: str, text: str, _: Settings) -> Damage:
@@ -44,5 +49,11 @@ def _check_escapes(source: str, text: str, _: Settings) -> Damage:
     return broken_if(changed and not _WINDOWS_PATH.search(source))
 
 
+def _check_options(source: str, text: str, _: Settings) -> Damage:
+    is_lost = not all(keeps(source, text, option) for option in distinct(_OPTION.findall(source)))
+    return broken_if(is_lost and not _DASH.search(source))
+
+
+OPTIONS = Syntax(_check_options, _OPTION)
 VARIABLES = Syntax(_check_names, re.compile(r"[$%#:@&](?:(?<=[$%:&])\w|[{(<#:.])"))
 ESCAPES = Syntax(_check_escapes, re.compile(r"\\[nt]"), invented="\\n")

@@ -16,8 +16,18 @@ _PRODUCTS = """
     acrobat, app store, apple, apple arcade, apple books, apple card, apple maps, apple music, apple news, apple pay,
     apple pencil, apple store, apple wallet, apple watch, creative cloud, discord, excel, galaxy, java, kindle, mac,
     oracle, outlook, play store, prime video, python, safari, slack, steam, stripe, teams, telegram, visa,
-    visual studio, windows, windows defender, windows hello, windows server, windows update, word, zoom
+    visual studio, wi fi, wifi, windows, windows defender, windows hello, windows server,
+    windows update, word, zoom
 """
+_LOANS = {
+    "de": "account, app, browser, cookies, download, downloads, feedback, login, newsletter, support, update, updates",
+    "fr": "cookies, newsletter, podcast, podcasts",
+    "it": "account, app, backup, browser, cookie, download, feedback, file, home, link, login, logout, newsletter, "
+    "password, privacy, username",
+    "nl": "account, app, browser, cookies, downloads, feedback, help, home, privacy, update, updates",
+    "pt": "backup, cookies, download, downloads, feedback, link, login, newsletter",
+}
+_INTERNATIONAL = "black friday, blog, chat, cyber monday, e-mail, email, internet, offline, online, software"
 
 INTERFACE_WORDS = frozenset(_INTERFACE_WORDS.split())
 """A label that starts with one of these wants translating, though other languages' dictionaries have some as loans."""
@@ -27,3 +37,7 @@ BRANDS = frozenset(_BRANDS.split())
 """A label with one of these is taken for a product's name, whatever its other words."""
 PRODUCTS = frozenset(name.strip() for name in _PRODUCTS.split(","))
 """These names consist of common words, so they count only as a whole label: "Apple Pie" is no product."""
+LOANS = {language: frozenset(labels.split(", ")) for language, labels in _LOANS.items()}
+"""The English labels that translators into a language often keep, though its dictionary may lack them."""
+INTERNATIONAL = frozenset(_INTERNATIONAL.split(", "))
+"""Translators often keep these in any language that has the Latin script."""

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -104,7 +105,9 @@ def with_glossary(settings: Settings, options: ScoringOptions, languages: Langua
 
 def _pattern(expression: str) -> str:
     try:
-        pattern = re.compile(expression)
+        # Python warns that "[[" may mean something else one day, which is of no use beside an error.
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            pattern = re.compile(expression)
     except (re.error, TypeError) as error:
         raise InputError(f"--placeholder {expression!r} is not a regular expression: {error}") from error
     if pattern.match(""):
