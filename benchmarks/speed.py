@@ -82,7 +82,8 @@ def commands(sets: dict[str, TestSet], work: Path) -> Iterator[Row]:
     for each in sets["wmt13-en-es"], sets["wmt24-en-de"]:
         dev, usual, language = each.folder / "dev", each.folder / "test", ["-l", f"{each.source}-{each.target}"]
         large = enlarge(each, 10 * len(segments_of(each)), work / each.name)
-        process(*OURS, "tune", *systems_in(dev), *context(dev), *language, "-r", dev / "ref.txt", "-o", model)
+        tuning = ["tune", *systems_in(dev), *context(dev), *language, "-r", dev / "ref.txt", "-o", model]
+        yield [f"`tune` `-s -d -l`, {each.name}", best(process, *OURS, *tuning), "", ""]
         for size, folder in ("", usual), (", ten times", large):
             peer = best(process, *PEER, out, *systems_in(folder))
             for label, flags in ("", []), (" `-l`", language), (" `-s -d -m`", [*context(folder), "-m", model]):
@@ -216,10 +217,10 @@ def scale(sets: dict[str, TestSet], work: Path) -> Iterator[Row]:
     same = "the same output" if out.read_bytes() == (work / "remote.txt").read_bytes() else "ANOTHER OUTPUT"
     yield [f"The same on two local Dask workers ({same}; {serial:.0f} s of CPU in the client)", seconds, ""]
     sides = [zipf_text(1_000_000, seed, work / f"side{seed}") for seed in (1, 2)]
-    yield ["`train ibm1`, a million pairs", *with_memory(*OURS, "train", "ibm1", *sides, "-o", out)]
+    yield ["`train ibm1`, a million pairs", *with_memory(*OURS, "train", "ibm1", *sides, "-o", work / "lexicon.tsv")]
     yield [
         "`train lm`, ten million tokens",
-        *with_memory(*OURS, "train", "lm", zipf_text(400_000, 1, work / "text"), "-o", out),
+        *with_memory(*OURS, "train", "lm", zipf_text(400_000, 1, work / "text"), "-o", work / "lm.arpa"),
     ]
 
 
