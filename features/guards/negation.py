@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sysselect.features.analysis import Texts
+from sysselect.features.analysis import Analysis, Texts
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, row_means, row_sums
 from sysselect.features.facts.negation import Negations, negations_of
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
+from sysselect.features.guards.untranslated import without_citations
 
 # These tokenisers leave each word whole, so that each distinct word needs only one look.
 WORD_TOKENIZERS = ("13a", "none")
@@ -51,14 +52,18 @@ def count_negations(texts: Texts, negations: Negations) -> Counts:
     return Counts(*(row_sums(counts[tokens.ids], tokens.offsets) for counts in by_type))
 
 
-def _count_in_sources(sources: Texts, negations: Negations) -> Counts:
-    """Count the sources' negations, taking those in idioms for implied ones."""
-    counts = count_negations(sources, negations)
-    if negations.idioms is None:
-        return counts
+def _count_in_sources(analysis: Analysis, negations: Negations) -> Counts:
+    """Count the sources' negations. Those in idioms, and in quotations that most engines keep, are only implied."""
+    corpus = analysis.corpus
+    counts = count_negations(analysis.sources, negations)
     plain = counts.plain.copy()
     for segment in marked(plain > 0):
-        plain[segment] -= len(negations.idioms.findall(sources.plain[segment].lower()))
+        source = analysis.sources.plain[segment]
+        rest = without_citations(source, [corpus.plain[each] for each in corpus.candidates_of(segment)])
+        if rest != source:
+            plain[segment] = _count_in([rest], negations).plain[0]
+        if negations.idioms is not None:
+            plain[segment] -= len(negations.idioms.findall(rest.lower()))
     return Counts(np.maximum(plain, 0), counts.total)
 
 
@@ -84,7 +89,7 @@ def _find(inspection: Inspection) -> Verdict:
         verdict.dissent[:] = (keepers >= MAJORITY) | (abstainers >= MAJORITY)
         return verdict
 
-    source = Counts(*(counts[corpus.segment] for counts in _count_in_sources(analysis.sources, in_source)))
+    source = Counts(*(counts[corpus.segment] for counts in _count_in_sources(analysis, in_source)))
     nearest_keeper = np.maximum.reduceat(analysis.chrf * (has_fewer & peers & (plain_lead < 0)), pairs.rows[:-1])
     falls_short = (source.plain > 0) & ((own.plain < source.plain) | (own.total < source.total))
     # A source such as "unavailable" only implies a negation, so most peers must have one, a like one in so many words.

@@ -99,7 +99,7 @@ def _with_words_left(inspection: Inspection) -> BoolArray:
     return leaves & corpus.greatest(inspection.peers() & ~leaves)
 
 
-def _without_citations(sentence: str, peers: Sequence[str]) -> str:
+def without_citations(sentence: str, peers: Sequence[str]) -> str:
     """Take out of a sentence each short quotation that most of the peers keep word for word."""
     for cited in _CITED.findall(sentence):
         is_part = len(_WORD.findall(sentence.replace(cited, " "))) >= MIN_WORDS
@@ -130,7 +130,7 @@ def _inspect(inspection: Inspection, segment: int, suspects: list[int], peers: l
     texts = [corpus.plain[suspect] for suspect in suspects]
     peer_texts = [corpus.plain[peer] for peer in peers]
     for sentence in split_sentences((corpus.sources or ())[segment], inspection.source_language):
-        words = _ordinary_words(_without_citations(sentence, peer_texts))
+        words = _ordinary_words(without_citations(sentence, peer_texts))
         if len(words) < MIN_WORDS:
             continue
         shares = _shares_kept(words, texts)

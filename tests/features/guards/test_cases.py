@@ -133,6 +133,7 @@ def test_other_wordings_and_languages_come_out_right_or_disputed(case, wrong_eng
         ("zh-en", "这家餐厅的菜很不错。", "The food here is very good.", "The food here is not very good."),
         ("ru-en", "Ждите, пока не загорится лампа.", "Wait until the lamp is on.", "Wait until the lamp is not on."),
         ("fr-en", "Partez avant qu'il ne pleuve.", "Leave before it rains.", "Leave before it does not rain."),
+        ("en-de", 'It then shows "Server not found" again.', 'Es zeigt dann wieder "Server not found".', "Nicht da."),
         ("en-de", "Sorry, I can't help you there.", "Tut mir leid, da kann ich nicht helfen.", "Das Wetter ist schön."),
     ],
 )
