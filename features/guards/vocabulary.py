@@ -3,7 +3,9 @@
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, ratio
 from sysselect.features.arrays.hashing import ABSENT
-from sysselect.features.guards.base import Inspection
+from sysselect.features.corpus import Corpus
+from sysselect.features.guards.base import Inspection, marked
+from sysselect.features.text.identification import identify
 from sysselect.features.text.letters import CAPITALS, LETTERS
 
 # The vocabulary has at least this share of a native text's words, and under this share of a foreign one's.
@@ -14,6 +16,8 @@ MIN_NATIVE_WORDS = 2
 MIN_FOREIGN_WORDS = 5
 # A text of rare native words still has this chrF with a peer of familiar ones.
 MIN_RESEMBLANCE = 0.35
+# The identifier doubts the right language of a sentence by less than this.
+MIN_DOUBT = 1.0
 # A peer that copies more than this share of its text is half translated, and a sound text need not resemble it.
 MAX_COPIED_SHARE = 0.3
 
@@ -46,4 +50,14 @@ def of_unfamiliar_words(inspection: Inspection) -> BoolArray:
         return doubtful
     native = inspection.peers() & (count >= MIN_NATIVE_WORDS) & (familiar >= FAMILIAR)
     native &= analysis.copied_share <= MAX_COPIED_SHARE
-    return doubtful & analysis.corpus.greatest(native) & (analysis.nearest(native) < MIN_RESEMBLANCE)
+    doubtful &= analysis.corpus.greatest(native) & (analysis.nearest(native) < MIN_RESEMBLANCE)
+    if not inspection.norms.reliable:
+        # The vocabulary of a few lines lacks the words of any paraphrase, so the identifier must agree.
+        for candidate in marked(doubtful):
+            doubtful[candidate] = _is_unlike_in_language(analysis.corpus, candidate, native)
+    return doubtful
+
+
+def _is_unlike_in_language(corpus: Corpus, candidate: int, native: BoolArray) -> bool:
+    peers = [corpus.plain[peer] for peer in corpus.candidates_of(corpus.segment[candidate]) if native[peer]]
+    return identify(corpus.plain[candidate]).doubt(identify(" ".join(peers)).language) > MIN_DOUBT

@@ -93,7 +93,10 @@ class CombineReport:
             referenced = ReferencedSet.of(referenced_only(sampled.dataset), sampled.settings)
             metric = run.model.metric if run.model.metric in OBJECTIVES else "bleu"
             drawn += figures.against_references(find_oracles(referenced, metric), self.referenced_texts)
-        _write(path, "Combination", sampled, drawn + _weights(run.scorer, sampled), [], self.queue)
+        # Beside a judge the model's weights count for little, and a figure of them would mislead.
+        if not (run.strategy.judge or sampled.corpus.judged):
+            drawn += _weights(run.scorer, sampled)
+        _write(path, "Combination", sampled, drawn, [], self.queue)
 
 
 def write_tuning_report(result: Tuning | HumanTuning, path: str) -> None:

@@ -131,3 +131,26 @@ def test_an_escaped_apostrophe_is_mended_only_beside_a_bare_quote():
 def test_a_bad_pattern_gives_its_error_and_no_warning():
     with warnings.catch_warnings(action="error"), pytest.raises(InputError, match="not a regular expression"):
         sysselect.combine({"a": ["x"], "b": ["y"]}, source=["z"], placeholder=["[["])
+
+
+def test_a_paraphrase_alone_is_not_taken_for_another_language():
+    usual = {
+        "a": "Das Treffen wurde in den kleinen Raum verschoben.",
+        "b": "Das Treffen wurde in den kleinen Raum verlegt.",
+    }
+    for text, faults in (
+        ("Die Besprechung findet jetzt im kleinen Zimmer statt.", {}),
+        ("La réunion a été déplacée dans la petite salle.", {"c": ["language"]}),
+    ):
+        selection = sysselect.load_model().select(usual | {"c": text}, "The meeting was moved to the small room.")
+        assert selection.explanation()["faults"] == faults
+
+
+def test_glued_sentences_lose_even_as_the_majority():
+    systems = {
+        "a": ["Es ist spät.Wir müssen gehen.Der Bus wartet."],
+        "b": ["Es ist spät.Wir müssen los.Der Bus wartet."],
+        "c": ["Es ist schon spät. Wir sollten gehen. Der Bus wartet."],
+    }
+    source = ["It is late. We must go. The bus is waiting."]
+    assert sysselect.combine(systems, source=source, language="en-de").selections[0].system == "c"
