@@ -45,6 +45,8 @@ LENGTH_STEPS = 256
 STEPS_PER_LOG = 64
 # Slips are rare, so a change of lag must be paid for by a few lines of clear evidence.
 SLIP_COST = 9.0
+# A far slip is rarer still, and catalogs repeat whole lists, such as the months.
+FAR_SLIP_ODDS = 24.0
 # Fewer lines than this can match their neighbours by chance, as repeated labels do.
 MIN_SLIPPED_LINES = 3
 # Where lines say nothing, as blank ones do, this keeps them in line.
@@ -165,12 +167,21 @@ def _likeliest_lags(by_lag: FloatArray) -> IntArray:
     states = np.empty(lines, np.int64)
     _likeliest_states(odds, reach, states)
     lags = np.append(np.arange(-reach, reach + 1), UNRELATED)[states]
-    # Where a file has a stretch of rubbish, one of the many lags fits a little better than none, by chance.
     for first, last in runs_of(states):
-        own = odds[first:last, states[first]]
-        if lags[first] and (own.sum() < SLIP_COST or np.count_nonzero(own > 0) < MIN_SLIPPED_LINES):
+        if lags[first] not in (0, UNRELATED) and not _stands_out(by_lag[first:last], states[first]):
             lags[first:last] = UNRELATED
     return lags
+
+
+def _stands_out(by_lag: FloatArray, column: int) -> bool:
+    """Tell whether one lag fits some lines by more than chance, given their log odds [line, lag + reach].
+
+    Among many lags one always fits rubbish a little, and all the lags near it fit a list of labels of one size.
+    """
+    own = by_lag[:, column]
+    beside = [by_lag[:, other].sum() for other in (column - 1, column + 1) if 0 <= other < by_lag.shape[1]]
+    needed = SLIP_COST if abs(column - by_lag.shape[1] // 2) <= NEAR else FAR_SLIP_ODDS
+    return own.sum() - max(0, *beside) >= needed and np.count_nonzero(own > 0) >= MIN_SLIPPED_LINES
 
 
 def find_lags(one: Sketches, other: Sketches) -> IntArray:

@@ -149,3 +149,13 @@ def test_a_model_that_trusts_a_real_system_ships_none_of_its_shifted_lines(real)
     result = sysselect.combine(slipped, source=test.source, model=tuning.model)
     assert tuning.best_system not in [each.system for each in result.selections[150:]]
     assert result.summary.picks[tuning.best_system] > 75
+
+
+def test_lists_of_labels_that_merely_fit_each_other_in_size_are_no_shift():
+    source, systems = invented(200, "ab")
+    random = Random(0)
+    for first, source_size, target_size in ((40, 12, 2), (120, 2, 12)):
+        for line in range(first, first + 40):
+            source[line] = "".join(random.choices("acfhmoptw", k=source_size))
+            systems["a"][line] = systems["b"][line] = "".join(random.choices("bdegiklnrsu", k=target_size))
+    assert sysselect.stream(systems, source=source).sampled.shifts == shifts.Shifts()
