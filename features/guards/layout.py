@@ -9,7 +9,7 @@ _LINE_BREAK = re.compile(r"\n\s*")
 _BULLET = re.compile(r"^[ \t]*+[-*+•‣◦▪–] ", re.MULTILINE)
 # A translation may use its own mark, and quotes where the dashes were those of a dialogue.
 _MARKED_LINE = re.compile(r"^[ \t\u200e\u200f]*+(?:[^\w\s]|ー)", re.MULTILINE)
-# An engine that joins its sentences with no space does so again and again, which names such as "Node.Js" do not.
+# An engine that joins its sentences with no space does so again and again. Once may be a name, such as "Node.Js".
 _GLUE = re.compile(r"[.!?](?<=[a-zß-ÿā-žа-џ]{2}.)(?=[A-ZÀ-ÞČĆĐŘŠŽЀ-Я][a-zß-ÿā-žа-џ])")
 MIN_GLUED = 2
 # These languages can mark a question with a particle or a semicolon.
@@ -48,9 +48,11 @@ def _find(inspection: Inspection) -> Verdict:
         if "\n" in source or "\n" in text:
             verdict.faulty[candidate] = loses_lines(source, text)
             verdict.lapses[candidate] = _breaks(source) != _breaks(text) and not _is_wrapped(source)
-    for candidate in marked(analysis.candidates.kinds[:, SENTENCE_ENDS].sum(axis=1) >= MIN_GLUED):
-        if len(_GLUE.findall(corpus.plain[candidate])) >= MIN_GLUED:
-            verdict.lapses[candidate] += not _GLUE.search(corpus.sources[corpus.segment[candidate]])
+    for candidate in marked(analysis.candidates.kinds[:, SENTENCE_ENDS].sum(axis=1) > 1):
+        glued = len(_GLUE.findall(corpus.plain[candidate]))
+        if glued and not _GLUE.search(corpus.sources[corpus.segment[candidate]]):
+            verdict.lapses[candidate] += 1
+            verdict.faulty[candidate] |= glued >= MIN_GLUED
 
     if inspection.target_language not in NO_QUESTION_MARK:
         asks = analysis.candidates.kinds[:, QUESTION] > 0

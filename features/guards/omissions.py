@@ -29,6 +29,8 @@ LAPSES = 2
 # An omission is sure if the sentence has so many bytes, and the candidate is shorter by this share of it.
 MIN_BYTES = 16
 MIN_SHORTFALL = 0.7
+# Two wordings of a paragraph differ in size by up to this share of it, so a smaller sentence needs more evidence.
+MIN_SHARE = 0.12
 # A witness's sentence is the source's if their middles lie within this share of the text, and their sizes are alike.
 MAX_DRIFT = 0.15
 MAX_SIZE_RATIO = 2.0
@@ -45,6 +47,7 @@ MAX_SENTENCES = 60
 _END = re.compile(
     r"""[.!?…।؟。！？;] (?<![^ά-ώ];)  # a semicolon is the Greek question mark
     (?: (?<=[。！？]) [。！？」』”）\s]*+
+      | (?<=[a-zа-я]{2}.) (?=[A-ZА-Я][a-zа-я])  # Some engines leave out the space.
       | (?<!\b\d\.)(?<!\b\d\d\.)(?<!\b[^\W\d]\.)(?<!\b[A-Z][a-z]\.)
         [.!?]*+ (?:\s?[»”]|["“'’)])*+ \s++ (?![a-zà-ÿа-я\d<])
     )(?=.)""",
@@ -148,9 +151,10 @@ class Paragraph:
                 continue
             is_short_of_it = shortfall > MIN_SHORTFALL * len(sentence.text)
             is_traceless = not _has_trace(sentence, text)
-            if is_short_of_it and is_traceless and _is_substantial(sentence):
+            is_large = len(sentence.text) >= MIN_SHARE * len(self.texts[witness])
+            if is_short_of_it and is_traceless and is_large and _is_substantial(sentence):
                 return Testimony.STRONG
-            if is_short_of_it or is_traceless:
+            if (is_short_of_it and is_traceless) or (is_large and (is_short_of_it or is_traceless)):
                 evidence = Testimony.WEAK
         return evidence
 
