@@ -9,9 +9,8 @@ _LINE_BREAK = re.compile(r"\n\s*")
 _BULLET = re.compile(r"^[ \t]*+[-*+•‣◦▪–] ", re.MULTILINE)
 # A translation may use its own mark, and quotes where the dashes were those of a dialogue.
 _MARKED_LINE = re.compile(r"^[ \t\u200e\u200f]*+(?:[^\w\s]|ー)", re.MULTILINE)
-# An engine that joins its sentences with no space does so again and again. Once may be a name, such as "Node.Js".
+# Some engines join their sentences with no space. Their words still deserve a vote, so this is only a lapse.
 _GLUE = re.compile(r"[.!?](?<=[a-zß-ÿā-žа-џ]{2}.)(?=[A-ZÀ-ÞČĆĐŘŠŽЀ-Я][a-zß-ÿā-žа-џ])")
-MIN_GLUED = 2
 # These languages can mark a question with a particle or a semicolon.
 NO_QUESTION_MARK = ("el", "ja", "km", "lo", "my", "th", "hy")
 
@@ -51,8 +50,7 @@ def _find(inspection: Inspection) -> Verdict:
     for candidate in marked(analysis.candidates.kinds[:, SENTENCE_ENDS].sum(axis=1) > 1):
         glued = len(_GLUE.findall(corpus.plain[candidate]))
         if glued and not _GLUE.search(corpus.sources[corpus.segment[candidate]]):
-            verdict.lapses[candidate] += 1
-            verdict.faulty[candidate] |= glued >= MIN_GLUED
+            verdict.lapses[candidate] += glued
 
     if inspection.target_language not in NO_QUESTION_MARK:
         asks = analysis.candidates.kinds[:, QUESTION] > 0
