@@ -181,7 +181,7 @@ def _stands_out(by_lag: FloatArray, column: int) -> bool:
     own = by_lag[:, column]
     beside = [by_lag[:, other].sum() for other in (column - 1, column + 1) if 0 <= other < by_lag.shape[1]]
     needed = SLIP_COST if abs(column - by_lag.shape[1] // 2) <= NEAR else FAR_SLIP_ODDS
-    return own.sum() - max(0, *beside) >= needed and np.count_nonzero(own > 0) >= MIN_SLIPPED_LINES
+    return bool(own.sum() - max(0, *beside) >= needed and np.count_nonzero(own > 0) >= MIN_SLIPPED_LINES)
 
 
 def find_lags(one: Sketches, other: Sketches) -> IntArray:

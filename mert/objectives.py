@@ -158,5 +158,5 @@ MEAN_SCORE = Objective("mean score", MEAN)
 
 
 def mean_statistics(scores: FloatArray) -> FloatArray:
-    """Give the statistics [segment, statistic] of the mean of those segments' `scores` that are not NaN."""
-    return np.column_stack([np.nan_to_num(scores), np.isfinite(scores)])
+    """Give the statistics of MEAN_SCORE for each of the `scores`, along a new last axis. NaN counts for nothing."""
+    return np.stack([np.nan_to_num(scores), np.isfinite(scores)], axis=-1)

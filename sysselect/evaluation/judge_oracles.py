@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from sysselect.evaluation.judged import JUDGE_DIGITS, MEAN, JudgedSet, mean_statistics, measured_scores
+from sysselect.evaluation.judged import JUDGE_DIGITS, JudgedSet, measured_scores
 from sysselect.evaluation.oracles import Ceiling, baselines_of
 from sysselect.evaluation.scores import estimates_by
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_maxima, group_sums
 from sysselect.features.corpus import Corpus
 from sysselect.formats.judge_option import JudgeOption
+from sysselect.mert.objectives import MEAN_SCORE, mean_statistics
 from sysselect.pipeline.chunks import segments_of
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.selection.choices import Scored
@@ -28,7 +29,7 @@ def _by_document(judged: JudgedSet) -> tuple[dict[str, dict[str, float]], FloatA
     of_segment = np.array([numbers[name] for name in documents])
     by_system = judged.by_system()
     sums = np.stack([group_sums(own, of_segment, len(numbers)) for own in by_system], axis=1)
-    means = np.where(sums[..., 1] > 0, MEAN.scores(sums), np.nan)
+    means = np.where(sums[..., 1] > 0, MEAN_SCORE.scores(sums), np.nan)
     table = {
         name: dict(zip(judged.systems, row, strict=True)) for name, row in zip(numbers, means.tolist(), strict=True)
     }
@@ -53,7 +54,7 @@ def find_judge_oracles(sampled: SampledInput, judge: JudgeOption) -> Ceiling:
     scores = judged.scores
     statistics = mean_statistics(scores)
     by_system = judged.by_system()
-    means = MEAN.scores(by_system.sum(axis=1))
+    means = MEAN_SCORE.scores(by_system.sum(axis=1))
 
     pool = with_contenders(sampled.pool)
     choices = _best(corpus, scores, pool.eligible)
@@ -65,7 +66,7 @@ def find_judge_oracles(sampled: SampledInput, judge: JudgeOption) -> Ceiling:
 
     def loss_without(system: int) -> float:
         others = _best(corpus, scores, 2 * (corpus.systems != system) + pool.eligible)
-        return max(0.0, MEAN.score(statistics[choices]) - MEAN.score(statistics[others]))
+        return max(0.0, MEAN_SCORE.score(statistics[choices]) - MEAN_SCORE.score(statistics[others]))
 
     tied = pool.eligible & (statistics == statistics[choices][corpus.segment]).all(axis=1)
     picks = corpus.shares(tied.astype(float))
@@ -74,8 +75,8 @@ def find_judge_oracles(sampled: SampledInput, judge: JudgeOption) -> Ceiling:
     return Ceiling(
         label=label,
         digits=JUDGE_DIGITS,
-        baselines=estimates_by(baselines_of(judged.systems, by_system, means), MEAN),
-        oracles=estimates_by(oracles, MEAN),
+        baselines=estimates_by(baselines_of(judged.systems, by_system, means), MEAN_SCORE),
+        oracles=estimates_by(oracles, MEAN_SCORE),
         systems=dict(zip(judged.systems, means.tolist(), strict=True)),
         shares={name: 100 * float(picks[corpus.systems == system].sum()) / len(corpus) for system, name in numbered},
         losses={name: loss_without(system) for system, name in numbered if len(numbered) > 1},

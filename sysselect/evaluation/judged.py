@@ -5,27 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from sysselect.evaluation.references import FIRST_CANDIDATE
-from sysselect.features.arrays import BoolArray, FloatArray, ratio
+from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
 from sysselect.formats.judge_option import JudgeOption
-from sysselect.mert.objectives import Objective
+from sysselect.mert.objectives import mean_statistics
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.selection.judging import is_open, scores_by_judge
 
 # Many judges score from 0 to 1, where two decimals would hide the differences between systems.
 JUDGE_DIGITS = 4
-NO_KERNEL = -1
-
-
-class _Mean(Objective):
-    """The mean of some scores, whose statistics are their sum and their number."""
-
-    def utilities(self, totals: FloatArray) -> FloatArray:
-        return ratio(totals[..., 0], totals[..., 1])
-
-
-MEAN = _Mean("mean score", NO_KERNEL)
 
 
 def is_blank(corpus: Corpus) -> BoolArray:
@@ -78,15 +67,10 @@ class JudgedSet:
         return np.where(is_blank(corpus) & is_open(corpus)[corpus.segment], np.nanmin(self.given), self.given)
 
     def by_system(self) -> FloatArray:
-        """Give the statistics [system, segment, statistic] of MEAN."""
+        """Give the statistics [system, segment, statistic] of MEAN_SCORE."""
         corpus = self.corpus
         if not corpus.names:
             return mean_statistics(self.scores[None, is_first(corpus)])
         table = np.tile(np.where(is_open(corpus), np.nanmin(self.given), np.nan), (len(corpus.names), 1))
         table[corpus.systems, corpus.segment] = self.scores
         return mean_statistics(table)
-
-
-def mean_statistics(scores: FloatArray) -> FloatArray:
-    """Give the statistics of MEAN for each of the `scores`, along a new last axis. NaN counts for nothing."""
-    return np.stack([np.nan_to_num(scores), np.isfinite(scores)], axis=-1)

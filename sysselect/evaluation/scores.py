@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sysselect.evaluation.judged import JUDGE_DIGITS, MEAN, JudgedSet, is_first, measured_scores
+from sysselect.evaluation.judged import JUDGE_DIGITS, JudgedSet, is_first, measured_scores
 from sysselect.evaluation.references import FIRST_CANDIDATE, ReferencedSet, objective_named
 from sysselect.features.arrays import FloatArray
 from sysselect.features.exceptions import InputError
 from sysselect.features.metrics.statistics import signature
 from sysselect.formats.judge_option import JudgeOption, judges_in
 from sysselect.mert.bootstrap import RESAMPLES, Estimate, p_value, resample
-from sysselect.mert.objectives import Objective
+from sysselect.mert.objectives import MEAN_SCORE, Objective
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.pipeline.shifts import first_of_each
 from sysselect.progress import log
@@ -119,7 +119,7 @@ def _judges_measures(sampled: SampledInput, judge: JudgeOption) -> Measures:
         return {}
     corpus = sampled.corpus
     columns = measured_scores(sampled, judge, None if corpus.names else is_first(corpus))
-    return {f"judge:{name}": (MEAN, JudgedSet(corpus, scores).by_system()) for name, scores in columns.items()}
+    return {f"judge:{name}": (MEAN_SCORE, JudgedSet(corpus, scores).by_system()) for name, scores in columns.items()}
 
 
 def _compare(

@@ -1,5 +1,6 @@
 """The list of the kinds of judge, and the opening of one from what the user wrote."""
 
+import os
 from collections.abc import Callable
 from importlib import import_module
 
@@ -28,6 +29,8 @@ def open_judge(
     if callable(spec):
         return Judge(FunctionBackend(spec))
     kind, _, argument = str(spec).partition(":")
+    if kind not in FORMS and os.path.isfile(spec):  # noqa: PTH113, since Path's own raises for a long name
+        raise InputError(f"write a table of scores as file:{spec}, and a program as command:{spec}")
     if kind not in FORMS:
         # The spec is not repeated, since a mistyped one may hold a key.
         raise InputError(f"unknown kind of judge; the forms are file:SCORES.tsv, {', '.join(FORMS.values())}")

@@ -11,7 +11,7 @@ from threading import Event
 
 from sysselect.features.exceptions import InputError
 from sysselect.judges import prompt
-from sysselect.judges.backend import Backend, Languages, Pair
+from sysselect.judges.backend import Backend, Languages, Pair, quoted
 from sysselect.judges.endpoint import PAID_ATTEMPTS, Endpoint, PassingError, RejectedError, chat_url
 
 REQUESTS_VARIABLE = "SYSSELECT_JUDGE_REQUESTS"
@@ -56,7 +56,7 @@ class LlmBackend(Backend):
                 return {pair: self._score_with_retries(endpoint, pair, stop)}
             except InputError as error:
                 # The requests that are under way are paid for, so their answers are still collected.
-                failures.append(error)
+                failures.append(InputError(f"{error}. The text was {quoted(pair[1])}"))
                 stop.set()
                 return {}
 

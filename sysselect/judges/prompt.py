@@ -55,6 +55,7 @@ _FORMS = (
     re.compile(rf"^(?:final |overall )?{_LABEL}{_SCORE}\.?$", re.MULTILINE),
     re.compile(rf"\A{_SCORE}(?:\.?$| [-–—(])", re.MULTILINE),
     re.compile(rf"(?:{_LABEL}|\b(?:rate|give|score) (?:it|this|th(?:is|e) translation) (?:a |an |as |at )?){_SCORE}"),
+    re.compile(rf"\bi(?: would|'d)? give {_SCORE}\.?\Z"),
     re.compile(rf"^{_SCORE}\.?\Z", re.MULTILINE),
     re.compile(rf"{_NUMBER} ?(?:/|out of) ?(?P<best>100)\b"),
 )

@@ -112,7 +112,8 @@ class ProcessBackend(Backend):
             score = finite_number(line)
             if score is None:
                 yield batch
-                raise self._failure(child, line, f"after answering {answered:,} of {counted(len(pairs), 'text')}")
+                when = f"after answering {answered:,} of {counted(len(pairs), 'text')}, at {quoted(pair[1])}"
+                raise self._failure(child, line, when)
             batch[pair] = score
         yield batch
 

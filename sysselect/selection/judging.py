@@ -18,7 +18,7 @@ from sysselect.formats.judge_option import JudgeOption, live_judges
 from sysselect.judges import Judge, open_judge
 from sysselect.judges.backend import Pair
 from sysselect.pipeline.sampling import SampledInput
-from sysselect.progress import describe_calls, log
+from sysselect.progress import counted, describe_calls, log
 
 # This quantile of the scores' distances from their segments' medians is a judge's unit, which no few scores can move.
 UNIT_QUANTILE = 0.75
@@ -26,6 +26,9 @@ UNIT_QUANTILE = 0.75
 MAX_UNITS = 2.5
 # Scores are cut off here, so that sums and differences of them stay finite.
 MAX_SCORE = 1e150
+# Without this share of a judge's scores at each end, the rest have a range. A score so many ranges beyond it is wild.
+WILD_SHARE = 0.01
+WILD_RANGES = 5
 
 
 @dataclass(frozen=True)
@@ -181,7 +184,23 @@ def scores_by_judge(sampled: SampledInput, judge: JudgeOption, wanted: BoolArray
     with LiveJudges(judge, sampled.settings) as live:
         columns = named_scores(sampled.corpus, live, wanted)
     live.log_calls()
-    return columns
+    return {name: _tamed(name, scores) for name, scores in columns.items()}
+
+
+def _tamed(name: str, scores: FloatArray) -> FloatArray:
+    """Move a judge's wild scores, such as -999 for a failure, to the ends of its other scores, for the means' sake."""
+    known = np.clip(scores[np.isfinite(scores)], -MAX_SCORE, MAX_SCORE)
+    if not len(known):
+        return scores
+    low = np.quantile(known, WILD_SHARE, method="higher")
+    high = np.quantile(known, 1 - WILD_SHARE, method="lower")
+    reach = WILD_RANGES * (high - low)
+    tame = known[(known >= low - reach) & (known <= high + reach)]
+    if reach <= 0 or len(tame) == len(known):
+        return scores
+    wild = counted(len(known) - len(tame), "score")
+    log.warning(f"the judge {name} gave {wild} far outside its range, so its nearest usual score stands in")
+    return np.clip(scores, tame.min(), tame.max())
 
 
 def is_open(corpus: Corpus) -> BoolArray:

@@ -78,7 +78,12 @@ def with_judges(
     """Add the input's judges to a model's scorer, if there are any. The `live` ones are asked about the sample."""
     if not _is_judged(sampled, strategy):
         return scorer
-    return JudgedScorer.of(scorer, model.tuned, sampled, live, strategy.judge_all)
+    judged = JudgedScorer.of(scorer, model.tuned, sampled, live, strategy.judge_all)
+    if live or any(scale.unit for scale in judged.prior.scales):
+        return judged
+    if sampled.lines > 1:
+        log.warning("the scores tell no two sound candidates apart, so they are left out")
+    return scorer
 
 
 def _fusion(model: Parameters, strategy: Strategy) -> Fusion | None:

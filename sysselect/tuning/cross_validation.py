@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -102,6 +102,13 @@ class Fitter:
                 weights = weights + push
         curve = tuple(objective.sign * value for value in optimum.curve)
         return Fit(dict(zip(self.names, weights.tolist(), strict=True)), baseline, follows, curve)
+
+    def following(self, fit: Fit) -> Fit:
+        """Make a fit follow its best system, if the features tell the systems apart."""
+        indicator = indicator_of(self.goal.dev.systems[fit.baseline])
+        if indicator not in fit.weights:
+            return fit
+        return replace(fit, weights={**fit.weights, indicator: fit.weights[indicator] + FOLLOW_POINTS}, follows=True)
 
     def fit_each(self, hidden: Sequence[int | None]) -> list[Fit]:
         """Fit once without each of the `hidden` folds, where None hides nothing, on all cores."""

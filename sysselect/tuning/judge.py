@@ -10,6 +10,7 @@ from sysselect.features.arrays import FloatArray, IntArray
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups.folds import FOLDS, Folds
+from sysselect.features.groups.systems import indicator_of
 from sysselect.features.posterior.trust import mean_leads
 from sysselect.formats.judge_option import JudgeOption
 from sysselect.mert.objectives import MEAN_SCORE, mean_statistics
@@ -17,7 +18,7 @@ from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import counted
 from sysselect.selection.judging import MAX_SCORE, combined_leads, has_rivals, scores_by_judge
 from sysselect.selection.scorer import best_eligible
-from sysselect.tuning.cross_validation import difference
+from sysselect.tuning.cross_validation import FOLLOW_POINTS, difference
 from sysselect.tuning.distillation import fit_features, fit_weights, only, telling_folds, with_trust
 from sysselect.tuning.results import DevScores, Standing, Tuning
 from sysselect.tuning.steps import model_of, one_blas_thread, run_on, warn_if_short
@@ -63,12 +64,22 @@ class Verdicts:
         candidates[corpus.segment[own]] = np.flatnonzero(own)
         return name, candidates
 
+    def _unseen_favourite(self, folds: Folds) -> IntArray:
+        """Give each segment the candidate of the system that the other folds favour."""
+        own_folds = folds.folds[self.corpus.segment]
+        by_fold = [self._favourite(only(self.leads, own_folds != fold))[1] for fold in range(FOLDS)]
+        return np.choose(folds.folds, by_fold)
+
+    def unbeaten_system(self, held_out: IntArray, folds: Folds, seed: int) -> str | None:
+        """Name the judges' favourite system if it clearly beats a model's `held_out` choices on the `folds`."""
+        gain = difference(MEAN_SCORE, *_paired(self.leads, held_out, self._unseen_favourite(folds)), folds.units, seed)
+        return self._favourite(self.leads)[0] if gain.high < 0 else None
+
     def standing(self, choices: IntArray, held_out: IntArray | None, folds: Folds, seed: int) -> Standing:
         """Measure a model's `choices`, and its `held_out` ones on the `folds`, against the judges' favourite system."""
         corpus = self.corpus
         best_system, favourite = self._favourite(self.leads)
-        by_fold = [self._favourite(only(self.leads, folds.folds[corpus.segment] != fold))[1] for fold in range(FOLDS)]
-        unseen_favourite = np.choose(folds.folds, by_fold)
+        unseen_favourite = self._unseen_favourite(folds)
         measures = {}
         for name, scores in self.by_judge.items():
             gain = None
@@ -108,7 +119,16 @@ def tune_to_judge(sampled: SampledInput, judge: JudgeOption, features: Sequence[
             scores[held] = table[held] @ fit_weights(crossing, table, only(leads, seen))
         states, table = with_trust(crossing, leads)
         weights = dict(zip(crossing.names, fit_weights(crossing, table, leads).tolist(), strict=True))
+    folds = crossing.sample.folds
+    unbeaten = verdicts.unbeaten_system(best_eligible(sampled.pool, scores), folds, seed)
+    indicator = indicator_of(unbeaten or "")
+    follows = indicator in weights
+    if follows:
+        weights[indicator] += FOLLOW_POINTS
+        scores += FOLLOW_POINTS * table[:, crossing.names.index(indicator)]
     model = replace(model_of(crossing, weights, "judge"), states=states)
     choices, selections = run_on(sampled, model)
-    standing = verdicts.standing(choices, best_eligible(sampled.pool, scores), crossing.sample.folds, seed)
-    return Tuning(model, [standing], selections, sampled)
+    standing = verdicts.standing(choices, best_eligible(sampled.pool, scores), folds, seed)
+    result = Tuning(model, [standing], selections, sampled, follows=follows)
+    result.advise()
+    return result

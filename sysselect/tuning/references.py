@@ -5,23 +5,21 @@ from dataclasses import dataclass, replace
 
 from sysselect.dataset import Dataset
 from sysselect.evaluation.references import ReferencedSet, objective_named
+from sysselect.features.arrays import FloatArray
 from sysselect.features.corpus import plain_form
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups.folds import FOLDS
 from sysselect.features.settings import Settings
 from sysselect.formats.judge_option import JudgeOption, judges_in
 from sysselect.model.parameters import Parameters
-from sysselect.progress import log
 from sysselect.selection.scorer import best_eligible
-from sysselect.tuning.cross_validation import Fitter
+from sysselect.tuning.cross_validation import Fit, Fitter
 from sysselect.tuning.fusion import tune_fusion
 from sysselect.tuning.goal import BLEND, Goal, tuning_objective
 from sysselect.tuning.judge import Verdicts
 from sysselect.tuning.results import DevScores, Standing, Tuning
 from sysselect.tuning.steps import cross_fit, model_of, one_blas_thread, run_on, warn_if_short
 
-# Even engines for rare languages score more than this against references that belong to their source.
-HOPELESS_BLEU = 5
 # On more lines than this, no engine equals the references by chance.
 MAX_PERFECT_LINES = 10
 
@@ -57,14 +55,17 @@ def _check_references(dev: ReferencedSet) -> None:
     warn_if_short(lines, "the model stays near the default and its gain is uncertain")
 
 
-def _advise(result: Tuning) -> None:
-    best = result.best_system
-    if result.metric == "bleu" and result.best_score < HOPELESS_BLEU:
-        log.warning(f"even the best system has {result.best_score:.1f} BLEU; are these the right references?")
-    if result.follows:
-        log.warning(f"selection does not beat {best} on this dev set, so the model follows it wherever it is sound")
-    elif result.gain and result.gain.low < 0 < result.gain.high:
-        log.info(f"This dev set is too small to tell the model from {best} alone. Selection usually gains.")
+def _loses_both_ways(
+    fitter: Fitter, verdicts: Verdicts, held_out_scores: FloatArray, outer_fits: Sequence[Fit], baseline: int
+) -> bool:
+    """Tell whether the `baseline` system beats selection by the references, and clearly by the judges too."""
+    goal = fitter.goal
+    choices = best_eligible(goal.dev.sampled.pool, held_out_scores)
+    if verdicts.unbeaten_system(choices, fitter.crossing.sample.folds, fitter.seed) != goal.dev.systems[baseline]:
+        return False
+    main = goal.metrics[0]
+    gain = fitter.gain(main, goal.dev.statistics(main)[choices], outer_fits)
+    return objective_named(main).sign * gain.value < 0
 
 
 def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Parameters | None = None) -> Tuning:
@@ -83,6 +84,10 @@ def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Pa
         model = model_of(crossing, fit.weights, recipe.metric)
         if nested:
             held_out_scores = fitter.held_out_scores(outer_fits)
+            if verdicts and _loses_both_ways(fitter, verdicts, held_out_scores, outer_fits, fit.baseline):
+                fit, *outer_fits = (fitter.following(each) for each in (fit, *outer_fits))
+                held_out_scores = fitter.held_out_scores(outer_fits)
+                model = model_of(crossing, fit.weights, recipe.metric)
             unseen_choices = best_eligible(dev.sampled.pool, held_out_scores)
             held_out = goal.statistics()[unseen_choices]
             if recipe.fuse:
@@ -100,5 +105,5 @@ def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Pa
     if verdicts:
         standings.append(verdicts.standing(choices, unseen_choices, crossing.sample.folds, recipe.seed))
     result = Tuning(model, standings, selections, dev.sampled, dev, fit.follows, fit.curve)
-    _advise(result)
+    result.advise()
     return result

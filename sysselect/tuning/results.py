@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from sysselect.evaluation.references import ReferencedSet
 from sysselect.mert.bootstrap import Estimate
 from sysselect.pipeline.sampling import SampledInput
+from sysselect.progress import log
 from sysselect.selection.choices import Selection
 from sysselect.selection.model import Model
 from sysselect.tables import Cell, Table
+
+# Even engines for rare languages score more than this against references that belong to their source.
+HOPELESS_BLEU = 5
 
 
 @dataclass(frozen=True)
@@ -99,6 +103,18 @@ class Tuning:
     def gain(self) -> Estimate | None:
         """The cross-validated difference from the best system by the main measure."""
         return self.scores[self.metric].gain
+
+    def advise(self) -> None:
+        """Tell the user what the figures mean for using the model."""
+        best = self.best_system
+        if self.metric == "bleu" and self.best_score < HOPELESS_BLEU:
+            log.warning(f"even the best system has {self.best_score:.1f} BLEU; are these the right references?")
+        if (favourite := self.standings[-1].best_system) != best:
+            log.warning(f"the references favour {best} and the judge {favourite}, so the model is a compromise")
+        elif self.follows:
+            log.warning(f"selection does not beat {best} on this dev set, so the model follows it wherever it is sound")
+        elif self.gain and self.gain.low < 0 < self.gain.high:
+            log.info(f"This dev set is too small to tell the model from {best} alone. Selection usually gains.")
 
     def tables(self) -> list[Table]:
         """Present the dev scores and the expected changes."""

@@ -155,3 +155,31 @@ def test_candidates_without_systems_are_set_against_the_first(half, tmp_path):
 def test_what_cannot_be_tuned_is_refused(half, options, message):
     with pytest.raises(InputError, match=message):
         sysselect.tune(half("dev").systems, **options)
+
+
+def test_a_model_follows_the_judges_favourite_where_selection_loses_to_it(real):
+    dev = real("wmt22-de-en", lines=200, systems=("Online-A", "Online-B", "Online-G", "Online-W"))
+    noise = np.random.default_rng(0).normal(size=200)
+    scores = {(name, line): float(name == "Online-G") + noise[line] for name in dev.systems for line in range(200)}
+    by_text = {dev.systems[name][line]: score for (name, line), score in sorted(scores.items(), key=lambda x: x[1])}
+    tuning = sysselect.tune(dev.systems, judge=lambda text, source: by_text[text], verbatim=True)
+    assert (tuning.best_system, tuning.follows) == ("Online-G", True)
+    assert tuning.gain.high >= 0
+
+
+def test_one_wild_score_does_not_turn_the_figures_round(half):
+    systems = half("dev").systems
+    best = sysselect.tune(systems, judge=shorter, verbatim=True).best_system
+    victim = next(text for text in systems[best] if text and sum(text in each for each in systems.values()) == 1)
+
+    def wild(text, source):
+        return -1e9 if text == victim else shorter(text, source)
+
+    clean, spoilt = (sysselect.evaluate(systems, judge=judge).scores[best] for judge in (shorter, wild))
+    assert [each.value for each in spoilt.values()] == pytest.approx([each.value for each in clean.values()], abs=10)
+
+
+def test_scores_that_are_all_alike_change_no_choice(real):
+    dev = real("wmt22-de-en", lines=100)
+    alike = {name: [0.5] * 100 for name in dev.systems}
+    assert sysselect.combine(dev.systems, scores={"qe": alike}).texts == sysselect.combine(dev.systems).texts
