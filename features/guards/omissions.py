@@ -29,7 +29,9 @@ LAPSES = 2
 # An omission is sure if the sentence has so many bytes, and the candidate is shorter by this share of it.
 MIN_BYTES = 16
 MIN_SHORTFALL = 0.7
-# Two wordings of a paragraph differ in size by up to this share of it, so a smaller sentence needs more evidence.
+# Among more sentences than this, some small one nearly always seems to be missing, so one needs more evidence if it
+# is under this share of the text.
+FEW_SENTENCES = 7
 MIN_SHARE = 0.12
 # A witness's sentence is the source's if their middles lie within this share of the text, and their sizes are alike.
 MAX_DRIFT = 0.15
@@ -151,10 +153,10 @@ class Paragraph:
                 continue
             is_short_of_it = shortfall > MIN_SHORTFALL * len(sentence.text)
             is_traceless = not _has_trace(sentence, text)
-            is_large = len(sentence.text) >= MIN_SHARE * len(self.texts[witness])
-            if is_short_of_it and is_traceless and is_large and _is_substantial(sentence):
+            stands_out = len(self.source) <= FEW_SENTENCES or len(sentence.text) >= MIN_SHARE * len(self.texts[witness])
+            if is_short_of_it and is_traceless and stands_out and _is_substantial(sentence):
                 return Testimony.STRONG
-            if (is_short_of_it and is_traceless) or (is_large and (is_short_of_it or is_traceless)):
+            if (is_short_of_it and is_traceless) or (stands_out and (is_short_of_it or is_traceless)):
                 evidence = Testimony.WEAK
         return evidence
 
