@@ -72,8 +72,8 @@ def main() -> None:
         "Select-best %",
         "Mean score",
         "Best system's",
-        "BLEU-tuned's",
-        "BLEU-tuned's tau",
+        "Reference-tuned's",
+        "Reference-tuned's tau",
     ]
     rows = [trial.summary() for trial in trials]
     print_table(
