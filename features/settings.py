@@ -22,6 +22,8 @@ class Settings:
     source_parser: str | None = None
     embeddings: str | None = None
     glossary: tuple[tuple[str, str], ...] = ()
+    memory: tuple[str, ...] = ()
+    """The paths of translation memories."""
     weights: Mapping[str, float] = field(default_factory=dict)
     """How far the user trusts each system; 1 where they do not say."""
     guards: bool = True

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
+from sysselect.features.limits import LengthLimit
+
 # Comparing candidates takes time in the square of their length and of their number, so both have a limit.
 MAX_CHARACTERS = 100_000
 MAX_CANDIDATES = 1_024
@@ -29,6 +31,14 @@ class Segment:
     """Whether a person signed off or locked its texts, so that one of them must ship exactly as it is."""
     has_gap: bool = False
     """Whether those protected texts lack a sentence that nobody has translated."""
+    reviewed: bool = False
+    """Whether its one protected text is a reviewer's decision, which the output marks as reviewed."""
+    entry: str | None = None
+    """What neighbouring segments share that must all come from one system, such as the forms of a plural."""
+    limit: LengthLimit | None = None
+    """How long its translation may be."""
+    remembered: bool = True
+    """Whether a translation memory may learn from it: its file does not mark it as unfinished or fuzzy."""
 
     @property
     def names(self) -> Sequence[str]:
@@ -73,7 +83,8 @@ class Dataset:
             return choice
         segment = choice.segment
         source = segment.source and self.template.plain(segment, segment.source)
-        return Choice(replace(segment, source=source), self.template.plain(segment, choice.text), choice.system)
+        text = self.template.plain(segment, choice.text)
+        return Choice(replace(segment, source=source), text, choice.system, doubts=choice.doubts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +94,8 @@ class Choice:
     segment: Segment
     text: str
     system: str | None
+    doubts: Sequence[str] = field(default=(), kw_only=True)
+    """Why a person should look at it, in plain words. A format that can ask for a review does so if there are any."""
 
 
 class Template(Protocol):

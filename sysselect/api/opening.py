@@ -22,20 +22,11 @@ from sysselect.formats import (
     read_segment_scores,
     with_scores,
 )
+from sysselect.formats.glossary_option import with_glossary
 from sysselect.formats.judge_option import JudgeOption, judge_files, with_judge_files
 from sysselect.formats.lists import with_lists
 from sysselect.formats.one_segment import as_score, values_for
-from sysselect.formats.options import (
-    Lines,
-    Options,
-    PathLike,
-    Scores,
-    check_option_names,
-    is_path,
-    listed,
-    settings_of,
-    with_glossary,
-)
+from sysselect.formats.options import Lines, Options, PathLike, Scores, check_option_names, is_path, listed, settings_of
 from sysselect.formats.output_kinds import OutputKind
 from sysselect.formats.scores import with_values
 from sysselect.model.resources import Dependent, paths_of

@@ -87,16 +87,20 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
     plain = [each for each, found in formats.items() if found is TEXT and inputs.candidates is None]
     structured = {each: found for each, found in formats.items() if found is not TEXT or inputs.candidates is not None}
 
+    source = None if inputs.source is None else opener(inputs.source)
+    takes_source = any(found.takes_source for found in structured.values())
+    keyed_source = source if source and takes_source and format_of(source) is not TEXT else None
+
     base = None
     base_name = some_of([str(opener(each.path)) for each in structured])
     if inputs.candidates is not None:
         base = _read_blocks(structured, opener, inputs.candidates)
     elif structured:
-        request = ReadRequest((), known_systems, source_language, target_language, inputs.protect)
+        request = ReadRequest((), known_systems, source_language, target_language, inputs.protect, source=keyed_source)
         base = _read_structured(structured, opener, replace(request, text_systems=[each.path for each in plain]))
     text_files = TextFiles(
         {name: opener(each.path) for name, each in zip(name_systems(plain, known_systems), plain, strict=True)},
-        None if inputs.source is None else opener.text(inputs.source, "-s"),
+        None if inputs.source is None or keyed_source else opener.text(inputs.source, "-s"),
         [opener.text(path, "-r") for path in inputs.references],
         None if inputs.documents is None else opener.text(inputs.documents, "-d"),
     )

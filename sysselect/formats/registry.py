@@ -51,6 +51,8 @@ class ReadRequest:
     """Whether signed-off texts are their segment's only candidates."""
     text_systems: Sequence[str] = ()
     """The paths of the plain text systems that will join the files."""
+    source: InputFile | None = None
+    """The file of `-s`, for a format that takes its source in the same format."""
 
     @property
     def file(self) -> InputFile:
@@ -72,6 +74,8 @@ class Format:
     layout: Layout = Layout.FILE_PER_SYSTEM
     signature: str | None = None
     """A regular expression for how a file starts. It decides where the extension names no format, or several."""
+    takes_source: bool = False
+    """Whether its reader is given a file of `-s` that is not plain text."""
 
     def read(self, request: ReadRequest) -> Dataset:
         """Open the request's files as a dataset."""

@@ -51,6 +51,11 @@ class Selection(Choice):
         return dict(zip(self.segment.names, self.candidate_scores, strict=True))
 
     @property
+    def risk(self) -> float:
+        """How much error the choice is expected to have. The review queue starts with the highest."""
+        return 1 - self.confidence
+
+    @property
     def repairs(self) -> tuple[str, ...]:
         """What was mended in the choice."""
         return self.mended[self.position].repairs if self.position in self.mended else ()

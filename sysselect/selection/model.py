@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Unpack
 
+from sysselect.formats.glossary_option import with_glossary
 from sysselect.formats.judge_option import JudgeOption, with_judge_files
 from sysselect.formats.one_segment import SegmentScores, dataset_of_segment
-from sysselect.formats.options import ScoringOptions, check_option_names, settings_of, with_glossary
+from sysselect.formats.options import ScoringOptions, check_option_names, settings_of
 from sysselect.model.fusion import fusion_level
 from sysselect.model.parameters import DEFAULT_MODEL, Parameters
 from sysselect.selection.choices import Selection

@@ -17,7 +17,8 @@ from sysselect.fusion.fuser import Fuser
 from sysselect.mert.pairwise import NaiveBayes
 from sysselect.model.fusion import Fusion
 from sysselect.model.parameters import Parameters, default_parameters
-from sysselect.selection.choices import Reason, Scored
+from sysselect.selection.choices import Scored
+from sysselect.selection.reasons import reasons_for
 from sysselect.selection.strategy import GREEDY, MBR_BLEU, MODEL
 
 # A weight of 5 then adds about three points, which is more than most candidates of a segment differ by.
@@ -27,7 +28,6 @@ MIN_WEIGHT = 1e-9
 MIN_SPREAD = 1e-9
 # Scores that agree to so many decimals tie, so that the canonical order decides and not a rounding error.
 TIE_DECIMALS = 9
-REASONS = 4
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Scorer:
         if self.method == GREEDY:
             scored = replace(scored, statistics=pool.cross_statistics)
         if self.with_reasons and parts:
-            scored = replace(scored, reasons=_reasons(pool, parts, scored))
+            scored = replace(scored, reasons=reasons_for(pool, parts, scored))
         return scored
 
     def fuse(self, pool: Pool, scored: Scored) -> Scored:
@@ -118,18 +118,6 @@ def user_points(pool: Pool) -> FloatArray:
     """Give each candidate the points for the weight that the user has given its system."""
     trust = pool.corpus.by_system(pool.analysis.settings.weights, 1.0)
     return POINTS_PER_LOG_WEIGHT * np.log(np.maximum(trust, MIN_WEIGHT))
-
-
-def _reasons(pool: Pool, parts: Columns, scored: Scored) -> list[list[Reason]]:
-    """Find, for each segment, the features that most set the choice apart from the best other text."""
-    corpus = pool.corpus
-    texts = corpus.text_numbers
-    differs = pool.eligible & (texts != texts[scored.choices][corpus.segment])
-    rivals = first_maxima(np.where(differs, scored.scores, -np.inf), corpus.offsets)
-    rivals = np.where(differs[rivals], rivals, scored.choices)
-    names = list(parts)
-    leads = np.column_stack([points[scored.choices] - points[rivals] for points in parts.values()])
-    return [[(names[at], float(row[at])) for at in np.argsort(-np.abs(row))[:REASONS] if row[at]] for row in leads]
 
 
 def _groups_for(model: Parameters, sample: Pool) -> list[str]:

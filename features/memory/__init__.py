@@ -1,0 +1,1 @@
+"""What a translation memory says about how a team writes."""

@@ -1,0 +1,1 @@
+"""A reviewer's decisions: reading them, applying them and learning from them."""
