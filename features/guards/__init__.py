@@ -74,7 +74,7 @@ def run_guards(analysis: Analysis, norms: Norms, habits: Habits, voters: BoolArr
     lapses = np.zeros(len(blank), np.int64)
     dissent = np.zeros(len(blank), bool)
     for guard in GUARDS if settings.guards else ():
-        if guard.fault & settings.tolerated:
+        if guard.fault & settings.tolerated or (guard.needs_source and analysis.corpus.sources is None):
             continue
         found = guard.find(Inspection(analysis, norms, voters, faults, lapses, habits))
         if isinstance(found, Verdict):

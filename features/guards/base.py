@@ -119,6 +119,8 @@ class Guard:
     fault: Fault
     find: Callable[[Inspection], BoolArray | Verdict]
     """Marks the candidates that have the fault, or gives a verdict. A segment's result depends on no other segment."""
+    needs_source: bool = False
+    """Whether it compares candidates with their source, and so is not run on a corpus that has none."""
 
 
 def marked(mask: BoolArray) -> list[int]:
