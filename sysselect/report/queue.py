@@ -52,6 +52,15 @@ class ReviewQueue:
         return [_entry(place.selection) for place in sorted(self._heap, reverse=True)]
 
 
+def _reasons(selection: Selection) -> list[tuple[str, float]]:
+    texts = selection.segment.texts
+    rivals = [place for place, text in enumerate(texts) if text != texts[selection.position]]
+    if not (selection.reasons and rivals):
+        return []
+    leads = selection.reasons.leads(selection.position, max(rivals, key=selection.candidate_scores.__getitem__))
+    return [(theme.label, round(points, DECIMALS)) for theme, points in leads.items()]
+
+
 def _entry(selection: Selection) -> dict[str, Any]:
     segment = selection.segment
     scores = (round(score, DECIMALS) for score in selection.candidate_scores)
@@ -69,7 +78,7 @@ def _entry(selection: Selection) -> dict[str, Any]:
         "flags": selection.flags,
         "disputed": selection.disputed,
         "repairs": selection.repairs,
-        "reasons": [(name, round(points, DECIMALS)) for name, points in selection.reasons],
+        "reasons": _reasons(selection),
         "candidates": [
             (name, candidate.text, score, fault, candidate.repairs)
             for name, candidate, score, fault in zip(segment.names, mended, scores, faults, strict=True)

@@ -1,22 +1,83 @@
-"""Why a choice beat the runner-up."""
+"""What speaks for each candidate of a segment, gathered under the few themes that a reviewer can follow.
+
+None of it depends on which candidate wins, so it still holds when a later step chooses again.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from sysselect.features.arrays import first_maxima
+from sysselect.features.arrays import FloatArray
 from sysselect.features.groups.base import Columns
 from sysselect.features.pool import Pool
-from sysselect.selection.choices import Reason, Scored
 
-REASONS = 4
+USER_WEIGHT = "weight"
+"""Names the points that come from `--weight`, as if they were a feature."""
 
 
-def reasons_for(pool: Pool, parts: Columns, scored: Scored) -> list[list[Reason]]:
-    """Find, for each segment, the features that most set the choice apart from the best other text."""
+@dataclass(frozen=True)
+class Theme:
+    """Some features that say the same kind of thing."""
+
+    label: str
+    praise: str
+    """What they say of a candidate that they favour over another."""
+    features: tuple[str, ...] = ()
+    """The full names of features, or the parts of those before a dot."""
+
+
+AGREEMENT = Theme(
+    "Agreement with the other engines",
+    "its wording is closer to what the other engines agree on",
+    ("posterior", "pairwise", "cross-bleu", "errors", "systems", "judge.consensus"),
+)
+TRUST = Theme("Your weights", "you gave its engine more weight", (USER_WEIGHT,))
+OTHER = Theme("Other features", "the model's other features favour it")
+THEMES = (
+    AGREEMENT,
+    TRUST,
+    Theme("The engine's record in tuning", "its engine did better in tuning", ("systems.is",)),
+    Theme("The engine in this document", "its engine does better in this document", ("prior", "judge.document")),
+    Theme("Length", "its length suits the model better", ("length",)),
+    Theme("Fluency", "the model prefers its word order and grammar", ("lm", "parse")),
+    Theme("Match with the source", "the model prefers how it follows the source", ("ibm1", "source", "embeddings")),
+    Theme("Translation memory", "it is closer to your translation memory", ("memory",)),
+    Theme("Outside scores", "your own scores favour it", ("scores",)),
+    Theme("The judge on this segment", "the judge's scores for this segment favour it", ("judge.score",)),
+    Theme("The judge on the engine", "the judge rates its engine higher overall", ("judge.system",)),
+    Theme("Likely errors", "it has fewer likely errors", ("judge.lapse",)),
+)
+_THEME_OF = {name: theme for theme in THEMES for name in theme.features}
+
+
+@dataclass(frozen=True, eq=False)
+class Reasons:
+    """What speaks for each candidate of one segment, in the order of `segment.texts`."""
+
+    themes: Sequence[Theme]
+    points: FloatArray
+    """What each theme adds to each score. Shape: [candidate, theme]."""
+
+    def leads(self, winner: int, rival: int) -> dict[Theme, float]:
+        """Give the points by which each theme favours the `winner` over the `rival`."""
+        return dict(zip(self.themes, (self.points[winner] - self.points[rival]).tolist(), strict=True))
+
+
+def theme_of(feature: str) -> Theme:
+    """Find the theme that names the longest start of a feature's name."""
+    name = feature
+    while name and name not in _THEME_OF:
+        name = name.rpartition(".")[0]
+    return _THEME_OF.get(name, OTHER)
+
+
+def reasons_for(pool: Pool, parts: Columns, *_: object) -> list[Reasons]:
+    """Give the reasons in each segment of a pool, from the points that each feature of `parts` adds to the scores."""
     corpus = pool.corpus
-    texts = corpus.text_numbers
-    differs = pool.eligible & (texts != texts[scored.choices][corpus.segment])
-    rivals = first_maxima(np.where(differs, scored.scores, -np.inf), corpus.offsets)
-    rivals = np.where(differs[rivals], rivals, scored.choices)
-    names = list(parts)
-    leads = np.column_stack([points[scored.choices] - points[rivals] for points in parts.values()])
-    return [[(names[at], float(row[at])) for at in np.argsort(-np.abs(row))[:REASONS] if row[at]] for row in leads]
+    themes = list(dict.fromkeys(map(theme_of, parts)))
+    points = np.zeros((len(corpus.positions), len(themes)))
+    for feature, own in parts.items():
+        points[corpus.positions, themes.index(theme_of(feature))] += own
+    return [Reasons(themes, points[start:end]) for start, end in pairwise(corpus.offsets.tolist())]

@@ -85,7 +85,7 @@ def test_searching_and_opening_a_segment(browse, report):
     page = browse(report, "byId('search').value = 'MÜHLE'; filter(); document.querySelector('summary').click();")
     [segment] = page.xpath("//details")
     assert "The path starts behind the old mill." in segment.text_content()
-    assert "posterior" in segment.text_content()
+    assert "Agreement" in segment.text_content()
     assert {"Pfad startet", "Werk"} <= {mark.strip() for mark in segment.xpath(".//mark/text()")}
 
 
