@@ -1,7 +1,7 @@
 """A run of segments held in memory: one flat array of candidates with segment offsets."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from unicodedata import normalize
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio, row_means, row_of, row_sums
+from sysselect.features.limits import LengthLimit
 from sysselect.features.mending import Mended
 
 NO_SYSTEM = -1
@@ -55,6 +56,8 @@ class Corpus:
     """Each segment's source as it came, or None."""
     judged: Mapping[str, FloatArray]
     """The scores from each judge's table, in the same form as `scores`."""
+    limits: Mapping[int, LengthLimit] = field(default_factory=dict)
+    """The length limit of each segment that has one."""
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -10,7 +10,7 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.corpus import Corpus
 from sysselect.features.ensemble import Ensemble, families_of
 from sysselect.features.guards import Findings, run_guards
-from sysselect.features.guards.glossary import missed_terms
+from sysselect.features.guards.rules import Breaches, Rule, find_breaches
 from sysselect.features.metrics.bleu import bleu_statistics
 from sysselect.features.text.placeholders import Damage
 
@@ -35,6 +35,16 @@ class Pool:
     """Whether it may win. Each segment has at least one that may."""
     dissent: BoolArray
     """Whether it differs from the source or from other candidates on a number or a negation."""
+    lapses: IntArray
+    """How many likely errors it has."""
+    breaches: Breaches
+    """The glossary's terms and the length limit that it breaks, if it breaks any."""
+    obedient: BoolArray
+    """Whether it keeps those rules well enough to win, beside the others whose faults are the mildest."""
+
+    def breaks(self, *rules: Rule) -> BoolArray:
+        """Mark the candidates that break any of the `rules`."""
+        return np.any([_counts(self.breaches, rule, len(self.votes)) for rule in rules], axis=0)
 
     @property
     def corpus(self) -> Corpus:
@@ -105,7 +115,37 @@ def build_pool(analysis: Analysis, ensemble: Ensemble, findings: Findings | None
     mildest = rank == corpus.least(rank)
     votes = corpus.shares(mildest * corpus.by_system(ensemble.votes, 1.0) * np.where(trust > 0, trust, 1))
 
-    doubtful = analysis.markup_damage == Damage.DOUBTFUL
-    lapses = np.where(mildest, findings.lapses + missed_terms(analysis) + doubtful, np.inf)
-    eligible = lapses == corpus.least(lapses)
-    return Pool(analysis, ensemble, faults, votes, families, voters, eligible, findings.dissent)
+    breaches = find_breaches(analysis)
+    obedient = _obedient(corpus, mildest, breaches, findings)
+    lapses = findings.lapses + (analysis.markup_damage == Damage.DOUBTFUL)
+    eligible = _fewest(corpus, lapses, obedient)
+    return Pool(
+        analysis, ensemble, faults, votes, families, voters, eligible, findings.dissent, lapses, breaches, obedient
+    )
+
+
+def _obedient(corpus: Corpus, competing: BoolArray, breaches: Breaches, findings: Findings) -> BoolArray:
+    """Narrow the `competing` candidates to those that break each rule least, the worst rule first.
+
+    One that keeps a rule at the cost of meaning rules out no other. A limit may rightly cost words, but no fact.
+    """
+    for rule in reversed(Rule) if breaches else ():
+        counts = _counts(breaches, rule, len(competing))
+        losses = findings.grave_lapses * findings.dissent if rule is Rule.LENGTH else findings.grave_lapses
+        faithful = _fewest(corpus, losses, competing)
+        competing = competing & (counts <= corpus.least(np.where(faithful, counts, np.inf)))
+    return competing
+
+
+def _counts(breaches: Breaches, rule: Rule, candidates: int) -> IntArray:
+    """Count how often each of so many candidates breaks a rule."""
+    counts = np.zeros(candidates, np.int64)
+    for candidate, own in breaches.items():
+        counts[candidate] = sum(breach.rule is rule for breach in own)
+    return counts
+
+
+def _fewest(corpus: Corpus, counts: IntArray, among: BoolArray) -> BoolArray:
+    """Mark the candidates with the lowest count in their segment, `among` some."""
+    counted = np.where(among, counts, np.inf)
+    return counted == corpus.least(counted)

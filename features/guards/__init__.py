@@ -52,6 +52,8 @@ GUARDS = (
     EMOJI,
     LAYOUT,
 )
+# A lapse that these guards find changes what the text says, so it is worse than the wrong word for a term.
+OF_MEANING = Fault.OMISSION | Fault.NEGATION | Fault.NUMBER
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class Findings:
     """How many likely errors it has."""
     dissent: BoolArray
     """Whether it differs from the source or from other candidates on a fact."""
+    grave_lapses: IntArray
+    """How many of its lapses are omissions, numbers or negations."""
 
 
 def run_guards(analysis: Analysis, norms: Norms, habits: Habits, voters: BoolArray) -> Findings:
@@ -72,6 +76,7 @@ def run_guards(analysis: Analysis, norms: Norms, habits: Habits, voters: BoolArr
     blank = analysis.candidates.sizes == 0
     faults = blank * int(Fault.BLANK)
     lapses = np.zeros(len(blank), np.int64)
+    grave_lapses = np.zeros_like(lapses)
     dissent = np.zeros(len(blank), bool)
     for guard in GUARDS if settings.guards else ():
         if guard.fault & settings.tolerated or (guard.needs_source and analysis.corpus.sources is None):
@@ -79,7 +84,9 @@ def run_guards(analysis: Analysis, norms: Norms, habits: Habits, voters: BoolArr
         found = guard.find(Inspection(analysis, norms, voters, faults, lapses, habits))
         if isinstance(found, Verdict):
             lapses = lapses + found.lapses
+            if guard.fault & OF_MEANING:
+                grave_lapses += found.lapses
             dissent |= found.dissent
             found = found.faulty
         faults = faults | found * int(guard.fault)
-    return Findings(np.where(blank, int(Fault.BLANK), faults), lapses, dissent)
+    return Findings(np.where(blank, int(Fault.BLANK), faults), lapses, dissent, grave_lapses)

@@ -87,6 +87,14 @@ class Inspection:
         count = row_sums((doubted & peers).astype(np.int64), corpus.offsets)
         return ((count >= MIN_COMMON_COUNT) & (corpus.mean(doubted, peers) >= MIN_COMMON_SHARE))[corpus.segment]
 
+    def room(self) -> FloatArray:
+        """Give each candidate the length limit of its segment, or infinity."""
+        corpus = self.analysis.corpus
+        room = np.full(len(corpus), np.inf)
+        for segment, limit in corpus.limits.items():
+            room[segment] = limit.size
+        return room[corpus.segment]
+
     def usual_sizes(self) -> FloatArray:
         """Give each candidate the median size of its segment's translations, with the source counted as one."""
         analysis = self.analysis

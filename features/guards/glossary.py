@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import IntArray
 from sysselect.features.corpus import plain_form
+from sysselect.features.settings import Settings
 from sysselect.features.text.languages import UNSPACED_LANGUAGES
 from sysselect.features.text.lemmas import base_forms, has_lemmas
 
@@ -38,11 +40,26 @@ def _uses(text: str, term: str, language: str | None) -> bool:
 
 
 def missed_terms(analysis: Analysis) -> IntArray:
-    """[candidate]. Where source terms overlap, the one that starts first counts, and then the longest."""
+    """Count the terms that each candidate misses."""
+    counts = np.zeros(len(analysis.corpus.plain), np.int64)
+    for candidate, missed, _ in term_errors(analysis):
+        counts[candidate] = len(missed)
+    return counts
+
+
+def without_kept_terms(text: str, settings: Settings) -> str:
+    """Take out of a text the terms that the settings' glossary keeps unchanged."""
+    for source, target in settings.glossary:
+        if source.casefold() == target.casefold():
+            text = re.sub(rf"(?i)(?<![a-z]){re.escape(source)}(?![a-z])", " ", text)
+    return text
+
+
+def term_errors(analysis: Analysis) -> Iterator[tuple[int, list[list[str]], list[str]]]:
+    """Give each candidate that breaks the glossary, with the terms that it misses and its forbidden ones."""
     corpus, settings = analysis.corpus, analysis.settings
-    missed = np.zeros(len(corpus.plain), np.int64)
     if not settings.glossary:
-        return missed
+        return
     terms, longest = _index(settings.glossary, settings.source_language)
     for segment, source in enumerate(corpus.sources or ()):
         words, start, found = _phrase(source, settings.source_language), 0, set()
@@ -53,6 +70,7 @@ def missed_terms(analysis: Analysis) -> IntArray:
             start += len(term) or 1
         for candidate in range(*corpus.offsets[segment : segment + 2]):
             text = corpus.plain[candidate]
-            used = (any(_uses(text, target, settings.target_language) for target in terms[term]) for term in found)
-            missed[candidate] = len(found) - sum(used)
-    return missed
+            wanted = [terms[term] for term in sorted(found)]
+            missed = [each for each in wanted if not any(_uses(text, one, settings.target_language) for one in each)]
+            if missed:
+                yield candidate, missed, []

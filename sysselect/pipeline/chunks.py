@@ -150,4 +150,5 @@ def build_corpus(blocks: Sequence[Block], names: tuple[str, ...], mend: bool = F
         scores={name: values for name, values in outside.items() if not name.startswith(JUDGED)},
         given_sources=[segment.source for segment in segments],
         judged={name.removeprefix(JUDGED): values for name, values in outside.items() if name.startswith(JUDGED)},
+        limits={index: segment.limit for index, segment in enumerate(segments) if segment.limit},
     )
