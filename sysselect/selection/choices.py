@@ -1,5 +1,6 @@
 """What was chosen for a segment, and why."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -44,6 +45,13 @@ class Selection(Choice):
     """Where each part of a fused text comes from."""
     reasons: Sequence[Reason] = ()
     """The features that most set the choice apart from the runner-up. They are only computed for a report."""
+    judge_scores: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """Each judge's own scores, under a name that is safe to show. A candidate that it has not scored has NaN."""
+    judge_leads: Sequence[float] = ()
+    """The judges' estimate of each candidate's lead over a usual one, in standard deviations. Empty without a judge.
+
+    It is the mean of the candidate's system, corrected by its own scores if it has any, so it is never NaN.
+    """
 
     @property
     def scores(self) -> dict[str, float]:
@@ -93,7 +101,13 @@ class Selection(Choice):
             record["mended"] = {names[place]: list(each.repairs) for place, each in self.mended.items()}
         if self.spans:
             record["spans"] = [{"system": names[span.position], "text": span.text} for span in self.spans]
+        if self.judge_scores:
+            record["judges"] = {judge: _known_by_name(names, own) for judge, own in self.judge_scores.items()}
         return record
+
+
+def _known_by_name(names: Sequence[str], scores: Sequence[float]) -> dict[str, float]:
+    return {name: score for name, score in zip(names, scores, strict=True) if math.isfinite(score)}
 
 
 def _has_blank_source(segment: Segment) -> bool:
@@ -124,6 +138,9 @@ class Scored:
     reasons: Sequence[Sequence[Reason]] = ()
     statistics: FloatArray | None = None
     """Those of cross-system BLEU, for the greedy consensus."""
+    judge_scores: Mapping[str, FloatArray] = field(default_factory=dict)
+    judge_leads: FloatArray | None = None
+    """This and the judges' scores are as in a Selection. Without a judge, it is None."""
 
     @classmethod
     def of(cls, pool: Pool, scores: FloatArray, choices: IntArray) -> "Scored":
@@ -150,6 +167,8 @@ class Scored:
         scores = self.scores[as_given].tolist()
         faults = self.faults[as_given].tolist()
         eligible = self.eligible[as_given].tolist()
+        judge_scores = {judge: own[as_given].tolist() for judge, own in self.judge_scores.items()}
+        judge_leads = [] if self.judge_leads is None else self.judge_leads[as_given].tolist()
         bounds = self.offsets.tolist()
         positions = (self.positions[self.choices] - self.offsets[:-1]).tolist()
         confidences = self.confidences[self.choices].tolist()
@@ -182,6 +201,8 @@ class Scored:
                 mended=own,
                 spans=spans,
                 reasons=self.reasons[index] if self.reasons else (),
+                judge_scores={judge: values[rows] for judge, values in judge_scores.items()},
+                judge_leads=judge_leads[rows],
             )
 
 
