@@ -13,7 +13,7 @@ from sysselect.features.exceptions import InputError, MissingExtraError, Syssele
 if TYPE_CHECKING:
     from sysselect.api.evaluation import error_rates, evaluate, evaluate_human, oracle
     from sysselect.api.qe import correlate_qe, load_qe_model, predict_qe, train_qe
-    from sysselect.api.selection import Combination, combine, combine_to, feature_table, stream
+    from sysselect.api.selection import Combination, FlaggedError, combine, combine_to, feature_table, stream
     from sysselect.api.training import train_grammar, train_ibm1, train_lm
     from sysselect.api.tuning import ablate, tune, tune_human, tune_nbest
     from sysselect.qe.model import QeModel
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "Combination",
+    "FlaggedError",
     "InputError",
     "MissingExtraError",
     "Model",

@@ -11,7 +11,7 @@ from typing import BinaryIO, Unpack
 
 from sysselect.api.opening import Job, References, Systems, open_input
 from sysselect.dataset import Dataset
-from sysselect.features.exceptions import InputError
+from sysselect.features.exceptions import InputError, SysselectError
 from sysselect.formats import atomic_output, check_output, format_nbest_entry, write_choices
 from sysselect.formats.judge_option import JudgeOption
 from sysselect.formats.options import Options, PathLike
@@ -50,6 +50,20 @@ class CombineOptions(Options, total=False):
     `metricx:MODEL`, `llm:MODEL@URL`, or a function of a text and its source. Higher is better."""
     judge_all: bool
     """True lets the judges score every candidate that may win, and not only a sample and a shortlist."""
+
+
+class FlaggedError(SysselectError):
+    """A strict run has flagged choices. All its outputs have been written."""
+
+    summary: Summary
+    """The counts over that run."""
+
+
+def _refuse_flags(summary: Summary) -> None:
+    if summary.flagged:
+        error = FlaggedError(f"--strict allows no flagged choice, and found {summary.flagged.total():,}")
+        error.summary = summary
+        raise error
 
 
 @dataclass(frozen=True)
@@ -116,17 +130,20 @@ def stream(systems: Systems, **options: Unpack[CombineOptions]) -> Run:
     return _start(systems, options)
 
 
-def combine(systems: Systems, **options: Unpack[CombineOptions]) -> Combination:
+def combine(systems: Systems, *, strict: bool = False, **options: Unpack[CombineOptions]) -> Combination:
     """Choose a translation for each segment, with a tuned model or the default one (Vilar et al. 2011).
 
     The time is linear in the text, and quadratic in the number of systems.
 
     Args:
         systems: The outputs by system name, or their paths.
+        strict: True raises FlaggedError if any choice is flagged.
         options: The model, the source and the other CombineOptions.
     """
     run = _start(systems, options)
     selections = list(run)
+    if strict:
+        _refuse_flags(run.summary)
     return Combination(selections, run.summary, run.sampled.dataset)
 
 
@@ -145,6 +162,7 @@ def combine_to(
     explain: PathLike | None = None,
     report: PathLike | None = None,
     references: References = (),
+    strict: bool = False,
     **options: Unpack[CombineOptions],
 ) -> Summary:
     """Choose as `combine` does and write the choices as they come, so that memory stays flat.
@@ -155,6 +173,7 @@ def combine_to(
         explain: Where to write each segment's scores and flags as JSON Lines.
         report: Where to write an HTML report.
         references: These serve only for the scores in the report.
+        strict: True raises FlaggedError, once all the outputs are written, if any choice is flagged.
         options: The model, the source and the other CombineOptions.
     """
     if references and not report:
@@ -173,12 +192,14 @@ def combine_to(
         try:
             write_choices(os.fspath(output), run.sampled.dataset, selections)
         except BrokenPipeError:
-            if not (explain or report):
+            if not (explain or report or strict):
                 raise
-            # The reader of the choices has seen enough, but the other outputs are still wanted whole.
+            # The reader of the choices has seen enough, but the other outputs and the verdict need every segment.
             deque(selections, maxlen=0)
     if report:
         page.write(os.fspath(report))
+    if strict:
+        _refuse_flags(run.summary)
     return run.summary
 
 

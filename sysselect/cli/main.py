@@ -20,15 +20,17 @@ COLLECTION_THRESHOLD = 200_000
 
 
 class _Commands(click.Group):
-    def invoke(self, context: click.Context) -> None:
+    def invoke(self, context: click.Context) -> int | None:
+        status = None
         # A reader that has seen enough is no failure.
         with suppress(BrokenPipeError):
-            super().invoke(context)
+            status = super().invoke(context)
         try:
             sys.stdout.flush()
         except BrokenPipeError:
             # Python flushes once more at exit, so what is left needs a sink.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return status
 
 
 @click.group(

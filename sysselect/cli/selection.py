@@ -9,6 +9,8 @@ from sysselect.cli import options
 from sysselect.progress import counted, describe_calls, log
 
 SYSTEMS_IN_SUMMARY = 6
+# Python exits with 1 on a crash, and bad input gives 2.
+FLAGGED_STATUS = 3
 
 
 def _summarise(summary: "sysselect.Summary") -> None:
@@ -42,6 +44,9 @@ def _summarise(summary: "sysselect.Summary") -> None:
 @options.output("The result, in the format of its extension.  [default: standard output]", default="-")
 @click.option("--explain", metavar="FILE", help="Write each segment's scores and flags as JSON Lines.")
 @options.report
+@click.option(
+    "--strict", is_flag=True, help=f"Write everything, but exit with {FLAGGED_STATUS} if a choice is flagged."
+)
 @options.reference_files(help="For the scores in --report only.")
 @click.option(
     "--method", type=click.Choice(["model", "greedy", "mbr-bleu", "mbr-chrf"]), default="model", show_default=True
@@ -55,12 +60,18 @@ def _summarise(summary: "sysselect.Summary") -> None:
 @options.judge_all
 @options.resources
 @options.scheduler
-def combine(fuse: bool, fuse_level: str | None, **given: Any) -> None:
+def combine(fuse: bool, fuse_level: str | None, **given: Any) -> int:
     """Choose one translation for each segment.
 
     SYS is a file of translations, or NAME=FILE: plain text, XLIFF, or one table, XML, JSON Lines or n-best file.
     """
-    _summarise(sysselect.combine_to(fuse=fuse_level or fuse, **given))
+    try:
+        _summarise(sysselect.combine_to(fuse=fuse_level or fuse, **given))
+    except sysselect.FlaggedError as error:
+        _summarise(error.summary)
+        click.echo(f"error: {error}", err=True)
+        return FLAGGED_STATUS
+    return 0
 
 
 @click.command(epilog=options.example("features sys/*.txt -s source.txt -o candidates.nbest"))

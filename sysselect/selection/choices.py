@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from sysselect.features.guards import Fault, fault_names
 from sysselect.features.mending import Mended
 from sysselect.features.pool import Pool
 from sysselect.fusion.parts import Span
+from sysselect.selection.doubts import UNSETTLED_FACT, describe_flags
 
 Reason = tuple[str, float]
 """A feature, and the points by which it favours the choice over the runner-up."""
@@ -52,6 +53,8 @@ class Selection(Choice):
 
     It is the mean of the candidate's system, corrected by its own scores if it has any, so it is never NaN.
     """
+    replaced: "Selection | None" = None
+    """Where this is a reviewer's decision, the selection that it took the place of, with all its candidates."""
 
     @property
     def scores(self) -> dict[str, float]:
@@ -92,6 +95,8 @@ class Selection(Choice):
         }
         if self.segment.id is not None:
             record["id"] = self.segment.id
+        if self.doubts:
+            record["doubts"] = list(self.doubts)
         standing = zip(names, self.candidate_faults, self.candidate_eligible, strict=False)
         if doubted := [name for name, fault, is_eligible in standing if not (fault or is_eligible)]:
             record["doubted"] = doubted
@@ -114,6 +119,17 @@ def _has_blank_source(segment: Segment) -> bool:
     return segment.source is not None and not segment.source.strip()
 
 
+def _with_doubts(selection: Selection, is_unsettled: bool) -> Selection:
+    """Say why a person should look at a selection, unless a person has settled it or there is nothing to translate."""
+    segment = selection.segment
+    if segment.protected or _has_blank_source(segment):
+        return selection
+    doubts = describe_flags(selection.flags)
+    if is_unsettled:
+        doubts.append(UNSETTLED_FACT)
+    return replace(selection, doubts=tuple(doubts)) if doubts else selection
+
+
 @dataclass(frozen=True)
 class Scored:
     """What a scorer gives for a chunk: arrays over its candidates in canonical order, which are cheap to send."""
@@ -127,6 +143,8 @@ class Scored:
     confidences: FloatArray
     disputed: BoolArray
     """Whether each segment's sound candidates disagree on a number or a negation."""
+    unsettled: BoolArray
+    """Whether the guards leave that dispute open: a candidate that may win is at odds with the others or the source."""
     mended: Mapping[int, Mended]
     """By position."""
     sizes: FloatArray
@@ -156,6 +174,7 @@ class Scored:
             faults=pool.faults,
             confidences=np.where(pool.faults == 0, pool.mean_chrf * certainty[corpus.segment], 0),
             disputed=pool.disputed,
+            unsettled=np.logical_or.reduceat(pool.dissent & pool.eligible & (pool.faults == 0), corpus.offsets[:-1]),
             mended=corpus.mended,
             sizes=pool.usual_words[corpus.offsets[:-1]],
             choices=choices,
@@ -173,6 +192,7 @@ class Scored:
         positions = (self.positions[self.choices] - self.offsets[:-1]).tolist()
         confidences = self.confidences[self.choices].tolist()
         disputed = self.disputed.tolist()
+        unsettled = self.unsettled.tolist()
         mended: dict[int, dict[int, Mended]] = {}
         for position, result in self.mended.items():
             index = bisect_right(bounds, position) - 1
@@ -187,7 +207,7 @@ class Scored:
                 text = "".join(span.text for span in spans)
             else:
                 text = own[position].text if position in own else segment.texts[position]
-            yield Selection(
+            selection = Selection(
                 segment=segment,
                 text=text,
                 system=segment.systems[position] if segment.systems else None,
@@ -204,6 +224,7 @@ class Scored:
                 judge_scores={judge: values[rows] for judge, values in judge_scores.items()},
                 judge_leads=judge_leads[rows],
             )
+            yield _with_doubts(selection, unsettled[index])
 
 
 ScoredChunk = tuple[list[Segment], Scored]
