@@ -15,9 +15,7 @@ from sysselect.features.mending import Mended
 from sysselect.features.pool import Pool
 from sysselect.fusion.parts import Span
 from sysselect.selection.doubts import UNSETTLED_FACT, describe_flags
-
-Reason = tuple[str, float]
-"""A feature, and the points by which it favours the choice over the runner-up."""
+from sysselect.selection.reasons import Reasons
 
 EXPLAINED_DECIMALS = 4
 # Agreement on all the other words says nothing about a number or a negation, so a dispute leaves little confidence.
@@ -44,8 +42,8 @@ class Selection(Choice):
     """The candidates that were mended before they competed, by their places in `segment.texts`."""
     spans: Sequence[Span] = ()
     """Where each part of a fused text comes from."""
-    reasons: Sequence[Reason] = ()
-    """The features that most set the choice apart from the runner-up. They are only computed for a report."""
+    reasons: Reasons | None = field(default=None, compare=False)
+    """What speaks for each candidate. It is only computed for a report."""
     judge_scores: Mapping[str, Sequence[float]] = field(default_factory=dict)
     """Each judge's own scores, under a name that is safe to show. A candidate that it has not scored has NaN."""
     judge_leads: Sequence[float] = ()
@@ -153,7 +151,7 @@ class Scored:
     """The chosen candidate of each segment."""
     fused: Mapping[int, Sequence[Span]] = field(default_factory=dict)
     """The new text of each segment that fusing has changed."""
-    reasons: Sequence[Sequence[Reason]] = ()
+    reasons: Sequence[Reasons] = ()
     statistics: FloatArray | None = None
     """Those of cross-system BLEU, for the greedy consensus."""
     judge_scores: Mapping[str, FloatArray] = field(default_factory=dict)
@@ -220,7 +218,7 @@ class Scored:
                 disputed=disputed[index],
                 mended=own,
                 spans=spans,
-                reasons=self.reasons[index] if self.reasons else (),
+                reasons=self.reasons[index] if self.reasons else None,
                 judge_scores={judge: values[rows] for judge, values in judge_scores.items()},
                 judge_leads=judge_leads[rows],
             )
