@@ -11,6 +11,7 @@ import numpy as np
 from sysselect.dataset import Choice, Segment
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.guards import Fault, fault_names
+from sysselect.features.guards.rules import Breach, Breaches, rule_names
 from sysselect.features.mending import Mended
 from sysselect.features.pool import Pool
 from sysselect.fusion.parts import Span
@@ -31,11 +32,13 @@ class Selection(Choice):
     position: int
     """The place of the chosen candidate in `segment.texts`."""
     confidence: float
-    """From 0 to 1: the choice's mean chrF against the other sound candidates; less if disputed, 0 if flagged."""
+    """From 0 to 1: the choice's mean chrF against the other sound candidates; less if disputed, 0 if broken."""
     candidate_scores: Sequence[float]
     candidate_faults: Sequence[int]
     candidate_eligible: Sequence[bool] = ()
-    """Whether each may win. One that has no fault may not if it has more lapses than another."""
+    """Whether each may win. One that has no fault may not if it has more lapses or breaches than another."""
+    candidate_breaches: Breaches = field(default_factory=dict)
+    """The glossary's terms and the length limit that candidates break, by their places in `segment.texts`."""
     disputed: bool = False
     """Whether the sound candidates differ from each other, or from the source, on a number or a negation."""
     mended: Mapping[int, Mended] = field(default_factory=dict)
@@ -70,13 +73,20 @@ class Selection(Choice):
         return self.mended[self.position].repairs if self.position in self.mended else ()
 
     @property
+    def breaches(self) -> Sequence[Breach]:
+        """The glossary's terms and the length limit that the choice breaks, unless a person has settled it."""
+        if self.segment.protected or _has_blank_source(self.segment):
+            return ()
+        return self.candidate_breaches.get(self.position, ())
+
+    @property
     def flags(self) -> list[str]:
-        """The faults of the choice itself, which it only has where no candidate is sound."""
+        """The rules that the choice breaks, then its faults, which it only has where no candidate is sound."""
         if self.segment.has_gap:
             return fault_names(Fault.OMISSION)
         if self.segment.protected or _has_blank_source(self.segment):
             return []
-        return fault_names(self.candidate_faults[self.position])
+        return rule_names(self.breaches) + fault_names(self.candidate_faults[self.position])
 
     def explanation(self) -> dict[str, Any]:
         """Give the object that `--explain` writes."""
@@ -98,6 +108,8 @@ class Selection(Choice):
         standing = zip(names, self.candidate_faults, self.candidate_eligible, strict=False)
         if doubted := [name for name, fault, is_eligible in standing if not (fault or is_eligible)]:
             record["doubted"] = doubted
+        if self.candidate_breaches:
+            record["breaches"] = {names[place]: list(map(str, own)) for place, own in self.candidate_breaches.items()}
         if self.disputed:
             record["disputed"] = True
         if self.mended:
@@ -122,7 +134,8 @@ def _with_doubts(selection: Selection, is_unsettled: bool) -> Selection:
     segment = selection.segment
     if segment.protected or _has_blank_source(segment):
         return selection
-    doubts = describe_flags(selection.flags)
+    doubts = describe_flags(fault_names(selection.candidate_faults[selection.position]))
+    doubts += [f"The translation {breach}." for breach in selection.breaches]
     if is_unsettled:
         doubts.append(UNSETTLED_FACT)
     return replace(selection, doubts=tuple(doubts)) if doubts else selection
@@ -138,6 +151,7 @@ class Scored:
     scores: FloatArray
     eligible: BoolArray
     faults: IntArray
+    breaches: Breaches
     confidences: FloatArray
     disputed: BoolArray
     """Whether each segment's sound candidates disagree on a number or a negation."""
@@ -170,6 +184,7 @@ class Scored:
             scores=scores,
             eligible=pool.eligible,
             faults=pool.faults,
+            breaches=pool.breaches,
             confidences=np.where(pool.faults == 0, pool.mean_chrf * certainty[corpus.segment], 0),
             disputed=pool.disputed,
             unsettled=np.logical_or.reduceat(pool.dissent & pool.eligible & (pool.faults == 0), corpus.offsets[:-1]),
@@ -186,6 +201,7 @@ class Scored:
         eligible = self.eligible[as_given].tolist()
         judge_scores = {judge: own[as_given].tolist() for judge, own in self.judge_scores.items()}
         judge_leads = [] if self.judge_leads is None else self.judge_leads[as_given].tolist()
+        breaches = [self.breaches.get(candidate) for candidate in as_given.tolist()]
         bounds = self.offsets.tolist()
         positions = (self.positions[self.choices] - self.offsets[:-1]).tolist()
         confidences = self.confidences[self.choices].tolist()
@@ -215,6 +231,7 @@ class Scored:
                 candidate_scores=scores[rows],
                 candidate_faults=faults[rows],
                 candidate_eligible=eligible[rows],
+                candidate_breaches={place: broken for place, broken in enumerate(breaches[rows]) if broken},
                 disputed=disputed[index],
                 mended=own,
                 spans=spans,
