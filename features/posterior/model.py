@@ -1,7 +1,7 @@
 """N-gram posteriors: how likely each n-gram of the candidates is to be in a human translation.
 
 A logistic regression for each order weighs who proposes the n-gram, how well the segment's candidates agree,
-how likely its two parts are, and what a dev set remembers of it.
+how likely its two parts are, and what habit a dev set's translators have of it.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from sysselect.features.arrays import FloatArray
 from sysselect.features.arrays.kernels import kernel
 from sysselect.features.exceptions import InputError
 from sysselect.features.pool import Pool
-from sysselect.features.posterior.memory import LOG_VARIANCE, QUICK_HABIT, NgramMemory
+from sysselect.features.posterior.habits import LOG_VARIANCE, QUICK_HABIT, NgramHabits
 from sysselect.features.posterior.reputation import Reputation
 from sysselect.features.text.letters import CAPITALS, CURLY_QUOTE, MARKS, STRAIGHT_QUOTE
 
@@ -34,7 +34,7 @@ class PosteriorModel:
     """The regressions, and what turns their probabilities into a candidate's expected BLEU."""
 
     coefficients: Sequence[FloatArray]
-    """For each order, a coefficient for each signal. A model without memories has none for the memory's signals."""
+    """For each order, a coefficient for each signal. A model without habits has none for their signals."""
     worths: FloatArray
     """For each order, what a matching n-gram adds to corpus BLEU, to first order (Tromble et al. 2008)."""
     word_cost: float
@@ -42,8 +42,8 @@ class PosteriorModel:
     reputation: Reputation
     trust: Mapping[str, float] = field(default_factory=dict)
     """Each system's share of the evidence. Where there are no systems, the votes serve."""
-    memories: Sequence[NgramMemory] = ()
-    """A memory for each order, or none in a model that has seen no dev set."""
+    memories: Sequence[NgramHabits] = ()
+    """The habits of each order, or none in a model that has seen no dev set. They are not a translation memory."""
 
 
 def sigmoid(logits: FloatArray) -> FloatArray:
@@ -78,11 +78,11 @@ class Evidence:
         """Each candidate's mean BLEU against those of its segment, by trust."""
         return self.trusted_mean(self.pool.analysis.bleu)
 
-    def signals(self, order: int, below: FloatArray | None, remembered: FloatArray | None) -> FloatArray:
+    def signals(self, order: int, below: FloatArray | None, habits: FloatArray | None) -> FloatArray:
         """Give the signals [signal, slot] of one `order` (0 for words).
 
-        `below` has the logits of the order below, and is None for words. `remembered` has the memory's signals,
-        and is None for a model without one.
+        `below` has the logits of the order below, and is None for words. `habits` has the habits' signals,
+        and is None for a model without any.
         """
         slots = self.pool.analysis.slots[order]
         share = slots.support(self.trust)
@@ -100,10 +100,10 @@ class Evidence:
         }
         signals |= self._word_signals(share) if below is None else self._part_signals(order, below)
         rows = list(signals.values())
-        if remembered is not None:
+        if habits is not None:
             # Learnt trust can rest on one system, so a tuned model sees the plain votes as well.
             rows += [votes, np.log(votes + SHARE_FLOOR)]
-            rows += [*remembered, remembered[QUICK_HABIT] * share, remembered[LOG_VARIANCE] * share]
+            rows += [*habits, habits[QUICK_HABIT] * share, habits[LOG_VARIANCE] * share]
         return np.array(rows, np.float32)
 
     @cached_property
@@ -167,7 +167,7 @@ def posteriors(evidence: Evidence, model: PosteriorModel) -> list[FloatArray]:
     probabilities = []
     logits = None
     for order, slots in enumerate(evidence.pool.analysis.slots):
-        remembered = model.memories[order].recall(slots.keys) if model.memories else None
-        logits = logits_of(evidence.signals(order, logits, remembered), model.coefficients[order])
+        habits = model.memories[order].recall(slots.keys) if model.memories else None
+        logits = logits_of(evidence.signals(order, logits, habits), model.coefficients[order])
         probabilities.append(sigmoid(logits))
     return probabilities

@@ -10,7 +10,7 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_max
 from sysselect.features.metrics.bleu import MATCHES, smoothed_bleu
 from sysselect.features.metrics.ngrams import WORD_ORDERS
 from sysselect.features.pool import Pool
-from sysselect.features.posterior.memory import remember
+from sysselect.features.posterior.habits import learn_habits
 from sysselect.features.posterior.model import Evidence, PosteriorModel, logits_of, sigmoid, trust_of
 from sysselect.features.posterior.regression import logistic_regression
 from sysselect.features.posterior.reputation import fit_reputation
@@ -66,28 +66,28 @@ def _thinned(rows: IntArray, limit: int) -> IntArray:
 def fit_posterior(pool: Pool, labelled: BoolArray, units: IntArray, default: PosteriorModel) -> PosteriorModel:
     """Fit a model for the systems of a `pool` to its `labelled` segments, shrinking towards the `default` model.
 
-    `units` gives each segment's document. The regression sees what the memory knows from other documents only,
+    `units` gives each segment's document. The regression sees the habits of other documents only,
     as it will on new text.
     """
     analysis = pool.analysis
     trust = learn_trust(pool, labelled)
     evidence = Evidence(pool, trust_of(pool, trust))
     coefficients = []
-    memories = []
+    habits = []
     matches = []
     logits = None
     for order, slots in enumerate(analysis.slots):
-        memory, remembered = remember(analysis, order, evidence.trust, labelled, units)
-        signals = evidence.signals(order, logits, remembered)
+        learnt, elsewhere = learn_habits(analysis, order, evidence.trust, labelled, units)
+        signals = evidence.signals(order, logits, elsewhere)
         rows = _thinned(np.flatnonzero(slots.spread(labelled)), MAX_ROWS)
         prior = np.pad(default.coefficients[order], (0, len(signals) - len(default.coefficients[order])))
         fitted = logistic_regression(signals.take(rows, axis=1), analysis.in_references[order][rows], prior)
         logits = logits_of(signals, fitted)
         coefficients.append(fitted)
-        memories.append(memory)
+        habits.append(learnt)
         matches.append(slots.totals(sigmoid(logits)))
     worths, word_cost = _linearise([_Forecast(pool, np.column_stack(matches), labelled)])
-    return PosteriorModel(coefficients, worths, word_cost, default.reputation, trust, memories)
+    return PosteriorModel(coefficients, worths, word_cost, default.reputation, trust, habits)
 
 
 def _fit_pooled(pools: Sequence[Pool], signals: Sequence[FloatArray], order: int) -> FloatArray:

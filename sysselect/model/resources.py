@@ -11,8 +11,9 @@ from sysselect.dataset import Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.features.file_cache import file_cache
 from sysselect.features.settings import Settings
-from sysselect.features.text.tags import same_language
+from sysselect.features.text.tags import fuller_tag, same_language
 from sysselect.formats import check_output
+from sysselect.formats.options import Languages
 from sysselect.formats.output_kinds import model_kind
 from sysselect.model.checks import require
 from sysselect.model.storage import as_type, restore, store
@@ -87,6 +88,14 @@ def fingerprint(path: str) -> str:
     return digest.hexdigest()
 
 
+def languages_of(dataset: Dataset, settings: Settings) -> Languages:
+    """Give the source's and the target's tag: the `dataset`'s, or those of a model's `settings` where they say more."""
+    return (
+        fuller_tag(dataset.source_language, settings.source_tag or settings.source_language),
+        fuller_tag(dataset.target_language, settings.target_tag or settings.target_language),
+    )
+
+
 def _with_run_settings(settings: Settings, of_run: Settings) -> Settings:
     return replace(settings, **{name: getattr(of_run, name) for name in RUN_SETTINGS})
 
@@ -142,13 +151,9 @@ class Dependent:
         require(model.fingerprints.keys() >= set(absolute), "it lacks the fingerprint of a resource")
         return replace(model, from_file=True)
 
-    def languages_for(self, dataset: Dataset) -> tuple[str | None, str | None]:
+    def languages_for(self, dataset: Dataset) -> Languages:
         """Give the source and the target language of a run on a dataset: the dataset's, or else the model's."""
-        tuned = self.settings
-        return (
-            dataset.source_language or tuned.source_tag or tuned.source_language,
-            dataset.target_language or tuned.target_tag or tuned.target_language,
-        )
+        return languages_of(dataset, self.settings)
 
     def settings_for(self, given: Settings, dataset: Dataset) -> Settings:
         """Give the settings for running on a dataset: the model's own, with those `given` that belong to the run.

@@ -3,7 +3,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from sysselect.features.posterior.memory import QUICK_HABIT, SEEN, remember
+from sysselect.features.posterior.habits import QUICK_HABIT, SEEN, learn_habits
 
 
 def signals_of(events):
@@ -14,7 +14,7 @@ def signals_of(events):
 
 
 @pytest.mark.parametrize("order", range(4))
-def test_the_memory_is_what_counting_gives_with_and_without_the_own_document(
+def test_the_habits_are_what_counting_gives_with_and_without_the_own_document(
     planted, pool_of, occurrences, slots_of, order
 ):
     systems, references = planted({"a": 0.2, "b": 0.3, "c": 0.4}, lines=30, vocabulary=8)
@@ -36,8 +36,8 @@ def test_the_memory_is_what_counting_gives_with_and_without_the_own_document(
         for ngram, _ in occurrences(references[line], order):
             events[ngram].append((documents[line], [0, 0, 1]))
 
-    memory, unseen = remember(pool.analysis, order, pool.votes, labelled, documents)
-    recalled = memory.recall(pool.analysis.slots[order].keys)
+    habits, unseen = learn_habits(pool.analysis, order, pool.votes, labelled, documents)
+    recalled = habits.recall(pool.analysis.slots[order].keys)
     for slot, (line, (ngram, _)) in enumerate(meanings):
         elsewhere = [event for document, event in events[ngram] if document != documents[line]]
         np.testing.assert_allclose(unseen[:, slot], signals_of(elsewhere), atol=1e-4)
@@ -52,8 +52,8 @@ def test_a_habit_of_one_document_is_remembered_but_hidden_from_that_document(pla
     pool = pool_of(systems, [references])
     habit = np.array([ngram == ("habit",) for _, (ngram, _) in slots_of(pool, 0)])
 
-    memory, unseen = remember(pool.analysis, 0, pool.votes, np.ones(40, bool), np.arange(40) // 10)
-    recalled = memory.recall(pool.analysis.slots[0].keys[habit])
+    habits, unseen = learn_habits(pool.analysis, 0, pool.votes, np.ones(40, bool), np.arange(40) // 10)
+    recalled = habits.recall(pool.analysis.slots[0].keys[habit])
     assert habit.sum() == 10
     assert recalled[QUICK_HABIT].min() > 1
     assert recalled[SEEN].all()

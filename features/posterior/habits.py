@@ -15,7 +15,7 @@ from sysselect.features.metrics.slots import ngram_keys
 TALLIES = 3
 SURPLUS, VARIANCE, COUNT = range(TALLIES)
 
-# The rows of the memory's signals. Stored coefficients rely on this order.
+# The rows of the habits' signals. Stored coefficients rely on this order.
 QUICK_HABIT, SLOW_HABIT, LOG_VARIANCE, LOG_COUNT, SEEN = range(5)
 # A habit is the surplus over its variance plus one of these. The first believes a few cases; the second needs many.
 QUICK_SHRINKAGE = 2
@@ -29,7 +29,7 @@ MIN_VARIANCE = 0.15
 
 
 @dataclass(frozen=True)
-class NgramMemory:
+class NgramHabits:
     """What the references of a dev set said about the n-grams of one order."""
 
     keys: KeyArray
@@ -72,12 +72,12 @@ def _tally(table: KeyTable, events: FloatArray) -> FloatArray:
     return np.array([np.bincount(table.ids, row) for row in events], float)
 
 
-def remember(
+def learn_habits(
     analysis: Analysis, order: int, trust: FloatArray, labelled: BoolArray, units: IntArray
-) -> tuple[NgramMemory, FloatArray]:
+) -> tuple[NgramHabits, FloatArray]:
     """Tally the n-grams of one `order` (0 for words) over the `labelled` segments of an `analysis`.
 
-    `trust` weighs the candidates, and `units` gives each segment's document. The result is the memory, and its
+    `trust` weighs the candidates, and `units` gives each segment's document. The result is the habits, and their
     signals [signal, slot] as they would be had each slot's own document not been seen.
     """
     slots = analysis.slots[order]
@@ -101,10 +101,10 @@ def remember(
     overall = KeyTable(keys)
     totals = _tally(overall, events)
     kept = _significant(totals)
-    memory = NgramMemory(overall.keys[kept], np.pad(totals[:, kept], [(0, 0), (0, 1)]).astype(np.float32))
+    habits = NgramHabits(overall.keys[kept], np.pad(totals[:, kept], [(0, 0), (0, 1)]).astype(np.float32))
 
     by_unit = KeyTable(mix_arrays(keys, units[segments].astype(np.uint64)))
     own = _tally(by_unit, events).take(by_unit.ids[proposed], axis=1)
     elsewhere = totals.take(overall.ids[proposed], axis=1) - own
     elsewhere = np.where(_significant(elsewhere), elsewhere, 0)
-    return memory, _signals_of(elsewhere.astype(np.float32))
+    return habits, _signals_of(elsewhere.astype(np.float32))
