@@ -4,10 +4,12 @@ import os
 import stat
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import wraps
 from pathlib import Path
 from typing import NamedTuple, ParamSpec, TypeVar
+
+from sysselect.features.exceptions import InputError
 
 Arguments = ParamSpec("Arguments")
 Resource = TypeVar("Resource")
@@ -55,6 +57,18 @@ def file_cache(load: Callable[Arguments, Resource]) -> Callable[Arguments, Resou
             return loaded[key][1]
 
     return cached
+
+
+def change_check(paths: Iterable[str]) -> Callable[[], None]:
+    """Give a function that raises an InputError if any of the files or folders has changed since this call."""
+    noted = {path: sorted(_versions(path)) for path in paths}
+
+    def check() -> None:
+        for path, versions in noted.items():
+            if sorted(_versions(path)) != versions:
+                raise InputError(f"{path} changed while it was in use; run the command again")
+
+    return check
 
 
 def _versions(argument: object) -> Iterator[_FileVersion]:

@@ -5,7 +5,7 @@ belongs with the other file's line at that distance, and Viterbi's algorithm fin
 Lengths serve across languages, as in Gale and Church (1993), so the source takes part as well.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -52,6 +52,15 @@ MIN_SLIPPED_LINES = 3
 # Where lines say nothing, as blank ones do, this keeps them in line.
 IN_LINE_ODDS = 0.05
 
+# One line shows a slip by itself if it has under this overlap in its place, and so much more with a line nearby.
+MAX_OVERLAP_IN_PLACE = 0.2
+MIN_LEAD_NEARBY = 0.3
+# A blank where its partner should be bears it out, so half of that will do.
+MIN_LEAD_BESIDE_BLANK = 0.15
+# It must fill so many buckets, since neighbouring labels such as "Delete" and "Remove" may rightly swap their words.
+MIN_TELLING_BUCKETS = 12
+COMMAS = ",،、，"
+
 # Lengths can show that two files hold different segments over so many lines, if they vary as sentences do.
 MIN_TELLING_LINES = 16
 MIN_TELLING_SPREAD = 0.4
@@ -68,15 +77,34 @@ class Sketches(NamedTuple):
     """The least hash of the line's n-grams in each bucket, or EMPTY (one-permutation hashing, Li et al. 2012)."""
     log_lengths: FloatArray
     """NaN stands for an empty line."""
+    edges: IntArray
+    """The code points of its first and its last character."""
 
     def part(self, index: int | slice) -> "Sketches":
         """Give one file of several, or some lines of one file."""
-        return Sketches(self.buckets[index], self.log_lengths[index])
+        return Sketches(*(field[index] for field in self))
+
+    def runs_on(self) -> bool:
+        """Tell whether a sentence seems to run over several of a file's lines, as in subtitles."""
+        joints = ((chr(end), chr(start)) for (_, end), (start, _) in pairwise(self.edges.tolist()))
+        return any(end in COMMAS or (end.isalnum() and start.islower()) for end, start in joints)
+
+
+class Placement(NamedTuple):
+    """How each line of one file stands to another file."""
+
+    lags: IntArray
+    """The distance to the other's line that it belongs with: 0, a slip, or UNRELATED."""
+    odds: FloatArray
+    """The log odds that it belongs with the line beside it."""
 
 
 @kernel
-def _fill_buckets(points: IntArray, offsets: IntArray, buckets: IntArray) -> None:
+def _fill_buckets(points: IntArray, offsets: IntArray, buckets: IntArray, edges: IntArray) -> None:
     for text in range(len(buckets)):
+        if offsets[text] < offsets[text + 1]:
+            edges[text, 0] = points[offsets[text]]
+            edges[text, 1] = points[offsets[text + 1] - 1]
         last_four = u64(0)
         for point in points[offsets[text] : offsets[text + 1]]:
             last_four = last_four << u64(16) ^ u64(point | CASE_BIT)
@@ -90,13 +118,17 @@ def sketch(texts: Sequence[str]) -> Sketches:
     """Sketch each of the texts."""
     points = code_points(texts)
     buckets = np.full((len(texts), BUCKETS), EMPTY, np.uint16)
-    _fill_buckets(points.ids, points.offsets, buckets)
-    return Sketches(buckets, np.where(points.lengths > 0, np.log(points.lengths + LENGTH_SMOOTHING), np.nan))
+    edges = np.zeros((len(texts), 2), np.uint32)
+    _fill_buckets(points.ids, points.offsets, buckets, edges)
+    return Sketches(buckets, np.where(points.lengths > 0, np.log(points.lengths + LENGTH_SMOOTHING), np.nan), edges)
 
 
 @kernel
-def _fill_odds(one: Sketches, other: Sketches, length_odds: FloatArray, odds: FloatArray) -> None:
-    """Fill the log odds [line, lag + reach] that a line of one file belongs with the other's at that lag."""
+def _fill_odds(one: Sketches, other: Sketches, length_odds: FloatArray, overlaps: FloatArray, odds: FloatArray) -> None:
+    """Fill the overlap of each line with the other file's at each lag, and the log odds that the two belong together.
+
+    Shapes: both [line, lag + reach].
+    """
     lines, lags = odds.shape
     reach = lags // 2
     for line in range(lines):
@@ -112,7 +144,9 @@ def _fill_odds(one: Sketches, other: Sketches, length_odds: FloatArray, odds: Fl
                 shared += (own == theirs) & (own != EMPTY)
                 used += (own != EMPTY) | (theirs != EMPTY)
             step = min(i64(difference * STEPS_PER_LOG), LENGTH_STEPS - 1)
-            odds[line, partner - line + reach] = length_odds[step] + ODDS_PER_OVERLAP * (shared / used - CHANCE_OVERLAP)
+            column = partner - line + reach
+            overlaps[line, column] = shared / used
+            odds[line, column] = length_odds[step] + ODDS_PER_OVERLAP * (shared / used - CHANCE_OVERLAP)
 
 
 @kernel
@@ -153,11 +187,12 @@ def _length_odds(one: FloatArray, other: FloatArray) -> FloatArray:
     return np.log((1 - ODD_LENGTHS) * densities + ODD_LENGTHS)
 
 
-def _odds_within(reach: int, one: Sketches, other: Sketches, length_odds: FloatArray) -> FloatArray:
-    by_lag = np.zeros((len(one.buckets), 2 * reach + 1))
-    _fill_odds(one, other, length_odds, by_lag)
-    by_lag[:, reach] += IN_LINE_ODDS
-    return by_lag
+def _compare(reach: int, one: Sketches, other: Sketches, length_odds: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Give the overlaps and the log odds [line, lag + reach] of two files."""
+    overlaps, odds = np.zeros((2, len(one.buckets), 2 * reach + 1))
+    _fill_odds(one, other, length_odds, overlaps, odds)
+    odds[:, reach] += IN_LINE_ODDS
+    return overlaps, odds
 
 
 def _likeliest_lags(by_lag: FloatArray) -> IntArray:
@@ -184,19 +219,37 @@ def _stands_out(by_lag: FloatArray, column: int) -> bool:
     return bool(own.sum() - max(0, *beside) >= needed and np.count_nonzero(own > 0) >= MIN_SLIPPED_LINES)
 
 
-def find_lags(one: Sketches, other: Sketches) -> IntArray:
-    """Give each line of one file the distance to the other's line that it belongs with: 0, a slip, or UNRELATED."""
+def place_lines(one: Sketches, other: Sketches) -> Placement:
+    """Find the line of the other file that each line of one file belongs with."""
     differences = one.log_lengths - other.log_lengths
     differences = differences[np.isfinite(differences)]
     if not len(differences):
-        return np.full(len(one.buckets), UNRELATED)
-    other = Sketches(other.buckets, other.log_lengths + differences.mean())
+        return Placement(np.full(len(one.buckets), UNRELATED), np.zeros(len(one.buckets)))
+    other = other._replace(log_lengths=other.log_lengths + differences.mean())
     length_odds = _length_odds(one.log_lengths, other.log_lengths)
-    near = _odds_within(NEAR, one, other, length_odds)
-    lags = _likeliest_lags(near)
-    if np.count_nonzero(lags == UNRELATED) >= MIN_LOST_LINES or _has_a_gap(near[:, NEAR]):
-        return _likeliest_lags(_odds_within(FAR, one, other, length_odds))
-    return lags
+    overlaps, odds = _compare(NEAR, one, other, length_odds)
+    lags = _likeliest_lags(odds)
+    if np.count_nonzero(lags == UNRELATED) >= MIN_LOST_LINES or _has_a_gap(odds[:, NEAR]):
+        _, far_odds = _compare(FAR, one, other, length_odds)
+        lags = _likeliest_lags(far_odds)
+    for line, partner in _crossings(one, other, overlaps):
+        if lags[line] in (0, UNRELATED):
+            lags[line] = partner - line
+    return Placement(lags, odds[:, NEAR])
+
+
+def _crossings(one: Sketches, other: Sketches, overlaps: FloatArray) -> Iterator[tuple[int, int]]:
+    """Give the pairs of nearby lines, one from each file, that match each other and not the lines beside them."""
+    in_place = overlaps[:, NEAR]
+    for line, column in np.argwhere(overlaps - in_place[:, None] >= MIN_LEAD_BESIDE_BLANK).tolist():
+        partner = line + column - NEAR
+        beside = max(in_place[line], in_place[partner])
+        filled = min(np.count_nonzero(buckets != EMPTY) for buckets in (one.buckets[line], other.buckets[partner]))
+        has_blank = np.isnan(one.log_lengths[partner] + other.log_lengths[line])
+        needed = MIN_LEAD_BESIDE_BLANK if has_blank else MIN_LEAD_NEARBY
+        is_clear = beside < MAX_OVERLAP_IN_PLACE and overlaps[line, column] - beside >= needed
+        if is_clear and filled >= MIN_TELLING_BUCKETS:
+            yield line, partner
 
 
 def _has_a_gap(odds: FloatArray) -> bool:

@@ -11,13 +11,15 @@ from sysselect.features.analysis import Analysis
 from sysselect.features.corpus import Corpus
 from sysselect.features.ensemble import Ensemble, fit_ensemble
 from sysselect.features.exceptions import InputError
+from sysselect.features.file_cache import change_check
 from sysselect.features.guards import fault_names
 from sysselect.features.guards.direction import check_direction
 from sysselect.features.pool import Pool, build_pool
 from sysselect.features.settings import Settings
 from sysselect.features.text.languages import default_tokenizer, language_by_script
 from sysselect.features.text.tags import fuller_tag, primary_language
-from sysselect.pipeline.chunks import Block, build_corpus, draw_sample, in_chunks, read_blocks, segments_of
+from sysselect.model.resources import paths_of
+from sysselect.pipeline.chunks import Block, Chunk, build_corpus, draw_sample, in_chunks, read_blocks, segments_of
 from sysselect.pipeline.cluster import map_on_cluster
 from sysselect.pipeline.shift_finder import ShiftFinder
 from sysselect.pipeline.shifts import Shifts, first_of_each
@@ -37,12 +39,15 @@ class SampledInput:
     analysis: Analysis
     """That of the sample."""
     shifts: Shifts
+    check_resources: Callable[[], None]
+    """Refuses to go on if an outside resource has changed, since chunks would then be scored by different ones."""
     tuned: Ensemble | None = None
     """The ensemble of the dev set that the model in use was tuned on."""
 
     @classmethod
     def of(cls, dataset: Dataset, settings: Settings, whole: bool = False) -> "SampledInput":
         """Read a dataset once, and settle the settings that were left open. With `whole`, the sample is all of it."""
+        check_resources = change_check(paths_of(settings))
         finder = ShiftFinder(dataset.systems)
         stream = finder.watch(read_blocks(dataset.segments()))
         if whole:
@@ -57,7 +62,7 @@ class SampledInput:
         analysis = Analysis(corpus, _with_languages(settings, dataset, corpus))
         if settings.guards and lines > 1:
             check_direction(analysis)
-        return cls(dataset, blocks, lines, analysis, finder.shifts)
+        return cls(dataset, blocks, lines, analysis, finder.shifts, check_resources)
 
     def in_line(self) -> "SampledInput":
         """Give the input without the lines of any system that has slipped, or refuse it if that would not do."""
@@ -118,16 +123,15 @@ class SampledInput:
         The chunks run on local threads, or on the Dask cluster whose `scheduler` is given.
         """
         if self.lines == len(self.corpus) and scheduler is None:
-            yield segments_of(self.blocks), function(self.pool)
+            yield self._checked(self.blocks, function(self.pool))
             return
         task = Task(function, self.settings, self.dataset.systems, self.pool.ensemble)
         chunks = in_chunks(read_blocks(self.dataset.segments()))
         results = map_on_threads(task, chunks) if scheduler is None else map_on_cluster(task, chunks, scheduler)
         with progress("Scoring", self.lines) as advance:
             for chunk, result in results:
-                segments = segments_of(chunk)
-                yield segments, result
-                advance(len(segments))
+                yield self._checked(chunk, result)
+                advance(len(segments_of(chunk)))
 
     def map_in_turn(self, function: Callable[[Pool], Result]) -> Iterator[tuple[list[Segment], Result]]:
         """Do as `map` does, but in the caller's thread, for a slow function that shows its own progress."""
@@ -137,10 +141,13 @@ class SampledInput:
         task = Task(function, self.settings, self.dataset.systems, self.pool.ensemble)
         done = 0
         for chunk in in_chunks(read_blocks(self.dataset.segments())):
-            segments = segments_of(chunk)
-            yield segments, task(chunk)
-            done += len(segments)
+            yield self._checked(chunk, task(chunk))
+            done += len(segments_of(chunk))
             log.info(f"Scored {done:,} of {self.lines:,} segments.")
+
+    def _checked(self, chunk: Chunk, result: Result) -> tuple[list[Segment], Result]:
+        self.check_resources()
+        return segments_of(chunk), result
 
 
 def _with_languages(settings: Settings, dataset: Dataset, corpus: Corpus) -> Settings:

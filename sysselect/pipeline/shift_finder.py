@@ -7,16 +7,7 @@ import numpy as np
 
 from sysselect.dataset import Segment
 from sysselect.features.arrays import BoolArray, FloatArray, ratio
-from sysselect.features.lags import (
-    FAR,
-    MIN_SLIPPED_LINES,
-    UNRELATED,
-    Sketches,
-    find_lags,
-    lengths_differ,
-    runs_of,
-    sketch,
-)
+from sysselect.features.lags import FAR, UNRELATED, Sketches, lengths_differ, runs_of, sketch
 from sysselect.pipeline.chunks import Block, in_chunks, segments_of
 from sysselect.pipeline.shifts import Shift, Shifts
 
@@ -32,6 +23,10 @@ CLEAR_LEAD = 0.2
 MAJORITY = 0.5
 # A slip that is over within so many lines, margins included, may be a clause that a translation has rightly moved.
 MAX_MOVED_LINES = 12
+# On such a stretch, a file is to blame if the log odds that it fits the others are lower by so much.
+CLEAR_MISFIT = 2.0
+# A blank line counts so much against it, since it is what a lost line is padded with.
+BLANK_MISFIT = 2.5
 
 SOURCE = "the source"
 REFERENCE = "the reference"
@@ -56,11 +51,13 @@ class _Comparison:
     slipped: BoolArray
     unlike: BoolArray
     """Where the two hold different segments, with no slip to explain it."""
+    odds: FloatArray
+    """The log odds that the two belong together on each line."""
 
     @classmethod
     def of(cls, window: Sketches, one: int, other: int) -> "_Comparison":
         files = (window.part(one), window.part(other))
-        lags = find_lags(*files)
+        lags, odds = place_lines(*files)
         slipped = np.zeros(len(lags), bool)
         unlike = np.zeros(len(lags), bool)
         # A file that has slipped counts as such until it is seen to be in line again.
@@ -71,7 +68,7 @@ class _Comparison:
                 slipped[max(first - margin, 0) : last + margin] = True
             elif lags[first] and lengths_differ(*(file.part(slice(first, last)) for file in files)):
                 unlike[max(first - MARGIN, 0) : last + MARGIN] = True
-        return cls(one, other, (lags == 0) & ~slipped & ~unlike, slipped, unlike)
+        return cls(one, other, (lags == 0) & ~slipped & ~unlike, slipped, unlike, odds)
 
     def with_unlike(self, counted: BoolArray | bool = True) -> "_Comparison":
         """Take the lines on which the two are unlike for slipped ones, as far as they are `counted`."""
@@ -86,6 +83,30 @@ def _dissent(comparisons: Sequence[_Comparison], shape: tuple[int, ...]) -> Floa
         slipped[[each.one, each.other]] += each.slipped
         in_line[[each.one, each.other]] += each.in_line
     return ratio(slipped, slipped + in_line)
+
+
+def _support(comparisons: Sequence[_Comparison], window: Sketches) -> FloatArray:
+    """Give the log odds [file, line] that a line is in its place, from all the files that it was compared with."""
+    support = -BLANK_MISFIT * np.isnan(window.log_lengths)
+    for each in comparisons:
+        support[[each.one, each.other]] += each.odds
+    return support
+
+
+def _misfit(window: Sketches, support: FloatArray, files: tuple[int, int, int], rows: slice) -> int | None:
+    """Of two systems that differ on a few rows, give the one to leave out, or None if there is no telling.
+
+    The `files` are those two and the source.
+    """
+    one, other, _ = files
+    lead = support[one, rows].sum() - support[other, rows].sum()
+    back_in_line = rows.stop < support.shape[1]
+    # Where a sentence runs on, either may be right, but a mix of the two would drop or repeat a clause.
+    one_runs_on, other_runs_on, source_runs_on = (window.part(file).part(rows).runs_on() for file in files)
+    may_have_moved = back_in_line and (source_runs_on or (one_runs_on and other_runs_on))
+    if abs(lead) >= CLEAR_MISFIT or may_have_moved:
+        return one if lead < 0 else other
+    return None
 
 
 class ShiftFinder:
@@ -116,7 +137,7 @@ class ShiftFinder:
             if lines - self._first_line >= WINDOW_LINES + 2 * FAR:
                 self._judge(last=False)
             yield from chunk
-        if lines > MIN_SLIPPED_LINES:
+        if lines > 1:
             self._judge(last=True)
 
     def _hold(self, segments: Sequence[Segment]) -> None:
@@ -128,9 +149,8 @@ class ShiftFinder:
                 present = dict(zip(segment.names, segment.texts, strict=True))
                 texts += [present.get(name, "") for name in self._systems]
             texts += [segment.source or "", segment.references[0] if segment.references else ""]
-        buckets, log_lengths = sketch(texts)
         shape = (len(segments), len(self._names))
-        self._held.append(Sketches(buckets.reshape(*shape, -1).swapaxes(0, 1), log_lengths.reshape(shape).T))
+        self._held.append(Sketches(*(each.reshape(shape + each.shape[1:]).swapaxes(0, 1) for each in sketch(texts))))
 
     def _judge(self, last: bool) -> None:
         """Find the shifts in the held lines. Unless they are the `last`, their end waits for its context."""
@@ -141,7 +161,7 @@ class ShiftFinder:
         judged = range(self._judged, lines if last else lines - FAR)
         self._blame_systems(window, judged)
         self._blame_reference(window, judged)
-        self._held = [Sketches(window.buckets[:, -2 * FAR :], window.log_lengths[:, -2 * FAR :])]
+        self._held = [Sketches(*(each[:, -2 * FAR :] for each in window))]
         self._first_line += lines - 2 * FAR
         self._judged = FAR
 
@@ -177,17 +197,20 @@ class ShiftFinder:
         if not slips:
             return
         dissent = _dissent(comparisons, window.log_lengths.shape)
+        support = _support(comparisons, window)
         blamed: BoolArray = np.zeros(dissent.shape, bool)
         doubtful = []
         for one, other, rows in slips:
             lead = dissent[one, rows].mean() - dissent[other, rows].mean()
             is_clear = abs(lead) > CLEAR_LEAD
             culprit = one if lead > 0 else other
-            if rows.stop - rows.start <= MAX_MOVED_LINES and rows.stop < dissent.shape[1]:
-                # Either file may be right, but a mix of the two would drop or repeat a clause.
-                if not is_clear:
-                    culprit = self._further_from_source(window, one, other, rows)
-                blamed[culprit, rows] |= culprit != self._source
+            if rows.stop - rows.start <= MAX_MOVED_LINES:
+                if other == self._source:
+                    blamed[one, rows] |= lead > CLEAR_LEAD
+                elif (misfit := _misfit(window, support, (one, other, self._source), rows)) is not None:
+                    blamed[misfit, rows] = True
+                else:
+                    doubtful.append((one, other, rows))
             elif dissent[culprit, rows].mean() < MAJORITY:
                 continue
             elif is_clear:
@@ -205,14 +228,6 @@ class ShiftFinder:
             self._note(self.shifts.of_systems, blamed[system], judged, name)
         self._note(self.shifts.incurable, blamed[self._source], judged, SOURCE)
         self._note(self.shifts.incurable, np.logical_and.reduce(blamed[: self._source]), judged, "every system")
-
-    def _further_from_source(self, window: Sketches, one: int, other: int, rows: slice) -> int:
-        """Of two files, give the one whose lengths follow the source's less on some rows; failing that, the second."""
-        if other == self._source:
-            return other
-        differences = np.ma.masked_invalid(window.log_lengths[[one, other]] - window.log_lengths[self._source])
-        spreads = differences[:, rows].std(axis=1).filled(0)
-        return one if spreads[0] > spreads[1] else other
 
     def _blame_reference(self, window: Sketches, judged: range) -> None:
         """The reference has no say about the others, since it must never sway a choice."""

@@ -117,6 +117,48 @@ def test_an_engine_that_moves_a_clause_between_lines_is_not_refused_and_not_mixe
     assert len({each.system for each in chosen}) == 1
 
 
+SENTENCES = {
+    "a": [
+        "Der Zug nach Hamburg fährt heute eine Stunde später ab.",
+        "Bitte halten Sie Ihren Ausweis bereit.",
+        "Im Speisewagen gibt es warme Getränke, belegte Brote und eine kleine Auswahl an Zeitungen.",
+        "Wir danken für Ihr Verständnis.",
+    ],
+    "b": [
+        "Der Zug nach Hamburg fährt heute eine Stunde später.",
+        "Halten Sie bitte Ihren Ausweis bereit.",
+        "Im Speisewagen gibt es heiße Getränke, belegte Brote und eine kleine Auswahl von Zeitungen.",
+        "Wir danken Ihnen für Ihr Verständnis.",
+    ],
+}
+
+
+def in_order(lines, order):
+    return ["" if at is None else lines[at] for at in order]
+
+
+@pytest.mark.parametrize("slipped", "ab")
+def test_one_misplaced_sentence_beside_a_blank_is_left_out(slipped):
+    systems = SENTENCES | {slipped: in_order(SENTENCES[slipped], [0, 2, None, 3])}
+    texts = sysselect.combine(systems, weights={slipped: 1000}).texts
+    assert all(text in own for text, *own in zip(texts, *SENTENCES.values(), strict=True))
+
+
+@pytest.mark.parametrize("slipped", "ab")
+def test_two_swapped_sentences_are_refused_unless_something_tells_which_file_is_right(slipped):
+    systems = SENTENCES | {slipped: in_order(SENTENCES[slipped], [0, 2, 1, 3])}
+    with pytest.raises(InputError, match="a is shifted against b"):
+        sysselect.combine(systems)
+    source = [
+        "The train to Hamburg is leaving one hour late today.",
+        "Please have your ID card ready.",
+        "The dining car has hot drinks, sandwiches and a small selection of newspapers for sale.",
+        "Thank you for your understanding.",
+    ]
+    texts = sysselect.combine(systems, source=source, weights={slipped: 1000}).texts
+    assert all(text in own for text, *own in zip(texts, *SENTENCES.values(), strict=True))
+
+
 def test_a_chatty_engine_is_not_taken_for_shifted():
     source, systems = invented(200, "ab")
     notes, _ = invented(200, "", seed=1)
