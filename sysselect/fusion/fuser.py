@@ -113,12 +113,16 @@ class Fuser:
         return spans
 
     def _sound(self, texts: Mapping[int, str]) -> list[int]:
-        """Give the segments whose new text has no fault, and is eligible beside the segment's witnesses."""
+        """Give the segments whose new text has no fault, and is eligible beside the segment's witnesses.
+
+        It must also break just the rules that the choice does, since it takes over the choice's flags.
+        """
         if not texts:
             return []
-        sources = self.corpus.sources
+        sources = self.corpus.given_sources
+        limits = self.corpus.limits
         segments = [
-            Segment([text, *self._witnesses(segment)], source=sources[segment] if sources else None)
+            Segment([text, *self._witnesses(segment)], source=sources[segment], limit=limits.get(segment))
             for segment, text in texts.items()
         ]
         trial = build_corpus([Block(segments, 0)], ())
@@ -126,7 +130,11 @@ class Fuser:
         # A corpus sorts its candidates, and each new text was given first.
         new_texts = np.argsort(trial.positions)[trial.offsets[:-1]]
         passes = pool.eligible[new_texts] & (pool.faults[new_texts] == 0)
-        return [segment for segment, passed in zip(texts, passes, strict=True) if passed]
+        return [
+            segment
+            for segment, new_text, passed in zip(texts, new_texts.tolist(), passes, strict=True)
+            if passed and pool.breaches.get(new_text) == self.pool.breaches.get(int(self.choices[segment]))
+        ]
 
     def _witnesses(self, segment: int) -> list[str]:
         """Give the texts of the choice and of the candidates with the most votes, if they have any."""
