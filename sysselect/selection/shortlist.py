@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, first_maxima, row_sums
-from sysselect.features.guards.glossary import missed_terms
 from sysselect.features.pool import Pool
 from sysselect.features.text.placeholders import Damage
 from sysselect.selection.judging import has_rivals
@@ -24,13 +23,12 @@ MAX_DEFICIT = 2.5
 
 
 def with_contenders(pool: Pool) -> Pool:
-    """Let the paragraphs that only have lapses win too. Faults, the glossary and placeholders bind as before."""
+    """Let the paragraphs that only have lapses win too. Faults, the user's rules and placeholders bind as before."""
     analysis = pool.analysis
     corpus = pool.corpus
     is_paragraph = corpus.mean(analysis.candidates.sizes, pool.votes)[corpus.segment] > PARAGRAPH_LETTERS
     is_sound = (pool.faults == 0) & (pool.votes > 0)
-    missed = np.where(is_sound, missed_terms(analysis), np.inf)
-    keeps_rules = (missed == corpus.least(missed)) & (analysis.markup_damage != Damage.DOUBTFUL)
+    keeps_rules = pool.obedient & (analysis.markup_damage != Damage.DOUBTFUL)
     return replace(pool, eligible=pool.eligible | (is_paragraph & is_sound & keeps_rules))
 
 
