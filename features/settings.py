@@ -24,6 +24,12 @@ class Settings:
     glossary: tuple[tuple[str, str], ...] = ()
     memory: tuple[str, ...] = ()
     """The paths of translation memories."""
+    memory_encoding: str = "utf-8"
+    """That of the memories that do not state their own."""
+    memory_index: str | None = None
+    """The folder of the memories' index, once the first pass has found or built it."""
+    memory_held_out: bool = False
+    """Whether the input is a dev set, whose lines must not see their own units in the memory."""
     weights: Mapping[str, float] = field(default_factory=dict)
     """How far the user trusts each system; 1 where they do not say."""
     guards: bool = True
