@@ -1,6 +1,7 @@
 """The hours of a text whose half of the day is certain, as in "18:30", "9 p.m." and 午後9時."""
 
 import re
+from functools import lru_cache
 
 HALF_DAY = 12
 # An earlier hour "at night" may be after midnight.
@@ -43,6 +44,7 @@ def _hour_of(match: re.Match[str], language: str | None) -> int | None:
     return None
 
 
-def certain_hours(text: str, language: str | None) -> set[int]:
+@lru_cache(maxsize=64)
+def certain_hours(text: str, language: str | None) -> frozenset[int]:
     """Give the hours, from 1 to 23, that a text in that language names beyond doubt."""
-    return {hour for match in _HOUR.finditer(text) if (hour := _hour_of(match, language))}
+    return frozenset(hour for match in _HOUR.finditer(text) if (hour := _hour_of(match, language)))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from sysselect.features.facts.clock import HALF_DAY, certain_hours
-from sysselect.features.facts.numerals import Number
+from sysselect.features.facts.numerals import Number, read_numbers
 from sysselect.features.facts.spelling import is_spelled
 from sysselect.features.facts.units import UNITS, clash, conversions
 
@@ -45,6 +45,11 @@ class Text(NamedTuple):
     text: str
     language: str | None
     numbers: Sequence[Number]
+
+    @classmethod
+    def read(cls, text: str, language: str | None) -> Self:
+        """Find the numbers of a `text` in a `language`."""
+        return cls(text, language, read_numbers(text, language))
 
 
 class Difference(NamedTuple):
@@ -196,7 +201,7 @@ def _takes_place_of(shown: Number, wanted: Number) -> bool:
 
 def _swapped(source: Text, translation: Text) -> list[Number]:
     """Find two numbers that have changed places, as in "8 tablets every 2 hours" for "2 tablets every 8 hours"."""
-    if not any(number.units for number in source.numbers):
+    if len(source.numbers) < 2 or not any(number.units for number in source.numbers):
         return []
 
     def partner(number: Number) -> Number | None:
@@ -212,7 +217,10 @@ def _swapped(source: Text, translation: Text) -> list[Number]:
 
 def compare_numbers(source: Text, translation: Text) -> Difference:
     """Tell how the numbers of a translation differ from those of its source."""
-    difference = _match(source, translation)
+    # Most translations have the source's numbers in the source's order.
+    is_alike = len(source.numbers) == len(translation.numbers)
+    is_alike = is_alike and all(map(_same_quantity, source.numbers, translation.numbers))
+    difference = NO_DIFFERENCE if is_alike else _match(source, translation)
     if hours := _in_other_half_of_day(source, translation):
         return difference._replace(relabelled=[*difference.relabelled, *hours])
     if not any(difference) and (swapped := _swapped(source, translation)):
@@ -222,10 +230,6 @@ def compare_numbers(source: Text, translation: Text) -> Difference:
 
 def _match(source: Text, translation: Text) -> Difference:
     """Match the numbers of two texts one to one, from the surest kind of match to the loosest."""
-    if len(source.numbers) == len(translation.numbers) and all(
-        map(_same_quantity, source.numbers, translation.numbers)
-    ):
-        return NO_DIFFERENCE
     wanted = list(source.numbers)
     found = list(translation.numbers)
     _pair_off(wanted, found, _same_quantity)

@@ -96,6 +96,7 @@ def _scaled(number: Number, scale: int) -> tuple[float, ...]:
     return tuple(round(value * scale, 6) for value in values)
 
 
+@lru_cache(maxsize=8192)
 def _read_tail(tail: str, language: str | None) -> tuple[int, tuple[int, ...], Units]:
     """Give the scale that follows a number, the scales that may follow it, and its unit."""
     scale = 1
@@ -137,19 +138,26 @@ def _unscaled(number: Number, units: Units, tail: str, language: str | None) -> 
     return (decimal,) if is_measure and language not in EITHER_DECIMAL_MARK else (*number.values, decimal)
 
 
+@lru_cache(maxsize=4096)
+def _read_head(before: str, language: str | None) -> tuple[Units, bool, bool]:
+    """Give the currency that comes before a number, whether a minus does, and whether a letter does."""
+    sign = _CURRENCY_BEFORE.search(before)
+    named = units_named(sign[1].lower().rstrip("."), language) if sign else NO_UNIT
+    currency = frozenset(unit for unit in named if unit.dimension == CURRENCY)
+    return currency, _MINUS.search(before) is not None, _IN_NAME.search(before) is not None
+
+
 @lru_cache(maxsize=8192)
 def _read(before: str, written: str, tail: str, language: str | None) -> Number:
     number = _read_digits(written)
     scale, possible, units = _read_tail(tail, language)
-    if sign := _CURRENCY_BEFORE.search(before):
-        named = units_named(sign[1].lower().rstrip("."), language)
-        units = frozenset(unit for unit in named if unit.dimension == CURRENCY) or units
+    currency, is_negative, follows_letter = _read_head(before, language)
+    units = currency or units
     values = _scaled(number, scale) if scale > 1 else _unscaled(number, units, tail, language)
     for factor in possible:
         values += _scaled(number, scale * factor)
     parts = () if values and scale > 1 else number.parts
-    is_negative = _MINUS.search(before) is not None
-    in_name = _IN_NAME.search(before) is not None and not units
+    in_name = follows_letter and not units
     return Number(number.digits, values, parts, scale, units, in_name, is_negative, _NOUN.match(tail) is not None)
 
 

@@ -1,7 +1,7 @@
 """The words and signs that multiply a number: thousand, Mio., млрд, crore, 万 and their kin in other languages."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 # A word here is a scale wherever it follows a number. The first pattern that fits the whole word counts.
 SCALE_WORDS = (
@@ -51,6 +51,7 @@ def _any_scale_word() -> re.Pattern[str]:
     return re.compile("|".join(f"({pattern})" for pattern, _ in SCALE_WORDS))
 
 
+@lru_cache(maxsize=4096)
 def scale_of(word: str, language: str | None) -> int | None:
     """Give the number that a lower-case word multiplies by, or None if it is no scale."""
     if word in BILLION:

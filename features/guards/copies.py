@@ -96,7 +96,7 @@ def _copies(analysis: Analysis) -> BoolArray:
     corpus = analysis.corpus
     settings = analysis.settings
     within_a_language = names_its_target(settings) and settings.source_language == settings.target_language
-    if corpus.sources is None or within_a_language:
+    if within_a_language:
         return np.zeros(len(corpus.plain), bool)
     letters = analysis.candidates.kinds[:, LETTERS].sum(axis=1)
     source_letters = analysis.sources.kinds[:, LETTERS].sum(axis=1)[corpus.segment]
@@ -131,4 +131,4 @@ def _are_kin(settings: Settings) -> bool:
     return source is not None and source != target and target in kin_of(source)
 
 
-COPIES = Guard(Fault.COPY, _find)
+COPIES = Guard(Fault.COPY, _find, needs_source=True)

@@ -4,13 +4,14 @@ import re
 
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.text.letters import QUESTION, SENTENCE_ENDS
+from sysselect.features.text.sentences import GLUED
 
 _LINE_BREAK = re.compile(r"\n\s*")
 _BULLET = re.compile(r"^[ \t]*+[-*+•‣◦▪–] ", re.MULTILINE)
 # A translation may use its own mark, and quotes where the dashes were those of a dialogue.
 _MARKED_LINE = re.compile(r"^[ \t\u200e\u200f]*+(?:[^\w\s]|ー)", re.MULTILINE)
 # Some engines join their sentences with no space. Their words still deserve a vote, so this is only a lapse.
-_GLUE = re.compile(r"[.!?](?<=[a-zß-ÿā-žа-џ]{2}.)(?=[A-ZÀ-ÞČĆĐŘŠŽЀ-Я][a-zß-ÿā-žа-џ])")
+_GLUE = re.compile(f"[.!?]{GLUED}")
 # These languages can mark a question with a particle or a semicolon.
 NO_QUESTION_MARK = ("el", "ja", "km", "lo", "my", "th", "hy")
 
@@ -40,16 +41,15 @@ def _find(inspection: Inspection) -> Verdict:
     analysis = inspection.analysis
     corpus = analysis.corpus
     verdict = Verdict.clean(len(corpus.plain))
-    if corpus.sources is None:
-        return verdict
-    for text, segment, candidate in zip(corpus.plain, corpus.segment.tolist(), range(len(corpus.plain)), strict=True):
-        source = corpus.sources[segment]
+    sources = analysis.sources.plain
+    for candidate, (text, segment) in enumerate(zip(corpus.plain, corpus.segment.tolist(), strict=True)):
+        source = sources[segment]
         if "\n" in source or "\n" in text:
             verdict.faulty[candidate] = loses_lines(source, text)
             verdict.lapses[candidate] = _breaks(source) != _breaks(text) and not _is_wrapped(source)
     for candidate in marked(analysis.candidates.kinds[:, SENTENCE_ENDS].sum(axis=1) > 1):
         glued = len(_GLUE.findall(corpus.plain[candidate]))
-        if glued and not _GLUE.search(corpus.sources[corpus.segment[candidate]]):
+        if glued and not _GLUE.search(sources[corpus.segment[candidate]]):
             verdict.lapses[candidate] += glued
 
     if inspection.target_language not in NO_QUESTION_MARK:
@@ -62,4 +62,4 @@ def _find(inspection: Inspection) -> Verdict:
     return verdict
 
 
-LAYOUT = Guard(Fault.LAYOUT, _find)
+LAYOUT = Guard(Fault.LAYOUT, _find, needs_source=True)

@@ -9,4 +9,4 @@ def _find(inspection: Inspection) -> BoolArray:
     return inspection.analysis.markup_damage == Damage.BROKEN
 
 
-MARKUP = Guard(Fault.MARKUP, _find)
+MARKUP = Guard(Fault.MARKUP, _find, needs_source=True)

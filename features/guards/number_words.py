@@ -56,8 +56,6 @@ def _find(inspection: Inspection) -> Verdict:
     analysis = inspection.analysis
     corpus = analysis.corpus
     verdict = Verdict.clean(len(corpus.plain))
-    if corpus.sources is None:
-        return verdict
     wanted = _values_in(analysis.sources, inspection.source_language, with_digits=False)[corpus.segment]
     if not wanted.any():
         return verdict
@@ -67,11 +65,12 @@ def _find(inspection: Inspection) -> Verdict:
     missing = wanted & ~shown & in_keepers
     spare = shown & ~wanted & ~in_keepers
     for candidate in marked((missing > 0) & (spare > 0)):
+        source = analysis.sources.plain[corpus.segment[candidate]]
         is_missing = _is_absent(missing[candidate], corpus.plain[candidate], inspection.target_language)
-        is_spare = _is_absent(spare[candidate], corpus.sources[corpus.segment[candidate]], inspection.source_language)
+        is_spare = _is_absent(spare[candidate], source, inspection.source_language)
         verdict.lapses[candidate] = is_missing and is_spare
     verdict.dissent[:] = verdict.lapses > 0
     return verdict
 
 
-NUMBER_WORDS = Guard(Fault.NUMBER, _find)
+NUMBER_WORDS = Guard(Fault.NUMBER, _find, needs_source=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from sysselect.features.facts.comparison import Difference, Text, compare_numbers
-from sysselect.features.facts.numerals import Number, read_numbers
+from sysselect.features.facts.numerals import Number
 from sysselect.features.facts.spelling import has_number_words
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.text.letters import DIGITS
@@ -95,30 +95,28 @@ def _is_usual_wording(candidate: int, differences: Mapping[int, Difference], tex
     return bool(keepers) and candidate in alike and 2 * len(alike) > len(differences)
 
 
-def _inspect(inspection: Inspection, segment: int, has_digits: Mapping[int, bool], verdict: Verdict) -> None:
-    """Judge those candidates of a segment that are keys of `has_digits`."""
+def _inspect(inspection: Inspection, segment: int, members: Sequence[int], verdict: Verdict) -> None:
+    """Judge some candidates of a segment."""
     corpus = inspection.analysis.corpus
+    source = Text.read(inspection.analysis.sources.plain[segment], inspection.source_language)
     language = inspection.target_language
-    text = (corpus.sources or ())[segment]
-    source = Text(text, inspection.source_language, read_numbers(text, inspection.source_language))
-    translations = {}
-    for candidate, is_numbered in has_digits.items():
-        text = corpus.plain[candidate]
-        numbers = read_numbers(text, language) if is_numbered else ()
-        translations[candidate] = Text(text, language, numbers)
-    differences = {candidate: compare_numbers(source, translation) for candidate, translation in translations.items()}
+    read = {text: Text.read(text, language) for text in {corpus.plain[each] for each in members}}
+    compared = {text: compare_numbers(source, translation) for text, translation in read.items()}
+    if not any(map(any, compared.values())):
+        return
+    translations = {each: read[corpus.plain[each]] for each in members}
+    differences = {each: compared[corpus.plain[each]] for each in members}
+    voting = {each: difference for each, difference in differences.items() if inspection.voters[each]}
     for candidate, difference in differences.items():
-        if any(difference):
-            peers = [other for peer, other in differences.items() if peer != candidate and inspection.voters[peer]]
-            verdict.faulty[candidate] = _is_wrong(difference, source, peers)
-            verdict.lapses[candidate] = _count_lapses(difference, source, translations[candidate], peers)
-            is_large = any(number.values[0] > SMALL for number in difference.added)
-            verdict.dissent[candidate] = verdict.lapses[candidate] > 0 or is_large
-            voting = {
-                each: other for each, other in differences.items() if inspection.voters[each] or each == candidate
-            }
-            if not verdict.faulty[candidate] and _is_usual_wording(candidate, voting, translations):
-                verdict.lapses[candidate] = 0
+        if not any(difference):
+            continue
+        peers = [other for peer, other in voting.items() if peer != candidate]
+        is_wrong = _is_wrong(difference, source, peers)
+        lapses = _count_lapses(difference, source, translations[candidate], peers)
+        verdict.faulty[candidate] = is_wrong
+        verdict.dissent[candidate] = lapses > 0 or any(number.values[0] > SMALL for number in difference.added)
+        if lapses and (is_wrong or not _is_usual_wording(candidate, voting | {candidate: difference}, translations)):
+            verdict.lapses[candidate] = lapses
 
 
 def _without_source(inspection: Inspection) -> Verdict:
@@ -138,13 +136,12 @@ def _find(inspection: Inspection) -> Verdict:
     if corpus.sources is None:
         return _without_source(inspection)
     verdict = Verdict.clean(len(corpus.plain))
-    has_digits = analysis.candidates.kinds[:, DIGITS].sum(axis=1) > 0
+    has_digits = analysis.candidates.kinds[:, DIGITS].any(axis=1)
     numbered = analysis.sources.kinds[:, DIGITS].any(axis=1) | np.logical_or.reduceat(has_digits, corpus.offsets[:-1])
-    digit_flags = has_digits.tolist()
     # A candidate with a graver fault, such as a fragment, says nothing of the numbers.
     is_whole = (inspection.faults < int(Fault.NUMBER)).tolist()
     for segment in marked(numbered):
-        members = {each: digit_flags[each] for each in corpus.candidates_of(segment) if is_whole[each]}
+        members = [each for each in corpus.candidates_of(segment) if is_whole[each]]
         _inspect(inspection, segment, members, verdict)
     return verdict
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from sysselect.features.arrays import ratio
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
 from sysselect.features.text.overlap import DENSE_BYTES_PER_CHARACTER, DENSE_RUN
+from sysselect.features.text.sentences import GLUED
 
 # So many witnesses must agree, if the segment has them.
 WITNESSES = 3
@@ -47,9 +48,9 @@ MAX_SENTENCES = 60
 # `split_sentences` keeps a quotation whole, but engines drop sentences within one too. A stop after a day's number, an
 # initial or a title such as "Dr" ends nothing.
 _END = re.compile(
-    r"""[.!?…।؟。！？;] (?<![^ά-ώ];)  # a semicolon is the Greek question mark
+    rf"""[.!?…।؟。！？;] (?<![^ά-ώ];)  # a semicolon is the Greek question mark
     (?: (?<=[。！？]) [。！？」』”）\s]*+
-      | (?<=[a-zа-я]{2}.) (?=[A-ZА-Я][a-zа-я])  # Some engines leave out the space.
+      | {GLUED}  # Some engines leave out the space.
       | (?<!\b\d\.)(?<!\b\d\d\.)(?<!\b[^\W\d]\.)(?<!\b[A-Z][a-z]\.)
         [.!?]*+ (?:\s?[»”]|["“'’)])*+ \s++ (?![a-zà-ÿа-я\d<])
     )(?=.)""",
@@ -216,14 +217,12 @@ def _find(inspection: Inspection) -> Verdict:
     analysis = inspection.analysis
     corpus = analysis.corpus
     verdict = Verdict.clean(len(corpus.plain))
-    if corpus.sources is None:
-        return verdict
     fullness = ratio(analysis.candidates.sizes, inspection.usual_sizes()).tolist()
     # The most typical candidates make the best witnesses, since they share most words with the others.
     weights = inspection.peers()[analysis.pairs.reference].astype(float)
     typicality = analysis.pairs.mean(analysis.chrf, weights).round(9).tolist()
     is_sound = (inspection.faults == 0).tolist()
-    for segment, text in enumerate(corpus.sources):
+    for segment, text in enumerate(analysis.sources.plain):
         if _END.search(text) and len(source := _split(text)) <= MAX_SENTENCES:
             members = [each for each in corpus.candidates_of(segment) if is_sound[each]]
             members.sort(key=typicality.__getitem__, reverse=True)
@@ -233,4 +232,4 @@ def _find(inspection: Inspection) -> Verdict:
     return verdict
 
 
-OMISSIONS = Guard(Fault.OMISSION, _find)
+OMISSIONS = Guard(Fault.OMISSION, _find, needs_source=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import IntArray, ratio
+from sysselect.features.arrays import IntArray, ratio, row_sums
 from sysselect.features.corpus import plain_form
 from sysselect.features.guards.base import NO_FAULT, Fault
 from sysselect.features.guards.layout import loses_lines
@@ -42,7 +42,9 @@ def _style_of(lines: Sequence[str], kinds: IntArray) -> Style:
     text = " ".join(lines) + " "
     spaced_share = (text.count(" . ") + text.count(" , ")) / (text.count(". ") + text.count(", ") + 1)
     letters = kinds[:, LETTERS].sum(axis=1)
-    cased_letters = kinds[:, CAPITALS] + np.array([sum(map(str.islower, line)) for line in lines], int)
+    points = code_points(lines)
+    is_small = np.char.islower(points.ids.view("U1"))
+    cased_letters = kinds[:, CAPITALS] + row_sums(is_small.astype(np.int64), points.offsets)
     cased = 2 * cased_letters > letters
     # In a script without case, the few lines that are mostly Latin hold placeholders and code.
     cased &= 2 * cased.sum() > np.count_nonzero(letters)

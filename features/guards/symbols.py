@@ -27,10 +27,8 @@ def loses_emoji(source: str, translation: str) -> bool:
 def _find_lost_emoji(inspection: Inspection) -> BoolArray:
     corpus = inspection.analysis.corpus
     lost = np.zeros(len(corpus.plain), bool)
-    if corpus.sources is None:
-        return lost
     for segment in marked(inspection.analysis.sources.kinds[:, OTHER] > 0):
-        source = corpus.sources[segment]
+        source = inspection.analysis.sources.plain[segment]
         if has_emoji(source):
             for candidate in corpus.candidates_of(segment):
                 lost[candidate] = loses_emoji(source, corpus.plain[candidate])
@@ -47,5 +45,5 @@ def _find_garbled(inspection: Inspection) -> BoolArray:
     return garbled
 
 
-EMOJI = Guard(Fault.EMOJI, _find_lost_emoji)
+EMOJI = Guard(Fault.EMOJI, _find_lost_emoji, needs_source=True)
 GARBLED = Guard(Fault.GARBLED, _find_garbled)

@@ -112,8 +112,6 @@ def _find(inspection: Inspection) -> Verdict:
     analysis = inspection.analysis
     corpus = analysis.corpus
     verdict = Verdict.clean(len(corpus.plain))
-    if corpus.sources is None:
-        return verdict
     copied = _copied_letters(analysis)
     peers = inspection.peers()
     fewest = corpus.least(np.where(peers, copied, np.inf))
@@ -129,7 +127,7 @@ def _inspect(inspection: Inspection, segment: int, suspects: list[int], peers: l
     corpus = inspection.analysis.corpus
     texts = [corpus.plain[suspect] for suspect in suspects]
     peer_texts = [corpus.plain[peer] for peer in peers]
-    for sentence in split_sentences((corpus.sources or ())[segment], inspection.source_language):
+    for sentence in split_sentences(inspection.analysis.sources.plain[segment], inspection.source_language):
         words = _ordinary_words(without_citations(sentence, peer_texts))
         if len(words) < MIN_WORDS:
             continue
@@ -145,4 +143,4 @@ def _inspect(inspection: Inspection, segment: int, suspects: list[int], peers: l
             verdict.faulty[suspect] |= is_prose and share >= WHOLE
 
 
-UNTRANSLATED = Guard(Fault.UNTRANSLATED, _find)
+UNTRANSLATED = Guard(Fault.UNTRANSLATED, _find, needs_source=True)
