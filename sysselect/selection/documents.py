@@ -87,4 +87,4 @@ def by_document(chunks: ScoredChunks, systems: int, decide: Decide) -> ScoredChu
             first += len(rows)
         for segments, scored in run:
             own, chosen = np.split(chosen, [len(segments)])
-            yield segments, replace(scored, choices=np.where(own == NO_CANDIDATE, scored.choices, own), reasons=())
+            yield segments, replace(scored, choices=np.where(own == NO_CANDIDATE, scored.choices, own))

@@ -1,7 +1,7 @@
 """The main job: one choice for each segment of an input of any size."""
 
 from collections import Counter
-from collections.abc import Collection, Generator
+from collections.abc import Callable, Collection, Generator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -37,6 +37,10 @@ class Summary:
     """How many scores the live judges were asked for."""
     judge_cached: int = 0
     """How many more of their scores came from the cache."""
+    doubtful: int = 0
+    """How many choices ask for a review, the flagged ones included."""
+    reviewed: int = 0
+    """How many choices are a reviewer's decisions."""
 
     def add(self, selection: Selection) -> None:
         """Count one more selection."""
@@ -45,6 +49,8 @@ class Summary:
         self.flagged.update(selection.flags[-1:])
         self.mended.update(selection.repairs)
         self.fused += len(selection.spans) > 1
+        self.doubtful += bool(selection.doubts)
+        self.reviewed += selection.segment.reviewed
 
 
 class Run:
@@ -67,6 +73,8 @@ class Run:
         self.model = model
         self.strategy = strategy
         self.summary = Summary()
+        # A review puts its decisions in here, after choosing, so that they sway no other segment.
+        self.revise: Callable[[Selection], Selection] = lambda selection: selection
         self.sampled = sample_for(model, with_scores_as_judges(dataset, model, strategy, given_scores), settings)
         if strategy.by_document and not (self.sampled.corpus.documents and dataset.systems):
             raise InputError("--level document and --switch-penalty need documents (-d) and named systems")
@@ -95,6 +103,6 @@ class Run:
                 self.summary.set_aside += int(np.count_nonzero(scored.faults[~scored.eligible]))
                 self.summary.judge_calls = live.calls
                 self.summary.judge_cached = live.cached
-                for selection in scored.selections(segments, self.summary.lines + 1):
+                for selection in map(self.revise, scored.selections(segments, self.summary.lines + 1)):
                     self.summary.add(selection)
                     yield selection

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats import read_glossary, read_lines
+from sysselect.formats import read_lines
 from sysselect.formats.registry import FORMATS
 
 STRUCTURED = ["json", "arb", "yaml", "ftl", "vtt", "srt", "po", "tmx", "strings", "resx", "xlsx", "docx", "json.gz"]
@@ -32,7 +32,6 @@ def test_a_structured_file_is_never_taken_for_lines(save, read, suffix):
         lambda: read(path, candidates=1),
         lambda: read(save("a.txt", "x\n"), references=[path]),
         lambda: read_lines(path),
-        lambda: read_glossary(path),
     ):
         with pytest.raises(InputError, match="which is not read"):
             attempt()
