@@ -7,6 +7,9 @@ from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from sysselect.features.disk_cache import Arrays, cache_folder, cached_arrays
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import script_of
 
@@ -38,6 +41,7 @@ _CODES = {"fil": "tl", "nb": "no", "ki": "kik", "gn": "gug", "ff": "fuv", "kok":
 # The model has learnt these languages in two scripts, and the others in their usual one only.
 _TWO_SCRIPTS = dict.fromkeys(("bs", "sr", "uz"), ("Cyrl", "Latn"))
 _NO_LANGUAGE = "zxx"
+_PARTS = ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row")
 _LOADING = Lock()
 
 
@@ -52,14 +56,25 @@ def learnt_scripts(language: str) -> tuple[str, ...]:
     return _TWO_SCRIPTS.get(language, (usual,) if usual else ())
 
 
-@cache
-def _load() -> "LanguageIdentifier":
+def _unpack() -> Arrays:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     try:
-        return LanguageIdentifier.from_model_file(MODEL_FILE)
+        model = LanguageIdentifier.from_model_file(MODEL_FILE)
     except OSError as error:
         raise InputError(f"the language identifier cannot be unpacked ({error}); set TMPDIR to a folder") from error
+    return {name: np.asarray(getattr(model, name)) for name in _PARTS}
+
+
+@cache
+def _load() -> "LanguageIdentifier":
+    """Load the model from an unpacked copy, since unpacking takes as long as a small job."""
+    from py3langid import __version__
+    from py3langid.langid import LanguageIdentifier
+
+    parts = cached_arrays(cache_folder("languages") / f"py3langid-{__version__}", _unpack)
+    weights, priors, codes, moves, outputs, rows = (parts[name] for name in _PARTS)
+    return LanguageIdentifier(weights, priors, codes.tolist(), moves.data, outputs.data, tk_row=rows.data)
 
 
 def _identifier() -> "LanguageIdentifier":
