@@ -22,6 +22,7 @@ from sysselect.features.posterior.reputation import Reputation
 from sysselect.features.settings import Settings
 from sysselect.features.text.letters import LETTERS
 from sysselect.mert.pairwise import GRID_POINTS, NaiveBayes
+from sysselect.model.calibration import Calibration, KnownScale
 
 # No fitted number comes near this, and products of such numbers stay finite.
 MAX_MAGNITUDE = 1e30
@@ -117,9 +118,11 @@ def _quest(resources: QuestResources) -> bool:
 
 
 _IS_SOUND: dict[type, Callable[[Any], bool]] = {
+    Calibration: lambda calibration: calibration.spread > 0,
     Ensemble: _ensemble,
     HalfLexicons: lambda halves: halves.odd_keys.ndim == 1,
     HalfModels: lambda halves: halves.odd_keys.ndim == 1,
+    KnownScale: lambda scale: scale.low < scale.high and scale.unit > 0 and scale.spread > 0,
     LanguageModel: _language_model,
     Lexicon: _lexicon,
     Lookup: _lookup,

@@ -8,13 +8,25 @@ from typing import Any, Self
 
 from sysselect.features.ensemble import Ensemble
 from sysselect.features.groups import GROUPS
+from sysselect.mert.bootstrap import Estimate
 from sysselect.mert.pairwise import NaiveBayes
+from sysselect.model.calibration import Calibration
 from sysselect.model.checks import require
 from sysselect.model.fusion import Fusion
 from sysselect.model.resources import Dependent, active_resources
 from sysselect.model.storage import as_type
 
 DEFAULT_MODEL = Path(__file__).parent / "fitted" / "default.model"
+
+
+@dataclass(frozen=True)
+class ExpectedGain:
+    """The cross-validated difference from the best system that tuning found, which a report can then quote."""
+
+    label: str
+    """The name of the metric."""
+    baseline: str
+    change: Estimate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,8 +47,11 @@ class Parameters(Dependent):
     bayes: NaiveBayes | None = None
     """If this is set, it ranks the candidates in place of the weights, whose names give its features."""
     fusion: Fusion | None = None
+    expected: ExpectedGain | None = None
     refits: bool = False
     """Whether each input gives the votes and the state that needs no references, as format 1 specified."""
+    calibration: Calibration | None = None
+    """The scales and the priors of the judges, if the model was tuned with any."""
 
     @property
     def tuned(self) -> bool:

@@ -18,7 +18,7 @@ from sysselect.mert.pairwise import NaiveBayes
 from sysselect.model.fusion import Fusion
 from sysselect.model.parameters import Parameters, default_parameters
 from sysselect.selection.choices import Scored
-from sysselect.selection.reasons import reasons_for
+from sysselect.selection.reasons import USER_WEIGHT, reasons_for
 from sysselect.selection.strategy import GREEDY, MBR_BLEU, MODEL
 
 # A weight of 5 then adds about three points, which is more than most candidates of a segment differ by.
@@ -71,8 +71,9 @@ class Scorer:
         scored = Scored.of(pool, scores, best_eligible(pool, scores))
         if self.method == GREEDY:
             scored = replace(scored, statistics=pool.cross_statistics)
-        if self.with_reasons and parts:
-            scored = replace(scored, reasons=reasons_for(pool, parts, scored))
+        if self.with_reasons:
+            weighted = {USER_WEIGHT: user_points(pool)} if self.method == MODEL else {}
+            scored = replace(scored, reasons=reasons_for(pool, {**parts, **weighted}))
         return scored
 
     def fuse(self, pool: Pool, scored: Scored) -> Scored:

@@ -12,7 +12,6 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, group_sum
 from sysselect.features.arrays.kernels import THREADS
 from sysselect.features.groups.extraction import CrossFitting
 from sysselect.features.groups.folds import FOLDS
-from sysselect.features.groups.systems import indicator_of
 from sysselect.mert.bootstrap import Estimate, resample
 from sysselect.mert.objectives import Objective
 from sysselect.mert.problem import Problem
@@ -20,10 +19,9 @@ from sysselect.mert.regression import fit_leads
 from sysselect.mert.regularised import choose_stiffness, lead, regularised_mert
 from sysselect.progress import progress
 from sysselect.tuning.distillation import only
+from sysselect.tuning.following import following
 from sysselect.tuning.goal import Goal
 
-# With this weight on its indicator, a system wins wherever it is sound.
-FOLLOW_POINTS = 100.0
 # Selection usually gains about a point, so a loss must exceed this many times its variance to convince.
 DOUBT = 3.0
 # The features predict about half a standard deviation of a judge's scores, so with this weight a judge sways the
@@ -59,6 +57,9 @@ class Fitter:
     def _table(self, hidden: int | None) -> FloatArray:
         return self.crossing.table(hidden)[:, [self.crossing.names.index(name) for name in self.names]]
 
+    def _named(self, weights: FloatArray) -> dict[str, float]:
+        return dict(zip(self.names, weights.tolist(), strict=True))
+
     @cached_property
     def by_system(self) -> dict[str, FloatArray]:
         """Each metric's statistics [system, segment, statistic]."""
@@ -76,7 +77,7 @@ class Fitter:
         seen: BoolArray = sample.labelled & (sample.folds.folds != hidden)
         baseline = self._best_system(seen)
         if not seen.any():
-            return Fit(dict(zip(self.names, start.tolist(), strict=True)), baseline)
+            return Fit(self._named(start), baseline)
 
         offsets = sample.pool.corpus.offsets
         problem = Problem(self._table(hidden), self.goal.statistics(), offsets, objective)
@@ -88,27 +89,21 @@ class Fitter:
         stiffness, held_out = choose_stiffness(problem, start, sample.folds.folds[seen], units)
         optimum = regularised_mert(problem, start, stiffness, self.seed)
         weights = optimum.weights
-        indicator = indicator_of(self.goal.dev.systems[baseline])
-        follows = False
         if judged is not None:
             weights = weights + JUDGE_WEIGHT * (problem.spread_of(weights) or 1.0) * judged
-        elif indicator in self.names:
-            push = np.array([FOLLOW_POINTS if name == indicator else 0.0 for name in self.names])
-            # The guards apply to a model that follows as well, so what they cost is no reason to follow.
-            following = problem.statistics[problem.choose(problem.features @ (start + push))]
-            gain = lead(objective, held_out, following, units)
-            follows = gain.value < -DOUBT * gain.error**2
-            if follows:
-                weights = weights + push
-        curve = tuple(objective.sign * value for value in optimum.curve)
-        return Fit(dict(zip(self.names, weights.tolist(), strict=True)), baseline, follows, curve)
+        fit = Fit(self._named(weights), baseline, curve=tuple(objective.sign * value for value in optimum.curve))
+        follower = following(self._named(start), self.goal.dev.systems[baseline])
+        if judged is not None or follower is None:
+            return fit
+        # The guards apply to a model that follows as well, so what they cost is no reason to follow.
+        followed = problem.statistics[problem.choose(problem.features @ np.array(list(follower.values())))]
+        gain = lead(objective, held_out, followed, units)
+        return self.following(fit) if gain.value < -DOUBT * gain.error**2 else fit
 
     def following(self, fit: Fit) -> Fit:
         """Make a fit follow its best system, if the features tell the systems apart."""
-        indicator = indicator_of(self.goal.dev.systems[fit.baseline])
-        if indicator not in fit.weights:
-            return fit
-        return replace(fit, weights={**fit.weights, indicator: fit.weights[indicator] + FOLLOW_POINTS}, follows=True)
+        weights = following(fit.weights, self.goal.dev.systems[fit.baseline])
+        return fit if weights is None else replace(fit, weights=weights, follows=True)
 
     def fit_each(self, hidden: Sequence[int | None]) -> list[Fit]:
         """Fit once without each of the `hidden` folds, where None hides nothing, on all cores."""

@@ -10,16 +10,17 @@ from sysselect.features.arrays import FloatArray, IntArray
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups.folds import FOLDS, Folds
-from sysselect.features.groups.systems import indicator_of
 from sysselect.features.posterior.trust import mean_leads
 from sysselect.formats.judge_option import JudgeOption
 from sysselect.mert.objectives import MEAN_SCORE, mean_statistics
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import counted
 from sysselect.selection.judging import MAX_SCORE, combined_leads, has_rivals, scores_by_judge
+from sysselect.selection.model import Model
 from sysselect.selection.scorer import best_eligible
-from sysselect.tuning.cross_validation import FOLLOW_POINTS, difference
+from sysselect.tuning.cross_validation import difference
 from sysselect.tuning.distillation import fit_features, fit_weights, only, telling_folds, with_trust
+from sysselect.tuning.following import following
 from sysselect.tuning.results import DevScores, Standing, Tuning
 from sysselect.tuning.steps import model_of, one_blas_thread, run_on, warn_if_short
 
@@ -75,6 +76,10 @@ class Verdicts:
         gain = difference(MEAN_SCORE, *_paired(self.leads, held_out, self._unseen_favourite(folds)), folds.units, seed)
         return self._favourite(self.leads)[0] if gain.high < 0 else None
 
+    def kept_in(self, model: Model, sampled: SampledInput) -> Model:
+        """Give a `model` that was tuned on the `sampled` input the judges' scales and priors."""
+        return model
+
     def standing(self, choices: IntArray, held_out: IntArray | None, folds: Folds, seed: int) -> Standing:
         """Measure a model's `choices`, and its `held_out` ones on the `folds`, against the judges' favourite system."""
         corpus = self.corpus
@@ -121,14 +126,13 @@ def tune_to_judge(sampled: SampledInput, judge: JudgeOption, features: Sequence[
         weights = dict(zip(crossing.names, fit_weights(crossing, table, leads).tolist(), strict=True))
     folds = crossing.sample.folds
     unbeaten = verdicts.unbeaten_system(best_eligible(sampled.pool, scores), folds, seed)
-    indicator = indicator_of(unbeaten or "")
-    follows = indicator in weights
-    if follows:
-        weights[indicator] += FOLLOW_POINTS
-        scores += FOLLOW_POINTS * table[:, crossing.names.index(indicator)]
+    follower = following(weights, unbeaten) if unbeaten else None
+    if follower:
+        scores += table @ [follower[name] - weights[name] for name in crossing.names]
+        weights = follower
     model = replace(model_of(crossing, weights, "judge"), states=states)
     choices, selections = run_on(sampled, model)
     standing = verdicts.standing(choices, best_eligible(sampled.pool, scores), folds, seed)
-    result = Tuning(model, [standing], selections, sampled, follows=follows)
+    result = Tuning(model, [standing], selections, sampled, follows=bool(follower))
     result.advise()
     return result

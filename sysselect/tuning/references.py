@@ -11,7 +11,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.groups.folds import FOLDS
 from sysselect.features.settings import Settings
 from sysselect.formats.judge_option import JudgeOption, judges_in
-from sysselect.model.parameters import Parameters
+from sysselect.model.parameters import ExpectedGain, Parameters
 from sysselect.selection.scorer import best_eligible
 from sysselect.tuning.cross_validation import Fit, Fitter
 from sysselect.tuning.fusion import tune_fusion
@@ -101,8 +101,12 @@ def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Pa
         objective = objective_named(metric)
         best_score = objective.score(fitter.by_system[metric][fit.baseline])
         scores[metric] = DevScores(objective.label, best_score, objective.score(ours), gains.get(metric))
+    main = next(iter(scores.values()))
+    if main.gain:
+        model = replace(model, expected=ExpectedGain(main.label, dev.systems[fit.baseline], main.gain))
     standings = [Standing("Dev scores", dev.systems[fit.baseline], scores)]
     if verdicts:
+        model = verdicts.kept_in(model, dev.sampled)
         standings.append(verdicts.standing(choices, unseen_choices, crossing.sample.folds, recipe.seed))
     result = Tuning(model, standings, selections, dev.sampled, dev, fit.follows, fit.curve)
     result.advise()
