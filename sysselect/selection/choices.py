@@ -17,6 +17,7 @@ from sysselect.features.pool import Pool
 from sysselect.fusion.parts import Span
 from sysselect.selection.doubts import UNSETTLED_FACT, describe_flags
 from sysselect.selection.reasons import Reasons
+from sysselect.selection.risk import RiskSignals, disagreements, risk_of, unsettled_disputes
 
 EXPLAINED_DECIMALS = 4
 # Agreement on all the other words says nothing about a number or a negation, so a dispute leaves little confidence.
@@ -54,6 +55,8 @@ class Selection(Choice):
 
     It is the mean of the candidate's system, corrected by its own scores if it has any, so it is never NaN.
     """
+    signals: RiskSignals = field(default_factory=RiskSignals)
+    """What its risk is estimated from."""
     replaced: "Selection | None" = None
     """Where this is a reviewer's decision, the selection that it took the place of, with all its candidates."""
 
@@ -64,8 +67,11 @@ class Selection(Choice):
 
     @property
     def risk(self) -> float:
-        """How much error the choice is expected to have. The review queue starts with the highest."""
-        return 1 - self.confidence
+        """From 0 to 1: how much the choice needs a review. It is over 1/3 if in doubt, and over 2/3 if flagged."""
+        is_flagged = bool(self.flags)
+        if _is_settled(self.segment) and not is_flagged:
+            return 0.0
+        return risk_of(self.signals.expected_errors(), is_flagged, bool(self.doubts))
 
     @property
     def repairs(self) -> tuple[str, ...]:
@@ -75,7 +81,7 @@ class Selection(Choice):
     @property
     def breaches(self) -> Sequence[Breach]:
         """The glossary's terms and the length limit that the choice breaks, unless a person has settled it."""
-        if self.segment.protected or _has_blank_source(self.segment):
+        if _is_settled(self.segment):
             return ()
         return self.candidate_breaches.get(self.position, ())
 
@@ -84,7 +90,7 @@ class Selection(Choice):
         """The rules that the choice breaks, then its faults, which it only has where no candidate is sound."""
         if self.segment.has_gap:
             return fault_names(Fault.OMISSION)
-        if self.segment.protected or _has_blank_source(self.segment):
+        if _is_settled(self.segment):
             return []
         return rule_names(self.breaches) + fault_names(self.candidate_faults[self.position])
 
@@ -97,12 +103,15 @@ class Selection(Choice):
             "system": names[self.position],
             "text": self.text,
             "confidence": round(self.confidence, EXPLAINED_DECIMALS),
+            "risk": round(self.risk, EXPLAINED_DECIMALS),
             "flags": self.flags,
             "scores": {name: round(score, EXPLAINED_DECIMALS) for name, score in self.scores.items()},
             "faults": {name: fault_names(fault) for name, fault in faults if fault},
         }
         if self.segment.id is not None:
             record["id"] = self.segment.id
+        if self.segment.reviewed:
+            record["reviewed"] = True
         if self.doubts:
             record["doubts"] = list(self.doubts)
         standing = zip(names, self.candidate_faults, self.candidate_eligible, strict=False)
@@ -129,10 +138,14 @@ def _has_blank_source(segment: Segment) -> bool:
     return segment.source is not None and not segment.source.strip()
 
 
+def _is_settled(segment: Segment) -> bool:
+    """Tell whether a person has signed the segment off, or it has nothing to translate."""
+    return segment.protected or _has_blank_source(segment)
+
+
 def _with_doubts(selection: Selection, is_unsettled: bool) -> Selection:
-    """Say why a person should look at a selection, unless a person has settled it or there is nothing to translate."""
-    segment = selection.segment
-    if segment.protected or _has_blank_source(segment):
+    """Say why a person should look at a selection, if there is a reason."""
+    if _is_settled(selection.segment):
         return selection
     doubts = describe_flags(fault_names(selection.candidate_faults[selection.position]))
     doubts += [f"The translation {breach}." for breach in selection.breaches]
@@ -156,7 +169,10 @@ class Scored:
     disputed: BoolArray
     """Whether each segment's sound candidates disagree on a number or a negation."""
     unsettled: BoolArray
-    """Whether the guards leave that dispute open: a candidate that may win is at odds with the others or the source."""
+    """Whether the guards leave that dispute open, or decide it against most of the candidates."""
+    disagreements: FloatArray
+    letters: FloatArray
+    """The usual length of each segment's translations."""
     mended: Mapping[int, Mended]
     """By position."""
     sizes: FloatArray
@@ -171,6 +187,8 @@ class Scored:
     judge_scores: Mapping[str, FloatArray] = field(default_factory=dict)
     judge_leads: FloatArray | None = None
     """This and the judges' scores are as in a Selection. Without a judge, it is None."""
+    judge_ranks: FloatArray | None = None
+    """The share of the sample's candidates that the judges score below each one, if there are judges."""
 
     @classmethod
     def of(cls, pool: Pool, scores: FloatArray, choices: IntArray) -> "Scored":
@@ -187,11 +205,19 @@ class Scored:
             breaches=pool.breaches,
             confidences=np.where(pool.faults == 0, pool.mean_chrf * certainty[corpus.segment], 0),
             disputed=pool.disputed,
-            unsettled=np.logical_or.reduceat(pool.dissent & pool.eligible & (pool.faults == 0), corpus.offsets[:-1]),
+            unsettled=unsettled_disputes(pool),
+            disagreements=disagreements(pool),
+            letters=corpus.mean(pool.analysis.candidates.sizes, pool.votes),
             mended=corpus.mended,
             sizes=pool.usual_words[corpus.offsets[:-1]],
             choices=choices,
         )
+
+    def _signals(self) -> list[RiskSignals]:
+        columns = [self.letters, self.disagreements[self.choices]]
+        if self.judge_ranks is not None:
+            columns.append(self.judge_ranks[self.choices])
+        return [RiskSignals(*row) for row in np.column_stack(columns).tolist()]
 
     def selections(self, segments: Sequence[Segment], first_line: int = 1) -> Iterator[Selection]:
         """Give the selection for each of the chunk's segments, the first of which has the number `first_line`."""
@@ -207,6 +233,7 @@ class Scored:
         confidences = self.confidences[self.choices].tolist()
         disputed = self.disputed.tolist()
         unsettled = self.unsettled.tolist()
+        signals = self._signals()
         mended: dict[int, dict[int, Mended]] = {}
         for position, result in self.mended.items():
             index = bisect_right(bounds, position) - 1
@@ -238,6 +265,7 @@ class Scored:
                 reasons=self.reasons[index] if self.reasons else None,
                 judge_scores={judge: values[rows] for judge, values in judge_scores.items()},
                 judge_leads=judge_leads[rows],
+                signals=signals[index],
             )
             yield _with_doubts(selection, unsettled[index])
 

@@ -39,8 +39,14 @@ def test_a_negation_that_every_engine_drops_is_a_doubt():
 
 
 def test_a_dispute_that_the_source_settles_is_no_doubt():
+    selection = select("Wait 15 minutes here.", "Warte hier 15 Minuten.", "Warte hier Minuten.", "15 Minuten warten.")
+    assert selection.disputed
+    assert selection.doubts == ()
+
+
+def test_a_choice_against_the_majority_on_a_fact_is_a_doubt():
     selection = select("Wait 15 minutes here.", "Warte hier 15 Minuten.", "Warte hier Minuten.", "Hier Minuten warten.")
-    assert (selection.system, selection.disputed, selection.doubts) == ("a", True, ())
+    assert (selection.system, selection.doubts) == ("a", (UNSETTLED_FACT,))
 
 
 def test_protected_texts_and_blank_sources_raise_no_doubt():
