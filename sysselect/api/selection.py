@@ -13,11 +13,14 @@ from sysselect.api.opening import Job, References, Systems, open_input
 from sysselect.dataset import Dataset
 from sysselect.features.exceptions import InputError, SysselectError
 from sysselect.formats import atomic_output, check_output, format_nbest_entry, write_choices
+from sysselect.formats.files import InputFile
 from sysselect.formats.judge_option import JudgeOption
-from sysselect.formats.options import Options, PathLike
+from sysselect.formats.options import Options, PathLike, is_path
 from sysselect.formats.output_kinds import CHOICES, EXPLANATIONS, FEATURE_TABLE, REPORT
 from sysselect.model.fusion import fusion_level
 from sysselect.report.tables import write_rows
+from sysselect.review.applying import Review
+from sysselect.review.decisions import read_decisions
 from sysselect.selection.choices import Selection
 from sysselect.selection.feature_table import FeatureTable, compute_features
 from sysselect.selection.model import Model, load_model
@@ -50,6 +53,8 @@ class CombineOptions(Options, total=False):
     `metricx:MODEL`, `llm:MODEL@URL`, or a function of a text and its source. Higher is better."""
     judge_all: bool
     """True lets the judges score every candidate that may win, and not only a sample and a shortlist."""
+    review: PathLike | None
+    """A reviewer's decisions file, whose texts take the place of the choices in the segments that it decides."""
 
 
 class FlaggedError(SysselectError):
@@ -110,14 +115,21 @@ def _start(
     )
     given = options.pop("model", None)
     model = model_of(given)
+    review = options.pop("review", None)
+    if review is not None and not is_path(review):
+        raise InputError(f"review is the path of a decisions file, and not {review!r:.60}")
     writes = {CHOICES: output, EXPLANATIONS: explain, REPORT: report}
-    job = Job(model, model.systems, reads=[given], writes=writes, ships=True, judge=strategy.judge)
+    job = Job(model, model.systems, reads=[given, review], writes=writes, ships=True, judge=strategy.judge)
     dataset, settings = open_input(systems, references, options, job)
     if output:
         check_output(os.fspath(output), (), dataset)
-    return Run(
+    decisions = None if review is None else read_decisions(InputFile(os.fspath(review)))
+    run = Run(
         dataset, model, settings, strategy, with_reasons=report is not None, given_scores=options.get("scores") or ()
     )
+    if decisions:
+        run.revise = Review.of(decisions, dataset, run, os.fspath(output) if output else None).revise
+    return run
 
 
 def stream(systems: Systems, **options: Unpack[CombineOptions]) -> Run:

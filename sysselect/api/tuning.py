@@ -7,12 +7,16 @@ from typing import Unpack
 from sysselect.api.opening import Job, References, Systems, judgements_of, open_as_it_is, open_input
 from sysselect.evaluation.references import ReferencedSet, referenced_only
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Judgements, atomic_output, format_weights
+from sysselect.formats import Judgements, atomic_output, format_weights, read_judgements
+from sysselect.formats.files import InputFile
 from sysselect.formats.judge_option import JudgeOption, judges_in
-from sysselect.formats.options import Options, PathLike
+from sysselect.formats.options import Options, PathLike, is_path
 from sysselect.formats.output_kinds import MODEL, REPORT, WEIGHTS
+from sysselect.formats.sidetables import holds_decisions
 from sysselect.model.fusion import fusion_level
 from sysselect.pipeline.sampling import SampledInput
+from sysselect.review.decisions import Decisions, read_decisions
+from sysselect.review.learning import judgements_from
 from sysselect.tuning.ablation import Ablation, ablate_groups
 from sysselect.tuning.goal import BLEND
 from sysselect.tuning.human import HumanTuning, tune_to_people
@@ -77,6 +81,14 @@ def tune(
     return result
 
 
+def _read_human(human: Judgements | PathLike, options: Options) -> Judgements | Decisions:
+    if not is_path(human):
+        return judgements_of(human, options)
+    # It is opened once, since it may be a pipe.
+    file = InputFile(os.fspath(human), options.get("encoding", "utf-8"))
+    return read_decisions(file) if holds_decisions(file) else read_judgements(file)
+
+
 def tune_human(
     systems: Systems,
     human: Judgements | PathLike,
@@ -90,15 +102,17 @@ def tune_human(
 
     Args:
         systems: The judged outputs by system name, or their paths.
-        human: A table of scores, rankings or pairwise judgements.
+        human: A table of scores, rankings or pairwise judgements, or a reviewer's decisions file.
         features: The feature groups or sets to use.
         output: Where to write the model.
         report: Where to write an HTML report.
         options: The source, the language and the other Options.
     """
-    judgements = judgements_of(human, options)
-    job = Job(known_systems=judgements.systems, reads=[human], writes={MODEL: output, REPORT: report})
+    given = _read_human(human, options)
+    known_systems = given.systems if isinstance(given, Judgements) else ()
+    job = Job(known_systems=known_systems, reads=[human], writes={MODEL: output, REPORT: report})
     dataset, settings = open_input(systems, (), options, job)
+    judgements = given if isinstance(given, Judgements) else judgements_from(given, dataset)
     result = tune_to_people(SampledInput.of(dataset, settings, whole=True).in_line(), judgements, features)
     _write(result, output, report)
     return result

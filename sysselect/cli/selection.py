@@ -28,10 +28,14 @@ def _summarise(summary: "sysselect.Summary") -> None:
         log.info(f"Fused {counted(summary.fused, 'segment')} from several candidates.")
     if summary.judge_calls or summary.judge_cached:
         log.info(describe_calls(summary.judge_calls, summary.judge_cached))
+    if summary.reviewed:
+        log.info(f"Took the reviewer's text for {counted(summary.reviewed, 'segment')}.")
+    if summary.doubtful:
+        log.info(f"A person should check {counted(summary.doubtful, 'choice')}; --explain or --report says why.")
     if summary.flagged:
         faults = ", ".join(f"{count:,} {name}" for name, count in summary.flagged.most_common())
         segments = counted(summary.flagged.total(), "segment")
-        log.warning(f"no candidate was sound for {segments} ({faults}); see --explain or --report")
+        log.warning(f"no candidate passed every check in {segments} ({faults})")
 
 
 @click.command(
@@ -44,6 +48,7 @@ def _summarise(summary: "sysselect.Summary") -> None:
 @options.output("The result, in the format of its extension.  [default: standard output]", default="-")
 @click.option("--explain", metavar="FILE", help="Write each segment's scores and flags as JSON Lines.")
 @options.report
+@click.option("--review", metavar="FILE", help="Apply a reviewer's decisions, as the report saves them.")
 @click.option(
     "--strict", is_flag=True, help=f"Write everything, but exit with {FLAGGED_STATUS} if a choice is flagged."
 )

@@ -34,6 +34,7 @@ def _describe(model: "sysselect.Model", output: str) -> None:
     epilog=options.example(
         "tune dev/*.txt -r dev.de -s dev.en -l en-de -o en-de.model",
         "tune dev/*.txt --judge file:scores.tsv -s dev.en -l en-de -o en-de.model",
+        "tune job/*.txt --human decisions.jsonl -s job.en -l en-de -o en-de.model",
     )
 )
 @options.systems

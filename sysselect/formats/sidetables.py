@@ -1,5 +1,6 @@
 """The tables that go with a corpus: scores and human judgements."""
 
+import json
 import math
 import re
 from collections import defaultdict
@@ -11,6 +12,7 @@ from typing import TypeVar
 from sysselect.features.exceptions import InputError
 from sysselect.formats.delimited import DelimitedFile, open_table
 from sysselect.formats.files import InputFile
+from sysselect.formats.registry import SIGNATURE_BYTES
 from sysselect.formats.spreadsheets import without_error
 
 DOCUMENT_COLUMNS = ("document", "doc", "docid", "documentid")
@@ -47,9 +49,21 @@ def read_document_scores(path: str | Path, encoding: str = "utf-8") -> dict[tupl
     return _means(_open(path, encoding), "document", "score", _name)
 
 
-def read_judgements(path: str | Path, encoding: str = "utf-8") -> Judgements:
+def holds_decisions(file: InputFile) -> bool:
+    """Tell whether a file of people's judgements is a reviewer's JSON Lines, and not a table."""
+    start = file.start(SIGNATURE_BYTES)
+    return start.decode(json.detect_encoding(start), errors="replace").lstrip().startswith("{")
+
+
+def read_judgements(path: str | Path | InputFile, encoding: str = "utf-8") -> Judgements:
     """Read the columns line, system and score or rank, or line, better and worse. Ranks are negated."""
-    table = _open(path, encoding)
+    file = path if isinstance(path, InputFile) else InputFile(path, encoding)
+    if holds_decisions(file):
+        raise InputError(
+            f"{file} is JSON, and this needs a table of scores, rankings or pairwise judgements; "
+            "a reviewer's decisions go to combine --review and tune --human"
+        )
+    table = open_table(file, _SCORE_COLUMNS.__contains__)
     if table.column("score") is not None:
         return Judgements(_means(table, "line", "score", _line), [])
     if table.column("rank") is not None:

@@ -1,0 +1,106 @@
+"""Putting a reviewer's decisions in the place of the choices. It happens after choosing, so it sways no other line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+
+from sysselect.dataset import Dataset
+from sysselect.formats.registry import TEXT, formats_named_by
+from sysselect.review.decisions import Decision, Decisions
+from sysselect.review.matching import Decided, FusedText, is_candidate, match_decisions
+from sysselect.selection.choices import Selection
+from sysselect.selection.run import Run
+
+REVIEWER = "(reviewer)"
+"""What stands for the system of a text that no engine gave."""
+
+
+@dataclass(frozen=True)
+class Review:
+    """Decisions that have been checked against an input."""
+
+    by_line: Mapping[int, Decision]
+
+    @classmethod
+    def of(cls, decisions: Decisions, dataset: Dataset, run: Run, output: str | None) -> "Review":
+        """Check the `decisions` against the `dataset` of a `run`, and refuse any that the `output` could not hold.
+
+        With no output, the choices are taken to go back to the format that they came in.
+        """
+        paths = [output] if output else [str(path) for path in dataset.paths[:1]]
+        as_lines = any(formats_named_by(path) in ([], [TEXT]) for path in paths)
+        by_line = {}
+        for decided in match_decisions(decisions, dataset, _fused_texts(run, decisions)):
+            if cause := _obstacle(decided, dataset, as_lines):
+                raise decisions.file.error(decided.number, cause)
+            by_line[decided.decision.line] = decided.decision
+        return cls(by_line)
+
+    def revise(self, selection: Selection) -> Selection:
+        """Give the `selection` as it is or, if its segment was decided, one whose only text is the reviewer's."""
+        decision = self.by_line.get(selection.line)
+        if decision is None:
+            return selection
+        system = _system_of(decision, selection)
+        segment = replace(
+            selection.segment,
+            texts=(decision.text,),
+            systems=(system,),
+            scores={},
+            protected=True,
+            has_gap=False,
+            reviewed=True,
+        )
+        return Selection(
+            segment=segment,
+            text=decision.text,
+            system=system,
+            line=selection.line,
+            position=0,
+            confidence=1.0,
+            candidate_scores=(0.0,),
+            candidate_faults=(0,),
+            candidate_eligible=(True,),
+            replaced=selection,
+        )
+
+
+def _fused_texts(run: Run, decisions: Decisions) -> FusedText:
+    """Give the fused texts on demand, since only a whole pass of choosing can tell them."""
+
+    @cache
+    def by_line() -> dict[int, str]:
+        return {each.line: each.text for each in run if each.spans and each.line in decisions.by_line}
+
+    return lambda line: by_line().get(line) if run.strategy.fuse else None
+
+
+def _obstacle(decided: Decided, dataset: Dataset, as_lines: bool) -> str | None:
+    """Say why a decision cannot ship, in an output that has a line for each segment or not."""
+    decision = decided.decision
+    segment = decided.segment
+    if is_candidate(decision.text, segment) and "\n" not in decision.text:
+        return None
+    # The text may have been signed off after the review, and must not be lost to an older decision.
+    if segment.protected and not any(is_candidate(text, segment) for text in (decision.text, decision.was or "")):
+        return (
+            f"segment {decision.line} has a signed-off or locked text that the reviewer was not shown; "
+            'delete the decision, or give that text as "was"'
+        )
+    has_own_breaks = any("\n" in text for text in (*segment.texts, segment.source or ""))
+    if as_lines and "\n" in decision.text and not has_own_breaks:
+        return f"the text for segment {decision.line} has a line break, which a line of plain text cannot hold"
+    return None
+
+
+def _system_of(decision: Decision, selection: Selection) -> str:
+    """Name a system that has the decided text: the picked one if it still does, else the chosen one, else the first."""
+    names = selection.segment.names
+    owners = {name for name, text in zip(names, selection.segment.texts, strict=True) if text == decision.text}
+    owners |= {names[position] for position, mended in selection.mended.items() if mended.text == decision.text}
+    if decision.text == selection.text:
+        owners.add(names[selection.position])
+    for name in (decision.system, names[selection.position]):
+        if name in owners:
+            return name
+    return min(owners, default=REVIEWER)
