@@ -2,47 +2,73 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, count, islice
 from pathlib import PurePath
 from typing import BinaryIO
 
 from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats.delimited import DelimitedFile, column_key
-from sysselect.formats.files import extension
+from sysselect.formats.delimited import WORKBOOK_EXTENSIONS, DelimitedFile, column_key
+from sysselect.formats.files import InputFile, extension, has_content
 from sysselect.formats.registry import Writer
 from sysselect.formats.spreadsheets import without_guard, write_table
 
 CONTEXT_COLUMNS = ("id", "document", "source")
+DOUBT_SEPARATOR = "; "
+
+Cells = list[str | int | None]
+
+
+@dataclass(frozen=True)
+class WorkbookTemplate:
+    """The user's workbook, whose sheets a workbook of choices keeps."""
+
+    file: InputFile
+
+    def plain(self, segment: Segment, text: str) -> str:
+        """Give the text as it is, since cells have no inline markup."""
+        return text
 
 
 def table_writer(path: str, dataset: Dataset) -> Writer:
-    """Give the writer of a CSV or TSV file. The columns id, document and source are there if the input has them."""
+    """Give the writer of a CSV, TSV or xlsx file. It has the columns id, document and source if the input has them."""
+    if extension(path) in WORKBOOK_EXTENSIONS:
+        return _workbook_writer(path, dataset)
     is_csv = extension(path) == ".csv"
 
     def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
-        remaining = map(dataset.without_markup, choices)
-        first = next(remaining, None)
-        if first is None:
-            return
-        fields = [name for name in CONTEXT_COLUMNS if getattr(first.segment, name) is not None]
-        rows = (
-            [line, *(getattr(choice.segment, name) for name in fields), choice.system, choice.text]
-            for line, choice in enumerate(chain([first], remaining), 1)
-        )
+        header, rows = _table(dataset, choices)
         if is_csv:
             # Without the mark, Excel reads the file in the computer's legacy code page.
             file.write(codecs.BOM_UTF8)
-        write_table(file, ["line", *fields, "system", "text"], rows, "," if is_csv else "\t")
+        write_table(file, header, rows, "," if is_csv else "\t")
 
     return write
 
 
-def is_choices_table(table: DelimitedFile) -> bool:
-    """Tell whether the table has the header that `table_writer` gives it."""
-    keys = [column_key(name) for name in table.header]
-    return keys[0] == "line" and keys[-2:] == ["system", "text"]
+def _workbook_writer(path: str, dataset: Dataset) -> Writer:
+    from sysselect.formats.workbook_output import refuse_losing_sheets, write_workbook
+
+    if extension(path) != ".xlsx":
+        raise InputError(f"cannot write {path}: a workbook with macros is not written; name it .xlsx")
+    original = dataset.template.file if isinstance(dataset.template, WorkbookTemplate) else None
+    if has_content(path):
+        refuse_losing_sheets(path, original)
+    return lambda file, choices: write_workbook(file, *_table(dataset, choices), original)
+
+
+def _table(dataset: Dataset, choices: Iterable[Choice]) -> tuple[list[str], Iterator[Cells]]:
+    """Give the header, and a row for each choice."""
+    remaining = map(dataset.without_markup, choices)
+    first = list(islice(remaining, 1))
+    fields = [name for name in CONTEXT_COLUMNS if first and getattr(first[0].segment, name) is not None]
+
+    def row(line: int, choice: Choice) -> Cells:
+        context = [getattr(choice.segment, name) for name in fields]
+        return [line, *context, choice.system, choice.text, DOUBT_SEPARATOR.join(choice.doubts)]
+
+    return ["line", *fields, "system", "text", "doubts"], map(row, count(1), chain(first, remaining))
 
 
 def read_choices_table(table: DelimitedFile) -> Dataset:
@@ -55,7 +81,9 @@ def read_choices_table(table: DelimitedFile) -> Dataset:
     def segments() -> Iterator[Segment]:
         number = 0
         for number, (line, cells) in enumerate(table.rows(), 1):
-            row = dict(zip(keys, map(without_guard, table.within_limit(line, cells)), strict=True))
+            table.within_limit(line, cells)
+            # A workbook's cells are text without an apostrophe.
+            row = dict(zip(keys, map(without_guard, cells) if table.sheet_rows is None else cells, strict=True))
             if row["line"].strip() != str(number):
                 cause = "the table needs a column for each system, or its rows in the order of the column line"
                 raise table.file.error(line, cause)

@@ -7,7 +7,8 @@ from itertools import islice
 from statistics import fmean, median
 
 from sysselect.formats.delimited import DelimitedFile
-from sysselect.formats.spreadsheets import is_null, without_error
+from sysselect.formats.missing_values import is_marker
+from sysselect.formats.spreadsheets import without_error
 
 # Enough to tell kinds of column apart; a column's first filled cells are taken, however far down they are.
 SAMPLE_CELLS = 60
@@ -134,7 +135,7 @@ class ColumnSample:
             return text
         if self._source is not None and text.casefold().split() == cells[self._source].casefold().split():
             self._copies.add(column)
-        elif is_null(text):
+        elif is_marker(text):
             self._nulls.add(column)
         else:
             return text

@@ -5,9 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sysselect.features.exceptions import InputError
-from sysselect.features.text.tags import same_language
+from sysselect.features.text.tags import primary_language, same_language
 from sysselect.formats.column_content import ColumnSample, numbers_the_rows
-from sysselect.formats.declared_languages import column_language
+from sysselect.formats.column_limits import is_limit_column
+from sysselect.formats.column_names import (
+    SOURCE_COLUMNS,
+    VAGUE_COLUMNS,
+    is_qualified_source,
+    named_language,
+    qualifying_language,
+    references_in,
+)
 from sysselect.formats.delimited import DelimitedFile, column_key
 from sysselect.formats.names import is_reference, respell, some_of
 from sysselect.formats.registry import ReadRequest
@@ -16,7 +24,6 @@ from sysselect.progress import log
 
 SYSTEM_PREFIX = "mt:"
 """Before a column's name, it says that the column is a system whatever it holds."""
-SOURCE_COLUMNS = ("source", "src", "sourcetext", "srctext", "sourcephrase", "sourcestring", "sourcesegment", "original")
 ID_COLUMNS = ("id", "key", "line", "segment", "segid", "segmentid", "stringid", "unitid", "identifier", "keyname")
 # A longer name is a sentence, so the row is no header.
 MAX_NAME_WORDS = 5
@@ -34,7 +41,6 @@ _METADATA_WORDS = re.compile(
 )
 _WORD_BREAK = re.compile(r"[_\W]+|(?<=[a-z])(?=[A-Z])")
 _SENTENCE_END = re.compile(r"[.!?。！？]$")
-_QUALIFIED_SOURCE = re.compile(r"(?:source|src)(?: text)?[ _(\[:-]+([\w-]+)[)\]]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,12 +52,13 @@ class ColumnRoles:
     references: Sequence[int]
     document: int | None
     id: int | None
+    limits: Sequence[int]
     ignored: Sequence[int]
 
 
 def has_role(key: str) -> bool:
     """Tell whether a column's key is a usual one for something other than a system."""
-    named = key in (*SOURCE_COLUMNS, *DOCUMENT_COLUMNS, *ID_COLUMNS) or is_reference(key)
+    named = key in (*SOURCE_COLUMNS, *DOCUMENT_COLUMNS, *ID_COLUMNS) or is_reference(key) or is_limit_column(key)
     return named or bool(_METADATA_NAMES.fullmatch(key) or _METADATA_WORDS.fullmatch(key))
 
 
@@ -62,12 +69,16 @@ def find_roles(table: DelimitedFile, request: ReadRequest) -> ColumnRoles:
     document = table.column(*DOCUMENT_COLUMNS)
     identifier = next((index for index, key in enumerate(keys) if key in ID_COLUMNS), None)
     known = {name.casefold() for name in request.known_systems}
-    references = [
+    any_references = [
         index
         for index, name in enumerate(table.header)
         if is_reference(name) and not _has_metadata_word(name) and name.casefold() not in known
     ]
-    taken = {source, document, identifier, *references}
+    references = _references(table, any_references, request.target_language)
+    limits = [
+        index for index, name in enumerate(table.header) if is_limit_column(name) and name.casefold() not in known
+    ]
+    taken = {source, document, identifier, *any_references, *limits}
     others = [index for index, key in enumerate(keys) if table.header[index] and index not in taken]
     declared = [
         index for index in others if keys[index].startswith(SYSTEM_PREFIX) or table.header[index].casefold() in known
@@ -76,16 +87,21 @@ def find_roles(table: DelimitedFile, request: ReadRequest) -> ColumnRoles:
     _check_names(table, [*declared, *undecided])
 
     sample = ColumnSample(table, source, [*declared, *undecided])
+    if source is None and (source := _vaguely_named_source(table, sample, undecided, declared)) is not None:
+        others.remove(source)
+        undecided.remove(source)
+        sample = ColumnSample(table, source, [*declared, *undecided])
     undecided = [index for index in undecided if not sample.holds_data(index)]
     undecided = _in_target_language(table, undecided, request.target_language, has_source=source is not None)
-    systems = sorted([*declared, *_translations(table, sample, undecided, declared)])
+    systems = sorted([*declared, *_translations(table, sample, undecided, declared, request.target_language)])
     if not systems:
         raise _refusal(table, f"the header names no system; to make a column one, put {SYSTEM_PREFIX} before its name")
     names = respell([_system_name(table.header[index]) for index in systems], request.known_systems)
-    ignored = [index for index in others if index not in systems]
+    ignored = sorted({*others, *any_references}.difference(systems, references))
     if source is not None and sample.is_empty(source):
         source = None
-    return ColumnRoles(dict(zip(names, systems, strict=True)), source, references, document, identifier, ignored)
+    by_name = dict(zip(names, systems, strict=True))
+    return ColumnRoles(by_name, source, references, document, identifier, limits, ignored)
 
 
 def _refusal(table: DelimitedFile, cause: str) -> InputError:
@@ -103,13 +119,43 @@ def _system_name(name: str) -> str:
 def _source_column(table: DelimitedFile, source_language: str | None) -> int | None:
     """Find `source`, `source (en)`, or the column that is named after the source language."""
     keys = list(SOURCE_COLUMNS)
+    wanted = primary_language(source_language)
     for index, name in enumerate(table.header):
-        qualified = _QUALIFIED_SOURCE.fullmatch(name)
-        language = column_language(name)
+        language = named_language(name)
         in_source_language = language and source_language and same_language(language, source_language)
-        if (qualified and column_language(qualified[1])) or (in_source_language and not numbers_the_rows(table, index)):
+        if is_qualified_source(name):
+            if wanted and primary_language(qualifying_language(name)) != wanted:
+                raise _refusal(table, f"-l gives the source language {source_language}, but the source is {name!r}")
+            keys.append(column_key(name))
+        elif in_source_language and not numbers_the_rows(table, index):
             keys.append(column_key(name))
     return table.column(*keys)
+
+
+def _vaguely_named_source(
+    table: DelimitedFile, sample: ColumnSample, columns: Sequence[int], declared: Sequence[int]
+) -> int | None:
+    """Find a column such as `Text` beside the systems of a table with no other source. If in doubt, refuse it."""
+    texts = [index for index in [*columns, *declared] if not sample.is_empty(index) and not sample.holds_data(index)]
+    vague = [index for index in texts if index in columns and column_key(table.header[index]) in VAGUE_COLUMNS]
+    systems = [index for index in texts if index not in vague and not _has_metadata_word(table.header[index])]
+    if not vague or len([*vague, *systems]) == 1:
+        return None
+    has_rival = len(vague) > 1 or any(named_language(table.header[index]) for index in systems)
+    if has_rival or sample.reads_like(vague[0], systems):
+        name = table.header[vague[0]]
+        raise _refusal(
+            table, f"the column {name!r} may be the source or a system; rename it 'source' or '{SYSTEM_PREFIX}{name}'"
+        )
+    return vague[0]
+
+
+def _references(table: DelimitedFile, columns: Sequence[int], target: str | None) -> list[int]:
+    try:
+        names = references_in([table.header[index] for index in columns], target)
+    except ValueError as error:
+        raise _refusal(table, str(error)) from error
+    return [index for index in columns if table.header[index] in names]
 
 
 def _check_names(table: DelimitedFile, columns: Sequence[int]) -> None:
@@ -129,7 +175,7 @@ def _in_target_language(
     table: DelimitedFile, columns: Sequence[int], target: str | None, has_source: bool
 ) -> list[int]:
     """Leave out the other languages of a table that has a column for each. One such column may be the source."""
-    languages = {index: language for index in columns if (language := column_language(table.header[index]))}
+    languages = {index: language for index in columns if (language := named_language(table.header[index]))}
     if not languages or (len(languages) == 1 and has_source):
         return list(columns)
     wanted = [index for index, language in languages.items() if target and same_language(language, target)]
@@ -143,11 +189,17 @@ def _in_target_language(
     return [index for index in columns if index in wanted or index not in languages]
 
 
+def _is_suspect(name: str, target: str | None) -> bool:
+    """Tell whether a name speaks against a system. An engine may still be called `ms`, which is also Malay."""
+    language = named_language(name)
+    return _has_metadata_word(name) or bool(language and target and not same_language(language, target))
+
+
 def _translations(
-    table: DelimitedFile, sample: ColumnSample, columns: Sequence[int], declared: Sequence[int]
+    table: DelimitedFile, sample: ColumnSample, columns: Sequence[int], declared: Sequence[int], target: str | None
 ) -> list[int]:
     """Give those of the columns of text that hold translations."""
-    suspect = [index for index in columns if _has_metadata_word(table.header[index])]
+    suspect = [index for index in columns if _is_suspect(table.header[index], target)]
     likely = [index for index in columns if index not in suspect]
     unlike = sample.unlike_the_rest([*declared, *likely])
     systems = [index for index in likely if index not in unlike]

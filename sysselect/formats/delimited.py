@@ -1,4 +1,4 @@
-"""CSV and TSV as people and spreadsheets save them: the one reader of both."""
+"""Tables as people and spreadsheets save them. `open_table` is the one reader of CSV, TSV and workbooks."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,11 +8,12 @@ from itertools import islice
 
 from sysselect.dataset import MAX_CHARACTERS
 from sysselect.features.exceptions import InputError
-from sysselect.formats.files import InputFile
+from sysselect.formats.files import InputFile, extension
 from sysselect.formats.registry import readable_format_of
 from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, too_long
 
 DELIMITERS = "\t,;|"
+WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm")
 # Far more than any title above a header takes.
 HEADER_SEARCH_LINES = 200
 
@@ -27,9 +28,15 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).casefold()
 
 
+def has_choices(header: Sequence[str]) -> bool:
+    """Tell whether a header is that of a table of choices."""
+    keys = [column_key(name) for name in header if name]
+    return keys[:1] == ["line"] and (keys[-2:] == ["system", "text"] or keys[-3:] == ["system", "text", "doubts"])
+
+
 @dataclass(frozen=True)
 class DelimitedFile:
-    """A table whose delimiter and header have been found."""
+    """A table whose header, and in a text file whose delimiter, have been found."""
 
     file: InputFile
     delimiter: str
@@ -38,9 +45,16 @@ class DelimitedFile:
     """Whether a space follows each delimiter, as in a typed table, and so is no part of a cell."""
     header_line: int
     header: tuple[str, ...]
+    title_line: int | None = None
+    """The first line above the header that has any text."""
+    sheet_rows: Sequence[Row] | None = None
+    """The rows of a workbook, which are held in memory."""
 
     def rows(self) -> Iterator[Row]:
         """Give the rows below the header, each as wide as it. Empty rows and repeats of the header are skipped."""
+        if self.sheet_rows is not None:
+            yield from self.sheet_rows
+            return
         lines = islice(lines_of(self.file, MAX_RECORD_CHARACTERS), self.header_line - 1, None)
         rows = _rows(self.file, lines, self.header_line, self.delimiter, self.quoted, self.spaced)
         _, header = next(rows)
@@ -74,7 +88,11 @@ class DelimitedFile:
 
 
 def open_table(file: InputFile, is_known: Callable[[str], bool]) -> DelimitedFile:
-    """Find the delimiter and the header, below any title. `is_known` recognises usual columns' keys."""
+    """Find the header of a CSV, TSV or xlsx file, below any title. `is_known` recognises usual columns' keys."""
+    if extension(file.name) in WORKBOOK_EXTENSIONS:
+        from sysselect.formats.workbook_table import open_workbook_table
+
+        return open_workbook_table(file, is_known)
     readable_format_of(file)
     lines = list(islice(lines_of(file, MAX_RECORD_CHARACTERS), HEADER_SEARCH_LINES))
     readings = []
@@ -82,7 +100,7 @@ def open_table(file: InputFile, is_known: Callable[[str], bool]) -> DelimitedFil
         rows: list[Row] = []
         with suppress(InputError):  # A wrong delimiter, or the end of the sample, may cut a quoted cell.
             rows.extend(_rows(file, lines, 1, delimiter, quoted=True, spaced=True, strict=False))
-        if found := _find_header(rows, is_known):
+        if found := find_header(rows, is_known):
             readings.append((*found, delimiter))
     if not readings:
         raise InputError(
@@ -96,7 +114,8 @@ def open_table(file: InputFile, is_known: Callable[[str], bool]) -> DelimitedFil
     if not quoted:
         cells = lines[line - 1].rstrip().split("\t")
     spaced = lines[line - 1].count(f"{delimiter} ") >= len(cells) - 1
-    return DelimitedFile(file, delimiter, quoted, spaced, line, tuple(cell.strip() for cell in cells))
+    titles = (number for number, above in enumerate(lines[: line - 1], 1) if above.strip(f" {delimiter}"))
+    return DelimitedFile(file, delimiter, quoted, spaced, line, tuple(map(str.strip, cells)), next(titles, None))
 
 
 def _filled(cells: Iterable[str]) -> int:
@@ -129,7 +148,7 @@ def _rows(
         ) from error
 
 
-def _find_header(rows: Sequence[Row], is_known: Callable[[str], bool]) -> Row | None:
+def find_header(rows: Sequence[Row], is_known: Callable[[str], bool]) -> Row | None:
     """Find the first row of several names that has a known one or spans the row below."""
     in_doubt = False
     for index, (line, cells) in enumerate(rows):

@@ -8,6 +8,7 @@ import msgspec
 
 from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
+from sysselect.formats.column_names import references_in
 from sysselect.formats.declared_languages import common_source_language, one_target_language
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, is_reference, respell
@@ -29,11 +30,13 @@ class _Record(msgspec.Struct, omit_defaults=True, kw_only=True):
 
 class _ChoiceRecord(_Record, kw_only=True):
     system: str | None
+    doubts: list[str] = []
 
 
 def read_json_lines(request: ReadRequest) -> Dataset:
     """Read one file. A system or a reference that a line lacks, or gives as null, is absent from that segment."""
     file = request.file
+    _refuse_company(request)
     keys: set[str] = set()
     source_tags = set()
     first_line_by_target_tag: dict[str | None, int] = {}
@@ -43,8 +46,11 @@ def read_json_lines(request: ReadRequest) -> Dataset:
         source_tags.add(source_tag)
         first_line_by_target_tag.setdefault(target_tag, number)
     target_language = one_target_language((tag, f"{file}, line {at}") for tag, at in first_line_by_target_tag.items())
-    references = sorted(filter(is_reference, keys))
-    spelled = sorted(keys.difference(references))
+    try:
+        references = references_in(sorted(filter(is_reference, keys)), request.target_language or target_language)
+    except ValueError as error:
+        raise InputError(f"{file}: {error}") from error
+    spelled = sorted(key for key in keys if not is_reference(key))
     if not spelled:
         raise InputError(f"{file} has no system in any line's tgt_text")
     key_of = dict(sorted(zip(respell(spelled, request.known_systems), spelled, strict=True)))
@@ -84,10 +90,25 @@ def lines_writer(path: str, dataset: Dataset) -> Writer:
                 src_text=segment.source,
                 tgt_text={OUTPUT_SYSTEM: choice.text},
                 system=choice.system,
+                doubts=list(choice.doubts),
             )
             file.write(encode(record) + b"\n")
 
     return write
+
+
+def _refuse_company(request: ReadRequest) -> None:
+    """Refuse what goes only with a file for each system."""
+    (name, file), *others = request.files
+    if others:
+        raise InputError(
+            f"{file} is JSON Lines of several systems, which cannot be read together with {others[0][1]}; "
+            "put all the systems in one file, or each in a plain text file"
+        )
+    if name:
+        raise InputError(f"{file} is JSON Lines, not one system, so it cannot be named {name}")
+    if request.source:
+        raise InputError(f"with {file}, -s takes plain text, a line for each segment, and {request.source} is not")
 
 
 def _records(file: InputFile) -> Iterator[tuple[int, _Record]]:

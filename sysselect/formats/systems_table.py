@@ -1,22 +1,24 @@
-"""A CSV or TSV table with a column for each system."""
+"""A CSV, TSV or xlsx table with a column for each system."""
 
 from collections.abc import Iterator, Sequence
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats.choices_table import is_choices_table, read_choices_table
+from sysselect.formats.choices_table import WorkbookTemplate, read_choices_table
+from sysselect.formats.column_limits import limits_of
 from sysselect.formats.column_roles import ColumnRoles, find_roles, has_role
-from sysselect.formats.delimited import DelimitedFile, open_table
+from sysselect.formats.delimited import DelimitedFile, has_choices, open_table
+from sysselect.formats.missing_values import without_markers
 from sysselect.formats.names import some_of
 from sysselect.formats.registry import ReadRequest
-from sysselect.formats.spreadsheets import without_nulls
+from sysselect.formats.tightest_limit import tightest
 from sysselect.progress import log
 
 
 def read_table(request: ReadRequest) -> Dataset:
     """Read a table of systems, or a table of choices as one system."""
     table = open_table(request.file, has_role)
-    if is_choices_table(table):
+    if has_choices(table.header):
         return read_choices_table(table)
     roles = find_roles(table, request)
     log.info(_description(table, roles))
@@ -33,8 +35,8 @@ def read_table(request: ReadRequest) -> Dataset:
                 if cells[index].strip() and not cells[index].isdecimal():
                     raise table.file.error(line, f"column {index + 1} holds text but has no name in the header")
             source = None if roles.source is None else cells[roles.source]
-            texts = without_nulls([cells[index] for index in columns], source, request.target_language)
-            references = without_nulls([cells[index] for index in roles.references], source, request.target_language)
+            texts = without_markers([cells[index] for index in columns], source, request.target_language)
+            references = without_markers([cells[at] for at in roles.references], source, request.target_language)
             if source is not None and not source.strip():
                 _check_sourceless(table, line, texts)
             yield Segment(
@@ -44,11 +46,12 @@ def read_table(request: ReadRequest) -> Dataset:
                 tuple(text for text in references if text.strip()),
                 None if roles.document is None else cells[roles.document].strip(),
                 None if roles.id is None else cells[roles.id].strip(),
+                limit=tightest(limits_of(table, roles.limits, line, cells), texts) if roles.limits else None,
             )
         if line is None:
             raise InputError(f"{table.file} has no rows below its header")
 
-    return Dataset(segments, systems)
+    return Dataset(segments, systems, template=None if table.sheet_rows is None else WorkbookTemplate(request.file))
 
 
 def _check_sourceless(table: DelimitedFile, line: int, texts: Sequence[str]) -> None:
@@ -63,6 +66,8 @@ def _check_sourceless(table: DelimitedFile, line: int, texts: Sequence[str]) -> 
 def _description(table: DelimitedFile, roles: ColumnRoles) -> str:
     parts = [f"{table.file}: the systems are {some_of(list(roles.systems))}"]
     parts.append("there is no source" if roles.source is None else f"the source is {table.header[roles.source]}")
+    if roles.limits:
+        parts.append(f"length limits: {some_of([table.header[index] for index in roles.limits])}")
     if roles.ignored:
         parts.append(f"not translations: {some_of([table.header[index] for index in roles.ignored])}")
     return "; ".join(parts) + "."

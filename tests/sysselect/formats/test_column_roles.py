@@ -141,3 +141,44 @@ def test_an_engine_may_be_named_a_little_like_a_reference(systems_of, name):
 def test_row_numbers_are_no_language(systems_of, name, language):
     assert systems_of({name: "1234", "deepl": FIRST, "google": SECOND}, language=language) == ("deepl", "google")
     assert systems_of({name: "1234"} | ENGINES, language=language) == ("deepl", "google")
+
+
+@pytest.mark.parametrize("rows", [1, 4])
+@pytest.mark.parametrize(
+    "name", ["Text", "String", "Ausgangstext", "Original text", "Texte source", "原文", "English source", "Source [EN]"]
+)
+def test_a_column_that_is_plainly_the_source_is_read_as_it(save, read, name, rows):
+    table = [[name, "deepl", "google"], *zip(SOURCE[:rows], FIRST, SECOND, strict=False)]
+    segment = read(save("t.csv", "".join(",".join(row) + "\n" for row in table)))[0]
+    assert (segment.source, segment.systems) == (SOURCE[0], ("deepl", "google"))
+
+
+@pytest.mark.parametrize("name", ["Englisch", "anglais", "English (US)", "text_en", "EN-GB"])
+def test_a_column_in_the_source_language_is_never_an_engine(systems_of, name):
+    columns = {name: SOURCE[:1], "deepl": FIRST[:1], "google": SECOND[:1]}
+    assert systems_of(columns, language="en-de") == ("deepl", "google")
+    assert systems_of(columns | {"source": ["menu.settings"]}, language="de") == ("deepl", "google")
+    with pytest.raises(InputError, match="named after languages"):
+        systems_of(columns)
+
+
+def test_a_vague_name_over_a_translation_is_refused_unless_it_is_the_only_one(systems_of):
+    with pytest.raises(InputError, match="'Text' may be the source or a system"):
+        systems_of({"Text": FIRST, "google": SECOND})
+    assert systems_of({"id": "abcd", "Text": FIRST}) == ("Text",)
+    assert systems_of(ENGINES | {"ms": FIRST}, language="en-de") == ("deepl", "google", "ms")
+
+
+@pytest.mark.parametrize("name", ["reference_fr", "Reference (French)", "fr_ref", "ref-fr-CA"])
+def test_a_reference_must_be_in_the_target_language(save, read, name):
+    with pytest.raises(InputError, match=r"is named after fr.*but the target language is de"):
+        read(save("t.csv", f"source,deepl,{name}\nOpen,Auf,Ouvrir\n"), language="en-de")
+    both = save("t.csv", f"source,deepl,{name},reference_de\nOpen,Auf,Ouvrir,Öffnen\n")
+    assert read(both, language="en-de")[0].references == ("Öffnen",)
+    with pytest.raises(InputError, match="in different languages"):
+        read(both)
+
+
+def test_a_source_must_be_in_the_source_language(systems_of):
+    with pytest.raises(InputError, match="-l gives the source language en, but the source is 'source_fr'"):
+        systems_of({"source_fr": FRENCH, "deepl": FIRST}, language="en-de")

@@ -1,5 +1,7 @@
 import csv
 import io
+import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 import sysselect
 from sysselect.dataset import Choice
 from sysselect.features.exceptions import InputError
+from sysselect.features.limits import LengthLimit
 from sysselect.formats import InputPaths, dataset_from_lists, open_dataset, write_choices, write_table
 
 ROWS = [
@@ -87,9 +90,9 @@ def test_ambiguous_tables_are_refused_with_the_cause(save, read, content, cause)
 def test_choices_keep_their_context_and_line_breaks(save, ship):
     written = ship("out.csv", "a", save("t.csv", saved(ROWS))).decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(written))) == [
-        ["line", "document", "source", "system", "text"],
-        ["1", "d1", "Yes, now; go.", "a", "Zwei\nZeilen"],
-        ["2", "d2", "Source", "a", "Größe"],
+        ["line", "document", "source", "system", "text", "doubts"],
+        ["1", "d1", "Yes, now; go.", "a", "Zwei\nZeilen", ""],
+        ["2", "d2", "Source", "a", "Größe", ""],
     ]
 
 
@@ -169,3 +172,31 @@ def test_a_null_is_missing_unless_it_could_be_a_translation(save, read, source, 
 def test_ids_are_never_read_as_part_of_a_translation(save, read, suffix, content):
     with pytest.raises(InputError, match=r"a table|numbered lines"):
         read(save(f"a.{suffix}", content), save(f"b.{suffix}", content))
+
+
+@pytest.mark.parametrize("name", ["max_length", "maxwidth", "Char limit", "Max. length (chars)", "Zeichenlimit"])
+def test_a_limit_column_gives_each_rows_limit(save, read, name):
+    cells = ["12", "12.0", "12 chars", "1,000", "8 bytes", "", "0", "-1", "n/a", "120px"]
+    segments = read(save("t.csv", saved([["source", "mt:a", name], *(["Save", "Sichern", cell] for cell in cells)])))
+    limits = [*[LengthLimit(12)] * 3, LengthLimit(1000), LengthLimit(8, in_bytes=True), *[None] * 5]
+    assert [each.limit for each in segments] == limits
+
+
+def test_of_two_limits_the_one_that_binds_counts_and_an_unclear_one_is_refused(save, read):
+    table = "source,mt:a,max length,max bytes\nSave,保存する,5,9\nSave,Sichern,5,9\n"
+    assert [each.limit for each in read(save("t.csv", table))] == [LengthLimit(9, in_bytes=True), LengthLimit(5)]
+    with pytest.raises(InputError, match="line 4: '2x40' under 'max length' is not a limit"):
+        read(save("t.csv", table + "Save,Sichern,2x40,9\n"))
+
+
+def test_doubts_are_written_beside_the_choice(save, read):
+    dataset = dataset_from_lists({"a": ["Auf", "Zu"]})
+    first, second = dataset.segments()
+    choices = [Choice(first, "Auf", "a", doubts=["too long", "a term is missing"]), Choice(second, "Zu", "a")]
+    for path in ("out.csv", "out.jsonl"):
+        write_choices(path, dataset, choices)
+        assert [list(each.texts) for each in read(path)] == [["Auf"], ["Zu"]]
+    rows = csv.DictReader(Path("out.csv").read_text().splitlines())
+    assert [row["doubts"] for row in rows] == ["too long; a term is missing", ""]
+    records = map(json.loads, Path("out.jsonl").read_text().splitlines())
+    assert [record.get("doubts") for record in records] == [["too long", "a term is missing"], None]

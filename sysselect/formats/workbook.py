@@ -1,0 +1,125 @@
+"""Reading the sheets of an Excel workbook as rows of text. openpyxl is imported with this module."""
+
+import io
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, time
+from typing import TYPE_CHECKING
+
+import openpyxl
+
+from sysselect.features.exceptions import InputError
+from sysselect.formats.files import InputFile
+from sysselect.formats.text import BLOCK_BYTES
+
+if TYPE_CHECKING:
+    from openpyxl.cell import Cell
+    from openpyxl.worksheet.worksheet import Worksheet
+
+# Excel keeps and shows so many digits of a number, which hides the errors of binary fractions.
+SIGNIFICANT_DIGITS = 15
+
+# This is how a workbook spells the characters that XML cannot hold.
+_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
+_FIXED_FORMAT = re.compile(r"(?P<whole>0+)(?:\.(?P<decimals>0+))?(?P<percent>%?)")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The rows of a visible sheet that are not empty, by their numbers."""
+
+    name: str
+    rows: dict[int, list[str]]
+    """All are equally wide, and start at the first column that is in use."""
+    merged_rows: frozenset[int]
+    """The rows in which a cell spans several columns, as titles and headings do."""
+    uncalculated: dict[int, str]
+    """For each row with a formula whose result was not saved, the place of such a cell."""
+
+
+def load_workbook(file: InputFile, values_only: bool = False) -> openpyxl.Workbook:
+    """Parse a workbook. With `values_only`, cells hold plain text and the saved results of their formulas."""
+    content = io.BytesIO(b"".join(file.blocks(BLOCK_BYTES)))
+    try:
+        with warnings.catch_warnings():
+            # The library warns of each of Excel's extensions that it does not know.
+            warnings.simplefilter("ignore")
+            return openpyxl.load_workbook(content, data_only=values_only, rich_text=not values_only)
+    except MemoryError:
+        raise
+    except Exception as error:  # The archive, its XML and each kind of value have error classes of their own.
+        raise InputError(
+            f"cannot read {file}: it is not an Excel workbook, or is damaged or has a password; save it again as .xlsx"
+        ) from error
+
+
+def read_sheets(file: InputFile) -> list[Sheet]:
+    """Give the visible sheets of a workbook that have any text, in their order."""
+    visible = [each for each in load_workbook(file, values_only=True).worksheets if each.sheet_state == "visible"]
+    # Only a second reading can tell an empty cell from a formula that was never calculated.
+    formulas = load_workbook(file) if any(any(_valueless(each)) for each in visible) else None
+    sheets = [_sheet(each, formulas[each.title] if formulas else None) for each in visible]
+    return [sheet for sheet in sheets if sheet.rows]
+
+
+def _cells(worksheet: "Worksheet") -> dict[tuple[int, int], "Cell"]:
+    # The public iterators would create every cell up to the last formatted one, which may be in row 1,048,576.
+    return worksheet._cells
+
+
+def _valueless(worksheet: "Worksheet") -> Iterator[tuple[int, int]]:
+    """Give the places of the cells that have no value. A formula whose result is empty text has another type."""
+    return (place for place, cell in _cells(worksheet).items() if cell.value is None and cell.data_type == "n")
+
+
+def _sheet(worksheet: "Worksheet", formulas: "Worksheet | None") -> Sheet:
+    texts = {place: text for place, cell in _cells(worksheet).items() if (text := _text(cell))}
+    merged_rows: set[int] = set()
+    for area in worksheet.merged_cells.ranges:
+        rows = range(area.min_row, area.max_row + 1)
+        if area.max_col > area.min_col:
+            merged_rows.update(rows)
+        elif text := texts.get((area.min_row, area.min_col)):
+            texts.update({(row, area.min_col): text for row in rows})
+    used = [column for (_, column), text in texts.items() if text.strip()]
+    columns = range(min(used, default=1), max(used, default=0) + 1)
+    by_row: dict[int, dict[int, str]] = defaultdict(dict)
+    for (row, column), text in texts.items():
+        by_row[row][column] = text
+    filled = [row for row in sorted(by_row) if any(map(str.strip, by_row[row].values()))]
+    uncalculated = {}
+    if formulas:
+        cells = (formulas.cell(*place) for place in _valueless(worksheet))
+        uncalculated = {cell.row: cell.coordinate for cell in cells if cell.data_type == "f"}
+    cells_by_row = {row: [by_row[row].get(column, "") for column in columns] for row in filled}
+    return Sheet(worksheet.title, cells_by_row, frozenset(merged_rows), uncalculated)
+
+
+def _text(cell: "Cell") -> str:
+    """Give a cell as text, with dates in ISO 8601."""
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value).replace("\r\n", "\n")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return _number(value, cell.number_format)
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)
+
+
+def _number(value: float, number_format: str) -> str:
+    """Write a number with the zeros and the per cent sign that its format shows, but never round it."""
+    fixed = _FIXED_FORMAT.fullmatch(number_format)
+    if not fixed:
+        return f"{value:.{SIGNIFICANT_DIGITS}g}"
+    shown = value * 100 if fixed["percent"] else value
+    whole, _, decimals = f"{shown:.{SIGNIFICANT_DIGITS}g}".partition(".")
+    decimals = decimals.ljust(len(fixed["decimals"] or ""), "0")
+    return f"{whole.zfill(len(fixed['whole']))}.{decimals}".removesuffix(".") + fixed["percent"]
