@@ -1,4 +1,4 @@
-"""Compiling numba kernels and running them on all cores.
+"""Running numba kernels on all cores.
 
 Kernels release the GIL and run on a plain thread pool. Unlike `numba.prange`, that is safe to call from
 several threads at once and compiles several times faster.
@@ -8,15 +8,17 @@ import logging
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
 import numpy as np
 from numba.core import event
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from sysselect.mert.kernels import kernel, u64
+
+__all__ = ["THREADS", "i64", "in_parallel", "kernel", "u32", "u64"]
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 TASKS_PER_THREAD = 4
@@ -25,18 +27,7 @@ TASKS_PER_THREAD = 4
 # An unsigned index spares a hot loop numba's check for negative ones. A constant that is passed as i64 spares
 # a kernel being compiled again for that very value.
 u32: Any = np.uint32
-u64: Any = np.uint64
 i64: Any = np.int64
-
-
-def kernel(function: Function) -> Function:
-    """Compile `function` on first use, and keep the machine code on disk if there is a folder to write it to."""
-    compile_with = partial(numba.njit, function, nogil=True, error_model="numpy")
-    try:
-        return cast(Function, compile_with(cache=True))
-    except RuntimeError:
-        # numba can write neither beside the source nor in the user's cache folder, as in many containers.
-        return cast(Function, compile_with(cache=False))
 
 
 class _CompileNotice(event.Listener):
