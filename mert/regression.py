@@ -13,6 +13,8 @@ SHRINKAGE = 0.1
 USUAL_SEGMENTS = 100
 # The features of so many segments are copied at a time, so that a fit needs little memory beside the table.
 SEGMENTS_AT_ONCE = 64
+# Of very large segments, fewer are copied at a time: about so many candidates.
+CANDIDATES_AT_ONCE = 2048
 
 
 def _moments(
@@ -24,7 +26,8 @@ def _moments(
     """
     moments = np.zeros((features.shape[1] + 1,) * 2)
     segments = len(offsets) - 1
-    for first, last in pairwise([*range(0, segments, SEGMENTS_AT_ONCE), segments]):
+    step = int(np.clip(CANDIDATES_AT_ONCE * segments // len(rows), 1, SEGMENTS_AT_ONCE))
+    for first, last in pairwise([*range(0, segments, step), segments]):
         part = slice(offsets[first], offsets[last])
         bounds = offsets[first : last + 1] - offsets[first]
         values = centred(np.column_stack([features[rows[part]], leads[rows[part]]]), bounds, shares[part])
@@ -33,11 +36,12 @@ def _moments(
     return moments / segments
 
 
-def fit_leads(features: FloatArray, leads: FloatArray, offsets: IntArray) -> FloatArray:
+def fit_leads(features: FloatArray, leads: FloatArray, offsets: IntArray, worth: float = 1.0) -> FloatArray:
     """Find the weights by which `features` [candidate, feature] best predict the `leads` that are not NaN.
 
     `offsets` [segment + 1] assigns the candidates to segments. A first fit finds the contenders. A second one weighs
     each candidate by its chance of winning, since the order of the hopeless ones decides nothing.
+    A `worth` below 1 says that a segment's leads tell only that share of what full scores would.
     """
     rows = np.flatnonzero(np.isfinite(leads))
     offsets = np.unique(rows.searchsorted(offsets))
@@ -47,7 +51,7 @@ def fit_leads(features: FloatArray, leads: FloatArray, offsets: IntArray) -> Flo
     spreads = np.sqrt(even.diagonal()[:-1])
     varying = np.flatnonzero(spreads > MIN_SPREAD * np.maximum(features.max(axis=0), -features.min(axis=0)))
     scales = spreads[varying]
-    penalty = SHRINKAGE * max(1, USUAL_SEGMENTS / (len(offsets) - 1)) * np.eye(len(varying))
+    penalty = SHRINKAGE * max(1, USUAL_SEGMENTS / (worth * (len(offsets) - 1))) * np.eye(len(varying))
 
     def solve(moments: FloatArray) -> FloatArray:
         covariances = moments[np.ix_(varying, varying)] / np.outer(scales, scales)

@@ -39,6 +39,8 @@ class Segment:
     """How long its translation may be."""
     remembered: bool = True
     """Whether a translation memory may learn from it: its file does not mark it as unfinished or fuzzy."""
+    other_sources: Sequence[str] = ()
+    """Wordings of the source whose placeholders a candidate may have instead, as "one file" may stand for "%d file"."""
 
     @property
     def names(self) -> Sequence[str]:

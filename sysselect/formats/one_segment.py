@@ -7,6 +7,7 @@ from dataclasses import replace
 from sysselect.dataset import MAX_CANDIDATES, MAX_CHARACTERS, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import parse_languages
+from sysselect.formats.missing_values import without_markers
 from sysselect.formats.options import Feature
 from sysselect.formats.scores import by_own_names
 
@@ -56,6 +57,7 @@ def dataset_of_segment(
         raise InputError(f"give 1 to {MAX_CANDIDATES:,} candidates, as a list or by system name")
     if not all(isinstance(text, str) and len(text) <= MAX_CHARACTERS for text in (*texts, source or "")):
         raise InputError(f"each candidate, and the source, must be one string of at most {MAX_CHARACTERS:,} characters")
-    segment = Segment(texts, systems, source)
+    source_language, target_language = parse_languages(language)
+    segment = Segment(tuple(without_markers(texts, source, target_language)), systems, source)
     segment = replace(segment, scores={name: values_for(segment, name, each) for name, each in scores.items()})
-    return Dataset(lambda: iter([segment]), tuple(sorted(systems or ())), *parse_languages(language))
+    return Dataset(lambda: iter([segment]), tuple(sorted(systems or ())), source_language, target_language)
