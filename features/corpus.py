@@ -58,6 +58,8 @@ class Corpus:
     """The scores from each judge's table, in the same form as `scores`."""
     limits: Mapping[int, LengthLimit] = field(default_factory=dict)
     """The length limit of each segment that has one."""
+    other_sources: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    """For the segments that have any, wordings of the source whose placeholders a candidate may have instead."""
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
