@@ -1,11 +1,18 @@
 """Base forms: simplemma's lemmas where it has the language, and Hjerson's four-letter prefixes elsewhere."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
+from typing import TYPE_CHECKING
 
 from sysselect.features.arrays import IntArray
 from sysselect.features.arrays.hashing import KeyTable
+from sysselect.features.disk_cache import cache_folder
 from sysselect.features.text.tokens import text_keys
+
+if TYPE_CHECKING:
+    from simplemma.strategies.dictionaries import DictionaryFactory
 
 PREFIX_LETTERS = 4
 # So many lemmas cover nearly all of a running text, and bound the memory that they take.
@@ -27,10 +34,29 @@ def _code_of(language: str | None) -> str | None:
 
 
 @cache
+def _dictionaries() -> "DictionaryFactory":
+    """Give simplemma's dictionaries, as tries in the user's cache folder if that can be written.
+
+    Unpacking one takes longer than a small job, and a stored trie loads at once.
+    """
+    from simplemma import __version__
+    from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY, TrieDictionaryFactory
+
+    folder = cache_folder("languages") / f"simplemma-{__version__}"
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        return DEFAULT_DICTIONARY_FACTORY
+    return TrieDictionaryFactory(disk_cache_dir=str(folder))
+
+
+@cache
 def _lemmatiser(code: str) -> Callable[[str], str]:
     from simplemma import Lemmatizer
+    from simplemma.strategies import DefaultStrategy
 
-    lemmatizer = Lemmatizer(cache_max_size=CACHED_WORDS)
+    strategy = DefaultStrategy(dictionary_factory=_dictionaries())
+    lemmatizer = Lemmatizer(cache_max_size=CACHED_WORDS, lemmatization_strategy=strategy)
     return lambda word: lemmatizer.lemmatize(word, code)
 
 
@@ -57,9 +83,7 @@ def word_forms(language: str | None) -> Mapping[str, str]:
     code = _code_of(language)
     if code is None:
         return {}
-    from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
-
-    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(code)
+    return _dictionaries().get_dictionary(code)
 
 
 def dictionary_of(language: str | None) -> Callable[[str], bool] | None:
