@@ -4,7 +4,8 @@ Array tests pick the suspects, and the language identifier is loaded only if the
 and a dictionary misses rare words, so where a language has both, both must speak against a candidate.
 """
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -13,8 +14,8 @@ from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
 from sysselect.features.guards.script import in_another_script, names_its_target, source_of, target_scripts
 from sysselect.features.guards.vocabulary import known_share, of_unfamiliar_words, spelt_types
-from sysselect.features.text.identification import identify, is_identifiable, learnt_scripts
-from sysselect.features.text.lemmas import dictionary_of
+from sysselect.features.text.identification import doubt_about, is_identifiable, learnt_scripts
+from sysselect.features.text.lemmas import CACHED_WORDS, dictionary_of, has_lemmas
 from sysselect.features.text.scripts import letters_in
 from sysselect.features.text.words import new_words
 
@@ -61,12 +62,14 @@ def _in_another_language(inspection: Inspection) -> BoolArray:
         return of_unfamiliar_words(inspection)
 
     judged = inspection.faults & int(Fault.LANGUAGE | Fault.COPY | Fault.BLANK) == 0
-    if knows := dictionary_of(language):
-        words = analysis.candidates.tokens.types
-        known = np.array([knows(word) or knows(word.capitalize()) for word in words], bool)
+    if has_lemmas(language):
+        known = np.fromiter(map(_type_test(language), analysis.candidates.tokens.types), bool)[analysis.slot_types]
         count, share = known_share(analysis, spelt_types(analysis), known)
         best_known = share == analysis.corpus.greatest(share * judged)
         rivals = judged & (count > 0) & (best_known | (share > MAX_KNOWN_SHARE))
+        # A word is as good as known if a candidate uses it whose other words are.
+        known |= analysis.slots[0].support((judged & (share > MAX_KNOWN_SHARE)).astype(float)) > 0
+        _, share = known_share(analysis, spelt_types(analysis), known)
         suspects = judged & _of_unknown_words(inspection, count, share, rivals)
         extra_doubt = 0.0
     else:
@@ -82,6 +85,13 @@ def _in_another_language(inspection: Inspection) -> BoolArray:
         words = new_words(analysis.corpus.plain[candidate], source_of(analysis, candidate))
         foreign[candidate] = _is_neighbours(words, language)
     return foreign
+
+
+@cache
+def _type_test(language: str) -> Callable[[str], bool]:
+    """Give a test of whether a language's dictionary has a token in any case. Chunks share most of their tokens."""
+    knows = dictionary_of(language)
+    return lru_cache(CACHED_WORDS)(lambda word: bool(knows and (knows(word) or knows(word.capitalize()))))
 
 
 def _is_neighbours(words: list[str], language: str) -> bool:
@@ -125,7 +135,7 @@ def _confirmed(analysis: Analysis, language: str, suspects: BoolArray, rivals: B
 
     @cache
     def doubt_of(words: tuple[str, ...]) -> float:
-        return identify(" ".join(words)).doubt(language) if words else np.inf
+        return doubt_about(" ".join(words), language) if words else np.inf
 
     def own_words(candidate: int) -> tuple[str, ...]:
         words = new_words(corpus.plain[candidate], source_of(analysis, candidate))

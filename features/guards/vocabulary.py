@@ -31,12 +31,12 @@ def spelt_types(analysis: Analysis) -> BoolArray:
 def known_share(analysis: Analysis, counted: BoolArray, known: BoolArray) -> tuple[FloatArray, FloatArray]:
     """Give the number of each candidate's counted words that the source lacks, and the known share of those.
 
-    Shapes: both masks [type], both results [candidate].
+    Shapes: counted [type], known [word slot], both results [candidate].
     """
     words = analysis.slots[0]
     own = counted[analysis.slot_types] & ~analysis.copied
     count = words.totals(own)
-    return count, ratio(words.totals(own & known[analysis.slot_types]), count)
+    return count, ratio(words.totals(own & known), count)
 
 
 def of_unfamiliar_words(inspection: Inspection) -> BoolArray:
@@ -44,7 +44,8 @@ def of_unfamiliar_words(inspection: Inspection) -> BoolArray:
     analysis = inspection.analysis
     texts = analysis.candidates
     lower_case = spelt_types(analysis) & (texts.type_kinds[:, CAPITALS] == 0)
-    count, familiar = known_share(analysis, lower_case, inspection.norms.words.find(texts.tokens.type_keys) != ABSENT)
+    known = inspection.norms.words.find(texts.tokens.type_keys) != ABSENT
+    count, familiar = known_share(analysis, lower_case, known[analysis.slot_types])
     doubtful = (familiar < UNFAMILIAR) & (count >= MIN_FOREIGN_WORDS)
     if not doubtful.any():
         return doubtful

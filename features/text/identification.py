@@ -113,3 +113,9 @@ def identify(text: str) -> Identification:
     scale = math.sqrt(len(text.encode(errors="replace")) or 1)
     ranked = _identifier().rank(f" {text} ")
     return Identification({code: score / scale for code, score in ranked if code != _NO_LANGUAGE})
+
+
+def doubt_about(text: str, language: str) -> float:
+    """Measure how far a language falls behind the likeliest one for a text, in half the time if that is itself."""
+    likeliest, _ = _identifier().classify(f" {text[:MAX_CHARACTERS]} ")
+    return 0.0 if likeliest == language else identify(text).doubt(language)
