@@ -15,7 +15,7 @@ from sysselect.features.guards.rules import Breach, Breaches, rule_names
 from sysselect.features.mending import Mended
 from sysselect.features.pool import Pool
 from sysselect.fusion.parts import Span
-from sysselect.selection.doubts import UNSETTLED_FACT, describe_flags
+from sysselect.selection.doubts import JUDGED_POOR, UNSETTLED_FACT, describe_flags
 from sysselect.selection.reasons import Reasons
 from sysselect.selection.risk import RiskSignals, disagreements, risk_of, unsettled_disputes
 
@@ -151,6 +151,8 @@ def _with_doubts(selection: Selection, is_unsettled: bool) -> Selection:
     doubts += [f"The translation {breach}." for breach in selection.breaches]
     if is_unsettled:
         doubts.append(UNSETTLED_FACT)
+    if selection.signals.is_judged_poor:
+        doubts.append(JUDGED_POOR)
     return replace(selection, doubts=tuple(doubts)) if doubts else selection
 
 
@@ -169,7 +171,7 @@ class Scored:
     disputed: BoolArray
     """Whether each segment's sound candidates disagree on a number or a negation."""
     unsettled: BoolArray
-    """Whether the guards leave that dispute open, or decide it against most of the candidates."""
+    """Whether each candidate, as the choice, would leave such a fact in doubt."""
     disagreements: FloatArray
     letters: FloatArray
     """The usual length of each segment's translations."""
@@ -232,7 +234,7 @@ class Scored:
         positions = (self.positions[self.choices] - self.offsets[:-1]).tolist()
         confidences = self.confidences[self.choices].tolist()
         disputed = self.disputed.tolist()
-        unsettled = self.unsettled.tolist()
+        unsettled = self.unsettled[self.choices].tolist()
         signals = self._signals()
         mended: dict[int, dict[int, Mended]] = {}
         for position, result in self.mended.items():

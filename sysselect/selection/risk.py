@@ -8,15 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray
-from sysselect.features.pool import Pool
+from sysselect.features.pool import MIN_DISSENT, Pool
 
 # A sentence of this many letters, on which the engines differ this much, is put in the middle of the scale.
 USUAL_LETTERS = 100
 USUAL_DISAGREEMENT = 0.3
 MIDDLE_RANK = 0.5
-# The weights of the terms of `RiskSignals`. A judge sees some of what the other two only hint at, so they then fall.
-WEIGHTS = (0.43, 1.32)
-WEIGHTS_WITH_JUDGE = (0.51, 0.53, -1.88)
+# The weights of the terms of `RiskSignals`, fitted to people's error points on the dev halves.
+WEIGHTS = (0.44, 1.21)
+WEIGHTS_WITH_JUDGE = (0.52, 1.54, -1.86)
+# People found two and a half times the usual errors in the few choices that a judge ranks lower than this.
+POOR_RANK = 0.05
 # People found a third more errors where the guards overrule more than this share of the votes on a fact. It is above
 # a half so that one of two engines is no majority.
 OVERRULED_SHARE = 0.55
@@ -31,6 +33,11 @@ class RiskSignals(NamedTuple):
     """From 0 to 1: how far the choice is from the other candidates by chrF, and how far those are from each other."""
     judge_rank: float | None = None
     """The share of the input's sampled candidates that the judges score below the choice. None without a judge."""
+
+    @property
+    def is_judged_poor(self) -> bool:
+        """Whether the judges score the choice among the very worst candidates of the input."""
+        return self.judge_rank is not None and self.judge_rank < POOR_RANK
 
     def terms(self) -> tuple[float, ...]:
         """Give the values that the weights apply to. They are 0 for a usual sentence."""
@@ -63,11 +70,16 @@ def disagreements(pool: Pool) -> FloatArray:
 
 
 def unsettled_disputes(pool: Pool) -> BoolArray:
-    """Mark the segments where a candidate that may win, or a majority, is at odds with the rest on a fact."""
+    """Mark the candidates of a `pool` that, as the choice, would leave a number or a negation in doubt.
+
+    Such a candidate is itself at odds with the source or the rest, or enough of its rivals are, or a majority that
+    the guards have overruled. One dissenter among many engines is no reason for doubt.
+    """
     corpus = pool.corpus
     dissent = pool.dissent & (pool.faults == 0)
-    may_win = np.logical_or.reduceat(dissent & pool.eligible, corpus.offsets[:-1])
-    return may_win | (corpus.mean(dissent, pool.votes) > OVERRULED_SHARE)
+    is_open = corpus.mean(dissent & pool.eligible, pool.votes) >= MIN_DISSENT
+    is_overruled = corpus.mean(dissent, pool.votes) > OVERRULED_SHARE
+    return dissent | (is_open | is_overruled)[corpus.segment]
 
 
 @dataclass(frozen=True)
