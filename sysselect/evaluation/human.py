@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from sysselect.dataset import Dataset
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_maxima, row_sums
-from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
-from sysselect.features.pool import Pool
 from sysselect.features.settings import Settings
 from sysselect.formats import Judgements
 from sysselect.mert.pairwise import kendall_tau, majority_vote
@@ -24,6 +23,8 @@ from sysselect.tables import Cell, Table
 MODEL_ROW = "(model)"
 # An output that is judged on under this share of the most-judged one's lines does not narrow the common lines.
 MIN_JUDGED_SHARE = 0.5
+# A hundred candidates have fewer pairs than this. An even spread of them stands for the pairs of a larger segment.
+MAX_SEGMENT_PAIRS = 5_000
 
 
 def _candidate_numbers(corpus: Corpus) -> dict[tuple[int, str], int]:
@@ -32,6 +33,15 @@ def _candidate_numbers(corpus: Corpus) -> dict[tuple[int, str], int]:
         return {}
     cells = zip((corpus.segment + 1).tolist(), corpus.systems.tolist(), strict=True)
     return {(line, corpus.names[system]): candidate for candidate, (line, system) in enumerate(cells)}
+
+
+def _ordered_pairs(corpus: Corpus, scores: FloatArray) -> IntArray:
+    """Give the better and the worse candidate of the pairs within a segment whose `scores` differ."""
+    parts = []
+    for first, last in pairwise(corpus.offsets.tolist()):
+        pairs = np.argwhere(scores[first:last, None] > scores[first:last])
+        parts.append(first + pairs[:: len(pairs) // MAX_SEGMENT_PAIRS + 1])
+    return np.concatenate(parts)
 
 
 @dataclass(frozen=True)
@@ -56,8 +66,7 @@ class Preferences:
         if judgements.scores:
             for cell, candidate in numbers.items():
                 scores[candidate] = judgements.scores.get(cell, np.nan)
-            both = Pairs(corpus.offsets)
-            pairs = np.column_stack([both.hypothesis, both.reference])[scores[both.hypothesis] > scores[both.reference]]
+            pairs = _ordered_pairs(corpus, scores)
         else:
             found = ([numbers.get((line, name)) for name in names] for line, *names in judgements.pairs)
             pairs = majority_vote(np.array([pair for pair in found if None not in pair], int).reshape(-1, 2))
@@ -87,9 +96,9 @@ class Preferences:
         means = corpus.mean(np.nan_to_num(self.scores), same)
         return np.where(row_sums(same, corpus.offsets) > 0, means, np.nan), row_sums(best, corpus.offsets) > 0
 
-    def texts_by(self, scores: FloatArray, pool: Pool) -> list[str | None]:
-        """Give the choices that some scores make among the judged candidates of a pool, the eligible ones first."""
-        rank = 2 * np.isfinite(self.scores) + pool.eligible
+    def texts_by(self, scores: FloatArray, eligible: BoolArray) -> list[str | None]:
+        """Give the choices that some scores make among the judged candidates, the `eligible` ones first."""
+        rank = 2 * np.isfinite(self.scores) + eligible
         competing = np.where(rank == self.corpus.greatest(rank), scores.round(TIE_DECIMALS), -np.inf)
         return [self.corpus.plain[choice] for choice in first_maxima(competing, self.corpus.offsets)]
 
@@ -121,10 +130,12 @@ class HumanEvaluation:
         return [Table("Agreement with people", header, rows, digits=3)]
 
 
-def compare(preferences: Preferences, pool: Pool, model_scores: FloatArray, systems: Sequence[int]) -> HumanEvaluation:
-    """Measure a model's choices in a pool and some systems' outputs, on the lines judged for all if there are any."""
+def compare(
+    preferences: Preferences, eligible: BoolArray, model_scores: FloatArray, systems: Sequence[int]
+) -> HumanEvaluation:
+    """Measure a model's `eligible` choices and some systems' outputs, on the lines judged for all if there are any."""
     corpus = preferences.corpus
-    texts = {MODEL_ROW: preferences.texts_by(model_scores, pool)}
+    texts = {MODEL_ROW: preferences.texts_by(model_scores, eligible)}
     texts |= {corpus.names[system]: corpus.output_of(system) for system in systems}
     taus = {MODEL_ROW: kendall_tau(model_scores.round(TIE_DECIMALS), preferences.pairs)}
     outcomes = {name: preferences.outcome(own) for name, own in texts.items()}
@@ -153,4 +164,4 @@ def evaluate_against_people(
     voters = dataset.only({corpus.names[system] for system in preferences.judged_systems} | set(model.systems))
     by_line = [selection.scores for selection in Run(voters, model, settings, Strategy())]
     scores = [by_line[line - 1].get(system, 0.0) for line, system in _candidate_numbers(corpus)]
-    return compare(preferences, sampled.pool, np.array(scores), range(len(corpus.names)))
+    return compare(preferences, sampled.pool.eligible, np.array(scores), range(len(corpus.names)))

@@ -128,4 +128,5 @@ def tune_to_people(
     model = model_of(crossing, dict(zip(crossing.names, weights.tolist(), strict=True)), "human")
     model = replace(model, states=states, bayes=bayes)
     _, selections = run_on(sampled, model)
-    return HumanTuning(model, method, compare(preferences, sampled.pool, held_out, judged), selections, sampled)
+    evaluation = compare(preferences, sampled.pool.eligible, held_out, judged)
+    return HumanTuning(model, method, evaluation, selections, sampled)
