@@ -79,8 +79,6 @@ def _obstacle(decided: Decided, dataset: Dataset, as_lines: bool) -> str | None:
     """Say why a decision cannot ship, in an output that has a line for each segment or not."""
     decision = decided.decision
     segment = decided.segment
-    if is_candidate(decision.text, segment) and "\n" not in decision.text:
-        return None
     # The text may have been signed off after the review, and must not be lost to an older decision.
     if segment.protected and not any(is_candidate(text, segment) for text in (decision.text, decision.was or "")):
         return (
@@ -90,7 +88,21 @@ def _obstacle(decided: Decided, dataset: Dataset, as_lines: bool) -> str | None:
     has_own_breaks = any("\n" in text for text in (*segment.texts, segment.source or ""))
     if as_lines and "\n" in decision.text and not has_own_breaks:
         return f"the text for segment {decision.line} has a line break, which a line of plain text cannot hold"
+    if cause := _unwritable_markup(decided, dataset):
+        return f"the text for segment {decision.line} {cause}"
     return None
+
+
+def _unwritable_markup(decided: Decided, dataset: Dataset) -> str | None:
+    """Check the tags of an edit where they stand for elements of the file. A candidate's can be written as they are."""
+    if dataset.template is None or decided.decision.text in decided.segment.texts:
+        return None
+    from sysselect.formats.xliff import XliffTemplate
+    from sysselect.formats.xliff_edits import unwritable_markup
+
+    if not isinstance(dataset.template, XliffTemplate):
+        return None
+    return unwritable_markup(dataset.template, decided.segment, decided.decision.text)
 
 
 def _system_of(decision: Decision, selection: Selection) -> str:
