@@ -15,7 +15,6 @@ from sysselect.formats.registry import Writer
 from sysselect.formats.spreadsheets import without_guard, write_table
 
 CONTEXT_COLUMNS = ("id", "document", "source")
-DOUBT_SEPARATOR = "; "
 
 Cells = list[str | int | None]
 
@@ -66,7 +65,7 @@ def _table(dataset: Dataset, choices: Iterable[Choice]) -> tuple[list[str], Iter
 
     def row(line: int, choice: Choice) -> Cells:
         context = [getattr(choice.segment, name) for name in fields]
-        return [line, *context, choice.system, choice.text, DOUBT_SEPARATOR.join(choice.doubts)]
+        return [line, *context, choice.system, choice.text, " ".join(choice.doubts)]
 
     return ["line", *fields, "system", "text", "doubts"], map(row, count(1), chain(first, remaining))
 

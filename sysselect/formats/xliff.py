@@ -1,12 +1,13 @@
 """XLIFF 1.2 and 2: a file for each engine, matched by the units' ids."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.declared_languages import common_source_language, one_target_language
 from sysselect.formats.registry import ReadRequest
+from sysselect.formats.tightest_limit import tightest
 from sysselect.formats.xliff_claims import Contest, Versions, contest_of
 from sysselect.formats.xliff_comments import separate_definitions
 from sysselect.formats.xliff_file import (
@@ -19,7 +20,10 @@ from sysselect.formats.xliff_file import (
     sentences,
 )
 from sysselect.formats.xliff_inline import Codes, compact
-from sysselect.formats.xliff_status import renumber_sentences
+from sysselect.formats.xliff_limits import limits_in
+from sysselect.formats.xliff_proposals import proposal_files
+from sysselect.formats.xliff_review import is_unfinished
+from sysselect.formats.xliff_status import claim_of, renumber_sentences, sentence_claims
 from sysselect.formats.xml import Element, match_units
 
 
@@ -28,7 +32,7 @@ class XliffTemplate:
     """Every system's file, and the versions of each segment that may win."""
 
     files: Mapping[str, XliffFile]
-    """The user's first file, which the output is made from, comes first."""
+    """The user's first file, which the output is made from, comes first. An origin of proposals counts as a file."""
     several_parts: bool
     contests: Mapping[str, Contest]
 
@@ -45,7 +49,50 @@ class XliffTemplate:
 
 
 def read_xliff(request: ReadRequest) -> Dataset:
-    """Match the engines' units by id. A unit or a target that an engine lacks is a blank candidate."""
+    """Match the engines' units by id. A unit or a target that an engine lacks is a blank candidate.
+
+    The origins of the units' proposals are systems too, with a candidate only where they propose one.
+    """
+    files, several_parts = _open_files(request)
+    target_language = one_target_language(tag for each in files.values() for tag in each.target_tags())
+    source_language = common_source_language(tag for each in files.values() for tag in each.source_tags())
+    proposed = proposal_files(files, target_language or request.target_language, request.known_systems)
+    all_files = files | proposed
+    units = _translatable(list(files.values()))
+    # A project's file that only carries proposals is no system.
+    engines = {name for name, file in files.items() if not proposed or _has_work(file, units)}
+
+    contests = {}
+    segments = []
+    for key, matched in units.items():
+        versions = _versions(all_files, key)
+        _check_segmentation(key, versions)
+        _number_alike(list(versions.values()))
+        contests[key] = contest_of(key, versions)
+        if request.protect:
+            _check_gaps(key, contests[key], request.text_systems)
+        contest = contests[key] if request.protect else Contest(versions, protected=False)
+        offered = {name for name in proposed if name in versions and versions[name].text}
+        names = tuple(contest.versions if contest.protected else sorted(engines | offered or proposed))
+        segment = Segment(
+            texts=[contest.versions[name].text if name in contest.versions else "" for name in names],
+            systems=names,
+            source=compact(_source(versions)),
+            document=matched.document,
+            id=key,
+            protected=contest.protected,
+            has_gap=contest.has_open_gap,
+            remembered=_is_finished(contest, files),
+        )
+        segments.append(segment)
+    template = XliffTemplate(all_files, several_parts, contests)
+    segments = _with_limits(segments, files.values(), template)
+    systems = tuple(sorted(engines.union(proposed, *(segment.names for segment in segments))))
+    return Dataset(segments.__iter__, systems, source_language, target_language, template=template)
+
+
+def _open_files(request: ReadRequest) -> tuple[dict[str, XliffFile], bool]:
+    """Give each system's file, and whether any has more than one <file>."""
     first = parse_xliff(request.file)
     roots = [first, *(parse_xliff(file, like=first) for _, file in request.files[1:])]
     several_parts = any(map(has_several_parts, roots))
@@ -55,27 +102,32 @@ def read_xliff(request: ReadRequest) -> Dataset:
         if is_version_2(root) != is_version_2(first):
             raise InputError(f"{file} and {request.file} are different versions of XLIFF")
         files[name] = XliffFile.of(file, root, several_parts)
-    target_language = one_target_language(tag for each in files.values() for tag in each.target_tags())
-    source_language = common_source_language(tag for each in files.values() for tag in each.source_tags())
+    return files, several_parts
 
-    systems = tuple(sorted(files))
-    contests = {}
-    segments = []
-    for key, matched in _translatable(list(files.values())).items():
-        versions = _versions(files, key)
-        _check_segmentation(key, versions)
-        _number_alike(list(versions.values()))
-        contests[key] = contest_of(key, versions)
-        if request.protect:
-            _check_gaps(key, contests[key], request.text_systems)
-        contest = contests[key] if request.protect else Contest(versions, protected=False)
-        names = tuple(contest.versions) if contest.protected else systems
-        texts = [contest.versions[name].text if name in contest.versions else "" for name in names]
-        source = compact(_source(versions))
-        segment = Segment(texts, names, source, document=matched.document, id=key)
-        segments.append(replace(segment, protected=contest.protected, has_gap=contest.has_open_gap))
-    template = XliffTemplate(files, several_parts, contests)
-    return Dataset(segments.__iter__, systems, source_language, target_language, template=template)
+
+def _has_work(file: XliffFile, keys: Collection[str]) -> bool:
+    """Tell whether a file has a text, or a blank that is signed off, for any of the segments with these keys."""
+    segments = (each for key, each in file.segments.items() if key in keys)
+    return any(each.text.strip() or claim_of(each) or any(sentence_claims(each).values()) for each in segments)
+
+
+def _is_finished(contest: Contest, own_files: Collection[str]) -> bool:
+    """Tell whether the files' own texts for a segment, of which there must be one, are all finished."""
+    own = [version for name, version in contest.versions.items() if name in own_files and version.text.strip()]
+    return bool(own) and not any(map(is_unfinished, own))
+
+
+def _with_limits(segments: Sequence[Segment], files: Collection[XliffFile], template: XliffTemplate) -> list[Segment]:
+    by_key = {segment.id: segment for segment in segments}
+
+    def plain_texts(key: str) -> list[str]:
+        return [template.plain(by_key[key], text) for text in by_key[key].texts] if key in by_key else []
+
+    limits = limits_in(files, plain_texts)
+    return [
+        replace(each, limit=tightest(limits[each.id], plain_texts(each.id))) if each.id in limits else each
+        for each in segments
+    ]
 
 
 def _translatable(files: Sequence[XliffFile]) -> dict[str, XliffSegment]:

@@ -1,6 +1,7 @@
 """An XLIFF file that the output would replace may hold a person's work that no input has."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
@@ -8,15 +9,25 @@ from sysselect.formats.names import some_of
 from sysselect.formats.xliff import XliffTemplate
 from sysselect.formats.xliff_file import XliffFile, XliffSegment, has_several_parts, parse_xliff, sentences
 from sysselect.formats.xliff_inline import compact
+from sysselect.formats.xliff_review import may_be_a_decision
 from sysselect.formats.xliff_status import claim_of, sentence_claims
 
+_MARK = re.compile(r"</?mrk\b[^>]*>")
 
-def refuse_losing_claims(path: str, template: XliffTemplate) -> None:
-    """Refuse to replace the XLIFF file at `path` if it has a claimed text that the template's files do not claim."""
+
+def refuse_losing_claims(path: str, template: XliffTemplate, decisions: Mapping[str, str] | None = None) -> None:
+    """Refuse to replace the XLIFF file at `path` if it has a claimed text that the output would not have.
+
+    `decisions` are a reviewer's texts by their segments' keys. Until they are known, a text that may be one passes.
+    """
     file = InputFile(path)
     root = parse_xliff(file)
     present = XliffFile.of(file, root, template.several_parts or has_several_parts(root))
-    lost = [key for key, segment in present.segments.items() if not _is_kept(segment, _successors(template, key))]
+    lost = [
+        key
+        for key, segment in present.segments.items()
+        if not _is_kept(segment, _successors(template, key)) and not _is_decided(key, segment, decisions)
+    ]
     if lost:
         raise InputError(
             f"cannot write {path}: it has signed-off or confirmed text that would be lost (unit {some_of(lost)}); "
@@ -33,6 +44,13 @@ def _successors(template: XliffTemplate, key: str) -> list[XliffSegment]:
 
 def _is_kept(segment: XliffSegment, successors: Sequence[XliffSegment]) -> bool:
     return _claimed_texts(segment) <= {text for each in successors for text in _claimed_texts(each)}
+
+
+def _is_decided(key: str, segment: XliffSegment, decisions: Mapping[str, str] | None) -> bool:
+    if decisions is None:
+        return may_be_a_decision(segment)
+    # An unmarked text gets its sentence's mark when it is written.
+    return key in decisions and _MARK.sub("", decisions[key]) == _MARK.sub("", segment.text)
 
 
 def _claimed_texts(segment: XliffSegment) -> set[str]:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from html import escape
-from itertools import count
+from itertools import count, islice
 
 from lxml import etree
 
@@ -32,7 +32,9 @@ def compact(content: Element | None) -> str:
         return ""
     pieces = [content.text or ""]
     for child in content:
-        if isinstance(child.tag, str):  # Comments have none.
+        if _marks_a_match(child):
+            pieces.append(compact(child))
+        elif isinstance(child.tag, str):  # Comments have none.
             pieces.append(_tag(child))
             if _wraps(child):
                 pieces += [compact(child), f"</{local_name(child)}>"]
@@ -131,9 +133,9 @@ def _data_id(unit: Element, code: Element, reference: str, data: Element) -> str
 
 
 def _original_data(code: Element) -> dict[str, Element]:
-    """Give by id the native code that the XLIFF 2 unit around this element keeps apart from its text."""
-    units = code.iterancestors("{*}unit")
-    return {data.get("id"): data for unit in units for data in unit.iterfind("{*}originalData/*")}
+    """Give by id the native code that the XLIFF 2 unit or match around this element keeps apart from its text."""
+    nearest = islice(code.iterancestors("{*}unit", "{*}match"), 1)
+    return {data.get("id"): data for holder in nearest for data in holder.iterfind("{*}originalData/*")}
 
 
 def _native_code(element: Element) -> str:
@@ -166,6 +168,18 @@ def _by_tag(content: Element) -> dict[str, list[Element]]:
     for element in _inline(content):
         found[_tag(element)].append(element)
     return dict(found)
+
+
+def _marks_a_match(element: Element) -> bool:
+    """Tell whether an element only shows which source text a match of XLIFF 2 is for, so that no target needs it."""
+    if local_name(element) == "em":
+        starts = (start for unit in element.iterancestors("{*}unit") for start in unit.iter("{*}sm"))
+        return any(start.get("id") == element.get("startRef") and _marks_a_match(start) for start in starts)
+    if element.get("type") != "mtc:match" or _is_protected(element):
+        return False
+    # A match may also refer to a mark in a target, which must then stay.
+    matches = (match for unit in element.iterancestors("{*}unit") for match in unit.iter("{*}match"))
+    return not any(match.get("ref", "").endswith(f"t={element.get('id')}") for match in matches)
 
 
 def _is_protected(element: Element) -> bool:

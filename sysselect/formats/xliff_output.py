@@ -1,7 +1,7 @@
 """Writing XLIFF: the first file with every unit of the others, and the chosen texts as its targets."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -16,6 +16,7 @@ from sysselect.formats.xliff_destination import refuse_losing_claims
 from sysselect.formats.xliff_file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentence_sources, sentences
 from sysselect.formats.xliff_grafting import graft_missing_units
 from sysselect.formats.xliff_inline import compact
+from sysselect.formats.xliff_review import ask_for_review, mark_reviewed, withdraw_request
 from sysselect.formats.xliff_status import mark_translated, renumber_sentences, take_status
 from sysselect.formats.xliff_targets import (
     copy_target,
@@ -35,6 +36,8 @@ class _Pick:
     key: str
     text: str
     system: str
+    reviewed: bool = False
+    """Whether it is a reviewer's decision, which comes after any claim in the files."""
 
 
 def writer(path: str, dataset: Dataset) -> Writer:
@@ -48,11 +51,21 @@ def writer(path: str, dataset: Dataset) -> Writer:
     def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
         output = _whole_document(template)
         picks_by_unit = defaultdict(list)
+        doubts = {}
+        decisions = {}
         for line, choice in enumerate(choices, 1):
-            pick = _Pick(choice.segment.id or "", writable(choice.text, line), choice.system or "")
-            picks_by_unit[output.segments[pick.key].unit].append(_respecting_claims(template, pick))
+            key = choice.segment.id or ""
+            pick = _Pick(key, writable(choice.text, line), choice.system or "", choice.segment.reviewed)
+            picks_by_unit[output.segments[key].unit].append(_respecting_claims(template, pick))
+            if pick.reviewed:
+                decisions[key] = pick.text
+            elif choice.doubts:
+                doubts[key] = [writable(doubt, line) for doubt in choice.doubts]
+        if has_content(path):
+            refuse_losing_claims(path, template, decisions)
         for unit, picks in picks_by_unit.items():
             _write_unit(template, output, unit, picks)
+            _hand_off(output, picks, doubts)
         _keep_closed_texts(template, output)
         take_definitions(output.root, [each.root for each in template.files.values()])
         _declare_target_language(output, dataset.target_language, path)
@@ -76,7 +89,7 @@ def _whole_document(template: XliffTemplate) -> XliffFile:
 def _respecting_claims(template: XliffTemplate, pick: _Pick) -> _Pick:
     """Give the pick or, if the segment is protected, a claimed version: the picked system's, or else the first."""
     contest = template.contests[pick.key]
-    if not contest.protected:
+    if not contest.protected or pick.reviewed:
         return pick
     system = pick.system if pick.system in contest.versions else next(iter(contest.versions))
     return _Pick(pick.key, contest.versions[system].text, system)
@@ -101,7 +114,18 @@ def _write_unit(template: XliffTemplate, output: XliffFile, unit: Element, picks
     if len(set(givers)) > 1 and not _has_whole_codes(unit, givers):
         for pick in picks:
             own = _respecting_claims(template, _Pick(pick.key, leading[pick.key].text, leader))
-            _write_segment(template, output.segments[pick.key], own)
+            _write_segment(template, output.segments[pick.key], pick if pick.reviewed else own)
+
+
+def _hand_off(output: XliffFile, picks: Sequence[_Pick], doubts: Mapping[str, Sequence[str]]) -> None:
+    """Mark a unit's segments as reviewed or as needing a review, in place of what an earlier run asked for."""
+    for pick in picks:
+        withdraw_request(output.segments[pick.key])
+    for pick in picks:
+        if pick.reviewed:
+            mark_reviewed(output.segments[pick.key])
+        elif pick.key in doubts:
+            ask_for_review(output.segments[pick.key], doubts[pick.key])
 
 
 def _origin(template: XliffTemplate, pick: _Pick) -> XliffSegment | None:
@@ -135,10 +159,10 @@ def _has_whole_codes(unit: Element, givers: Sequence[Element]) -> bool:
 def _write_segment(template: XliffTemplate, segment: XliffSegment, pick: _Pick) -> None:
     """Write one target. A blank choice changes nothing, unless a person signed the blank off."""
     origin = _origin(template, pick)
-    if origin and template.contests[pick.key].protected:
+    if origin and template.contests[pick.key].protected and origin.text == pick.text:
         _copy_claimed(segment, origin)
         return
-    if not pick.text:
+    if not pick.text and not pick.reviewed:
         return
     target = ensure_target(segment.element)
     old_state = target.get("state")

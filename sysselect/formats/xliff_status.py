@@ -60,14 +60,14 @@ class Claim(IntEnum):
 
 def claim_of(segment: XliffSegment) -> Claim:
     """Give the claim on a whole segment. In a Trados file, that is the weakest of its sentences' claims."""
-    by_sentence = min(map(_trados_claim, _definitions(segment.element).values()), default=Claim.NONE)
+    by_sentence = min(map(_trados_claim, trados_definitions(segment.element).values()), default=Claim.NONE)
     return max(_unit_claim(segment), by_sentence)
 
 
 def sentence_claims(segment: XliffSegment) -> dict[str, Claim]:
     """Give the claim on each sentence that a Trados file describes, by the sentence's id."""
     least = _unit_claim(segment)
-    return {key: max(least, _trados_claim(each)) for key, each in _definitions(segment.element).items()}
+    return {key: max(least, _trados_claim(each)) for key, each in trados_definitions(segment.element).items()}
 
 
 def take_sentence(into: XliffSegment, origin: XliffSegment, key: str) -> None:
@@ -88,7 +88,7 @@ def renumber_sentences(segment: XliffSegment, sources: Mapping[str, list[str]]) 
     for key, mark in [*sentences(segment.segmented_source).items(), *sentences(segment.target).items()]:
         if key in new_ids:
             mark.set("mid", new_ids[key])
-    for key, definition in _definitions(segment.element).items():
+    for key, definition in trados_definitions(segment.element).items():
         if key in new_ids:
             definition.set("id", new_ids[key].replace(_ESCAPED_SPACE, " "))
 
@@ -106,9 +106,9 @@ def take_status(into: XliffSegment, origin: XliffSegment | None) -> None:
         for name in dict.fromkeys([*target.attrib, *given]):
             if name in _OF_THE_TARGET or (name.startswith("{") and not name.startswith(XML_NAMESPACE)):
                 copy_attribute(target, name, given.get(name))
-    defined = {} if origin is None else _definitions(origin.element)
+    defined = {} if origin is None else trados_definitions(origin.element)
     marks = sentences(into.segmented_source) | sentences(target)
-    for key, definition in _definitions(element).items():
+    for key, definition in trados_definitions(element).items():
         if marks and key not in marks and key not in defined:
             definition.getparent().remove(definition)
         elif key not in defined:
@@ -121,6 +121,14 @@ def take_status(into: XliffSegment, origin: XliffSegment | None) -> None:
             _take_definition(element, origin.element, key)
         if into.translatable and not origin.translatable:
             into.unit.set("translate", "no")
+
+
+def clear_status(segment: XliffSegment) -> None:
+    """Give a copy of a segment the status of a draft, with no lock of any tool."""
+    take_status(segment, None)
+    for name in segment.element.keys():  # noqa: SIM118 (An element is no dict.)
+        if _is_lock(name) and name not in _OF_A_DRAFT:
+            del segment.element.attrib[name]
 
 
 def mark_translated(segment: XliffSegment, old_state: str | None, is_copy: bool) -> None:
@@ -138,11 +146,15 @@ def mark_translated(segment: XliffSegment, old_state: str | None, is_copy: bool)
         holder.attrib.pop("subState", None)
 
 
+def _is_lock(attribute: str) -> bool:
+    # Each tool has `locked` in a namespace of its own.
+    return attribute.rpartition("}")[2] == "locked"
+
+
 def _unit_claim(segment: XliffSegment) -> Claim:
     element = segment.element
     holders = [each for each in (element, segment.target) if each is not None]
-    # Each tool has `locked` in a namespace of its own.
-    locks = [value for each in holders for name, value in each.items() if name.rpartition("}")[2] == "locked"]
+    locks = [value for each in holders for name, value in each.items() if _is_lock(name)]
     if (
         not segment.translatable
         or element.get("approved") == "yes"
@@ -166,15 +178,15 @@ def _trados_claim(definition: Element) -> Claim:
     return Claim.CONFIRMED if definition.get("conf") == "Translated" and not by_engine else Claim.NONE
 
 
-def _definitions(unit: Element) -> dict[str, Element]:
+def trados_definitions(unit: Element) -> dict[str, Element]:
     """Give the status of each sentence in a Trados unit, by the id of its mark, which escapes a space."""
     found = unit.iterfind(f"{TRADOS}seg-defs/{TRADOS}seg")
     return {each.get("id", "").replace(" ", _ESCAPED_SPACE): each for each in found}
 
 
 def _take_definition(into: Element, origin: Element, key: str) -> None:
-    new = deepcopy(_definitions(origin)[key])
-    old = _definitions(into).get(key)
+    new = deepcopy(trados_definitions(origin)[key])
+    old = trados_definitions(into).get(key)
     if old is not None:
         new.tail = old.tail
         old.getparent().replace(old, new)

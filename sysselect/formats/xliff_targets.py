@@ -71,12 +71,12 @@ def take_notes(segment: XliffSegment, origin: XliffSegment) -> None:
         if comment.get("id") not in [each.get("id") for each in unit.iterchildren(comment.tag)]:
             unit.append(deepcopy(comment))
     new_ids = {}
-    for note in _notes(origin.unit):
-        own = next((each for each in _notes(unit) if each.text == note.text), None)
+    for note in notes_of(origin.unit):
+        own = next((each for each in notes_of(unit) if each.text == note.text), None)
         if own is None:
-            own = _add_note(unit, note)
+            own = add_note(unit, note)
         if key := note.get("id"):
-            used = {each.get("id") for each in _notes(unit)}
+            used = {each.get("id") for each in notes_of(unit)}
             free = next(each for each in chain([key], (f"{key}-{n}" for n in count(2))) if each not in used)
             new_ids[key] = own.get("id", free)
             own.set("id", new_ids[key])
@@ -86,15 +86,16 @@ def take_notes(segment: XliffSegment, origin: XliffSegment) -> None:
             mark.set("ref", mark.get("ref").removesuffix(reference[1]) + new_ids[reference[1]])
 
 
-def _notes(unit: Element) -> list[Element]:
+def notes_of(unit: Element) -> list[Element]:
+    """Give the notes of a <trans-unit> or a <unit>."""
     return unit.findall("{*}notes/{*}note" if local_name(unit) == "unit" else "{*}note")
 
 
-def _add_note(unit: Element, note: Element) -> Element:
+def add_note(unit: Element, note: Element) -> Element:
     """Add a copy of a note without its id, and give it."""
     copy = deepcopy(note)
     copy.attrib.pop("id", None)
-    if own := _notes(unit):
+    if own := notes_of(unit):
         own[-1].addnext(copy)
     elif local_name(unit) == "unit":
         notes = unit.makeelement(tag_beside(unit, "notes"))

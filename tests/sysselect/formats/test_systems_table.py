@@ -192,11 +192,11 @@ def test_of_two_limits_the_one_that_binds_counts_and_an_unclear_one_is_refused(s
 def test_doubts_are_written_beside_the_choice(save, read):
     dataset = dataset_from_lists({"a": ["Auf", "Zu"]})
     first, second = dataset.segments()
-    choices = [Choice(first, "Auf", "a", doubts=["too long", "a term is missing"]), Choice(second, "Zu", "a")]
+    choices = [Choice(first, "Auf", "a", doubts=["Too long.", "A term is missing."]), Choice(second, "Zu", "a")]
     for path in ("out.csv", "out.jsonl"):
         write_choices(path, dataset, choices)
         assert [list(each.texts) for each in read(path)] == [["Auf"], ["Zu"]]
     rows = csv.DictReader(Path("out.csv").read_text().splitlines())
-    assert [row["doubts"] for row in rows] == ["too long; a term is missing", ""]
+    assert [row["doubts"] for row in rows] == ["Too long. A term is missing.", ""]
     records = map(json.loads, Path("out.jsonl").read_text().splitlines())
-    assert [record.get("doubts") for record in records] == [["too long", "a term is missing"], None]
+    assert [record.get("doubts") for record in records] == [["Too long.", "A term is missing."], None]
