@@ -155,6 +155,10 @@ class Analysis:
         damage: list[int] = []
         for source, (first, last) in zip(corpus.sources, pairwise(corpus.offsets.tolist()), strict=True):
             damage += damage_to(source, corpus.plain[first:last], self.settings)
+        for segment, wordings in corpus.other_sources.items():
+            own = slice(corpus.offsets[segment], corpus.offsets[segment + 1])
+            for wording in map(plain_form, wordings):
+                damage[own] = map(min, damage[own], damage_to(wording, corpus.plain[own], self.settings))
         return np.array(damage, int)
 
     @cached_property

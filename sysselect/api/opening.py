@@ -25,6 +25,7 @@ from sysselect.formats import (
 from sysselect.formats.glossary_option import with_glossary
 from sysselect.formats.judge_option import JudgeOption, judge_files, with_judge_files
 from sysselect.formats.lists import with_lists
+from sysselect.formats.missing_values import blanking_markers
 from sysselect.formats.one_segment import as_score, values_for
 from sysselect.formats.options import Lines, Options, PathLike, Scores, check_option_names, is_path, listed, settings_of
 from sysselect.formats.output_kinds import OutputKind
@@ -55,6 +56,8 @@ class Job:
     """Whether the choices are for shipping. If not, the engines' own texts count even where a person's is approved."""
     judge: JudgeOption = None
     """The function's option `judge`, whose tables of scores are joined to the dataset."""
+    as_written: bool = False
+    """Whether a candidate such as `nan`, which only marks a missing value, stays as it is and does not become blank."""
 
 
 def _path(value: object) -> Path:
@@ -96,6 +99,8 @@ def open_input(
 
     dataset = _open(systems, _reference_sets(references, systems), options, job, others)
     dataset = replace(dataset, paths=(*dataset.paths, *map(Path, others)))
+    if not job.as_written:
+        dataset = blanking_markers(dataset, job.model.languages_for(dataset)[1])
     for name, given in scores.items():
         dataset = _with_any_scores(dataset, name, given, options.get("encoding", "utf-8"))
     dataset = with_judge_files(dataset, job.judge, options.get("encoding", "utf-8"))
@@ -105,7 +110,7 @@ def open_input(
 
 def open_as_it_is(systems: Systems, references: References, options: Options, job: Job) -> tuple[Dataset, Settings]:
     """Open the input of a function that measures the systems, and so must see their texts with nothing mended."""
-    dataset, settings = open_input(systems, references, options, job)
+    dataset, settings = open_input(systems, references, options, replace(job, as_written=not job.ships))
     return dataset, replace(settings, verbatim=True)
 
 
