@@ -151,4 +151,5 @@ def build_corpus(blocks: Sequence[Block], names: tuple[str, ...], mend: bool = F
         given_sources=[segment.source for segment in segments],
         judged={name.removeprefix(JUDGED): values for name, values in outside.items() if name.startswith(JUDGED)},
         limits={index: segment.limit for index, segment in enumerate(segments) if segment.limit},
+        other_sources={index: each.other_sources for index, each in enumerate(segments) if each.other_sources},
     )
