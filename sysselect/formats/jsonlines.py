@@ -1,4 +1,4 @@
-"""JSON Lines as in WMT25: `doc_id`, `src_text`, and `tgt_text` by system."""
+"""JSON Lines as in WMT25's evaluation data: `doc_id`, `src_text`, and `tgt_text` by system."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,10 +14,12 @@ from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, is_reference, respell
 from sysselect.formats.registry import ReadRequest, Writer
 from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, too_long
+from sysselect.formats.wmt_documents import languages_in_id
+from sysselect.formats.wmt_hypotheses import SubmissionTemplate, read_submissions
 
 # An id such as en-de_DE_#_news_#_name_#_3 holds the languages, the document and the paragraph's number.
-_ID_LANGUAGES = re.compile(r"([a-z]{2,3})(?:_\w+)?-([a-z]{2,3}\w*)_#_")
 _PARAGRAPH_ID = re.compile(r"((?:[^#]+_#_){2}.+)_#_\d+")
+_DOCUMENT_KEY = re.compile(r'"(?:hypothesis|source_doc|src_text)"\s*:')
 
 
 class _Record(msgspec.Struct, omit_defaults=True, kw_only=True):
@@ -34,7 +36,12 @@ class _ChoiceRecord(_Record, kw_only=True):
 
 
 def read_json_lines(request: ReadRequest) -> Dataset:
-    """Read one file. A system or a reference that a line lacks, or gives as null, is absent from that segment."""
+    """Read submissions to WMT, or one file of several systems.
+
+    In that, a system or a reference that a line lacks, or gives as null, is absent from that segment.
+    """
+    if all(_has_documents(file) for _, file in request.files):
+        return read_submissions(request)
     file = request.file
     _refuse_company(request)
     keys: set[str] = set()
@@ -76,7 +83,12 @@ def read_json_lines(request: ReadRequest) -> Dataset:
 
 
 def lines_writer(path: str, dataset: Dataset) -> Writer:
-    """Give the writer of lines that can be read back as one system, with the chosen engine under `system`."""
+    """Give the writer of lines that can be read back as one system, with the chosen engine under `system`.
+
+    Submissions to WMT give a submission.
+    """
+    if isinstance(dataset.template, SubmissionTemplate):
+        return dataset.template.write
     encode = msgspec.json.Encoder().encode
 
     def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
@@ -97,12 +109,20 @@ def lines_writer(path: str, dataset: Dataset) -> Writer:
     return write
 
 
+def _has_documents(file: InputFile) -> bool:
+    """Tell by its first line whether a file is a submission to WMT or the task's own file."""
+    first = next(filter(str.strip, lines_of(file, MAX_RECORD_CHARACTERS)), "")
+    return _DOCUMENT_KEY.search(first) is not None and '"tgt_text"' not in first
+
+
 def _refuse_company(request: ReadRequest) -> None:
     """Refuse what goes only with a file for each system."""
     (name, file), *others = request.files
     if others:
+        mixed = next(each for _, each in request.files if not _has_documents(each))
+        other = next((each for _, each in request.files if each is not mixed), mixed)
         raise InputError(
-            f"{file} is JSON Lines of several systems, which cannot be read together with {others[0][1]}; "
+            f"{mixed} is no submission with doc_id and hypothesis, so it cannot be read together with {other}; "
             "put all the systems in one file, or each in a plain text file"
         )
     if name:
@@ -133,6 +153,5 @@ def _records(file: InputFile) -> Iterator[tuple[int, _Record]]:
 
 
 def _language_tags(record: _Record) -> tuple[str | None, str | None]:
-    match = _ID_LANGUAGES.match(str(record.doc_id))
-    source, target = match.groups() if match else (None, None)
+    source, target = languages_in_id(str(record.doc_id))
     return record.src_lang or source, record.tgt_lang or target
