@@ -3,7 +3,7 @@
 import math
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sysselect.features.exceptions import InputError
@@ -24,7 +24,16 @@ class Languages(NamedTuple):
 
 
 class MiscountError(InputError):
-    """A judge gave too many or too few answers, so its earlier scores may belong to other texts."""
+    """A judge gave too many answers, so its earlier scores may belong to other texts."""
+
+
+class Refusal(NamedTuple):
+    """What a judge that works gives in place of a score for a text that it will not score."""
+
+    reason: str
+
+
+Answers = Mapping[Pair, float | Refusal]
 
 
 class Backend(ABC):
@@ -38,8 +47,8 @@ class Backend(ABC):
         """Describe all that changes a score, as a value for JSON; None keeps the scores off the disk."""
 
     @abstractmethod
-    def score(self, pairs: Sequence[Pair]) -> Iterator[dict[Pair, float]]:
-        """Score the distinct `pairs`, and yield each batch as soon as it is done. Higher is better."""
+    def score(self, pairs: Sequence[Pair]) -> Iterator[Answers]:
+        """Score the distinct `pairs`, and yield each batch once its scores are sure to be its own. Higher is better."""
 
     def close(self, abort: bool) -> None:  # noqa: B027
         """Release what scoring has started. With `abort` the run has failed, and nothing is waited for."""

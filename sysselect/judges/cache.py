@@ -8,8 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from sysselect.features import disk_cache
 from sysselect.judges.backend import Pair, finite_number
 from sysselect.progress import log
 
@@ -30,7 +29,7 @@ def digest(value: object) -> bytes:
 
 def cache_folder() -> Path:
     """Give the folder that holds one file of scores for each judge."""
-    return user_cache_path("sysselect", appauthor=False) / "judges"
+    return disk_cache.cache_folder("judges")
 
 
 class ScoreCache:

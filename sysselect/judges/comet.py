@@ -11,6 +11,7 @@ from pathlib import Path
 
 from sysselect.features.exceptions import InputError
 from sysselect.judges.backend import Backend, Languages
+from sysselect.judges.comet_worker import MAX_TEXTS
 from sysselect.judges.protocol import ProcessBackend
 from sysselect.judges.versions import local_model, version_of
 
@@ -33,6 +34,8 @@ class CometBackend(ProcessBackend):
     name = "comet"
     needs_source = True
     holds_answers_back = False
+    # Setting up a prediction takes long, so a batch is as large as the worker's own.
+    max_batch = MAX_TEXTS
 
     def __init__(self, model: str) -> None:
         super().__init__()

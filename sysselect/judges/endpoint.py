@@ -46,10 +46,17 @@ class PassingError(Exception):
         self.wait = wait
 
 
-class RejectedError(InputError):
-    """The endpoint finds fault with the request itself, for the given `reason`."""
+class UnreadableError(PassingError):
+    """The model has answered, but with no score."""
 
-    def __init__(self, message: str, reason: str) -> None:
+    def __init__(self, problem: str) -> None:
+        super().__init__(problem, PAID_ATTEMPTS)
+
+
+class RejectedError(InputError):
+    """The endpoint will not score this request, and gave the `reason`. The fault may lie in the text alone."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
         super().__init__(message)
         self.reason = reason
 
@@ -109,13 +116,15 @@ class Endpoint:
             raise self._failure(response)
         try:
             choice = response.json()["choices"][0]
-            content = choice["message"]["content"] or ""
+            content = choice["message"].get("content") or ""
             if not isinstance(content, str):
                 content = "".join(part["text"] for part in content if part["type"] == "text")
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             raise PassingError(f"sent no chat completion, but {self.quoted(response.text)}", PAID_ATTEMPTS) from None
+        if choice.get("finish_reason") == "content_filter":
+            raise RejectedError(f"{self.description} withheld its answer, because of a content filter")
         if choice.get("finish_reason") == "length":
-            raise PassingError(f"ran out of tokens while answering {self.quoted(content)}", PAID_ATTEMPTS)
+            raise UnreadableError(f"ran out of tokens while answering {self.quoted(content)}")
         return content
 
     def quoted(self, text: str) -> str:
@@ -137,7 +146,9 @@ class Endpoint:
         if response.is_server_error or status in (httpx.codes.REQUEST_TIMEOUT, httpx.codes.CONFLICT):
             return PassingError(problem, SERVER_FAULT_ATTEMPTS, _asked_wait(response.headers))
         if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
-            return InputError(f"{self.description} {problem}; put a key that it accepts in {KEY_VARIABLE}")
+            # A gateway may forbid a single text, as well as a key.
+            kind = RejectedError if status == httpx.codes.FORBIDDEN else InputError
+            return kind(f"{self.description} {problem}; put a key that it accepts in {KEY_VARIABLE}")
         if status == httpx.codes.NOT_FOUND:
             return InputError(f"{self.description} {problem}; check the model's name, and that the URL ends like /v1")
         return RejectedError(f"{self.description} {problem}", reason)

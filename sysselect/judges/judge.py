@@ -1,14 +1,18 @@
 """A judge as the rest of the product sees it: each distinct pair is asked once, and its score is kept."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from threading import Lock
 from typing import Self
 
 from sysselect.features.exceptions import InputError
-from sysselect.judges.backend import Backend, MiscountError, Pair, finite_number, quoted
+from sysselect.judges.backend import Backend, MiscountError, Pair, Refusal, finite_number, quoted
 from sysselect.judges.cache import ScoreCache
-from sysselect.progress import progress
+from sysselect.progress import counted, progress
+
+MAX_REFUSED_SOURCES = 10
+"""A judge that refuses the texts of so many segments before it scores any is of no use for this input."""
 
 
 class Judge:
@@ -16,12 +20,16 @@ class Judge:
 
     `name` is the kind of judge, and never holds a command, a URL or a key.
     `calls` counts the texts that the judge itself has scored, and `cached` those that the cache has answered.
+    `refused` counts those that it would not score, and `refusal` says why it refused the last of them.
     """
 
     def __init__(self, backend: Backend) -> None:
         self.name = backend.name
         self.calls = 0
         self.cached = 0
+        self.refused = 0
+        self.refusal = ""
+        self._refused_sources: set[str | None] = set()
         self._backend = backend
         self._cache: ScoreCache | None = None
         self._lock = Lock()
@@ -38,7 +46,7 @@ class Judge:
             self._backend.close(self._aborted)
 
     def scores(self, pairs: Sequence[Pair]) -> list[float]:
-        """Give a finite score for each (source, text) of `pairs`. Higher is better.
+        """Give a score for each (source, text) of `pairs`. Higher is better, and a text that is refused gets NaN.
 
         Threads may call this at once, and take turns. What was scored before a failure stays in the cache.
         """
@@ -53,7 +61,7 @@ class Judge:
             missing = [pair for pair in distinct if pair not in known]
             if missing:
                 known |= self._ask(missing, self._cache)
-        return [known[pair] for pair in pairs]
+        return [known.get(pair, math.nan) for pair in pairs]
 
     def _ask(self, pairs: Sequence[Pair], cache: ScoreCache) -> dict[Pair, float]:
         self._refuse_if_aborted()
@@ -61,17 +69,31 @@ class Judge:
         with self._forgetting_after_a_miscount(), progress(f"Asking the {self.name} judge", len(pairs)) as advance:
             try:
                 for answers in self._backend.score(pairs):
-                    self.calls += len(answers)
-                    batch = {pair: self._checked(answer) for pair, answer in answers.items()}
+                    refusals = {pair: answer for pair, answer in answers.items() if isinstance(answer, Refusal)}
+                    batch = {pair: self._checked(answer) for pair, answer in answers.items() if pair not in refusals}
+                    self.calls += len(batch)
                     cache.write(batch)
                     scores |= batch
-                    advance(len(batch))
+                    advance(len(answers))
+                    self._count_refusals(refusals)
                     self._refuse_if_aborted()
             except BaseException:
                 # Answers that are still on their way must not be taken for those of the next call.
                 self._backend.close(abort=True)
                 raise
         return scores
+
+    def _count_refusals(self, refusals: Mapping[Pair, Refusal]) -> None:
+        """Note the `refusals`. They are not cached, since a change to the server may end them."""
+        for (source, _), refusal in refusals.items():
+            self.refused += 1
+            self.refusal = refusal.reason
+            if self.calls or self.cached:
+                continue
+            self._refused_sources.add(source)
+            if len(self._refused_sources) >= MAX_REFUSED_SOURCES:
+                texts = counted(self.refused, "text")
+                raise InputError(f"the {self.name} judge has refused {texts} and scored none: {refusal.reason}")
 
     def _refuse_if_aborted(self) -> None:
         """Stop a thread that would go on asking after the run has failed in another."""

@@ -11,8 +11,8 @@ from threading import Event
 
 from sysselect.features.exceptions import InputError
 from sysselect.judges import prompt
-from sysselect.judges.backend import Backend, Languages, Pair, quoted
-from sysselect.judges.endpoint import PAID_ATTEMPTS, Endpoint, PassingError, RejectedError, chat_url
+from sysselect.judges.backend import Answers, Backend, Languages, Pair, Refusal, quoted
+from sysselect.judges.endpoint import Endpoint, PassingError, RejectedError, UnreadableError, chat_url
 
 REQUESTS_VARIABLE = "SYSSELECT_JUDGE_REQUESTS"
 PARALLEL_REQUESTS = 4
@@ -23,6 +23,8 @@ JITTER = 0.25
 """Each pause is shortened at random by up to this share, so that the threads do not return together."""
 MAX_WAIT_SECONDS = 120.0
 """A server that asks for a longer wait has reached a daily limit, and the user should hear of it."""
+HARMLESS_PAIR = ("10", "10")
+"""This is a right translation in any language, and no filter or limit of length objects to it."""
 
 
 class LlmBackend(Backend):
@@ -44,16 +46,16 @@ class LlmBackend(Backend):
         wording = (prompt.VERSION, self._instructions, prompt.QUESTION, prompt.REMINDER)
         return (self.name, self._model, str(self._url), wording)
 
-    def score(self, pairs: Sequence[Pair]) -> Iterator[dict[Pair, float]]:
+    def score(self, pairs: Sequence[Pair]) -> Iterator[Answers]:
         endpoint = self._endpoint or Endpoint(self._url)
         self._endpoint = endpoint
         stop = Event()
         self._stop = stop
         failures: list[InputError] = []
 
-        def answer(pair: Pair) -> dict[Pair, float]:
+        def answer(pair: Pair) -> Answers:
             try:
-                return {pair: self._score_with_retries(endpoint, pair, stop)}
+                return {pair: self._score_or_refusal(endpoint, pair, stop)}
             except InputError as error:
                 # The requests that are under way are paid for, so their answers are still collected.
                 failures.append(InputError(f"{error}. The text was {quoted(pair[1])}"))
@@ -73,6 +75,14 @@ class LlmBackend(Backend):
         if endpoint is not None:
             endpoint.close()
 
+    def _score_or_refusal(self, endpoint: Endpoint, pair: Pair, stop: Event) -> float | Refusal:
+        """Servers word their refusals in many ways, so a harmless text tells whether the fault lies in this one."""
+        try:
+            return self._score_with_retries(endpoint, pair, stop)
+        except RejectedError as error:
+            self._score_with_retries(endpoint, HARMLESS_PAIR, stop)
+            return Refusal(f"{error}. The text was {quoted(pair[1])}")
+
     def _score_with_retries(self, endpoint: Endpoint, pair: Pair, stop: Event) -> float:
         question = prompt.question(pair)
         # Each kind of failure has its own allowance, so that rate limits do not use up that of unreadable answers.
@@ -80,16 +90,17 @@ class LlmBackend(Backend):
         pause = 0.0
         while not stop.wait(max(pause, self._paused_until - time.monotonic())):
             try:
-                answer = self._ask(endpoint, question)
+                answer = self._ask(endpoint, question, self._refused)
                 if (score := prompt.read_score(answer)) is not None:
                     return score
                 # At temperature 0, the same question would get the same answer.
                 question = prompt.question(pair) + prompt.REMINDER
-                raise PassingError(f"answered {endpoint.quoted(answer)}, not one score from 0 to 100", PAID_ATTEMPTS)
+                raise UnreadableError(f"answered {endpoint.quoted(answer)}, not one score from 0 to 100")
             except PassingError as error:
                 failures[error.attempts] += 1
                 if failures[error.attempts] == error.attempts:
-                    raise InputError(f"after {failures.total()} attempts, {endpoint.description} {error}") from None
+                    kind = RejectedError if isinstance(error, UnreadableError) else InputError
+                    raise kind(f"after {failures.total()} attempts, {endpoint.description} {error}") from None
                 if error.wait > MAX_WAIT_SECONDS:
                     raise InputError(f"{endpoint.description} {error}, and asks to wait {error.wait:,.0f} s") from None
                 # A wait that the server asks for holds for every thread.
@@ -97,21 +108,22 @@ class LlmBackend(Backend):
                 pause = FIRST_PAUSE_SECONDS * 2 ** (failures[error.attempts] - 1) * random.uniform(1 - JITTER, 1)
         raise InputError("the llm judge has been stopped")
 
-    def _ask(self, endpoint: Endpoint, question: str) -> str:
+    def _ask(self, endpoint: Endpoint, question: str, refused: frozenset[str]) -> str:
         """Ask once. Reasoning models may refuse a temperature, and others a system message; they then go without."""
-        refused = self._refused
         messages = [{"role": "system", "content": self._instructions}, {"role": "user", "content": question}]
         if "system" in refused:
             messages = [{"role": "user", "content": f"{self._instructions}\n\n{question}"}]
         sampling = {} if "temperature" in refused else {"temperature": 0}
         try:
-            return endpoint.complete({"model": self._model, "messages": messages, **sampling})
+            answer = endpoint.complete({"model": self._model, "messages": messages, **sampling})
         except RejectedError as error:
             named = {part for part in ("system", "temperature") if part in error.reason.lower()}
             if named <= refused:
                 raise
-            self._refused |= named
-            return self._ask(endpoint, question)
+            return self._ask(endpoint, question, refused | named)
+        # A content filter may speak of a "system" too, so only an answer shows that leaving something out helps.
+        self._refused |= refused
+        return answer
 
 
 def open_backend(argument: str, languages: Languages) -> Backend:

@@ -1,9 +1,11 @@
 """The talk with a judge in another process: a JSON object a line goes in, and a number a line comes out."""
 
 import json
+import statistics
 import time
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from sysselect.features.exceptions import InputError
 from sysselect.judges.backend import (
@@ -19,7 +21,7 @@ from sysselect.judges.child import Child
 from sysselect.progress import counted
 
 POLL_SECONDS = 0.2
-"""Answers are cached, and a silent process is looked at, this often."""
+"""A silent process is looked at this often."""
 WAITING_SECONDS = 3.0
 """A process that has read all its input and does nothing for so long is taken to be waiting for more."""
 IDLE_SECONDS = 120.0
@@ -32,10 +34,21 @@ EXIT_SECONDS = 3.0
 """A process gets this long to end by itself before it is killed."""
 MAX_WAITS = 2
 """A process that twice running answered only at the end of its input gets that end at once from then on."""
+FIRST_BATCH = 3
+"""Batches start at this size and double, so that a process which fails early keeps most of its work too."""
+HELD_BATCH = 2048
+"""A process that holds its answers back is started for each batch, so it gets enough texts to be worth that."""
+SURPLUS_PAUSES = 1.5
+"""After a number too many, the last answer is still to come. It is awaited for so many of the usual pauses."""
+MIN_SURPLUS_SECONDS = 0.002
+"""A fast process is awaited for at least this long, since it may just have lost its turn on the CPU."""
 
 
 class ProcessBackend(Backend):
     """Keeps a process running for as long as it answers what it is sent.
+
+    A number does not say which text it belongs to, so a skipped line would shift all that follow. Texts therefore go
+    out in batches, and a batch counts only once it has brought exactly as many numbers.
 
     A process that reads in batches or does not flush holds its last answers back. Closing its input brings them out,
     at the price of a new process for the next call.
@@ -43,11 +56,14 @@ class ProcessBackend(Backend):
 
     holds_answers_back = True
     """Whether the process may do that; a script of our own does not."""
+    max_batch = 32
+    """A failure loses at most so many answers, and the wait between batches costs little beside them."""
 
     def __init__(self) -> None:
         self._child: Child | None = None
         self._timeout: float | None = None
         self._waits = 0
+        self._batch = FIRST_BATCH
 
     @abstractmethod
     def command(self) -> str | Sequence[str]:
@@ -55,19 +71,33 @@ class ProcessBackend(Backend):
 
     def score(self, pairs: Sequence[Pair]) -> Iterator[dict[Pair, float]]:
         self._timeout = chosen_timeout()
+        done = 0
+        while done < len(pairs):
+            batch = pairs[done : done + (HELD_BATCH if self._waits else self._batch)]
+            yield dict(zip(batch, self._confirmed_scores(batch), strict=True))
+            done += len(batch)
+            self._batch = min(2 * self._batch, self.max_batch)
+
+    def _confirmed_scores(self, batch: Sequence[Pair]) -> list[float]:
+        """Send a `batch`, and give its scores if there is exactly one for each pair."""
         child = self._running_child()
         # JSON's escapes keep the lines ASCII, so that neither the locale nor a Unicode line separator matters.
-        lines = [json.dumps({"source": source, "text": text}) + "\n" for source, text in pairs]
+        lines = [json.dumps({"source": source, "text": text}) + "\n" for source, text in batch]
         child.send("".join(lines).encode())
         if self._waits >= MAX_WAITS:
             child.end_input()
-        yield from self._collect(child, pairs)
+        scores = []
+        arrivals = []
+        for answered in range(len(batch)):
+            scores.append(self._next_score(child, batch, answered))
+            arrivals.append(time.monotonic())
         if child.input_open:
             self._waits = 0
-            self._refuse_more_output(child, 0)
+            self._refuse_more_output(child, _surplus_seconds(arrivals))
         else:
             self._waits += 1
             self.close(abort=False)
+        return scores
 
     def close(self, abort: bool) -> None:
         child = self._child
@@ -94,28 +124,20 @@ class ProcessBackend(Backend):
         self._refuse_more_output(self._child, 0)
         return self._child
 
-    def _collect(self, child: Child, pairs: Sequence[Pair]) -> Iterator[dict[Pair, float]]:
-        """Yield the answers in batches: whenever the process pauses, and before a failure is reported."""
-        batch: dict[Pair, float] = {}
-        yielded_at = time.monotonic()
-        for answered, pair in enumerate(pairs):
-            line = child.read_line(POLL_SECONDS)
-            if batch and (line is None or time.monotonic() - yielded_at > POLL_SECONDS):
-                yield batch
-                batch = {}
-                yielded_at = time.monotonic()
-            if line is None:
-                line = self._wait_for_line(child)
-            if not line.endswith(b"\n") and child.status(EXIT_SECONDS):
-                # A process that dies while it writes leaves the first digits of a number.
-                line = b""
-            score = finite_number(line)
-            if score is None:
-                yield batch
-                when = f"after answering {answered:,} of {counted(len(pairs), 'text')}, at {quoted(pair[1])}"
-                raise self._failure(child, line, when)
-            batch[pair] = score
-        yield batch
+    def _next_score(self, child: Child, batch: Sequence[Pair], answered: int) -> float:
+        """Read the next score of a `batch`, of which so many texts are `answered`."""
+        line = child.read_line(POLL_SECONDS)
+        if line is None:
+            line = self._wait_for_line(child)
+        if not line.endswith(b"\n") and child.status(EXIT_SECONDS):
+            # A process that dies while it writes leaves the first digits of a number.
+            line = b""
+        score = finite_number(line)
+        if score is None:
+            _, text = batch[answered]
+            when = f"after answering {answered:,} of {counted(len(batch), 'text')} in a batch, at {quoted(text)}"
+            raise self._failure(child, line, when)
+        return score
 
     def _wait_for_line(self, child: Child) -> bytes:
         """Wait for a silent process's next line, which is empty if the process has ended."""
@@ -151,7 +173,7 @@ class ProcessBackend(Backend):
         if status < 0:
             return InputError(self._message(child, f"was killed by signal {-status} {when}"))
         if status == 0 and not child.input_open:
-            return MiscountError(self._message(child, f"ended {when}; it must print one number for every line"))
+            return InputError(self._message(child, f"ended {when}; it must print one number for every line"))
         return InputError(self._message(child, f"ended with exit status {status} {when}"))
 
     def _refuse_more_output(self, child: Child, seconds: float) -> None:
@@ -165,3 +187,9 @@ class ProcessBackend(Backend):
         if errors := child.last_words():
             message += f". Its standard error ends with:\n{errors}"
         return message
+
+
+def _surplus_seconds(arrivals: Sequence[float]) -> float:
+    """Give the time in which a process would print one more number, from the `arrivals` of its last ones."""
+    pauses = [later - earlier for earlier, later in pairwise(arrivals)] or [0.0]
+    return min(max(SURPLUS_PAUSES * statistics.median_high(pauses), MIN_SURPLUS_SECONDS), WAITING_SECONDS)

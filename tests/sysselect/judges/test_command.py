@@ -147,6 +147,42 @@ def test_scores_that_may_be_shifted_are_never_reused(ask, script, impatient, bod
             ask(script(body), numbers(3))
 
 
+FAULTY_ONCE = """
+for line in sys.stdin:
+    number = int(json.loads(line)['text'])
+    if not os.path.exists('mended'):
+        {fault}
+    print(number)
+"""
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "if number == 100: continue\n        if number == 110: sys.exit(3)",
+        "if number == 100: continue\n        if number == 110: time.sleep(600)",
+        "if number == 100: continue\n        if number == 110: print('Oops')",
+        "if number == 100: continue",
+    ],
+    ids=["dies", "hangs", "babbles", "goes on"],
+)
+def test_a_skipped_line_costs_one_batch_and_leaves_no_wrong_score(ask, script, impatient, monkeypatch, fault):
+    spec = script(FAULTY_ONCE.format(fault=fault))
+    monkeypatch.setattr("sysselect.judges.protocol.IDLE_SECONDS", 2)
+    with pytest.raises(InputError):
+        ask(spec, numbers(200))
+    Path("mended").touch()
+    with open_judge(spec, None, None) as judge:
+        assert judge.scores(numbers(200)) == list(range(200))
+    assert 100 - 32 < judge.cached <= 100
+
+
+def test_a_slow_command_with_a_number_too_many_gives_no_score(script):
+    spec = script("print(7)\nfor line in sys.stdin: time.sleep(0.3); print(json.loads(line)['text'])")
+    with open_judge(spec, None, None) as judge, pytest.raises(InputError, match="more numbers"):
+        judge.scores(numbers(3))
+
+
 def test_a_command_may_finish_its_work_but_may_not_stay(ask, script):
     body = "for line in sys.stdin: print(1)\nprint('Goodbye')\nopen('done', 'w').close()\ntime.sleep(600)"
     assert ask(script(WITH_GRANDCHILD + body), numbers(1)) == [1]
@@ -155,7 +191,7 @@ def test_a_command_may_finish_its_work_but_may_not_stay(ask, script):
 
 
 def test_ctrl_c_leaves_no_child_and_keeps_the_answers(script, cache):
-    spec = script(WITH_GRANDCHILD + "print(5)\ntime.sleep(600)")
+    spec = script(WITH_GRANDCHILD + "for _ in range(3): print(5)\ntime.sleep(600)")
     code = f"""
 import signal, pathlib
 from sysselect.judges import cache, open_judge
@@ -163,7 +199,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 cache.cache_folder = lambda: pathlib.Path({str(cache)!r}, "sysselect", "judges")
 write = cache.ScoreCache.write
 cache.ScoreCache.write = lambda *arguments: (write(*arguments), print(flush=True))
-open_judge({spec!r}, None, None).scores({numbers(2)})
+open_judge({spec!r}, None, None).scores({numbers(6)})
 """
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as parent:
         parent.stdout.readline()
@@ -171,5 +207,5 @@ open_judge({spec!r}, None, None).scores({numbers(2)})
         assert b"KeyboardInterrupt" in parent.communicate()[1]
     assert eventually(all_gone)
     with open_judge(spec, None, None) as judge:
-        assert judge.scores(numbers(1)) == [5]
+        assert judge.scores(numbers(3)) == [5] * 3
     assert judge.calls == 0

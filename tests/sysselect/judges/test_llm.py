@@ -1,6 +1,7 @@
 """The llm judge against a mock on loopback, which can fail in every way."""
 
 import json
+import math
 import re
 import socket
 import threading
@@ -12,6 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 import pytest
 
+import sysselect
 from sysselect.features.exceptions import InputError
 from sysselect.judges import open_judge
 from sysselect.judges.endpoint import _asked_wait, _key_for, chat_url
@@ -32,6 +34,15 @@ def failing(status, message="Sorry", code=None, **headers):
 def echo(body):
     """Take the translation, which is a number, for its score."""
     return saying(re.search(r"<translation-\w+>\n(.*)", body["messages"][-1]["content"])[1])
+
+
+def asking_about(server, text):
+    return [request for request in server.requests if f">\n{text}\n</tr" in request.body["messages"][-1]["content"]]
+
+
+def refusing(word, reply):
+    """Give `reply` to each request that holds a word, and score the others."""
+    return lambda body: reply if word in body["messages"][-1]["content"] else saying("50")
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -137,7 +148,7 @@ def test_a_passing_fault_is_retried_and_then_reported(ask, serve, fault, attempt
     server = serve(then=fault)
     with pytest.raises(InputError, match=f"after {attempts} attempts.*{message}"):
         ask(server.spec, PAIR)
-    assert len(server.requests) == attempts
+    assert len(asking_about(server, "42")) == attempts
 
 
 @pytest.mark.parametrize(
@@ -155,9 +166,51 @@ def test_a_lasting_fault_is_reported_at_once_without_secrets(ask, serve, fault, 
     server = serve(then=fault)
     with pytest.raises(InputError, match=message) as error:
         ask(server.spec + "?token=private", PAIR)
-    assert len(server.requests) == 1
+    assert len(asking_about(server, "42")) == 1
     assert KEY[:7] not in str(error.value)
     assert "private" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        failing(400, "Rejected by our safety system", "content_filter"),
+        failing(400, "Too many tokens", "context_length_exceeded"),
+        failing(403, "Flagged by moderation"),
+        (413, b"<html>Too large", {}),
+        (200, {"choices": [{"message": {"role": "assistant"}, "finish_reason": "content_filter"}]}, {}),
+        saying("I cannot help with that."),
+    ],
+)
+def test_a_refused_text_has_no_score_and_is_asked_about_again_later(serve, refusal):
+    server = serve(then=refusing("rude", refusal))
+    pairs = [("a", "kind"), ("a", "rude"), ("b", "mild")]
+    with open_judge(server.spec, None, None) as judge:
+        assert judge.scores(pairs) == pytest.approx([50, math.nan, 50], nan_ok=True)
+        assert (judge.calls, judge.refused) == (2, 1)
+        judge.scores([("c", "later")])
+        assert server.requests[-1].body["messages"][0]["role"] == "system"
+        server.then = saying("20")
+        assert judge.scores(pairs) == [50, 20, 50]
+
+
+def test_a_run_goes_on_past_a_refused_text_and_reports_it(serve, caplog):
+    server = serve(then=refusing("Mist", failing(400, "Filtered")))
+    systems = {"a": ["Guten Tag.", "So ein Mist."], "b": ["Hallo.", "So ein Pech."]}
+    inputs = {"source": ["Hello.", "What a pity."], "judge": server.spec}
+    result = sysselect.combine(systems, **inputs)
+    assert result.selections[1].explanation()["judges"] == {"llm": {"b": 50}}
+    assert sysselect.evaluate(systems, **inputs).scores
+    assert sysselect.load_model().select(["So ein Mist.", "Mist!"], "What a pity.", judge=server.spec).text
+
+
+def test_an_endpoint_that_refuses_all_the_input_stops_the_run_early(serve):
+    server = serve(then=refusing("Satz", failing(400, "Too long")))
+    systems = {name: [f"{name} Satz {line}." for line in range(200)] for name in ("Ein", "Der")}
+    sources = [f"A sentence {line}." for line in range(200)]
+    with pytest.raises(InputError, match=r"scored none.*Too long"):
+        sysselect.combine(systems, source=sources, judge=server.spec, judge_all=True)
+    assert len(server.requests) < 400
 
 
 def test_a_time_out_is_retried_and_then_reported(ask, serve, monkeypatch):
