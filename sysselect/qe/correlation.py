@@ -13,6 +13,7 @@ from sysselect.features.corpus import Corpus
 from sysselect.features.discourse import NAMES, discourse_counts
 from sysselect.features.text.sentences import split_sentences
 from sysselect.features.text.tokens import Tokens
+from sysselect.pipeline.narrowing import narrowed
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.qe.features import DISCOURSE, DISCOURSE_LANGUAGE, SETS
 from sysselect.qe.labels import Labels
@@ -84,7 +85,8 @@ def correlate(
 
     `corpus` is as for `fit_state`.
     """
-    table = document_table(sampled, fit_state(sampled, sets or SETS, labels.ranking(), corpus))
+    narrow = narrowed(sampled)
+    table = document_table(narrow, fit_state(narrow, sets or SETS, labels.ranking(), corpus))
     discourse = None
     if all(sampled.corpus.references) and TARGET_DISCOURSE[0] in table.names:
         discourse = _discourse_beside_references(sampled.corpus, table)

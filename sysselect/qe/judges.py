@@ -5,14 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from sysselect.dataset import Segment
 from sysselect.evaluation.judged import is_blank, measured_scores
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import FloatArray, IntArray
-from sysselect.features.corpus import Corpus
+from sysselect.features.corpus import JUDGED, Corpus
 from sysselect.features.documents.agreement import Translations
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups.base import Columns
 from sysselect.formats.judge_option import JudgeOption
+from sysselect.pipeline.chunks import segments_of
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.qe.labels import Labels, labels_of_candidates
 from sysselect.selection.judge_prior import SYSTEM_SHRINKAGE
@@ -61,8 +63,20 @@ def with_judges_scores(sampled: SampledInput, judge: JudgeOption) -> SampledInpu
     return _with_scores(sampled, measured_scores(sampled, judge))
 
 
-def _with_scores(sampled: SampledInput, scores: Mapping[str, FloatArray]) -> SampledInput:
-    return replace(sampled, analysis=Analysis(replace(sampled.corpus, judged=scores), sampled.settings))
+def _with_scores(whole: SampledInput, scores: Mapping[str, FloatArray]) -> SampledInput:
+    """Put the judges' `scores` in place of any others, in the segments too, from which chunks are built."""
+    corpus = whole.corpus
+    as_given = np.argsort(corpus.positions)
+    rows = {JUDGED + name: iter(np.split(own[as_given], corpus.offsets[1:-1])) for name, own in scores.items()}
+
+    def scored(segment: Segment) -> Segment:
+        kept = {name: own for name, own in segment.scores.items() if not name.startswith(JUDGED)}
+        return replace(segment, scores=kept | {name: next(own).tolist() for name, own in rows.items()})
+
+    blocks = [replace(block, segments=list(map(scored, block.segments))) for block in whole.blocks]
+    dataset = replace(whole.dataset, segments=lambda: iter(segments_of(blocks)))
+    analysis = Analysis(replace(corpus, judged=scores), whole.settings)
+    return replace(whole, dataset=dataset, blocks=blocks, analysis=analysis)
 
 
 def judge_as_label(sampled: SampledInput, judge: JudgeOption) -> tuple[SampledInput, Labels]:

@@ -15,6 +15,7 @@ from sysselect.features.text.tokens import Tokens
 from sysselect.formats.judge_option import JudgeOption, judges_in
 from sysselect.model.checks import require
 from sysselect.model.resources import Dependent, for_storing
+from sysselect.pipeline.narrowing import narrowed
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import counted, progress
 from sysselect.qe.accuracy import Accuracy, measure, measure_ranking
@@ -140,6 +141,7 @@ def fit_qe_model(
     if sampled.corpus.judged:
         menu = [[*each, JUDGE] for each in ([sets] if sets else [(), *MENU])]
     with one_blas_thread():
+        sampled = narrowed(sampled)
         state = fit_state(sampled, sets or SETS, labels.ranking(), corpus)
         table, truth = document_table(sampled, state).labelled(labels)
         if table.documents.max() == 0:
