@@ -21,6 +21,7 @@ from corpora import TestSet, load_sets, print_table
 import sysselect
 from sysselect.features.mending import mend_segment
 from sysselect.formats import Judgements, read_lines, read_segment_scores
+from sysselect.judges import open_judge
 
 JUDGES = ("cometkiwi", "cometkiwi-xxl", "metricx-qe", "xcomet-qe", "gemba")
 WMT25_JUDGE = "cometkiwi-xl"
@@ -95,6 +96,16 @@ class Half:
         picks = [self.systems.index(selection.system) for selection in result.selections]
         return Outcome(picks, result.summary.judge_calls / self.distinct_pairs)
 
+    def select(self, judge: str, model: sysselect.Model) -> "Outcome":
+        """Choose as a service does: for one segment at a time, with a judge that stays open."""
+        picks = []
+        with open_judge(self.replay(judge), None, None) as live:
+            for source, texts in zip(self.sources, self.texts, strict=True):
+                candidates = dict(zip(self.systems, texts, strict=True))
+                selection = model.select(candidates, source, judge=live, language=self.inputs["language"])
+                picks.append(self.systems.index(selection.system))
+        return Outcome(picks, live.calls / self.distinct_pairs)
+
     @property
     def distinct_pairs(self) -> int:
         """The calls that reranking makes, if it never asks twice about one text."""
@@ -126,8 +137,21 @@ def _rerank(half: Half, judge: str) -> Outcome:
     return Outcome(half.own_scores(f"scores/{judge}.tsv").argmax(axis=1).tolist(), 1.0)
 
 
+@cache
+def _distilled(dev: Half, judge: str) -> sysselect.Model:
+    return sysselect.tune(**dev.inputs, judge=dev.replay(judge)).model
+
+
 def _tuned_on_judge(half: Half, judge: str) -> Outcome:
-    return half.combine(model=sysselect.tune(**half.dev.inputs, judge=half.dev.replay(judge)).model)
+    return half.combine(model=_distilled(half.dev, judge))
+
+
+def _selected_untuned(half: Half, judge: str) -> Outcome:
+    return half.select(judge, sysselect.load_model())
+
+
+def _selected_tuned(half: Half, judge: str) -> Outcome:
+    return half.select(judge, _distilled(half.dev, judge))
 
 
 def _tuned_on_references(half: Half) -> Outcome:
@@ -144,6 +168,8 @@ WITH_JUDGE: dict[str, tuple[str, Callable[[Half, str], Outcome]]] = {
     "judge-all": ("`--judge --judge-all`", lambda half, judge: half.combine(judge=half.replay(judge), judge_all=True)),
     "judge": ("`--judge`", lambda half, judge: half.combine(judge=half.replay(judge))),
     "tune-judge": ("`tune --judge`, and no call on test", _tuned_on_judge),
+    "select": ("`Model.select` with the judge, untuned", _selected_untuned),
+    "select-tuned": ("The same, after `tune --judge`", _selected_tuned),
 }
 WITHOUT_JUDGE: dict[str, tuple[str, Callable[[Half], Outcome]]] = {
     "mbr": ("MBR with chrF", lambda half: half.combine(method="mbr-chrf")),

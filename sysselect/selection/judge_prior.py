@@ -1,13 +1,15 @@
 """What the judges' scores say of the systems, and so of candidates that no judge has seen."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, row_of
 from sysselect.features.corpus import Corpus
 from sysselect.features.pool import Pool
+from sysselect.model.calibration import Calibration, KnownScale
+from sysselect.model.checks import MAX_MAGNITUDE
 from sysselect.selection.judging import Scale, centred, mean_of_known, spread_of
 
 # A system's mean starts from zero with the weight of so many lines, and its mean in a document likewise.
@@ -28,6 +30,8 @@ TRUST_SHARPNESS = 4.0
 SURPRISE_IN_TRUST = 0.25
 # This much of the votes is added to the trust, so that the most trusted candidate still has pseudo-references.
 VOTES_IN_TRUST = 0.02
+# A judge is recognised by scores that lie between these percentiles of its scores on the dev set.
+USUAL_PERCENTILES = (1, 99)
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,26 @@ class JudgePrior:
         means = [_system_means(corpus, own, {}) for own in leads]
         return cls(scales, means, spread_of(mean_of_known(leads)), _breaking(sample))
 
+    @classmethod
+    def recalled(cls, calibration: Calibration, corpus: Corpus, columns: Sequence[FloatArray]) -> "JudgePrior":
+        """Take the prior from a model's `calibration`, for judges that gave the scores in `columns` to a `corpus`."""
+        scales = [_recognised(calibration.scales, scores) or Scale.of(corpus, scores) for scores in columns]
+        return cls(scales, [calibration.means] * len(columns), calibration.spread, calibration.breaking)
+
+    def calibration(self, columns: Sequence[FloatArray], consensus_spread: float, model_spread: float) -> Calibration:
+        """Give what a model keeps of this prior, which was learnt from the `columns`, and of its features' spreads."""
+        scales = []
+        for scale, scores in zip(self.scales, columns, strict=True):
+            low, high = np.nanpercentile(scores, USUAL_PERCENTILES).tolist() if scale.unit else (0.0, 0.0)
+            if low < high and max(-low, high, scale.unit) <= MAX_MAGNITUDE:
+                scales.append(KnownScale(low, high, scale.unit, scale.spread))
+        names = list(self.breaking)
+        means = mean_of_known([np.array([own[name] for name in names]) for own in self.means])
+        by_system = dict(zip(names, means.tolist(), strict=True))
+        return Calibration(
+            sorted(scales, key=astuple), by_system, self.spread, self.breaking, consensus_spread, model_spread
+        )
+
     def refined(self, corpus: Corpus, columns: Sequence[FloatArray]) -> "JudgePrior":
         """Improve the systems' means with more scores in `columns`, which may cover only shortlists."""
         means = [
@@ -93,6 +117,21 @@ class JudgePrior:
         system = mean_of_known(expected) / self.spread - COST_OF_BREAKING * corpus.by_system(self.breaking, 0.0)
         is_scored = np.isfinite(mean_of_known(surprises))
         return Quality(system, _document_means(corpus, surprise, is_scored), surprise)
+
+
+def _recognised(known: Sequence[KnownScale], scores: FloatArray) -> Scale | None:
+    """Find the `known` scale that suits a judge's `scores` best, or None if they are unusual for all.
+
+    A model cannot name its judges, and one may come as a file on one day and as a command on the next.
+    """
+    if not np.isfinite(scores).any():
+        return None
+    middle = np.nanmedian(scores)
+    fitting = [scale for scale in known if scale.low <= middle <= scale.high]
+    if not fitting:
+        return None
+    narrowest = min(fitting, key=lambda scale: scale.high - scale.low)
+    return Scale(narrowest.unit, narrowest.spread)
 
 
 def _system_means(corpus: Corpus, leads: FloatArray, start: Mapping[str, float]) -> dict[str, float]:

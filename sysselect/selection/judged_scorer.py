@@ -12,10 +12,12 @@ from sysselect.features.groups.posterior import POSTERIOR
 from sysselect.features.pool import Pool
 from sysselect.features.posterior.model import Evidence
 from sysselect.judges.backend import Pair
+from sysselect.model.calibration import Calibration
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.selection.choices import Scored
 from sysselect.selection.judge_prior import JudgePrior, Quality
-from sysselect.selection.judging import LiveJudges, has_rivals, mean_of_known, pairs_of
+from sysselect.selection.judging import LiveJudges, by_name, has_rivals, mean_of_known, pairs_of
+from sysselect.selection.risk import JudgeRanking, unsettled_disputes
 from sysselect.selection.scorer import MIN_SPREAD, TIE_DECIMALS, Scorer, user_points
 from sysselect.selection.shortlist import draw_judged_sample, shortlist, with_contenders, worth_asking
 
@@ -45,6 +47,7 @@ class JudgedScorer:
     judge_all: bool
     known: Mapping[Pair, Sequence[float]]
     """The live judges' scores for the sample."""
+    ranking: JudgeRanking
     consensus_weight: float = 0.0
     """The weight of the trusted consensus, over its standard deviation in the sample."""
     model_weight: float = 0.0
@@ -64,35 +67,68 @@ class JudgedScorer:
             # Posteriors that have no trust of their own go by the votes, which the judges will have tilted.
             posterior = replace(scorer.states[POSTERIOR.name], trust={})
             scorer = replace(scorer, states={**scorer.states, POSTERIOR.name: posterior})
-        judged = cls(scorer, tuned, JudgePrior.of(pool, columns), live, judge_all, known)
+        judged = cls(scorer, tuned, JudgePrior.of(pool, columns), live, judge_all, known, JudgeRanking.of(columns))
 
         estimate = judged.prior.estimate(corpus, columns)
-        trusting = judged._trusting(pool, estimate)
-        model_scores = scorer.weigh_features(trusting, extract(trusting, scorer.states))
-        judged = replace(
-            judged,
-            consensus_weight=CONSENSUS_WEIGHT * _unit(pool, _consensus(pool, estimate)),
-            model_weight=(TUNED_MODEL_WEIGHT if tuned else DEFAULT_MODEL_WEIGHT) * _unit(pool, model_scores),
-        )
+        model_scores = _model_scores(scorer, judged._trusting(pool, estimate))
+        judged = judged._with_weights(pool.spread(_consensus(pool, estimate)), pool.spread(model_scores))
         if judge_all or not live:
             return judged
 
         # The sample's shortlists must be paid for in any case, and they tell the best systems apart.
         asked |= judged._shortlist(sampled.pool, pool, estimate, model_scores, asked)
         known |= live.ask([pair for pair in pairs_of(corpus, asked).values() if pair not in known])
-        prior = judged.prior.refined(corpus, _table_columns(pool) + live.columns(corpus, asked, known))
-        return replace(judged, prior=prior, known=known)
+        columns = _table_columns(pool) + live.columns(corpus, asked, known)
+        return replace(
+            judged, prior=judged.prior.refined(corpus, columns), known=known, ranking=JudgeRanking.of(columns)
+        )
+
+    @classmethod
+    def calibrated(
+        cls, scorer: Scorer, calibration: Calibration, sample: Pool, live: LiveJudges, judge_all: bool
+    ) -> "JudgedScorer":
+        """Go by a tuned model's `calibration`, for an input whose `sample` is too short to learn the prior from."""
+        pool = with_contenders(sample)
+        corpus = pool.corpus
+        asked = np.zeros(len(pool.votes), bool)
+        columns = _table_columns(pool) + live.columns(corpus, asked)
+        prior = JudgePrior.recalled(calibration, corpus, columns)
+        judged = cls(scorer, True, prior, live, judge_all, {}, JudgeRanking.of(columns))
+        judged = judged._with_weights(calibration.consensus_spread, calibration.model_spread)
+        if not live:
+            return judged
+        if judge_all:
+            asked = worth_asking(pool)
+        else:
+            estimate = judged.prior.estimate(corpus, columns)
+            asked = judged._shortlist(sample, pool, estimate, _model_scores(scorer, pool), asked)
+        known = live.ask(list(pairs_of(corpus, asked).values()))
+        columns = _table_columns(pool) + live.columns(corpus, asked, known)
+        prior = JudgePrior.recalled(calibration, corpus, columns)
+        return replace(judged, prior=prior, known=known, ranking=JudgeRanking.of(columns))
+
+    def _with_weights(self, consensus_spread: float, model_spread: float) -> "JudgedScorer":
+        """Weigh the consensus and the model's score, which have these standard deviations."""
+        model_weight = TUNED_MODEL_WEIGHT if self.tuned else DEFAULT_MODEL_WEIGHT
+        return replace(
+            self,
+            consensus_weight=CONSENSUS_WEIGHT * _unit(consensus_spread),
+            model_weight=model_weight * _unit(model_spread),
+        )
 
     def choose(self, guarded: Pool) -> Scored:
         """Score the candidates of a pool as the guards left it, ask the judges what is worth asking, and choose."""
         pool = with_contenders(guarded)
         asked = worth_asking(pool) if self.judge_all else self._already_known(pool)
-        estimate = self._estimate(pool, asked)
+        columns = self.live.columns(pool.corpus, asked, self.known)
+        estimate = self._estimate(pool, columns)
         trusting = self._trusting(pool, estimate)
         features = extract(trusting, self.scorer.states)
         model_scores = self.scorer.weigh_features(trusting, features)
         if self.live and not self.judge_all:
-            estimate = self._estimate(pool, asked | self._shortlist(guarded, pool, estimate, model_scores, asked))
+            asked |= self._shortlist(guarded, pool, estimate, model_scores, asked)
+            columns = self.live.columns(pool.corpus, asked, self.known)
+            estimate = self._estimate(pool, columns)
         parts = self._parts(guarded, estimate)
         scores = self._total(pool, parts, model_scores)
 
@@ -100,7 +136,14 @@ class JudgedScorer:
             parts |= {
                 name: POINTS * self.model_weight * own for name, own in self.scorer.contributions(features).items()
             }
-        scored = self.scorer.decide(pool, scores, parts)
+        scored = replace(
+            self.scorer.decide(pool, scores, parts),
+            judge_scores=by_name(pool.corpus.judged, self.live, columns),
+            judge_leads=estimate.system + estimate.document + estimate.surprise,
+            judge_ranks=self.ranking.ranks(_table_columns(pool) + columns),
+            # The guards' own pool says which disputes are open, since here a paragraph with a lapse may win too.
+            unsettled=unsettled_disputes(guarded),
+        )
         return self._keep_better_fusions(pool, self.scorer.fuse(trusting, scored))
 
     def _already_known(self, pool: Pool) -> BoolArray:
@@ -111,10 +154,8 @@ class JudgedScorer:
                 known[candidate] = pair in self.known
         return known
 
-    def _estimate(self, pool: Pool, asked: BoolArray) -> Quality:
-        return self.prior.estimate(
-            pool.corpus, _table_columns(pool) + self.live.columns(pool.corpus, asked, self.known)
-        )
+    def _estimate(self, pool: Pool, live_columns: list[FloatArray]) -> Quality:
+        return self.prior.estimate(pool.corpus, _table_columns(pool) + live_columns)
 
     def _trusting(self, pool: Pool, estimate: Quality) -> Pool:
         """Give the pool as the model's features are to see it."""
@@ -157,6 +198,18 @@ class JudgedScorer:
         return replace(scored, fused=dict(kept))
 
 
+def calibrate(scorer: Scorer, guarded: Pool, columns: Sequence[FloatArray]) -> Calibration:
+    """Learn what a tuned model, whose `scorer` this is, keeps of the judges' scores in `columns` for its dev pool."""
+    pool = with_contenders(guarded)
+    prior = JudgePrior.of(pool, columns)
+    consensus = _consensus(pool, prior.estimate(pool.corpus, columns))
+    return prior.calibration(columns, pool.spread(consensus), pool.spread(_model_scores(scorer, pool)))
+
+
+def _model_scores(scorer: Scorer, pool: Pool) -> FloatArray:
+    return scorer.weigh_features(pool, extract(pool, scorer.states))
+
+
 def _table_columns(pool: Pool) -> list[FloatArray]:
     """Give the scores of the judges' tables for the candidates that compete, in the order of the tables' names."""
     corpus = pool.corpus
@@ -174,6 +227,5 @@ def _leads(pool: Pool, values: FloatArray) -> FloatArray:
     return values - pool.corpus.mean(values, pool.votes)[pool.corpus.segment]
 
 
-def _unit(sample: Pool, values: FloatArray) -> float:
-    spread = sample.spread(values)
+def _unit(spread: float) -> float:
     return 1 / spread if spread > MIN_SPREAD else 0.0

@@ -13,6 +13,7 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, ratio
 from sysselect.features.corpus import Corpus
+from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Settings
 from sysselect.formats.judge_option import JudgeOption, live_judges
 from sysselect.judges import Judge, open_judge
@@ -120,6 +121,7 @@ class LiveJudges:
                 self._stack.enter_context(self.judges[-1])
         self._earlier_calls = sum(each.calls for each in self.judges)
         self._earlier_cached = sum(each.cached for each in self.judges)
+        self._earlier_refused = sum(each.refused for each in self.judges)
 
     def __enter__(self) -> Self:
         return self
@@ -140,13 +142,25 @@ class LiveJudges:
         """How many more scores came from the cache."""
         return sum(each.cached for each in self.judges) - self._earlier_cached
 
+    @property
+    def refused(self) -> int:
+        """How many texts the judges would not score."""
+        return sum(each.refused for each in self.judges) - self._earlier_refused
+
     def log_calls(self) -> None:
         """Tell the user what judging has cost, if there are live judges."""
         if self.judges:
             log.info(describe_calls(self.calls, self.cached))
+        self.warn_of_refusals()
+
+    def warn_of_refusals(self) -> None:
+        """Tell the user how many texts were refused, if any, and why one of them was."""
+        if self.refused:
+            reason = next(each.refusal for each in self.judges if each.refused)
+            log.warning(f"{counted(self.refused, 'text')} got no score from a judge. For example, {reason}")
 
     def ask(self, pairs: Sequence[Pair]) -> dict[Pair, Sequence[float]]:
-        """Give each of the `pairs` the score of each judge, asking for all of them in one batch."""
+        """Give each of the `pairs` the score of each judge, or NaN where one refuses. All are asked for at once."""
         if not pairs:
             return {}
         return dict(zip(pairs, zip(*(each.scores(pairs) for each in self.judges), strict=True), strict=False))
@@ -169,14 +183,18 @@ class LiveJudges:
 def named_scores(corpus: Corpus, live: LiveJudges, wanted: BoolArray) -> dict[str, FloatArray]:
     """Give the scores of a corpus's tables and of the `live` judges for the `wanted` candidates, and NaN for the rest.
 
-    The keys are names that are safe to show, such as `command` or a file's stem.
+    The keys are as `by_name` gives them.
     """
-    named = [(name, np.where(wanted, scores, np.nan)) for name, scores in corpus.judged.items()]
-    named += zip((each.name for each in live.judges), live.columns(corpus, wanted), strict=True)
-    columns: dict[str, FloatArray] = {}
-    for place, (name, scores) in enumerate(named, 1):
-        columns[f"{name} {place}" if name in columns else name] = scores
-    return columns
+    tables = {name: np.where(wanted, scores, np.nan) for name, scores in corpus.judged.items()}
+    return by_name(tables, live, live.columns(corpus, wanted))
+
+
+def by_name(tables: Mapping[str, FloatArray], live: LiveJudges, columns: Sequence[FloatArray]) -> dict[str, FloatArray]:
+    """Add the `live` judges' `columns` to the `tables`' scores, under names that are safe to show, as `command` is."""
+    named = dict(tables)
+    for judge, scores in zip(live.judges, columns, strict=True):
+        named[f"{judge.name} {len(named) + 1}" if judge.name in named else judge.name] = scores
+    return named
 
 
 def scores_by_judge(sampled: SampledInput, judge: JudgeOption, wanted: BoolArray) -> dict[str, FloatArray]:
@@ -184,6 +202,9 @@ def scores_by_judge(sampled: SampledInput, judge: JudgeOption, wanted: BoolArray
     with LiveJudges(judge, sampled.settings) as live:
         columns = named_scores(sampled.corpus, live, wanted)
     live.log_calls()
+    for name, scores in columns.items():
+        if live.refused and not np.isfinite(scores).any():
+            raise InputError(f"the judge {name} scored none of the texts")
     return {name: _tamed(name, scores) for name, scores in columns.items()}
 
 

@@ -43,8 +43,9 @@ class Model(Parameters):
                 candidates, or is a function of a candidate and its source.
             method: As for `combine`.
             fuse: As for `combine`.
-            judge: As for `combine`. A judge from `sysselect.judges.open_judge` stays open between calls.
-            judge_all: As for `combine`. One segment is its own sample, so this changes nothing.
+            judge: As for `combine`. A judge from `sysselect.judges.open_judge` stays open between calls. A model
+                that was tuned with a judge brings that judge's scale and its prior for each system.
+            judge_all: As for `combine`. Only a model that was tuned with a judge has shortlists to go beyond.
             options: The language, glossary, weights and other ScoringOptions, as for `combine`.
         """
         check_option_names(options, ScoringOptions)

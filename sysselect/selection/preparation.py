@@ -19,6 +19,7 @@ from sysselect.progress import log
 from sysselect.selection.judged_scorer import JudgedScorer
 from sysselect.selection.judging import LiveJudges
 from sysselect.selection.scorer import Scorer
+from sysselect.selection.shortlist import MIN_SAMPLE
 from sysselect.selection.strategy import MODEL, Strategy
 
 # With two engines, each is the other's only pseudo-reference.
@@ -78,6 +79,8 @@ def with_judges(
     """Add the input's judges to a model's scorer, if there are any. The `live` ones are asked about the sample."""
     if not _is_judged(sampled, strategy):
         return scorer
+    if model.calibration and sampled.lines < MIN_SAMPLE:
+        return JudgedScorer.calibrated(scorer, model.calibration, sampled.pool, live, strategy.judge_all)
     judged = JudgedScorer.of(scorer, model.tuned, sampled, live, strategy.judge_all)
     if live or any(scale.unit for scale in judged.prior.scales):
         return judged

@@ -15,14 +15,15 @@ from sysselect.formats.judge_option import JudgeOption
 from sysselect.mert.objectives import MEAN_SCORE, mean_statistics
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import counted
+from sysselect.selection.judged_scorer import calibrate
 from sysselect.selection.judging import MAX_SCORE, combined_leads, has_rivals, scores_by_judge
 from sysselect.selection.model import Model
-from sysselect.selection.scorer import best_eligible
+from sysselect.selection.scorer import Scorer, best_eligible
 from sysselect.tuning.cross_validation import difference
-from sysselect.tuning.distillation import fit_features, fit_weights, only, telling_folds, with_trust
+from sysselect.tuning.distillation import Distiller, only
 from sysselect.tuning.following import following
 from sysselect.tuning.results import DevScores, Standing, Tuning
-from sysselect.tuning.steps import model_of, one_blas_thread, run_on, warn_if_short
+from sysselect.tuning.steps import one_blas_thread, run_on, warn_if_short
 
 # Many judges score from 0 to 1, where systems differ in the third decimal.
 DIGITS = 4
@@ -78,7 +79,8 @@ class Verdicts:
 
     def kept_in(self, model: Model, sampled: SampledInput) -> Model:
         """Give a `model` that was tuned on the `sampled` input the judges' scales and priors."""
-        return model
+        columns = list(self.by_judge.values())
+        return replace(model, calibration=calibrate(Scorer.of(model, sampled.pool), sampled.pool, columns))
 
     def standing(self, choices: IntArray, held_out: IntArray | None, folds: Folds, seed: int) -> Standing:
         """Measure a model's `choices`, and its `held_out` ones on the `folds`, against the judges' favourite system."""
@@ -116,21 +118,21 @@ def tune_to_judge(sampled: SampledInput, judge: JudgeOption, features: Sequence[
     leads = verdicts.leads
     warn_if_short(len(sampled.corpus), "the model's gain is uncertain")
     with one_blas_thread():
-        crossing = fit_features(sampled, features)
+        distiller = Distiller.of(sampled, sampled, features, leads)
         scores = np.zeros(len(leads))
-        for fold, seen in telling_folds(crossing, np.isfinite(leads)):
-            _, table = with_trust(crossing, only(leads, seen))
-            held = crossing.candidate_folds == fold
-            scores[held] = table[held] @ fit_weights(crossing, table, only(leads, seen))
-        states, table = with_trust(crossing, leads)
-        weights = dict(zip(crossing.names, fit_weights(crossing, table, leads).tolist(), strict=True))
-    folds = crossing.sample.folds
+        for fold, seen in distiller.telling_folds(np.isfinite(leads)):
+            table = distiller.table(fold)
+            held = distiller.in_fold(fold)
+            scores[held] = table[held] @ distiller.fit_weights(table, seen)
+        table = distiller.table()
+        weights = distiller.named(distiller.fit_weights(table, np.isfinite(leads)))
+    folds = distiller.folds
     unbeaten = verdicts.unbeaten_system(best_eligible(sampled.pool, scores), folds, seed)
     follower = following(weights, unbeaten) if unbeaten else None
     if follower:
-        scores += table @ [follower[name] - weights[name] for name in crossing.names]
+        scores += table @ [follower[name] - weights[name] for name in distiller.names]
         weights = follower
-    model = replace(model_of(crossing, weights, "judge"), states=states)
+    model = verdicts.kept_in(distiller.model(weights, "judge"), sampled)
     choices, selections = run_on(sampled, model)
     standing = verdicts.standing(choices, best_eligible(sampled.pool, scores), folds, seed)
     result = Tuning(model, [standing], selections, sampled, follows=bool(follower))

@@ -308,3 +308,62 @@ def test_a_file_judge_gives_the_same_choices_on_a_cluster(crowd, tmp_path):
     with distributed.LocalCluster(n_workers=1, **options) as cluster:
         on_cluster = sysselect.combine(systems, judge=spec, scheduler=cluster.scheduler_address)
     assert on_cluster.texts == sysselect.combine(systems, judge=spec).texts
+
+
+@pytest.fixture(scope="module")
+def distilled(crowd, tmp_path_factory):
+    """A model that was tuned to the crowd's judge on the first 100 lines, as read back from its file."""
+    systems, judge = crowd
+    path = tmp_path_factory.mktemp("distilled") / "model"
+    sysselect.tune({name: lines[:100] for name, lines in systems.items()}, judge=judge, output=path)
+    return sysselect.load_model(path)
+
+
+def later_segments(systems):
+    return [{name: lines[line] for name, lines in systems.items()} for line in range(100, 130)]
+
+
+@pytest.mark.parametrize("factor", [1, 1000])
+def test_select_has_the_prior_that_tuning_learnt_whatever_the_judges_scale(crowd, distilled, factor):
+    systems, judge = crowd
+    recorder = Recorder(lambda text, source: factor * judge(text, source))
+    segments = later_segments(systems)
+    picks = [distilled.select(segment, judge=recorder).system for segment in segments]
+    reranked = [max(segment, key=lambda name: judge(segment[name], None)) for segment in segments]
+    assert picks.count("s11") > reranked.count("s11")
+    assert len(recorder.asked) <= 3 * len(segments)
+
+
+def test_select_tells_a_small_lead_from_a_large_one_by_the_tuned_scale(crowd, distilled):
+    segment = dict(list(later_segments(crowd[0])[0].items())[:2])
+
+    def lead(size):
+        leads = distilled.select(segment, judge=lambda text, _: size * (text == segment["s00"]), judge_all=True)
+        return leads.judge_leads[0] - leads.judge_leads[1]
+
+    # The crowd's scores have a standard deviation of about 1.
+    assert lead(1.0) - lead(0.01) == pytest.approx(1, abs=0.3)
+
+
+def test_select_does_not_depend_on_earlier_calls(crowd, distilled):
+    systems, judge = crowd
+    segments = later_segments(systems)[:8]
+    with open_judge(judge, None, None) as live:
+        forwards = [distilled.select(segment, judge=live, judge_all=True).scores for segment in segments]
+        backwards = [distilled.select(segment, judge=live, judge_all=True).scores for segment in segments[::-1]]
+        assert distilled.select(segments[0], judge=live).scores == distilled.select(segments[0], judge=judge).scores
+    assert forwards == backwards[::-1]
+
+
+def test_the_explanation_has_each_judges_own_scores(crowd, tmp_path):
+    systems, judge = crowd
+    table = write_table(tmp_path / "qe.tsv", systems, noise)
+    recorder = Recorder(judge)
+    shown = set()
+    for selection in sysselect.combine(systems, judge=[recorder, table]).selections:
+        texts = dict(zip(selection.segment.names, selection.segment.texts, strict=True))
+        scores = selection.explanation()["judges"]
+        assert scores["qe"] == {name: noise(text) for name, text in texts.items()}
+        assert scores["function"] == {name: judge(texts[name], None) for name in scores["function"]}
+        shown |= {texts[name] for name in scores["function"]}
+    assert shown == {text for _, text in recorder.asked}

@@ -158,7 +158,7 @@ def test_what_cannot_be_tuned_is_refused(half, options, message):
 
 
 def test_a_model_follows_the_judges_favourite_where_selection_loses_to_it(real, monkeypatch):
-    monkeypatch.setattr("sysselect.tuning.judge.fit_weights", lambda crossing, table, leads: np.zeros(table.shape[1]))
+    monkeypatch.setattr("sysselect.tuning.judge.Distiller.fit_weights", lambda _, table, seen: 0 * table[0])
     dev = real("wmt22-de-en", lines=200, systems=("Online-A", "Online-B", "Online-G", "Online-W"))
     noise = np.random.default_rng(0).normal(size=200)
     scores = {(name, line): float(name == "Online-G") + noise[line] for name in dev.systems for line in range(200)}
