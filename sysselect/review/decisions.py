@@ -41,7 +41,8 @@ class Decisions:
 
 def read_decisions(file: InputFile) -> Decisions:
     """Read a decisions file, and refuse one that is malformed or gives a segment two texts."""
-    decode = msgspec.json.Decoder(Decision).decode
+    # Data frames and spreadsheets write the line 7 as 7.0 or "7".
+    decode = msgspec.json.Decoder(Decision, strict=False).decode
     by_line: dict[int, list[tuple[int, Decision]]] = {}
     for number, line in enumerate(_text_of(file).split("\n"), 1):
         if not line.strip():

@@ -86,7 +86,7 @@ def test_a_decided_text_is_not_mended_or_split(text):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_mark_crlf_blank_lines_and_a_repeat_change_nothing(encoding):
-    line = json.dumps({**PICK, "text": "Größe", "note": "unknown keys are ignored"}, ensure_ascii=False)
+    line = json.dumps({**PICK, "line": 1.0, "text": "Größe", "note": "ignored"}, ensure_ascii=False)
     Path("decisions.jsonl").write_bytes(f"\r\n{line}\r\n \r\n{line}".encode(encoding))
     result = sysselect.combine(SYSTEMS, source="source.txt", review="decisions.jsonl", encoding="cp1252")
     assert result.texts[0] == "Größe"
@@ -101,6 +101,7 @@ def test_a_mark_crlf_blank_lines_and_a_repeat_change_nothing(encoding):
         ({"line": 3, "text": "x"}, "nothing shows"),
         ({"line": 3, "id": 7, "text": "x"}, "names an id"),
         ({**PICK, "line": 4}, "has 3 segments"),
+        ({**PICK, "line": 1.5}, "Expected `int`"),
         ({**PICK, "line": 0}, ">= 1"),
         ({**PICK, "text": "Datei sichern"}, "line 1 decides on another text"),
         ({**EDIT, "text": "two\nlines"}, "line break"),

@@ -68,3 +68,8 @@ def test_the_same_source_under_another_id_is_other_text(review):
 def test_a_signed_off_text_is_not_lost_to_a_decision_that_never_saw_it(review):
     with pytest.raises(sysselect.InputError, match="signed-off"):
         review({"line": 2, "id": "quit", "was": "Verlassen", "text": "Schließen"})
+
+
+def test_a_reviewer_who_saw_a_signed_off_text_may_change_it(review):
+    written = review({"line": 2, "id": "quit", "was": "Beenden", "text": "Schließen"}).read_text("utf-8")
+    assert ">Schließen</target>" in written
