@@ -40,10 +40,12 @@ def read_json_lines(request: ReadRequest) -> Dataset:
 
     In that, a system or a reference that a line lacks, or gives as null, is absent from that segment.
     """
-    if all(_has_documents(file) for _, file in request.files):
+    starts = {file: _first_line(file) for _, file in request.files}
+    of_systems = [file for file, start in starts.items() if '"tgt_text"' in start]
+    if not of_systems and any(map(_DOCUMENT_KEY.search, starts.values())):
         return read_submissions(request)
-    file = request.file
-    _refuse_company(request)
+    file = next(iter(of_systems), request.file)
+    _refuse_company(file, request)
     keys: set[str] = set()
     source_tags = set()
     first_line_by_target_tag: dict[str | None, int] = {}
@@ -109,23 +111,18 @@ def lines_writer(path: str, dataset: Dataset) -> Writer:
     return write
 
 
-def _has_documents(file: InputFile) -> bool:
-    """Tell by its first line whether a file is a submission to WMT or the task's own file."""
-    first = next(filter(str.strip, lines_of(file, MAX_RECORD_CHARACTERS)), "")
-    return _DOCUMENT_KEY.search(first) is not None and '"tgt_text"' not in first
+def _first_line(file: InputFile) -> str:
+    return next(filter(str.strip, lines_of(file, MAX_RECORD_CHARACTERS)), "")
 
 
-def _refuse_company(request: ReadRequest) -> None:
+def _refuse_company(file: InputFile, request: ReadRequest) -> None:
     """Refuse what goes only with a file for each system."""
-    (name, file), *others = request.files
-    if others:
-        mixed = next(each for _, each in request.files if not _has_documents(each))
-        other = next((each for _, each in request.files if each is not mixed), mixed)
+    if others := [each for _, each in request.files if each is not file]:
         raise InputError(
-            f"{mixed} is no submission with doc_id and hypothesis, so it cannot be read together with {other}; "
+            f"{file} is no submission with doc_id and hypothesis, so it cannot be read together with {others[0]}; "
             "put all the systems in one file, or each in a plain text file"
         )
-    if name:
+    if name := request.files[0][0]:
         raise InputError(f"{file} is JSON Lines, not one system, so it cannot be named {name}")
     if request.source:
         raise InputError(f"with {file}, -s takes plain text, a line for each segment, and {request.source} is not")

@@ -25,7 +25,7 @@ _NOTHING = (
     r"|[knsb]\W{1,2}[aodv]|n[ad]|н/д|un(?:defin|bestimm)\w+|ind[eé]fini\w*|невизнач\w+|неопредел\w+)\b"
     r"|[无無沒没未不없]|なし|ない|ません|ไม่"
 )
-_LOADING = r"load|l[aä]d|ład|ch?ar[gi]|carreg|nač[ií]t|yükl|груз|вантаж|読み?込|ロード|加载|載入|로딩|(?:\.\.\.|…)$"
+_LOADING = r"load|l[aä]d|ład|ch?ar[gi]|carreg|nač[ií]t|yükl|груз|вантаж|読み?込|ロード|加载|載入|로딩"
 
 # Some markers are words too. Each has the pattern of the short texts that it may then translate.
 _ENGLISH_WORDS = {"None": _NOTHING, "undefined": _NOTHING, "Loading...": _LOADING, "Loading…": _LOADING}

@@ -83,6 +83,8 @@ def read_submissions(request: ReadRequest) -> Dataset:
         given = {name: documents[key].hypothesis for name, documents in submissions.items() if key in documents}
         texts = {name: text for name, text in given.items() if text and text.strip()}
         source = line.source if request.source else None
+        if texts and source is not None and not source.strip():
+            raise InputError(f"document {key} is blank in {request.source}; fill in its source, or leave out -s")
         alignment = _alignment(texts, source, line.references, request.protect)
         left_out.update(texts.keys() - alignment.systems.keys())
         present = tuple(name for name in systems if name in alignment.systems or name not in texts)

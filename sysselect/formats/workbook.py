@@ -82,8 +82,8 @@ def _sheet(worksheet: "Worksheet", formulas: "Worksheet | None") -> Sheet:
         rows = range(area.min_row, area.max_row + 1)
         if area.max_col > area.min_col:
             merged_rows.update(rows)
-        elif text := texts.get((area.min_row, area.min_col)):
-            texts.update({(row, area.min_col): text for row in rows})
+        elif shared := texts.get((area.min_row, area.min_col)):
+            texts.update({(row, area.min_col): shared for row in rows})
     used = [column for (_, column), text in texts.items() if text.strip()]
     columns = range(min(used, default=1), max(used, default=0) + 1)
     by_row: dict[int, dict[int, str]] = defaultdict(dict)

@@ -118,15 +118,15 @@ def _is_finished(contest: Contest, own_files: Collection[str]) -> bool:
 
 
 def _with_limits(segments: Sequence[Segment], files: Collection[XliffFile], template: XliffTemplate) -> list[Segment]:
-    by_key = {segment.id: segment for segment in segments}
+    by_key = {segment.id or "": segment for segment in segments}
 
     def plain_texts(key: str) -> list[str]:
         return [template.plain(by_key[key], text) for text in by_key[key].texts] if key in by_key else []
 
     limits = limits_in(files, plain_texts)
     return [
-        replace(each, limit=tightest(limits[each.id], plain_texts(each.id))) if each.id in limits else each
-        for each in segments
+        replace(each, limit=tightest(limits[key], plain_texts(key))) if key in limits else each
+        for key, each in by_key.items()
     ]
 
 

@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+import sysselect
 from sysselect.dataset import Dataset, Segment
 from sysselect.formats.missing_values import blanking_markers, without_markers
 
@@ -39,3 +42,12 @@ def test_a_signed_off_text_is_never_a_marker():
     segments = [Segment(["nan"], ["a"], "Save", protected=True), Segment(["nan"], ["a"], "Save")]
     blanked = blanking_markers(Dataset(segments.__iter__), "de")
     assert [each.texts for each in blanked.segments()] == [["nan"], [""]]
+
+
+def test_no_way_in_ships_a_marker(save):
+    source = ["Save the file", "zero"]
+    systems = {"a": ["nan", "null"], "b": ["None", "null"], "c": ["None", "nan"], "d": ["Datei sichern", "<NA>"]}
+    files = [save(f"{name}.txt", "\n".join(texts)) for name, texts in systems.items()]
+    records = ({"tgt_text": {name: texts[at] for name, texts in systems.items()}} for at in range(2))
+    for given in (systems, files, [save("all.jsonl", "\n".join(map(json.dumps, records)))]):
+        assert sysselect.combine(given, source=source).texts == ["Datei sichern", "null"]

@@ -109,6 +109,8 @@ def test_files_that_do_not_belong_together_are_refused(save, submit, read):
     for files, source, cause in [
         ([a, task], None, "line 1: there is no hypothesis; give the task's own file with -s"),
         ([a], task, "which task.jsonl lacks"),
+        ([a], submit("blank", [""], "src_text"), "is blank in blank.jsonl"),
+        ([a, save("noted.jsonl", "# Run 2\n")], None, "noted.jsonl, line 1: JSON is malformed"),
         ([a], "b.jsonl", "there is no src_text"),
         ([a, twice], None, "line 2: document .* occurs twice"),
         ([a, submit("c", {"other": "Ja"})], None, "no doc_id in common"),
