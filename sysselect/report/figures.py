@@ -94,9 +94,31 @@ def agreement(pool: Pool) -> HeatMap:
     return HeatMap("Agreement", note, labels, labels, shown, _stretched(shown, None) ** 2)
 
 
-def against_references(oracle: Oracle, texts: Sequence[str] | None, caveat: str = "") -> list[Figure]:
-    """Show the scores, documents and error profiles of an oracle's set, and of any combination's `texts`."""
-    figures: list[Figure] = [_scores(oracle, texts, caveat)]
+def scores(metric: str, engines: Mapping[str, Estimate], combination: Estimate | None) -> Intervals:
+    """Show the scores of the `engines`, and of any `combination`, by the `metric` with this name."""
+    objective = objective_named(metric)
+    rows = [(name, score, "system") for name, score in engines.items()]
+    if combination:
+        rows.append((COMBINATION, combination, "ours"))
+    rows.sort(key=lambda row: -objective.sign * row[1].value)
+    return Intervals(objective.label, "Against the references, with 95% bootstrap intervals.", rows)
+
+
+def scores_on(referenced: ReferencedSet, metric: str, texts: Sequence[str] | None) -> Intervals:
+    """Show the `scores` of the engines of a `referenced` set, and of any combination's `texts`."""
+    engines, _ = estimates(referenced.by_system(metric), metric)
+    combination = None if texts is None else _score_of(texts, referenced, metric)
+    return scores(metric, dict(zip(referenced.systems, engines, strict=True)), combination)
+
+
+def _score_of(texts: Sequence[str], referenced: ReferencedSet, metric: str) -> Estimate:
+    [score], _ = estimates(referenced.statistics_of(texts, metric)[None], metric)
+    return score
+
+
+def analysis(oracle: Oracle, texts: Sequence[str] | None) -> list[Figure]:
+    """Show the ceilings, documents and error profiles of an oracle's set, and of any combination's `texts`."""
+    figures: list[Figure] = [_ceilings(oracle, texts)]
     if oracle.documents:
         figures.append(_documents(oracle))
     if oracle.referenced.corpus.names:
@@ -104,17 +126,16 @@ def against_references(oracle: Oracle, texts: Sequence[str] | None, caveat: str 
     return figures
 
 
-def _scores(oracle: Oracle, texts: Sequence[str] | None, caveat: str) -> Intervals:
-    referenced = oracle.referenced
-    objective = objective_named(oracle.metric)
-    scores, _ = estimates(referenced.by_system(oracle.metric), oracle.metric)
-    rows = [(name, score, "system") for name, score in zip(referenced.systems, scores, strict=True)]
-    rows += [(name, score, "oracle") for name, score in oracle.oracles.items()]
+def _ceilings(oracle: Oracle, texts: Sequence[str] | None) -> Intervals:
+    rows = [(name, score, "system") for name, score in oracle.baselines.items()]
     if texts is not None:
-        [score], _ = estimates(referenced.statistics_of(texts, oracle.metric)[None], oracle.metric)
-        rows.append((COMBINATION, score, "ours"))
-    rows.sort(key=lambda row: -objective.sign * row[1].value)
-    return Intervals(objective.label, f"With 95% bootstrap intervals. {caveat}", rows)
+        rows.append((COMBINATION, _score_of(texts, oracle.referenced, oracle.metric), "ours"))
+    rows += [(f"ceiling: {name}", score, "oracle") for name, score in oracle.oracles.items()]
+    note = (
+        f"The {oracle.label} that perfect choices would reach. An oracle is not an engine and cannot be used: "
+        "it picks among the engines' outputs by looking at the references."
+    )
+    return Intervals("Room for improvement", note, rows)
 
 
 def _documents(oracle: Oracle) -> HeatMap:
@@ -122,9 +143,7 @@ def _documents(oracle: Oracle) -> HeatMap:
     documents = list(oracle.documents)[:MAX_ROWS]
     systems = sorted(oracle.systems, key=lambda name: -objective.sign * oracle.systems[name])[:MAX_COLUMNS]
     values = np.array([[oracle.documents[document][system] for system in systems] for document in documents])
-    note = (
-        f"{objective.label} on {len(documents)} of {len(oracle.documents)} documents. Within a row, darker is better."
-    )
+    note = f"{objective.label} on {len(documents)} of {len(oracle.documents)} documents. Within a row, bluer is better."
     return HeatMap(
         "Documents by systems", note, documents, systems, values, _stretched(objective.sign * values, 1) ** 3
     )
@@ -141,14 +160,15 @@ def _error_profiles(referenced: ReferencedSet, texts: Sequence[str] | None) -> H
         rates = corpus_rates([SegmentErrors.of(lines, corpus.references, settings.tokenizer, settings.target_language)])
         rows.append([rates[name][1] for name in FIVE_CLASSES])
     values = np.array(rows)
-    note = "Hjerson's rates, in errors per 100 words. Within a column, darker is more."
+    note = "Hjerson's rates, in errors per 100 words. Within a column, bluer is more."
     return HeatMap("Error classes", note, [name for name, _ in outputs], CLASS_LABELS, values, _stretched(values, 0), 1)
 
 
 def weights(influence: Mapping[str, float]) -> Bars:
     """Show the features with the most influence on the choices."""
     largest = sorted(influence.items(), key=lambda item: -abs(item[1]))[:WEIGHTS_SHOWN]
-    return Bars("Weights", "The largest, each times its feature's spread within a segment.", dict(largest))
+    note = "The features that sway the choices most: each weight times its feature's spread within a segment."
+    return Bars("Weights", note, dict(largest))
 
 
 def tuning_curve(curve: Sequence[float], label: str) -> Curve:

@@ -1,63 +1,44 @@
 """The reports of combine, tune and oracle."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from sysselect import __version__
 from sysselect.evaluation.oracles import Oracle, find_oracles
-from sysselect.evaluation.references import ReferencedSet, referenced_only
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.groups.extraction import extract
-from sysselect.formats import atomic_output
 from sysselect.mert.objectives import OBJECTIVES
+from sysselect.model.parameters import Parameters
 from sysselect.pipeline.sampling import SampledInput
-from sysselect.progress import counted
-from sysselect.report import figures
+from sysselect.report import figures, verdicts
+from sysselect.report.comparison import JudgeComparison, ReferenceComparison
 from sysselect.report.figures import Figure
+from sysselect.report.phrases import Answer
 from sysselect.report.queue import ReviewQueue
+from sysselect.report.rendering import Page, write_page
+from sysselect.report.tally import Tally, attention_answer, engines_answer
+from sysselect.report.why import Procedure
 from sysselect.selection.choices import Selection
-from sysselect.selection.run import Run, Summary
+from sysselect.selection.run import Run
 from sysselect.selection.scorer import Scorer
-from sysselect.tables import Table
+from sysselect.selection.strategy import Strategy
 from sysselect.tuning.goal import tuning_objective
 from sysselect.tuning.human import HumanTuning
 from sysselect.tuning.results import Tuning
 
 
-def _write(
-    path: str, title: str, sampled: SampledInput, drawn: Sequence[Figure], tables: Sequence[Table], queue: ReviewQueue
-) -> None:
-    environment = Environment(
-        loader=PackageLoader("sysselect.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    settings = sampled.settings
-    systems = len(sampled.dataset.systems)
-    page = environment.get_template("report.html").render(
-        title=title,
-        version=__version__,
-        lines=sampled.lines,
-        systems=systems,
-        languages={"source": settings.source_tag or "", "target": settings.target_tag or ""},
-        figures=[*drawn, figures.agreement(sampled.pool)] if systems > 1 else drawn,
-        tables=tables,
-        entries=queue.entries(),
-    )
-    with atomic_output(path) as file:
-        file.write(page.encode(errors="replace"))
+def _procedure(model: Parameters, sampled: SampledInput, strategy: Strategy) -> Procedure:
+    return Procedure(strategy, sampled.settings.weights, by_ranker=model.bayes is not None)
 
 
-def _picks(summary: Summary, systems: Sequence[str]) -> list[Figure]:
-    if not systems:
-        return []
-    note = "Every segment had a usable translation."
-    if summary.flagged:
-        note = f"No engine had a usable translation for {counted(summary.flagged.total(), 'segment')}."
-    return [figures.picks({name: 100 * summary.picks[name] / summary.lines for name in systems}, note)]
+def _gathered(
+    selections: Sequence[Selection], procedure: Procedure, sampled: SampledInput
+) -> tuple[Tally, ReviewQueue]:
+    tally = Tally()
+    queue = ReviewQueue(procedure, sampled.settings.placeholders)
+    for selection in selections:
+        tally.add(selection)
+        queue.add(selection)
+    return tally, queue
 
 
 def _weights(scorer: Scorer, sampled: SampledInput) -> list[Figure]:
@@ -68,57 +49,103 @@ def _weights(scorer: Scorer, sampled: SampledInput) -> list[Figure]:
     return [figures.weights({name: scorer.weights.get(name, 0.0) * pool.spread(columns[name]) for name in columns})]
 
 
+def _agreement(sampled: SampledInput) -> list[Figure]:
+    return [figures.agreement(sampled.pool)] if len(sampled.dataset.systems) > 1 else []
+
+
 class CombineReport:
     """Watches the selections of a run go by, and keeps only what the page will show."""
 
     def __init__(self, run: Run) -> None:
-        self.run = run
-        self.queue = ReviewQueue()
-        self.referenced_texts: list[str] = []
+        sampled = run.sampled
+        self._run = run
+        self._metric = run.model.metric if run.model.metric in OBJECTIVES else "bleu"
+        self._tally = Tally()
+        self._queue = ReviewQueue(_procedure(run.model, sampled, run.strategy), sampled.settings.placeholders)
+        self._by_references = ReferenceComparison(sampled, self._metric)
+        self._by_judges: dict[str, JudgeComparison] = {}
+        self._sampled_lines = {block.first_line + at for block in sampled.blocks for at in range(len(block.segments))}
+        self._referenced_sample: list[Selection] = []
 
     def watch(self, selections: Iterable[Selection]) -> Iterator[Selection]:
         """Pass the selections on unchanged."""
         for selection in selections:
-            self.queue.add(selection)
-            if selection.segment.references:
-                self.referenced_texts.append(selection.text)
+            self._tally.add(selection)
+            self._queue.add(selection)
+            self._compare(selection.replaced or selection)
             yield selection
+
+    def _compare(self, selection: Selection) -> None:
+        """Set a choice beside the engines. A person's text is left out, since it says nothing of either."""
+        if selection.segment.protected:
+            return
+        if selection.segment.references:
+            self._by_references.add(selection)
+            if selection.line in self._sampled_lines:
+                self._referenced_sample.append(selection)
+        for judge, scores in selection.judge_scores.items():
+            self._by_judges.setdefault(judge, JudgeComparison(judge)).add(selection, scores)
 
     def write(self, path: str) -> None:
         """Write the page to a path, once all the selections have gone by."""
-        run = self.run
+        run = self._run
         sampled = run.sampled
-        drawn = _picks(run.summary, sampled.dataset.systems)
-        if self.referenced_texts:
-            referenced = ReferencedSet.of(referenced_only(sampled.dataset), sampled.settings)
-            metric = run.model.metric if run.model.metric in OBJECTIVES else "bleu"
-            drawn += figures.against_references(find_oracles(referenced, metric), self.referenced_texts)
+        answers: list[Answer] = []
+        drawn: list[Figure] = []
+        if verdict := self._by_references.verdict():
+            answers.append(verdicts.by_references(verdict, sampled.lines))
+            drawn.append(figures.scores(verdict.metric, verdict.engines, verdict.combination))
+            drawn += self._analysis_of_sample(verdict.segments)
+        if judged := list(filter(None, (self._by_judges[judge].verdict() for judge in sorted(self._by_judges)))):
+            answers.append(verdicts.by_judges(judged))
+        answers = answers or [verdicts.by_expectation(run.model, sampled.dataset.systems)]
+        answers += [engines_answer(self._tally, sampled), attention_answer(self._tally)]
         # Beside a judge the model's weights count for little, and a figure of them would mislead.
         if not (run.strategy.judge or sampled.corpus.judged):
             drawn += _weights(run.scorer, sampled)
-        _write(path, "Combination", sampled, drawn, [], self.queue)
+        write_page(Page("Combination", sampled, answers, self._tally, self._queue, drawn + _agreement(sampled)), path)
+
+    def _analysis_of_sample(self, referenced_segments: int) -> list[Figure]:
+        """Draw the figures that need their segments in memory, from the sample of so many `referenced_segments`."""
+        sample = self._referenced_sample
+        if len(sample) < min(referenced_segments, verdicts.MIN_TESTED_SEGMENTS):
+            return []
+        sampled = self._run.sampled
+        dataset = replace(sampled.dataset, segments=lambda: (selection.segment for selection in sample))
+        oracle = find_oracles(ReferencedSet.of(dataset, sampled.settings), self._metric)
+        drawn = figures.analysis(oracle, [selection.text for selection in sample])
+        if len(sample) == referenced_segments:
+            return drawn
+        caveat = f"It is measured on a sample of {len(sample):,} of the {referenced_segments:,} segments."
+        return [replace(figure, note=f"{figure.note} {caveat}") for figure in drawn]
 
 
 def write_tuning_report(result: Tuning | HumanTuning, path: str) -> None:
     """Write the page of a result of tuning to a path."""
     sampled = result.sampled
-    summary = Summary()
-    for selection in result.selections:
-        summary.add(selection)
-    drawn = _picks(summary, sampled.dataset.systems) + _weights(Scorer.of(result.model, sampled.pool), sampled)
+    tally, queue = _gathered(result.selections, _procedure(result.model, sampled, Strategy()), sampled)
+    answers = [verdicts.of_tuning(result)] if isinstance(result, Tuning) else []
+    answers += [engines_answer(tally, sampled), attention_answer(tally)]
+    drawn = _weights(Scorer.of(result.model, sampled.pool), sampled)
     if isinstance(result, Tuning) and result.dev:
         texts = [selection.text for selection in result.selections]
         caveat = "The combination has seen these references; the expected change above has not."
-        drawn += figures.against_references(find_oracles(result.dev, result.metric), texts, caveat)
+        scores = figures.scores_on(result.dev, result.metric, texts)
+        drawn.append(replace(scores, note=f"{scores.note} {caveat}"))
+        drawn += figures.analysis(find_oracles(result.dev, result.metric), texts)
         drawn.append(figures.tuning_curve(result.curve, tuning_objective(result.model.metric).label))
-    _write(path, "Tuning", sampled, drawn, result.tables(), ReviewQueue(result.selections))
+    write_page(Page("Tuning", sampled, answers, tally, queue, drawn + _agreement(sampled), result.tables()), path)
 
 
 def write_oracle_report(oracle: Oracle, path: str) -> None:
     """Write the page of an oracle analysis to a path."""
-    drawn = figures.against_references(oracle, None)
+    sampled = oracle.referenced.sampled
+    tally, queue = _gathered(oracle.selections, Procedure(oracle_metric=oracle.label), sampled)
+    answers = [verdicts.of_oracle(oracle), engines_answer(tally, sampled)]
+    drawn = [figures.scores_on(oracle.referenced, oracle.metric, None), *figures.analysis(oracle, None)]
     tables = []
     if oracle.shares:
         drawn.insert(0, figures.picks(oracle.shares, "By the iterated segment oracle; systems that tie share a pick."))
         tables.append(oracle.systems_table())
-    _write(path, "Oracle", oracle.referenced.sampled, drawn, tables, ReviewQueue(oracle.selections))
+    drawn += _agreement(sampled)
+    write_page(Page("Oracle", sampled, answers, tally, queue, drawn, tables, counts_choices=False), path)

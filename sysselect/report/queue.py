@@ -1,86 +1,71 @@
-"""The review queue: the flagged, the disputed and the least certain segments, in bounded memory."""
+"""The review queue: the segments with the most risk, in bounded memory."""
 
 import heapq
+import json
 import math
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from sysselect.features.guards import fault_names
-from sysselect.features.mending import Mended
+from sysselect.report.entries import entry_of
+from sysselect.report.marks import is_contested
+from sysselect.report.why import Procedure
 from sysselect.selection.choices import Selection
 
-# A browser opens a page of this size in a few seconds.
+# A browser opens a page of this size in about two seconds.
 MAX_SEGMENTS = 5_000
-MAX_CHARACTERS = 40_000_000
-DECIMALS = 2
+MAX_BYTES = 50_000_000
 
 
-class _Place(NamedTuple):
-    """A selection's place in the queue. The greater of two is the more urgent."""
+class _Urgency(NamedTuple):
+    """Of two segments, the greater is the last to be dropped from a full queue."""
 
     flagged: bool
-    disputed: bool
-    doubt: float
+    risk: float
     earliness: int
-    selection: Selection
 
 
-def _characters(selection: Selection) -> int:
-    return sum(map(len, selection.segment.texts))
+def script_json(data: object) -> bytes:
+    """Write data as JSON that can stand inside a script element, since no text in it can start a tag."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return text.replace("<", "\\u003c").encode(errors="replace")
 
 
 class ReviewQueue:
-    """The selections that are most in need of review."""
+    """The entries of the segments that are most in need of review, and of all that have been reviewed."""
 
-    def __init__(self, selections: Iterable[Selection] = ()) -> None:
-        self._heap: list[_Place] = []
-        self._characters = 0
-        for selection in selections:
-            self.add(selection)
+    def __init__(self, procedure: Procedure, patterns: Sequence[str]) -> None:
+        """Start with no entry. The choices come from a `procedure`, and `patterns` are the user's placeholders."""
+        self._procedure = procedure
+        self._patterns = patterns
+        self._heap: list[tuple[_Urgency, bytes]] = []
+        self._bytes = 0
+        self._last_dropped: _Urgency | None = None
+        # Saving from the page writes these decisions again, so none of them may be dropped.
+        self._reviewed: list[bytes] = []
+
+    def __len__(self) -> int:
+        return len(self._heap) + len(self._reviewed)
 
     def add(self, selection: Selection) -> None:
         """Take in a selection, and drop the least urgent ones if the queue is then too large."""
-        # A segment that is blank throughout leaves nothing to review, so it comes last.
-        doubt = -selection.confidence if selection.text.strip() or selection.flags else -math.inf
-        heapq.heappush(self._heap, _Place(bool(selection.flags), selection.disputed, doubt, -selection.line, selection))
-        self._characters += _characters(selection)
-        while len(self._heap) > MAX_SEGMENTS or (self._characters > MAX_CHARACTERS and len(self._heap) > 1):
-            self._characters -= _characters(heapq.heappop(self._heap).selection)
+        if selection.segment.reviewed:
+            self._reviewed.append(self._encoded(selection))
+            return
+        risk = selection.risk if is_contested(selection) else -math.inf
+        urgency = _Urgency(bool(selection.flags), risk, -selection.line)
+        if self._last_dropped and urgency < self._last_dropped:
+            return
+        entry = self._encoded(selection)
+        heapq.heappush(self._heap, (urgency, entry))
+        self._bytes += len(entry)
+        while len(self._heap) > MAX_SEGMENTS or (self._bytes > MAX_BYTES and len(self._heap) > 1):
+            self._last_dropped, dropped = heapq.heappop(self._heap)
+            self._bytes -= len(dropped)
 
-    def entries(self) -> list[dict[str, Any]]:
-        """Give what the page's script shows, the most urgent first."""
-        return [_entry(place.selection) for place in sorted(self._heap, reverse=True)]
+    def entries(self) -> list[bytes]:
+        """Give the JSON of each entry, the riskiest first and the reviewed ones last."""
+        ranked = sorted(self._heap, key=lambda item: (item[0].risk, item[0].earliness), reverse=True)
+        return [entry for _, entry in ranked] + self._reviewed
 
-
-def _reasons(selection: Selection) -> list[tuple[str, float]]:
-    texts = selection.segment.texts
-    rivals = [place for place, text in enumerate(texts) if text != texts[selection.position]]
-    if not (selection.reasons and rivals):
-        return []
-    leads = selection.reasons.leads(selection.position, max(rivals, key=selection.candidate_scores.__getitem__))
-    return [(theme.label, round(points, DECIMALS)) for theme, points in leads.items()]
-
-
-def _entry(selection: Selection) -> dict[str, Any]:
-    segment = selection.segment
-    scores = (round(score, DECIMALS) for score in selection.candidate_scores)
-    faults = map(fault_names, selection.candidate_faults)
-    mended = [selection.mended.get(place, Mended(text, ())) for place, text in enumerate(segment.texts)]
-    return {
-        "line": selection.line,
-        "document": segment.document,
-        "source": segment.source,
-        "references": segment.references,
-        "text": selection.text,
-        "system": segment.names[selection.position],
-        "origins": list(dict.fromkeys(segment.names[span.position] for span in selection.spans)),
-        "confidence": round(selection.confidence, DECIMALS),
-        "flags": selection.flags,
-        "disputed": selection.disputed,
-        "repairs": selection.repairs,
-        "reasons": _reasons(selection),
-        "candidates": [
-            (name, candidate.text, score, fault, candidate.repairs)
-            for name, candidate, score, fault in zip(segment.names, mended, scores, faults, strict=True)
-        ],
-    }
+    def _encoded(self, selection: Selection) -> bytes:
+        return script_json(entry_of(selection, self._procedure, self._patterns))

@@ -34,6 +34,9 @@ AGREEMENT = Theme(
     ("posterior", "pairwise", "cross-bleu", "errors", "systems", "judge.consensus"),
 )
 TRUST = Theme("Your weights", "you gave its engine more weight", (USER_WEIGHT,))
+JUDGED_HERE = Theme(
+    "The judge on this segment", "it does better with the judge here, for its engine's usual level", ("judge.score",)
+)
 OTHER = Theme("Other features", "the model's other features favour it")
 THEMES = (
     AGREEMENT,
@@ -45,7 +48,7 @@ THEMES = (
     Theme("Match with the source", "the model prefers how it follows the source", ("ibm1", "source", "embeddings")),
     Theme("Translation memory", "it is closer to your translation memory", ("memory",)),
     Theme("Outside scores", "your own scores favour it", ("scores",)),
-    Theme("The judge on this segment", "the judge's scores for this segment favour it", ("judge.score",)),
+    JUDGED_HERE,
     Theme("The judge on the engine", "the judge rates its engine higher overall", ("judge.system",)),
     Theme("Likely errors", "it has fewer likely errors", ("judge.lapse",)),
 )
@@ -73,7 +76,7 @@ def theme_of(feature: str) -> Theme:
     return _THEME_OF.get(name, OTHER)
 
 
-def reasons_for(pool: Pool, parts: Columns, *_: object) -> list[Reasons]:
+def reasons_for(pool: Pool, parts: Columns) -> list[Reasons]:
     """Give the reasons in each segment of a pool, from the points that each feature of `parts` adds to the scores."""
     corpus = pool.corpus
     themes = list(dict.fromkeys(map(theme_of, parts)))

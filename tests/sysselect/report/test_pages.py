@@ -1,105 +1,135 @@
-import json
-import os
 import re
-import shutil
-import subprocess
+from urllib.parse import parse_qs
 
+import numpy as np
 import pytest
-from lxml import html
+import sacrebleu
 
-from sysselect.report import queue
-
-HOSTILE = "</script><script>document.title='owned'</script><img src=x onerror=\"document.title='owned'\">"
-
-
-@pytest.fixture
-def browse(tmp_path):
-    """Load a report in Chromium, run a script as its reader's clicks, and give the page as it then is."""
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs Chromium")
-
-    def load(report, script=""):
-        page = tmp_path / "driven.html"
-        page.write_text(report.read_text(encoding="utf-8") + f"<script>{script}</script>", encoding="utf-8")
-        flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update"
-        arguments = [
-            *flags.split(),
-            "--virtual-time-budget=2000",
-            f"--user-data-dir={tmp_path / 'profile'}",
-            "--dump-dom",
-        ]
-        arguments += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-        return html.fromstring(
-            subprocess.run([chromium, *arguments, page.as_uri()], capture_output=True, timeout=120).stdout.decode()
-        )
-
-    return load
+import sysselect
+from sysselect.mert.bootstrap import Estimate
+from sysselect.report import comparison, queue, verdicts
+from sysselect.report.comparison import ReferenceVerdict
 
 
-@pytest.fixture
-def report(command, example, tmp_path):
-    folder = example / "test"
-    flags = "-s", folder / "source.txt", "-d", folder / "docs.txt", "-r", folder / "ref.txt"
-    assert command("combine", *(folder / "systems").iterdir(), *flags, "--report", tmp_path / "report.html").status == 0
-    return tmp_path / "report.html"
+@pytest.fixture(scope="module")
+def test(half):
+    """The larger half of the example, since the other is too short for a test of significance."""
+    return half("dev")
 
 
-def entries_of(path):
-    return json.loads(html.fromstring(path.read_text(encoding="utf-8")).get_element_by_id("data").text)["entries"]
+@pytest.fixture(scope="module")
+def report(make_report, test):
+    return make_report(test.systems, source=test.source, documents=test.documents, references=[test.reference])
 
 
-def test_the_page_needs_nothing_from_outside(report):
-    assert not re.search(r"""(src|href)=["'](?!#)|url\(|@import""", report.read_text(encoding="utf-8"))
+def test_the_page_needs_nothing_from_outside_and_allows_nothing_inline(report):
+    assert not re.search(r"""(src|href)=["'](?!#)|url\(|@import|innerHTML""", report.path.read_text(encoding="utf-8"))
+    [policy] = report.tree.xpath("//meta[@http-equiv='Content-Security-Policy']/@content")
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    assert not report.tree.xpath("//@style")
 
 
-def test_the_queue_keeps_the_least_certain_segments_first(report, command, example, tmp_path, monkeypatch):
-    entries = entries_of(report)
-    confidences = [entry["confidence"] for entry in entries if not entry["disputed"]]
-    assert confidences == sorted(confidences)
-    monkeypatch.setattr(queue, "MAX_SEGMENTS", 3)
-    folder = example / "test"
-    flags = "-s", folder / "source.txt", "-d", folder / "docs.txt", "-r", folder / "ref.txt"
-    command("combine", *(folder / "systems").iterdir(), *flags, "--report", tmp_path / "short.html")
-    assert entries_of(tmp_path / "short.html") == entries[:3]
+def test_the_first_answer_has_sacrebleus_scores_and_the_p_of_evaluate(report, test):
+    outputs = {**test.systems, "ours": (report.path.parent / "out.txt").read_text(encoding="utf-8").splitlines()}
+    scores = {name: sacrebleu.corpus_bleu(lines, [test.reference]).score for name, lines in outputs.items()}
+    best = max(test.systems, key=scores.get)
+    p = sysselect.evaluate(outputs, [test.reference], baseline=best).p_values["ours"]["bleu"]
+    assert f"scores {scores['ours']:.2f} BLEU, and {best}, the best engine" in report.answers[0]
+    assert f"{abs(scores['ours'] - scores[best]):.2f} BLEU" in report.answers[0]
+    assert f"p = {p:.3f}" in report.answers[0]
 
 
-@pytest.mark.parametrize(("name", "heading"), [("tune", "Tuning curve"), ("oracle", "What each system adds")])
-def test_tune_and_oracle_write_reports(command, example, tmp_path, name, heading):
+def test_the_scores_stay_exact_when_segments_share_the_bootstraps_units(report, make_report, test, monkeypatch):
+    monkeypatch.setattr(comparison, "MAX_UNITS", 5)
+    monkeypatch.setattr(comparison, "CHUNK_WORK", 12)
+    folded = make_report(test.systems, source=test.source, documents=test.documents, references=[test.reference])
+    [scores] = re.findall(r"The combination scores.*?references, [\d.]+", report.answers[0])
+    assert scores in folded.answers[0]
+
+
+@pytest.mark.parametrize(
+    ("metric", "change", "p", "segments", "headline"),
+    [
+        ("bleu", 1.5, 0.01, 500, "Yes, by 1.50 BLEU."),
+        ("bleu", -1.5, 0.01, 500, "No, it is 1.50 BLEU behind."),
+        ("ter", -1.5, 0.01, 500, "Yes, by 1.50 TER."),
+        ("bleu", 1.5, 0.2, 500, "Not clearly: it is 1.50 BLEU ahead."),
+        ("bleu", 1.5, 0.001, 2, "Not clearly: it is 1.50 BLEU ahead."),
+        ("bleu", 0.0, 1.0, 500, "No: they score the same."),
+    ],
+)
+def test_only_a_significant_lead_is_called_a_win(metric, change, p, segments, headline):
+    score = Estimate(30.0, 29.0, 31.0)
+    verdict = ReferenceVerdict(metric, segments, score, {"a": score}, Estimate(change, change - 1, change + 1), p)
+    assert verdicts.by_references(verdict, segments).headline == headline
+
+
+def test_without_references_the_page_quotes_tuning_or_says_what_would_answer(make_report, test, tuned):
+    assert "cannot be told without references" in make_report(test.systems).answers[0]
+    answer = make_report(test.systems, source=test.source, model=tuned.model).answers[0]
+    assert f"Not measured here. The model expects to gain {tuned.gain.value:.2f} BLEU" in answer
+    fewer = dict(list(test.systems.items())[1:])
+    assert "cannot be told" in make_report(fewer, source=test.source, model=tuned.model).answers[0]
+
+
+def test_a_judges_verdict_admits_that_the_judge_made_the_choices(make_report):
+    systems = {
+        "a": ["Das Haus ist sehr alt.", "Der Hund bellt laut.", "Wir gehen heute aus."],
+        "b": ["Das Haus ist alt.", "Der Hund bellt sehr laut.", "Wir gehen aus."],
+    }
+    report = make_report(systems, scores={"qe": {"a": [90, 10, 90], "b": [10, 90, 10]}})
+    assert [report.by_line[line]["system"] for line in (1, 2, 3)] == ["a", "b", "a"]
+    assert "the choice and a, its best engine, in 3 segments" in report.answers[0]
+    assert "prefers the choice in 1 and the engine in 0; the mean difference is +26.7" in report.answers[0]
+    assert "is no test" in report.answers[0]
+    assert [each["judges"][0][1] for each in report.by_line[1]["candidates"]] == ["90", "10"]
+
+
+def test_broken_and_mended_engines_are_named_with_their_causes(make_report):
+    good = ["Tom & Jerry sind hier.", "Der Hund bellt laut.", "Wir gehen heute aus.", ""]
+    systems = {"good": good, "mute": ["", "", *good[2:]], "escaped": ["Tom &amp; Jerry sind hier.", *good[1:]]}
+    report = make_report(systems, source=["Tom & Jerry are here.", "The dog barks loudly.", "We go out today.", ""])
+    assert "mute is broken in 2 segments (50%), most often: blank (2)." in report.answers[1]
+    assert "escaped was mended in 1 segment, most often: HTML entities (1)." in report.answers[1]
+    assert "good" not in report.answers[1]
+    [link] = report.tree.xpath("//a[text()='blank (2)']/@href")
+    assert parse_qs(link.removeprefix("#review?")) == {"show": ["fault:blank"], "engine": ["mute"]}
+
+
+def test_no_oracle_stands_among_the_engines(report, test):
+    names = report.tree.xpath("//section[h2='BLEU']//bdi/text()")
+    assert sorted(names) == sorted([*test.systems, "combination"])
+    assert "ceiling: segment oracle, iterated" in report.tree.xpath("//section[h2='Room for improvement']//bdi/text()")
+
+
+def test_the_queue_keeps_the_riskiest_segments_in_order(make_report, test, monkeypatch):
+    selections = sysselect.combine(test.systems, source=test.source).selections
+    expected = [each.line for each in sorted(selections, key=lambda each: -each.risk)]
+    entries = make_report(test.systems, source=test.source).entries
+    assert [entry["line"] for entry in entries] == expected
+    sizes = np.cumsum([len(queue.script_json(entry)) for entry in entries])
+    monkeypatch.setattr(queue, "MAX_SEGMENTS", 5)
+    assert make_report(test.systems, source=test.source).entries == entries[:5]
+    monkeypatch.setattr(queue, "MAX_BYTES", sizes[2] + 1)
+    assert make_report(test.systems, source=test.source).entries == entries[:3]
+
+
+def test_identical_candidates_are_grouped_with_the_chosen_first(make_report):
+    report = make_report({"a": ["Datei retten"], "b": ["Datei speichern"], "c": ["Datei speichern"]})
+    assert [sorted(each["engines"]) for each in report.entries[0]["candidates"]] == [["b", "c"], ["a"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "heading", "answer"),
+    [("tune", "Tuning curve", "On new text, expect"), ("oracle", "What each system adds", "not an engine")],
+)
+def test_tune_and_oracle_write_reports(command, example, read_report, tmp_path, name, heading, answer):
     folder = example / "dev"
-    flags = (
-        "-r",
-        folder / "ref.txt",
-        "-d",
-        folder / "docs.txt",
-        "-o",
-        tmp_path / "out",
-        "--report",
-        tmp_path / "report.html",
-    )
+    flags = "-r", folder / "ref.txt", "-d", folder / "docs.txt", "-o", tmp_path / "out", "--report", tmp_path / "r.html"
     assert command(name, *(folder / "systems").iterdir(), *flags).status == 0
-    headings = html.parse(tmp_path / "report.html").xpath("//h2/text()")
+    report = read_report(tmp_path / "r.html")
+    headings = report.tree.xpath("//h2/text()")
     assert {heading, "Agreement", "Documents by systems", "Error classes", "BLEU"} <= set(headings)
-
-
-def test_searching_and_opening_a_segment(browse, report):
-    page = browse(report, "byId('search').value = 'MÜHLE'; filter(); document.querySelector('summary').click();")
-    [segment] = page.xpath("//details")
-    assert "The path starts behind the old mill." in segment.text_content()
-    assert "Agreement" in segment.text_content()
-    assert {"Pfad startet", "Werk"} <= {mark.strip() for mark in segment.xpath(".//mark/text()")}
-
-
-def test_users_text_stays_text(browse, command, tmp_path):
-    lines = f"{HOSTILE}\nمرحبا بالعالم\n"
-    for name in "a", "b", "docs":
-        (tmp_path / name).write_text(lines, encoding="utf-8")
-    flags = "-s", tmp_path / "a", "-r", tmp_path / "a", "-d", tmp_path / "docs", "--report", tmp_path / "report.html"
-    assert command("combine", f"<img>={tmp_path / 'a'}", tmp_path / "b", *flags).status == 0
-    script = """for (const each of document.querySelectorAll('summary')) each.click();
-        const texts = [...document.querySelectorAll('summary .text')];
-        document.body.dataset.directions = texts.map((each) => getComputedStyle(each).direction).sort();"""
-    page = browse(tmp_path / "report.html", script)
-    assert page.findtext(".//title") == "sysselect: Combination"
-    assert not page.xpath("//img")
-    assert HOSTILE in [each.text_content() for each in page.find_class("text")]
-    assert page.body.get("data-directions") == "ltr,rtl"
+    assert answer in report.answers[0]
+    assert all(entry["why"] for entry in report.entries)

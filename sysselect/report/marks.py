@@ -1,0 +1,26 @@
+"""The badges of a report: which candidates get them, and what each one means."""
+
+from sysselect.features.guards import Fault, fault_names
+from sysselect.selection.choices import Selection
+from sysselect.selection.doubts import describe_flags
+
+# The sentence for a blank choice speaks of all the engines, which is not true of one candidate.
+_BLANK = "The engine gave no text."
+
+
+def is_contested(selection: Selection) -> bool:
+    """Tell whether the engines competed for a segment, as they do not for a protected text or a blank source."""
+    segment = selection.segment
+    return not segment.protected and (segment.source is None or bool(segment.source.strip()))
+
+
+def faults_of(selection: Selection, place: int) -> list[str]:
+    """Name the faults of the candidate at a `place`. Where nothing was to be translated, nothing is a fault."""
+    faults = selection.candidate_faults[place]
+    return fault_names(faults) if faults and is_contested(selection) else []
+
+
+def fault_meanings() -> dict[str, str]:
+    """Give a sentence for each fault, by its name."""
+    names = fault_names(~Fault(0))
+    return dict(zip(names, describe_flags(names), strict=True)) | {"blank": _BLANK}
