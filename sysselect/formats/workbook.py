@@ -24,6 +24,8 @@ SIGNIFICANT_DIGITS = 15
 
 # This is how a workbook spells the characters that XML cannot hold.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
+# Scripts add columns that count and check lengths. No translation is lost where these have no result.
+_COUNTING = re.compile(r"=(?:IF\()?(?:LENB?|SUM|COUNT\w*|AVERAGE|ROW)\(", re.IGNORECASE)
 _FIXED_FORMAT = re.compile(r"(?P<whole>0+)(?:\.(?P<decimals>0+))?(?P<percent>%?)")
 
 
@@ -37,7 +39,7 @@ class Sheet:
     merged_rows: frozenset[int]
     """The rows in which a cell spans several columns, as titles and headings do."""
     uncalculated: dict[int, str]
-    """For each row with a formula whose result was not saved, the place of such a cell."""
+    """For each row with a formula whose text was not saved, the place of such a cell."""
 
 
 def load_workbook(file: InputFile, values_only: bool = False) -> openpyxl.Workbook:
@@ -93,9 +95,13 @@ def _sheet(worksheet: "Worksheet", formulas: "Worksheet | None") -> Sheet:
     uncalculated = {}
     if formulas:
         cells = (formulas.cell(*place) for place in _valueless(worksheet))
-        uncalculated = {cell.row: cell.coordinate for cell in cells if cell.data_type == "f"}
+        uncalculated = {cell.row: cell.coordinate for cell in cells if _may_give_text(cell)}
     cells_by_row = {row: [by_row[row].get(column, "") for column in columns] for row in filled}
     return Sheet(worksheet.title, cells_by_row, frozenset(merged_rows), uncalculated)
+
+
+def _may_give_text(cell: "Cell") -> bool:
+    return cell.data_type == "f" and not _COUNTING.match(str(cell.value))
 
 
 def _text(cell: "Cell") -> str:

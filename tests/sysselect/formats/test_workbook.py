@@ -1,7 +1,9 @@
 """Workbooks are written with openpyxl, and what the product writes is read with calamine."""
 
+import re
 from datetime import datetime
 from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -91,6 +93,15 @@ def test_a_formula_without_a_result_and_a_damaged_file_are_refused(save, read):
         read(workbook(S=[HEADER, ["Open", "Auf", "=B2"]]))
     with pytest.raises(InputError, match="not an Excel workbook"):
         read(save("cut.xlsx", Path("in.xlsx").read_bytes()[:900]))
+
+
+def test_a_formula_gives_its_saved_result(read):
+    rows = [[*HEADER, "length"], ["Open", "=X1", "=X2", "=LEN(B2)"]]
+    with ZipFile(workbook(S=rows)) as parts, ZipFile("saved.xlsx", "w") as saved:
+        for name in parts.namelist():
+            content = re.sub(rb"><f>X1</f><v ?(/>|></v>)", b' t="str"><f>X1</f><v>Auf</v>', parts.read(name))
+            saved.writestr(name, content.replace(b"><f>X2", b' t="str"><f>X2'))
+    assert read("saved.xlsx")[0].texts == ["Auf", ""]
 
 
 def test_a_side_table_may_be_a_workbook():
