@@ -54,8 +54,14 @@ XLIFF = OutputKind("XLIFF", r"(?s)\s*(?:<[?!].*?>\s*)?<(?:\w+:)?xliff\s")
 CHOICE_KINDS = {
     TEXT.name: PLAIN_TEXT,
     "XLIFF": XLIFF,
-    "a table": OutputKind("a table of choices", r"line[,;\t](?:\w+[,;\t])*system[,;\t]text\r?\n"),
-    "JSON Lines": OutputKind("choices in JSON Lines", r'\{.*"tgt_text":\{"sysselect":'),
+    # The writer of workbooks looks at an old one's sheets itself.
+    "a table": OutputKind(
+        "a table of choices or a workbook",
+        r"line[,;\t](?:\w+[,;\t])*system[,;\t]text(?:[,;\t]doubts)?\r?\n|PK\x03\x04(?s:.*)xl/",
+    ),
+    "JSON Lines": OutputKind(
+        "choices in JSON Lines", r'\{.*(?:"tgt_text":\{"sysselect":|"metadata":\{"system":"sysselect")'
+    ),
     "WMT XML": OutputKind("a submission", r'(?s)<\?xml(?!.*<(?:ref|hyp (?![^>]*"sysselect"))).*<hyp [^>]*"sysselect"'),
 }
 """What the choices are written as, by the name of their format."""

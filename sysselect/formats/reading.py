@@ -22,6 +22,7 @@ from sysselect.formats.registry import (
     ReadRequest,
     format_of,
     readable_format_of,
+    system_format_of,
 )
 from sysselect.formats.side_by_side import TextFiles, blocks_of_lines, join_text_files
 from sysselect.progress import log
@@ -83,25 +84,38 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
     source_language, target_language = parse_languages(inputs.language)
     opener = _Opener(inputs.encoding)
     systems = [replace(each, path=opener(each.path).name) for each in _system_paths(inputs)]
-    formats = {each: readable_format_of(opener(each.path)) for each in systems}
+    formats = {each: system_format_of(opener(each.path)) for each in systems}
     plain = [each for each, found in formats.items() if found is TEXT and inputs.candidates is None]
     structured = {each: found for each, found in formats.items() if found is not TEXT or inputs.candidates is not None}
 
     source = None if inputs.source is None else opener(inputs.source)
     takes_source = any(found.takes_source for found in structured.values())
     keyed_source = source if source and takes_source and format_of(source) is not TEXT else None
+    catalog = next((found for found in structured.values() if found.is_catalog), None)
+    keyed_references = [file for file in map(opener, inputs.references) if catalog and format_of(file) is not TEXT]
+    if catalog:
+        _check_keyed_files(catalog, keyed_source, keyed_references, len(inputs.references))
 
     base = None
     base_name = some_of([str(opener(each.path)) for each in structured])
     if inputs.candidates is not None:
         base = _read_blocks(structured, opener, inputs.candidates)
     elif structured:
-        request = ReadRequest((), known_systems, source_language, target_language, inputs.protect, source=keyed_source)
-        base = _read_structured(structured, opener, replace(request, text_systems=[each.path for each in plain]))
+        request = ReadRequest(
+            files=(),
+            known_systems=known_systems,
+            source_language=source_language,
+            target_language=target_language,
+            protect=inputs.protect,
+            text_systems=[each.path for each in plain],
+            source=keyed_source,
+            references=keyed_references,
+        )
+        base = _read_structured(structured, opener, request)
     text_files = TextFiles(
         {name: opener(each.path) for name, each in zip(name_systems(plain, known_systems), plain, strict=True)},
         None if inputs.source is None or keyed_source else opener.text(inputs.source, "-s"),
-        [opener.text(path, "-r") for path in inputs.references],
+        [opener.text(path, "-r") for path in inputs.references if not keyed_references],
         None if inputs.documents is None else opener.text(inputs.documents, "-d"),
     )
     dataset = refusing_lost_sources(join_text_files(base, base_name, text_files))
@@ -140,6 +154,15 @@ def _system_paths(inputs: InputPaths) -> list[SystemPath]:
     for message in messages:
         log.warning(message)
     return systems
+
+
+def _check_keyed_files(catalog: Format, source: InputFile | None, references: Sequence[InputFile], given: int) -> None:
+    """Refuse a `source` or `references` that cannot be matched by key with catalogs. So many references are `given`."""
+    for file in filter(None, [source, *references]):
+        if (found := format_of(file)) is not catalog:
+            raise InputError(f"{file} is {found.name}, and -s and -r need the systems' own format, {catalog.name}")
+    if 0 < len(references) < given:
+        raise InputError(f"give all the references as {catalog.name}, or all as plain text")
 
 
 def _read_blocks(formats: Mapping[SystemPath, Format], opener: _Opener, size: int) -> Dataset:

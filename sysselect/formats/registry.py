@@ -53,6 +53,8 @@ class ReadRequest:
     """The paths of the plain text systems that will join the files."""
     source: InputFile | None = None
     """The file of `-s`, for a format that takes its source in the same format."""
+    references: Sequence[InputFile] = ()
+    """The files of `-r`, for a format of catalogs."""
 
     @property
     def file(self) -> InputFile:
@@ -76,24 +78,38 @@ class Format:
     """A regular expression for how a file starts. It decides where the extension names no format, or several."""
     takes_source: bool = False
     """Whether its reader is given a file of `-s` that is not plain text."""
+    is_catalog: bool = False
+    """Whether each file has one language's texts by key, so that the source and references are such files too."""
 
     def read(self, request: ReadRequest) -> Dataset:
         """Open the request's files as a dataset."""
         return _load(self.reader)(request)
 
+    def has_read(self, dataset: Dataset) -> bool:
+        """Tell whether the dataset comes from catalogs in this format."""
+        return self.is_catalog and getattr(dataset.template, "format", None) is self
+
     def writer_for(self, path: str, dataset: Dataset) -> Writer:
         """Give the function that writes the dataset's choices, or refuse with what this format lacks."""
         if not self.writer:
-            written = ", ".join(each.extensions[0] for each in FORMATS if each.writer)
+            written = ", ".join(dict.fromkeys(each.extensions[0] for each in FORMATS if each.writer))
             raise InputError(f"cannot write {path}: {self.name} is not written; choices go to {written} files")
+        if self.is_catalog and not self.has_read(dataset):
+            raise InputError(f"cannot write {path}: {self.name} needs input in that format, whose texts it replaces")
         return _load(self.writer)(path, dataset)
+
+
+def _catalog(name: str, extensions: tuple[str, ...], home: str, signature: str | None = None) -> Format:
+    """Describe a format whose CatalogFormat is at `home`, as `module:name` in the package of catalogs."""
+    functions = (f"catalogs.{home}.read", f"catalogs.{home}.writer")
+    return Format(name, extensions, *functions, signature=signature, takes_source=True, is_catalog=True)
 
 
 # Its files are read in side_by_side.py, since they can join those of any other format.
 TEXT = Format("plain text", (".txt",), writer="text:lines_writer")
 TABLE = Format(
     "a table",
-    (".csv", ".tsv", ".tab"),
+    (".csv", ".tsv", ".tab", ".xlsx", ".xlsm"),
     "systems_table:read_table",
     "choices_table:table_writer",
     Layout.ONE_FILE,
@@ -111,23 +127,34 @@ FORMATS = (
     TABLE,
     NBEST,
     NUMBERED_LINES,
-    Format("JSON Lines", (".jsonl", ".ndjson"), "jsonlines:read_json_lines", "jsonlines:lines_writer", Layout.ONE_FILE),
+    Format(
+        "JSON Lines",
+        (".jsonl", ".ndjson"),
+        "jsonlines:read_json_lines",
+        "jsonlines:lines_writer",
+        Layout.MERGED_FILES,
+        takes_source=True,
+    ),
     Format("WMT XML", (".xml",), "wmt:read_wmt", "wmt_submission:submission_writer", Layout.MERGED_FILES),
     Format("XLIFF", (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff:read_xliff", "xliff_output:writer"),
-    Format("Android XML", (".xml",), signature=r"(?s)\s*(<[?!].*?>\s*)?<resources[\s>]"),
-    Format("gettext", (".po", ".pot", ".mo"), signature=r'(#.*\n|\s)*(msgctxt|msgid) "'),
-    Format("JSON", (".json", ".json5", ".jsonc", ".arb", ".xcstrings"), signature=r'[\s[]*\{\s*"[^"\n]*"\s*:|\[\s*\n'),
+    _catalog("Android XML", (".xml",), "android:FORMAT", r"(?s)\s*(<[?!].*?>\s*)?<resources[\s>/]"),
+    _catalog("gettext", (".po", ".pot"), "po:FORMAT", r'(#.*\n|\s)*(msgctxt|msgid) "'),
+    _catalog("JSON", (".json", ".arb"), "json_messages:FORMAT", r'[\s[]*\{\s*"[^"\n]*"\s*:|\[\s*\n'),
+    _catalog("Fluent", (".ftl",), "fluent:FORMAT"),
+    _catalog("Java properties", (".properties",), "properties:FORMAT"),
+    _catalog("Apple strings", (".strings",), "apple:FORMAT", r'\s*"[^"\n]*" *= *"[^\n]*";'),
+    _catalog("a .NET resource", (".resx", ".resw"), "resx:FORMAT"),
+    _catalog("SRT", (".srt",), "subtitles:SRT", r"\s*\d+\s+[\d:,.]+ --> "),
+    _catalog("WebVTT", (".vtt",), "subtitles:WEBVTT", r"WEBVTT\s"),
+    Format("a compiled catalog", (".mo",)),
+    Format("JSON with comments", (".json5", ".jsonc")),
+    Format("an Xcode catalog or property list", (".xcstrings", ".stringsdict", ".plist")),
     Format("YAML", (".yaml", ".yml"), signature=r"(?:#.*\n|---|\s)*+[\w-]+:\s*\n +[\w.-]+:\s"),
-    Format("Fluent", (".ftl",)),
-    Format("Java properties", (".properties",)),
-    Format("Apple strings", (".strings", ".stringsdict", ".plist"), signature=r'\s*"[^"\n]*" *= *"[^\n]*";'),
-    Format("a .NET resource", (".resx", ".resw")),
     Format("a file of settings or code", (".ini", ".toml", ".php", ".js"), signature=f"{_TWO_SETTINGS}|{_CODE}"),
     Format("TMX", (".tmx",)),
     Format("TBX", (".tbx",)),
-    Format("WebVTT", (".vtt",), signature=r"WEBVTT\s"),
-    Format("a subtitle file", (".srt", ".ass", ".ssa", ".sbv", ".ttml"), signature=r"\s*\d+\s+[\d:,.]+ --> "),
-    Format("a spreadsheet", (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")),
+    Format("a subtitle file", (".ass", ".ssa", ".sbv", ".ttml")),
+    Format("a spreadsheet", (".xls", ".ods", ".parquet")),
     Format("a formatted document", (".docx", ".doc", ".odt", ".pptx", ".rtf", ".pdf", ".idml", ".epub")),
     Format("HTML", (".html", ".htm", ".xhtml"), signature=r"(?i)\s*<(!doctype )?html[\s>]"),
     Format("SGML", (".sgm", ".sgml"), signature=r"(?i)\s*<(src|ref|tst)set\s"),
@@ -149,20 +176,35 @@ def format_of(file: InputFile) -> Format:
         named = [TEXT, NBEST]
     if len(named) == 1:
         return named[0]
-    start = file.start(SIGNATURE_BYTES).decode(errors="replace").removeprefix("\ufeff")
+    content = file.start(SIGNATURE_BYTES)
+    # XML says its own encoding, so the two formats that share its extension must be told apart in UTF-16 too.
+    is_utf16 = named and content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    start = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
     for each in named or FORMATS:
         if each.signature and re.match(each.signature, start):
             return each
     return named[0] if named else TEXT
 
 
-def readable_format_of(file: InputFile) -> Format:
+def system_format_of(file: InputFile) -> Format:
     """Tell a file's format, and refuse one that is not read: its syntax would be taken for translations."""
     found = format_of(file)
     if found is not TEXT and not found.reader:
+        read = ", ".join(dict.fromkeys(each.extensions[0] for each in FORMATS if each.reader or each is TEXT))
         raise InputError(
-            f"{file} is {found.name}, which is not read under this name; convert it to XLIFF (.xlf), CSV (.csv) or "
-            "JSON Lines (.jsonl). If it is in one of those, or is plain text (.txt), give it that extension"
+            f"{file} is {found.name}, which is not read under this name; convert it to one of the formats that are "
+            f"({read}). If it is in one of those, give it that extension"
+        )
+    return found
+
+
+def readable_format_of(file: InputFile) -> Format:
+    """Do the same for a file that is to be read as lines or as a table, which a catalog cannot be."""
+    found = system_format_of(file)
+    if found.is_catalog:
+        raise InputError(
+            f"{file} is {found.name}, which is not read as lines or as a table; it can be a system, or the source or "
+            "a reference of systems in the same format. If it is plain text, give it the extension .txt"
         )
     return found
 

@@ -59,8 +59,11 @@ def _check_place(path: str, inputs: Iterable[Path]) -> None:
 
 def _writer(path: str, dataset: Dataset) -> Writer:
     """Give the writer of the path's format. A file that is there already must be such output too."""
-    wanted = next(iter(formats_named_by(path)), TEXT)
-    if wanted.writer and has_content(path):
+    named = formats_named_by(path) or [TEXT]
+    # Android's resources share their extension with WMT's submissions.
+    wanted = next((each for each in named if each.has_read(dataset)), named[0])
+    # A catalog's writer looks into the old file itself.
+    if wanted.writer and has_content(path) and not wanted.is_catalog:
         refuse_other_kind(path, CHOICE_KINDS[wanted.name])
     return wanted.writer_for(path, dataset)
 

@@ -17,7 +17,7 @@ XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
 XML_LANG = XML_NAMESPACE + "lang"
 XML_SPACE = XML_NAMESPACE + "space"
 
-_FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class SourcedUnit(Protocol):
@@ -46,7 +46,7 @@ def parse(file: InputFile, root_name: str) -> Element:
         raise file.error(
             root.sourceline,
             f"the root element is <{local_name(root)}>, not <{root_name}>; "
-            "WMT XML is read from .xml files, and XLIFF from .xlf or .xliff files",
+            "WMT XML and Android XML are read from .xml files, XLIFF from .xlf, and .NET resources from .resx",
         )
     return root
 
@@ -91,7 +91,7 @@ def within_limit(file: InputFile, element: Element, text: str) -> str:
 
 def writable(text: str, line: int) -> str:
     """Give the text of the segment on this line, unless XML cannot hold it."""
-    if match := _FORBIDDEN.search(text):
+    if match := FORBIDDEN.search(text):
         raise InputError(f"segment {line} holds U+{ord(match[0]):04X}, which XML cannot hold; write text or JSON Lines")
     return text
 

@@ -12,6 +12,7 @@ from sysselect.features.settings import Settings
 from sysselect.model.parameters import Parameters
 from sysselect.selection.choices import ScoredChunks, Selection
 from sysselect.selection.documents import best_path, best_system, by_document
+from sysselect.selection.entries import by_entry
 from sysselect.selection.greedy import greedy_consensus
 from sysselect.selection.judging import LiveJudges
 from sysselect.selection.preparation import sample_for, scorer_for, warn_about_fit, with_judges, with_scores_as_judges
@@ -99,7 +100,7 @@ class Run:
     def __iter__(self) -> Generator[Selection, None, None]:
         self.summary = Summary()
         with LiveJudges(self.strategy.judge, self.sampled.settings) as live:
-            for segments, scored in self._scored_chunks(live):
+            for segments, scored in by_entry(self._scored_chunks(live)):
                 self.summary.set_aside += int(np.count_nonzero(scored.faults[~scored.eligible]))
                 self.summary.judge_calls = live.calls
                 self.summary.judge_cached = live.cached

@@ -23,6 +23,17 @@ SAMPLES = {
     "xlf": '<xliff version="1.2"><file><trans-unit id="1"><source>s<x id="1"/></source>'
     '<target><g id="2">x &lt;/g&gt;</g><ph id="3">%s</ph><cp hex="D800"/>'
     "</target></trans-unit></file></xliff>",
+    "po": 'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=n!=1;\\n"\n\n#, fuzzy\nmsgctxt "c"\nmsgid "s"\nmsgstr ""\n'
+    '"x\\n"\n\nmsgid "t"\nmsgid_plural "u"\nmsgstr[0] "y"\nmsgstr[1] "z"\n\n#~ msgid "v"\n#~ msgstr "w"\n',
+    "arb": '{"@@locale": "de", "a": {"b": "x", "c": ["y", 1]}, "@a": {}, "n_one": "z\\n", "n_other": "w", "e": null}',
+    "android.xml": '<resources><!-- c --><string name="a">x \\\'<b>y</b></string><plurals name="n"><item quantity="other">'
+    'z</item></plurals><string-array name="l"><item>"w"</item></string-array></resources>',
+    "strings": '/* c */\n"a" = "x\\U00e4\\n"; // d\nb = "y";\n',
+    "properties": "# c\na = x\\u00e4 \\\n  y\nb:z\n",
+    "ftl": "# c\na = x { $n ->\n  [one] y\n *[other] z\n }\n  .t = w\n-b = v\n",
+    "resx": '<root><data name="a"><value>x</value><comment>c</comment></data><data name="b" type="t">y</data></root>',
+    "srt": "1\n00:00:01,000 --> 00:00:02,000\nx\ny\n\n2\n00:00:03,000 --> 00:00:04,000\nz\n",
+    "vtt": "WEBVTT\n\nNOTE c\n\nid\n00:01.000 --> 00:02.000 line:0\n<v A>x\n\n00:03.000 --> 00:04.000\nz\n",
 }
 PIECES = [*'\n\r\t\0",;|=<>&{}-0²', "|||", "\ufeff", "<!-- -->", "<seg/>", "<doc/>", "<g/>", "<ph/>", "null"]
 
@@ -49,6 +60,7 @@ def test_system_files(tmp_path_factory, suffix, edits, noise):
         choices = [Choice(each, each.texts[0], "a") for each in dataset.segments()]
         write_choices(str(folder / "out.txt"), dataset, choices)
         assert (folder / "out.txt").read_bytes().count(b"\n") == len(choices) > 0
+        (folder / f"out.{suffix}").unlink(missing_ok=True)
         write_choices(str(folder / f"out.{suffix}"), dataset, choices)
 
 

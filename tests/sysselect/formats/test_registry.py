@@ -1,5 +1,4 @@
 import pkgutil
-from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,8 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats import read_lines
 from sysselect.formats.registry import FORMATS
 
-STRUCTURED = ["json", "arb", "yaml", "ftl", "vtt", "srt", "po", "tmx", "strings", "resx", "xlsx", "docx", "json.gz"]
+UNREAD = ["json5", "mo", "yaml", "ass", "xcstrings", "tmx", "ods", "docx", "yaml.gz"]
+CATALOGS = ["json", "arb", "ftl", "vtt", "srt", "po", "strings", "resx", "properties", "json.gz"]
 ANDROID = '<?xml version="1.0"?>\n<!-- A licence. -->\n<resources>\n<string name="a">Auf</string>\n</resources>\n'
 
 
@@ -18,13 +18,18 @@ def test_every_reader_and_writer_exists():
             assert callable(pkgutil.resolve_name(f"sysselect.formats.{function}"))
 
 
-def test_json_is_not_read_as_lines(cases, read):
-    for order in permutations(map(str, (cases / "json-by-key").iterdir())):
-        with pytest.raises(InputError, match="is JSON, which is not read"):
-            read(*order)
+@pytest.mark.parametrize("suffix", CATALOGS)
+def test_a_catalog_is_never_taken_for_lines_or_replaced_with_them(save, read, ship, suffix):
+    path = save(f"de.{suffix}", "old")
+    for attempt in (lambda: read(save("a.txt", "x\n"), references=[path]), lambda: read_lines(path)):
+        with pytest.raises(InputError, match="which is not read as lines"):
+            attempt()
+    with pytest.raises(InputError, match="needs input in that format"):
+        ship(path, "a", "a.txt")
+    assert Path(path).read_text() == "old"
 
 
-@pytest.mark.parametrize("suffix", STRUCTURED)
+@pytest.mark.parametrize("suffix", UNREAD)
 def test_a_structured_file_is_never_taken_for_lines(save, read, suffix):
     path = save(f"de.{suffix}", "a\tb\n")
     for attempt in (
@@ -37,7 +42,7 @@ def test_a_structured_file_is_never_taken_for_lines(save, read, suffix):
             attempt()
 
 
-@pytest.mark.parametrize("suffix", STRUCTURED)
+@pytest.mark.parametrize("suffix", UNREAD)
 def test_a_structured_file_is_never_replaced_with_lines(save, ship, suffix):
     path = save(f"de.{suffix}", "old")
     with pytest.raises(InputError, match="is not written"):
@@ -52,13 +57,13 @@ def test_a_structured_file_is_never_replaced_with_lines(save, ship, suffix):
         ("app.ts", '\ufeff<?xml version="1.0"?>\n<TS/>\n', "XML"),
         ("messages.de", '{\n  "open": "Auf"\n}\n', "JSON"),
         ("messages.de", '# A comment\n\nmsgid ""\nmsgstr ""\n', "gettext"),
-        ("film.de", "1\r\n00:00:01,000 --> 00:00:02,000\r\nHallo\r\n", "subtitle"),
+        ("film.de", "1\r\n00:00:01,000 --> 00:00:02,000\r\nHallo\r\n", "SRT"),
     ],
     ids=range(5),
 )
 def test_a_structured_file_is_known_by_its_start_under_another_extension(save, read, ship, name, content, kind):
     with pytest.raises(InputError, match=kind):
-        read(save(name, content))
+        read_lines(save(name, content))
     with pytest.raises(InputError, match=f"it is .*{kind}"):
         ship(name, "a", save("a.txt", "x\n"), source=save("s.txt", "s\n"), language="en-de")
     assert read(save("as-text.txt", content))

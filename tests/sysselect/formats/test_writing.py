@@ -83,7 +83,7 @@ def test_output_is_compressed_reproducibly(save, ship, suffix, magic):
         ("missing/out.txt", "no folder"),
         ("out.xlf", "needs XLIFF input"),
         ("out.xml", "needs the source"),
-        ("out.xlsx", "choices go to"),
+        ("out.ods", "choices go to"),
     ],
 )
 def test_impossible_outputs_are_refused_at_once(save, path, cause):

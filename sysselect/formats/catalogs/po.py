@@ -1,0 +1,173 @@
+"""gettext PO. polib reads the strings. It rewraps lines and drops some comments, so the text itself is written back."""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+
+import polib
+
+from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome, Shape, Status
+from sysselect.formats.catalogs.plurals import GENERAL, SINGULAR
+from sysselect.formats.catalogs.po_plurals import align_plurals, numbers_by_form
+from sysselect.formats.catalogs.syntax import CatalogFormat
+from sysselect.formats.catalogs.text_files import FileText, NoteStyle, content_of, encoded, split_lead
+from sysselect.formats.files import InputFile
+
+_NOTES = NoteStyle("# ")
+_OBSOLETE = "#~"
+_WIDTH = 79
+
+_START = r"[ \t]*+(?:#~[ \t]*+)?"
+_STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"[ \t]*+\n'
+_STRINGS = rf"[ \t]++{_STRING}(?>(?:\s*+{_START}{_STRING})*)"
+_LEAD = re.compile(r'(?>(?:[ \t]*+(?:#(?!~[ \t]*+(?:msg|")).*+)?\n)*)')
+_ENTRY = re.compile(
+    rf"(?P<ids>(?:{_START}msgctxt{_STRINGS}\s*?)?{_START}msgid{_STRINGS}"
+    rf"(?P<plural>\s*+{_START}msgid_plural{_STRINGS})?)"
+    rf"(?P<texts>(?(plural)(?:\s*+{_START}msgstr\[\d\]{_STRINGS})+|\s*+{_START}msgstr{_STRINGS}))"
+)
+_FLAGS = re.compile(r"(?m)^#,(.*)\n")
+_PREVIOUS = re.compile(r"(?m)^#\|.*\n")
+_REMARK = re.compile(r"(?m)^#(?![.:,|~]).*\n")
+_CHARSET = re.compile(r'(?m)(^"Content-Type:.*charset=)([\w.:-]+)')
+# Tools that fill a template often leave this in place of the charset.
+_NO_CHARSET = "CHARSET"
+
+
+class _Lines(str):
+    """Text for polib, which would otherwise end a line at U+2028 and its kin."""
+
+    def splitlines(self, keepends: bool = False) -> list[str]:
+        return self.split("\n")
+
+
+def _parse(file: InputFile) -> Catalog:
+    declared = _CHARSET.search(content_of(file).decode("latin-1"))
+    charset = declared[2] if declared and declared[2] != _NO_CHARSET else None
+    decoded = FileText.of(file, charset)
+    blocks = list(_blocks(decoded))
+    tail = decoded.text[blocks[-1][2].end() :] if blocks else decoded.text
+    head = ""
+    header = {}
+    if blocks and re.fullmatch(r'\s*msgid(\s*"")+\s*', blocks[0][2]["ids"]):
+        _, lead, match = blocks.pop(0)
+        head = lead + match[0]
+        header = {name.lower(): value for name, value in polib.pofile(_Lines(match[0])).metadata.items()}
+    # A context keeps polib from taking an entry with an empty message for the header.
+    bodies = "".join(match[0] if "msgctxt" in match[0][:20] else f'msgctxt "\0"\n{match[0]}' for *_, match in blocks)
+    parsed = polib.pofile(_Lines(f'msgid ""\nmsgstr ""\n{bodies}'))
+    entries = [_entry(file, *block, message) for block, message in zip(blocks, parsed, strict=True)]
+    remarks = _REMARK.findall("".join(each.lead for each in entries) + tail)
+    catalog = decoded.catalog(list(_with_obsolete_keys(entries)), tail, remarks, head)
+    catalog.language = header.get("language")
+    catalog.source_language = header.get("x-source-language")
+    catalog.numbers = numbers_by_form(header.get("plural-forms", ""))
+    return catalog
+
+
+def _blocks(decoded: FileText) -> Iterator[tuple[int, str, re.Match[str]]]:
+    """Give each entry's line, the comments above it, and its parts. polib would pass over much that is malformed."""
+    text = decoded.text
+    position = 0
+    line = 1
+    while (lead := _LEAD.match(text, position)) and lead.end() < len(text):
+        line += lead[0].count("\n")
+        match = _ENTRY.match(text, lead.end())
+        if not match:
+            cause = "this is no whole entry of a PO file; look for a missing msgstr, or a lost or unescaped quote"
+            raise decoded.file.error(line, cause)
+        yield line, lead[0], match
+        line += match[0].count("\n")
+        position = match.end()
+
+
+def _entry(file: InputFile, line: int, lead: str, match: re.Match[str], message: polib.POEntry) -> Entry:
+    context = () if message.msgctxt == "\0" else (message.msgctxt,)
+    key = (*context, message.msgid)
+    lead, notes = _NOTES.take(lead)
+    entry = Entry(key, "|".join(key), line, {ONLY: message.msgstr}, lead=lead, body=match["texts"], notes=notes)
+    entry.sources = {ONLY: message.msgid}
+    entry.detail = match["ids"]
+    entry.translatable = not message.obsolete
+    if match["plural"]:
+        entry.shape = Shape.PLURAL
+        entry.sources = {SINGULAR: message.msgid, GENERAL: message.msgid_plural}
+        entry.forms = {str(index): text for index, text in message.msgstr_plural.items()}
+        if re.findall(rf"(?m)^{_START}msgstr\[(\d)", entry.body) != list(map(str, range(len(entry.forms)))):
+            raise file.error(line, "the forms of this plural are not numbered from 0 in order")
+    if "fuzzy" in _flags(lead):
+        entry.status = Status.GUESSED if _PREVIOUS.search(lead) and not notes else Status.UNFINISHED
+    elif notes and not entry.is_blank:
+        entry.status = Status.APPROVED
+    return entry
+
+
+def _with_obsolete_keys(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Give obsolete entries keys of their own, since another file may still have them in use."""
+    seen = set()
+    for entry in entries:
+        if not entry.translatable:
+            entry.key = (_OBSOLETE, str(entry.line) if entry.key in seen else "", *entry.key)
+            seen.add(entry.key[2:])
+        yield entry
+
+
+def _flags(lead: str) -> list[str]:
+    return [flag.strip() for line in _FLAGS.findall(lead) for flag in line.split(",") if flag.strip()]
+
+
+def _render(base: Catalog, outcomes: Sequence[Outcome]) -> bytes:
+    in_use = {each.place.key for each in outcomes}
+    pieces = [base.head]
+    for outcome in outcomes:
+        place = outcome.place
+        if place.translatable or place.key[2:] not in in_use:
+            lead = _lead(outcome)
+            is_joined = pieces[-1] and not lead.startswith("\n") and base.entries.get(place.key) is not place
+            pieces.append(("\n" if is_joined else "") + lead + place.detail + _texts(outcome, base))
+    return _in_declared_charset("".join(pieces) + base.tail, base)
+
+
+def _lead(outcome: Outcome) -> str:
+    """Give an entry's comments with every file's remarks, our notes, and the fuzzy flag where it belongs."""
+    place = outcome.place
+    if outcome.is_untouched and not place.notes:
+        return place.lead
+    detached, lead = split_lead(f"\n{place.lead}")
+    remarks = dict.fromkeys(remark for each in outcome.others for remark in _REMARK.findall(each.lead))
+    added = "".join(remark for remark in remarks if remark not in place.lead) + _NOTES.lines(outcome.notes)
+    if not detached:
+        detached, lead = "\n", lead[1:]
+    end_of_remarks = max((remark.end() for remark in _REMARK.finditer(lead)), default=0)
+    lead = lead[:end_of_remarks] + added + lead[end_of_remarks:]
+    if not outcome.unfinished and place.is_unfinished:
+        lead = _PREVIOUS.sub("", lead)
+    if outcome.unfinished != place.is_unfinished:
+        flags = [flag for flag in _flags(lead) if flag != "fuzzy"]
+        flags = ["fuzzy", *flags] if outcome.unfinished else flags
+        previous = "".join(_PREVIOUS.findall(lead))
+        lead = _PREVIOUS.sub("", _FLAGS.sub("", lead)) + (f"#, {', '.join(flags)}\n" if flags else "") + previous
+    return detached[1:] + lead
+
+
+def _texts(outcome: Outcome, base: Catalog) -> str:
+    if outcome.is_verbatim and outcome.model.body:
+        return outcome.model.body
+    message = polib.POEntry(msgstr=outcome.texts.get(ONLY, ""))
+    if outcome.place.shape is Shape.PLURAL:
+        message.msgstr_plural = {int(form): outcome.texts.get(form, "") for form in base.numbers}
+    return message.__unicode__(_WIDTH).removeprefix('msgid ""\n')
+
+
+def _in_declared_charset(text: str, base: Catalog) -> bytes:
+    """Encode a catalog as its header says. If that cannot hold the text, the header is changed to UTF-8."""
+    declared = _CHARSET.search(base.head)
+    try:
+        if declared and not codecs.lookup(declared[2]).name.startswith(("utf-16", "utf-32")):
+            return encoded(text, base, declared[2])
+    except (LookupError, UnicodeError):
+        pass
+    return encoded(_CHARSET.sub(r"\1UTF-8", base.head, count=1) + text[len(base.head) :], base)
+
+
+FORMAT = CatalogFormat(_parse, _render, align_plurals, has_states=True)

@@ -1,0 +1,132 @@
+"""SRT and WebVTT. Cues are matched by their timing, since engines renumber them.
+
+Subtitle libraries lose cues' ids, settings and comments, or pass over a damaged cue, so the blocks are kept as text.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome
+from sysselect.formats.catalogs.syntax import CatalogFormat
+from sysselect.formats.catalogs.text_files import FileText, NoteStyle, encoded
+from sysselect.formats.files import InputFile
+
+_NOTES = NoteStyle("NOTE ")
+_ARROW = "-->"
+_TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)[,.](\d{1,3})"
+_CUE = re.compile(rf"(?P<id>(?!.*{_ARROW}).*\n)?(?P<timing>[ \t]*{_TIME} *{_ARROW} *{_TIME}(?!\d).*\n)")
+_BLOCK = re.compile(r"(?m)(?:^[ \t]*+[^ \t\n].*\n)+")
+_WEBVTT_BLOCK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\s")
+_LANGUAGE = re.compile(r"(?m)^Language: *(\S+)")
+_BARE_SIGN = re.compile(r"&(?!#?\w+;)|<(?![/\w][^<>]*>)")
+
+
+@dataclass(frozen=True)
+class _Cue:
+    """What a cue has beside its text. The times are in milliseconds."""
+
+    id_line: str
+    timing_line: str
+    start: int
+    end: int
+
+
+def _parse(file: InputFile, is_webvtt: bool) -> Catalog:
+    decoded = FileText.of(file)
+    if is_webvtt and not decoded.text.lstrip().startswith("WEBVTT"):
+        raise file.error(1, "a WebVTT file starts with WEBVTT")
+    entries: list[Entry] = []
+    others: list[str] = []
+    comments = []
+    timings: Counter[str] = Counter()
+    for line, block in _blocks(decoded.text):
+        if is_webvtt and _WEBVTT_BLOCK.match(block) and _ARROW not in block:
+            others.append(f"{block}\n")
+            comments += [block] if block.startswith("NOTE") else []
+            continue
+        match = _CUE.match(block)
+        text = block[match.end() : -1] if match else ""
+        if not match or (_ARROW in text and _CUE.search(text + "\n")):
+            raise file.error(line, "this is no cue; each has one line of timing, and a blank line only at its end")
+        cue = _Cue(
+            match["id"] or "", match["timing"], _time(*match.group(3, 4, 5, 6)), _time(*match.group(7, 8, 9, 10))
+        )
+        timing = f"{cue.start / 1000:.3f}-{cue.end / 1000:.3f}"
+        # Two speakers' cues may have the same timing.
+        timings[timing] += 1
+        name = timing if timings[timing] == 1 else f"{timing}#{timings[timing]}"
+        taken = [_NOTES.take(each) for each in others]
+        lead = "".join(rest for rest, _ in taken if rest.strip())
+        notes = [note for _, own in taken for note in own]
+        entries.append(Entry((name,), name, line, {ONLY: text}, lead=lead, notes=notes, detail=cue))
+        others = []
+    catalog = decoded.catalog(entries, "".join(others), comments)
+    language = _LANGUAGE.search(catalog.head.partition("\n\n")[0])
+    catalog.language = language[1] if language else None
+    return catalog
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    """Give each run of lines that are not blank, with the number of its first."""
+    line = 1
+    position = 0
+    for block in _BLOCK.finditer(text):
+        line += text.count("\n", position, block.start())
+        position = block.start()
+        yield line, block[0]
+
+
+def _time(hours: str | None, minutes: str, seconds: str, fraction: str) -> int:
+    return ((int(hours or 0) * 60 + int(minutes)) * 60 + int(seconds)) * 1000 + int(fraction.ljust(3, "0"))
+
+
+def _align(engines: Sequence[Catalog], references: Sequence[Catalog], source: Catalog | None, _: str | None) -> None:
+    """Refuse cues that were retimed, merged or split, since the output would show the same words twice."""
+    first, *others = [*filter(None, [source]), *engines, *references]
+    known = {key: (first, entry) for key, entry in first.entries.items()}
+    for catalog in others:
+        added = {key: (catalog, entry) for key, entry in catalog.entries.items() if key not in known}
+        lacking = [each for key, each in known.items() if key not in catalog.entries]
+        cues = sorted([*added.values(), *lacking], key=lambda each: each[1].detail.start)
+        for (one_file, one), (other_file, other) in pairwise(cues):
+            if (one_file is catalog) != (other_file is catalog) and other.detail.start < one.detail.end:
+                cause = f"this cue is timed differently in {one_file.file}, line {one.line}; give both the same timing"
+                raise other_file.file.error(other.line, cause)
+        known |= added
+
+
+def _render(base: Catalog, outcomes: Sequence[Outcome], is_webvtt: bool) -> bytes:
+    shown = [each for each in outcomes if each.texts or each.is_untouched]
+    has_other_cues = [each.place.key for each in shown] != list(base.entries)
+    if has_other_cues:
+        shown.sort(key=lambda each: each.place.detail.start)
+    pieces = [base.head]
+    for number, outcome in enumerate(shown, 1):
+        cue = outcome.place.detail
+        id_line = f"{number}\n" if has_other_cues and not is_webvtt else cue.id_line
+        if outcome.place.key in base.entries:
+            pieces.append(base.entries[outcome.place.key].lead)
+        if is_webvtt:
+            # SRT has no comments: whatever is in a cue is shown.
+            pieces += [f"{_NOTES.lines([note])}\n" for note in outcome.notes]
+        pieces += [id_line, cue.timing_line, _text(outcome, is_webvtt), "\n"]
+    text = "".join([*pieces, base.tail])
+    return encoded(text.removesuffix("\n") if is_webvtt else text, base)
+
+
+def _text(outcome: Outcome, is_webvtt: bool) -> str:
+    """Give a cue's lines. A blank one would end the cue, and an arrow would start another."""
+    text = outcome.texts[ONLY]
+    if not outcome.is_verbatim:
+        text = text.replace("\r", "\n").replace(_ARROW, "--&gt;" if is_webvtt else "->")
+        if is_webvtt:
+            text = _BARE_SIGN.sub(lambda sign: "&amp;" if sign[0] == "&" else "&lt;", text)
+    return "".join(f"{line}\n" for line in text.split("\n") if line.strip(" \t"))
+
+
+SRT = CatalogFormat(partial(_parse, is_webvtt=False), partial(_render, is_webvtt=False), _align)
+WEBVTT = CatalogFormat(partial(_parse, is_webvtt=True), partial(_render, is_webvtt=True), _align)
