@@ -38,6 +38,8 @@ class Summary:
     """How many scores the live judges were asked for."""
     judge_cached: int = 0
     """How many more of their scores came from the cache."""
+    judge_refused: int = 0
+    """How many texts they would not score."""
     doubtful: int = 0
     """How many choices ask for a review, the flagged ones included."""
     reviewed: int = 0
@@ -104,6 +106,8 @@ class Run:
                 self.summary.set_aside += int(np.count_nonzero(scored.faults[~scored.eligible]))
                 self.summary.judge_calls = live.calls
                 self.summary.judge_cached = live.cached
+                self.summary.judge_refused = live.refused
                 for selection in map(self.revise, scored.selections(segments, self.summary.lines + 1)):
                     self.summary.add(selection)
                     yield selection
+        live.warn_of_refusals()

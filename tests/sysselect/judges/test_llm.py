@@ -199,7 +199,9 @@ def test_a_run_goes_on_past_a_refused_text_and_reports_it(serve, caplog):
     systems = {"a": ["Guten Tag.", "So ein Mist."], "b": ["Hallo.", "So ein Pech."]}
     inputs = {"source": ["Hello.", "What a pity."], "judge": server.spec}
     result = sysselect.combine(systems, **inputs)
+    assert (result.summary.judge_calls, result.summary.judge_refused) == (3, 1)
     assert result.selections[1].explanation()["judges"] == {"llm": {"b": 50}}
+    assert re.search("1 text got no score.*Filtered.*Mist", caplog.text)
     assert sysselect.evaluate(systems, **inputs).scores
     assert sysselect.load_model().select(["So ein Mist.", "Mist!"], "What a pity.", judge=server.spec).text
 
