@@ -14,7 +14,7 @@ from sysselect.formats import read_lines
 RARE_WORD = re.compile(r"\b[^\W\d_]{10,}\b")
 
 
-def _endless(path: Path) -> Iterator[str]:
+def endless(path: Path) -> Iterator[str]:
     """Copies of a file, with each line numbered and each copy's long words given another ending."""
     lines = list(read_lines(path))
     for copy in count():
@@ -32,19 +32,25 @@ def enlarge(test_set: TestSet, lines: int, folder: Path, systems: Sequence[str] 
     (folder / "systems").mkdir(parents=True)
     for name in filter(lambda name: test_set.file("test", name), names):
         with (folder / name).open("w", encoding="utf-8") as file:
-            file.writelines(f"{line}\n" for line in islice(_endless(test_set.folder / "test" / name), lines))
+            file.writelines(f"{line}\n" for line in islice(endless(test_set.folder / "test" / name), lines))
     return folder
 
 
+def spliced(texts: Sequence[str], draw: random.Random) -> str:
+    """Give a text that starts as one of these and ends as another, as a sample from a model might."""
+    head, tail = (text.split() for text in draw.sample(texts, 2))
+    cut = draw.random()
+    return " ".join(head[: int(cut * len(head))] + tail[int(cut * len(tail)) :])
+
+
 def many_candidates(test_set: TestSet, lines: int, size: int, path: Path) -> Path:
-    """A file for -n. Each candidate starts as one system's and ends as another's, as samples from a model might."""
+    """Write a file for -n, of spliced candidates."""
     draw = random.Random(0)
     segments = islice(zip(*(test_set.output("test", name) for name in test_set.systems), strict=True), lines)
     with path.open("w", encoding="utf-8") as file:
         for texts in segments:
             for _ in range(size):
-                (head, tail), cut = (text.split() for text in draw.sample(texts, 2)), draw.random()
-                print(*head[: int(cut * len(head))], *tail[int(cut * len(tail)) :], file=file)
+                print(spliced(texts, draw), file=file)
     return path
 
 

@@ -7,11 +7,9 @@ SHARED holds corpora/ and peers/. Commands are whole processes with a warm cache
 
 import argparse
 import logging
-import os
-import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +17,7 @@ from corpora import TestSet, load_sets, print_table, timed
 from fastchrf import pairwise_chrf
 from large_inputs import enlarge, many_candidates, zipf_text
 from nltk.translate import AlignedSent, IBMModel1
+from processes import OURS, best, process, with_memory
 
 import sysselect
 from sysselect.api.opening import open_input
@@ -33,32 +32,11 @@ from sysselect.mert.search import mert
 from sysselect.tuning.nbest import nbest_problem
 
 HERE = Path(__file__).parent
-OURS, PEER = [sys.executable, "-m", "sysselect"], [sys.executable, HERE / "peer.py"]
+PEER = [sys.executable, HERE / "peer.py"]
 # The original Hjerson took 0.69 s for 1,515 lines on a machine where fastchrf took 3.3 s for wmt13-en-es.
 HJERSON_SECONDS_PER_LINE, HJERSON_FASTCHRF_SECONDS = 0.69 / 1515, 3.3
-# A small process starts the command, since a child's peak memory counts its parent's.
-MEASURE = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 Row = list[object]
-
-
-def best(function: Callable[..., object], *arguments: object) -> float:
-    first = timed(function, *arguments)[0]
-    return first if first > 8 else min(first, *(timed(function, *arguments)[0] for _ in range(2)))
-
-
-def process(*command: object, **environment: str) -> None:
-    subprocess.run([*map(str, command)], check=True, capture_output=True, env=os.environ | environment)
-
-
-def with_memory(*command: object) -> tuple[float, float]:
-    """Seconds, and the peak in GB."""
-    seconds, result = timed(
-        lambda: subprocess.run([sys.executable, "-c", MEASURE, *map(str, command)], check=True, capture_output=True)
-    )
-    return seconds, int(result.stdout) / 1e6
 
 
 def versus(name: str, ours: float, peer: float) -> Row:
