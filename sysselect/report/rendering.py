@@ -22,7 +22,7 @@ from sysselect.tables import Table
 STYLES = ("base", "summary", "figures", "review", "segment")
 # The scripts share one scope. Each uses only those before it, and the last one starts the page.
 SCRIPTS = (
-    *("data", "dom", "differences", "checks", "storage", "decisions", "files", "filters"),
+    *("data", "dom", "differences", "storage", "decisions", "checks", "files", "filters"),
     *("badges", "candidates", "editor", "segment", "list", "actions", "keys", "start"),
 )
 RIGHT_TO_LEFT = frozenset({"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"})

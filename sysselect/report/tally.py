@@ -117,7 +117,7 @@ def attention_answer(tally: Tally) -> Answer:
     headline = "The checks found nothing that needs one."
     if tally.doubted:
         headline = f"A person should check {counted(tally.doubted, 'choice')}."
-        sentences.append([Link(f"See the {counted(tally.doubted, 'choice')}", "doubted"), " with a warning."])
+        sentences.append(["The checks warn of ", Link(counted(tally.doubted, "choice"), "doubted"), "."])
     if not tally.flagged:
         sentences.append(["Every segment had a usable translation."])
     else:

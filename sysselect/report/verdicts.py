@@ -67,7 +67,7 @@ def by_judges(verdicts: Sequence[JudgeVerdict]) -> Answer:
     """Answer from the `verdicts` of the judges that made the choices."""
     sentences: list[Sentence] = [
         [
-            f"The judge {verdict.judge} scored both the choice and {verdict.engine}, its best engine, in "
+            f"The judge ({verdict.judge}) scored both the choice and {verdict.engine}, its best engine, in "
             f"{counted(verdict.segments, 'segment')}. It prefers the choice in {verdict.better:,} and the engine in "
             f"{verdict.worse:,}; the mean difference is {verdict.lead:+.3g} on its own scale."
         ]

@@ -1,5 +1,6 @@
 """Why a choice was made, in a reviewer's words, with the figures behind them."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -184,11 +185,13 @@ def _deciding(leads: Mapping[Theme, float]) -> list[Theme]:
 
 
 def _praise(theme: Theme, selection: Selection, rival: int, procedure: Procedure) -> str:
-    """Say what a theme has in the choice's favour, in stronger words where those are true."""
+    """Say what a theme has in the choice's favour, in more exact words where there are any."""
     own_weight = procedure.weights.get(selection.segment.names[selection.position], 1.0)
     if theme == TRUST and own_weight == max(procedure.weights.values()) and own_weight > 1:
         return "it comes from your most trusted engine"
-    scored_higher = [scores[selection.position] > scores[rival] for scores in selection.judge_scores.values()]
-    if theme == JUDGED_HERE and scored_higher and all(scored_higher):
-        return "the judge scores it higher"
-    return theme.praise
+    if theme != JUDGED_HERE:
+        return theme.praise
+    pairs = [(scores[selection.position], scores[rival]) for scores in selection.judge_scores.values()]
+    if all(math.isnan(own) for own, _ in pairs):
+        return "the judge finds that one worse than is usual for its engine"
+    return "the judge scores it higher" if all(own > other for own, other in pairs) else theme.praise

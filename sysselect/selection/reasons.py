@@ -35,7 +35,7 @@ AGREEMENT = Theme(
 )
 TRUST = Theme("Your weights", "you gave its engine more weight", (USER_WEIGHT,))
 JUDGED_HERE = Theme(
-    "The judge on this segment", "it does better with the judge here, for its engine's usual level", ("judge.score",)
+    "The judge on this segment", "it stands better with the judge than its engine usually does", ("judge.score",)
 )
 OTHER = Theme("Other features", "the model's other features favour it")
 THEMES = (

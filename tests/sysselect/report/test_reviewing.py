@@ -181,3 +181,5 @@ def test_an_edit_is_warned_of_what_it_breaks_and_of_nothing_else(chromium, make_
         assert len(warnings) == len(wanted), (edit, warnings)
         assert all(words in warning for words, warning in zip(wanted, warnings, strict=True)), (edit, warnings)
     assert chromium.texts("#rows .badge").count("check") == sum(map(bool, expected))
+    chromium.download("#save")
+    assert f"a warning on {sum(map(bool, expected))} changes" in chromium.text("#message")

@@ -3,10 +3,15 @@ from dataclasses import replace
 import pytest
 
 import sysselect
+from sysselect.dataset import Dataset, Segment
 from sysselect.features.groups import GROUPS
 from sysselect.features.limits import LengthLimit
+from sysselect.features.settings import Settings
+from sysselect.fusion.parts import Span
 from sysselect.report.why import Procedure, explain
 from sysselect.selection.reasons import OTHER, THEMES, theme_of
+from sysselect.selection.run import Run
+from sysselect.selection.strategy import Strategy
 
 FOLDER = {"a": ["Öffnen Sie die Mappe."], "b": ["Öffnen Sie die Mappe."], "c": ["Öffnen Sie den Ordner."]}
 SOURCE = ["Open the folder."]
@@ -74,10 +79,6 @@ def why_of(selection):
 
 
 def test_a_length_limit_is_named():
-    from sysselect.dataset import Dataset, Segment
-    from sysselect.features.settings import Settings
-    from sysselect.selection.run import Run
-    from sysselect.selection.strategy import Strategy
 
     texts = ["Datei abspeichern", "Datei abspeichern", "Datei sichern"]
     segment = Segment(texts, ("a", "b", "c"), "Save file", limit=LengthLimit(14))
@@ -93,7 +94,6 @@ def test_a_plural_entry_and_a_protected_text_are_named():
 
 
 def test_a_fused_text_names_its_donors():
-    from sysselect.fusion.parts import Span
 
     [selection] = sysselect.combine(FOLDER, source=SOURCE).selections
     fused = replace(selection, spans=[Span("Öffnen Sie ", selection.position), Span("den Ordner.", 2)])

@@ -54,6 +54,7 @@ function focusSegment() {
 }
 
 function step(places) {
+  tell("");
   goTo(position + places);
   focusSegment();
 }
@@ -110,18 +111,25 @@ function undo() {
   focusSegment();
 }
 
+/** Say what was saved, and remind the reviewer of changes that may have broken something. */
+function tellSaved(sentence) {
+  const suspect = entries.filter(isSuspectChange).length;
+  const reminder = ` There is a warning on ${counted(suspect, "change")}; the filter "Changes to check" lists them.`;
+  tell(suspect ? sentence + reminder : sentence, suspect > 0);
+}
+
 function saveDecisions() {
   if (!decisions.size) return tell("There is nothing to save yet. Confirm, pick or edit a translation first.");
   download("decisions.jsonl", decisionLines());
   hasUnsavedWork = false;
-  tell(`Saved ${counted(decisions.size, "decision")}. To apply them, run sysselect combine again with --review.`);
+  tellSaved(`Saved ${counted(decisions.size, "decision")}. To apply them, run sysselect combine again with --review.`);
 }
 
 function saveTranslation() {
   const obstacle = obstacleToTranslation();
   if (obstacle) return tell(`${obstacle} Save the decisions, and run sysselect combine again with --review.`, true);
   download("translation.txt", translationLines());
-  tell(`Saved all ${counted(about.lines, "line")}, with sysselect's choice wherever you have decided nothing.`);
+  tellSaved(`Saved all ${counted(about.lines, "line")}, with sysselect's choice wherever you have decided nothing.`);
 }
 
 async function loadDecisions(file) {

@@ -24,8 +24,7 @@ function badge(name, label = name) {
 /** Give the badges of an entry: those of its decision, or else those of its choice. */
 function entryBadges(entry) {
   const state = stateOf(entry);
-  const text = currentText(entry);
-  if (text !== entry.text) return [badge(state), warningsFor(entry, text).length > 0 && badge("check")];
+  if (currentText(entry) !== entry.text) return [badge(state), isSuspectChange(entry) && badge("check")];
   const names = [state, ...(entry.flags ?? []), entry.disputed && "disputed", entry.fused && "fused"];
   return names.filter(Boolean).map((name) => badge(name));
 }

@@ -6,7 +6,7 @@ const ENGINES_NAMED = 8;
 const NUMBER_KEYS = 9;
 
 function showCandidates(entry) {
-  const heading = `${counted(entry.candidates.length, "different candidate")}, marked where they differ from the choice`;
+  const heading = `${grouped(entry.candidates.length)} candidates, marked where they differ from the choice`;
   const label = element("div", { className: "label" }, entry.candidates.length > 1 ? heading : "Candidate");
   fill(byId("candidates"), [label, ...cardsFrom(entry, 0)]);
 }
@@ -41,7 +41,7 @@ function candidateCard(entry, candidate, index) {
     key,
   );
   const isChosen = index === 0 && candidate.text === entry.text;
-  const judged = (candidate.judges ?? []).map(([judge, score]) => `Judge ${judge} ${score} · `).join("");
+  const judged = (candidate.judges ?? []).map(([judge, score]) => `Judge (${judge}) ${score} · `).join("");
   const scores = element("span", { className: "faint scores" }, `${judged}Score ${candidate.score.toFixed(2)}`);
   const names = element(
     "div",

@@ -20,6 +20,12 @@ function warningsFor(entry, text) {
   return [...placeholderWarnings(entry, text), ...numberWarnings(entry, text), ...lengthWarnings(entry, text)];
 }
 
+/** Tell whether the reviewer has changed an entry into a text that has a warning. */
+function isSuspectChange(entry) {
+  const text = currentText(entry);
+  return text !== entry.text && warningsFor(entry, text).length > 0;
+}
+
 /** Give the texts that an edit may follow. A choice that has the fault in question is not one of them. */
 function modelsFor(entry, fault) {
   const models = entry.source === undefined ? [] : [entry.source];

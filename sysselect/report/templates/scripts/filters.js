@@ -8,6 +8,7 @@ const SEGMENT_TESTS = {
   open: (entry) => !isDone(entry),
   done: (entry) => decisions.has(entry.line),
   changed: (entry) => currentText(entry) !== entry.text,
+  suspect: isSuspectChange,
   doubted: (entry) => entry.doubts,
   flagged: (entry) => entry.flags,
   disputed: (entry) => entry.disputed,

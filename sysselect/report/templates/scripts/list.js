@@ -1,7 +1,7 @@
 // The queue, a page at a time. The page is always that of the current segment.
 const PAGE = 50;
 // A row shows about two lines, so its text starts at most so many characters before the search's first hit.
-const CONTEXT = 40;
+const CONTEXT = 16;
 const ROW_CHARACTERS = 300;
 
 // Deciding never takes a segment off this list, so that the rows stay where the reviewer left them.

@@ -1,4 +1,4 @@
-// Keeping decisions in the browser. Each has a key of its own, so that two tabs of a report lose nothing of each other's.
+// Keeping decisions in the browser. Each has its own key, so that two tabs of a report do not overwrite each other.
 const STORAGE_PREFIX = `sysselect:${about.fingerprint}:`;
 let isStorageRefused = false;
 
