@@ -2,12 +2,10 @@
 
 import heapq
 import json
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sysselect.report.entries import entry_of
-from sysselect.report.marks import is_contested
 from sysselect.report.why import Procedure
 from sysselect.selection.choices import Selection
 
@@ -17,9 +15,8 @@ MAX_BYTES = 50_000_000
 
 
 class _Urgency(NamedTuple):
-    """Of two segments, the greater is the last to be dropped from a full queue."""
+    """A place in the queue. The greater of two comes first."""
 
-    flagged: bool
     risk: float
     earliness: int
 
@@ -43,16 +40,12 @@ class ReviewQueue:
         # Saving from the page writes these decisions again, so none of them may be dropped.
         self._reviewed: list[bytes] = []
 
-    def __len__(self) -> int:
-        return len(self._heap) + len(self._reviewed)
-
     def add(self, selection: Selection) -> None:
         """Take in a selection, and drop the least urgent ones if the queue is then too large."""
         if selection.segment.reviewed:
             self._reviewed.append(self._encoded(selection))
             return
-        risk = selection.risk if is_contested(selection) else -math.inf
-        urgency = _Urgency(bool(selection.flags), risk, -selection.line)
+        urgency = _Urgency(selection.risk, -selection.line)
         if self._last_dropped and urgency < self._last_dropped:
             return
         entry = self._encoded(selection)
@@ -64,8 +57,7 @@ class ReviewQueue:
 
     def entries(self) -> list[bytes]:
         """Give the JSON of each entry, the riskiest first and the reviewed ones last."""
-        ranked = sorted(self._heap, key=lambda item: (item[0].risk, item[0].earliness), reverse=True)
-        return [entry for _, entry in ranked] + self._reviewed
+        return [entry for _, entry in sorted(self._heap, reverse=True)] + self._reviewed
 
     def _encoded(self, selection: Selection) -> bytes:
         return script_json(entry_of(selection, self._procedure, self._patterns))

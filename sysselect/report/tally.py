@@ -129,5 +129,5 @@ def attention_answer(tally: Tally) -> Answer:
     if tally.reviewed:
         where = Link(counted(tally.reviewed, "segment"), "done")
         sentences.append(["A reviewer has already decided ", where, ". The other counts are from before that."])
-    sentences.append([Link("Start the review", "open"), ", which begins where the most error is expected."])
+    sentences.append([Link("Start the review", "open"), ", which begins with the riskiest choices."])
     return Answer("What needs a person?", headline, sentences)
