@@ -12,7 +12,8 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
-from sysselect.features.guards.labels import Need, is_product, need_of, without_kept_terms
+from sysselect.features.guards.glossary import without_kept_terms
+from sysselect.features.guards.labels import Need, is_product, need_of
 from sysselect.features.guards.norms import COPIED
 from sysselect.features.guards.script import names_its_target, source_of
 from sysselect.features.settings import Settings

@@ -1,9 +1,7 @@
 """Telling a label that wants translating, such as "Cancel", from a name, an acronym or a term to keep."""
 
-import re
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import lru_cache
 
 from sysselect.features.settings import Settings
 from sysselect.features.text.label_words import BRANDS, FUNCTION_WORDS, INTERFACE_WORDS, INTERNATIONAL, LOANS, PRODUCTS
@@ -32,20 +30,6 @@ def is_product(words: Sequence[str]) -> bool:
     """Tell whether the words of a label are a well-known product's name, or have a brand among them."""
     lowered = [word.lower() for word in words]
     return " ".join(lowered) in PRODUCTS or not BRANDS.isdisjoint(lowered)
-
-
-@lru_cache(maxsize=4)
-def _kept_terms(glossary: tuple[tuple[str, str], ...]) -> re.Pattern[str] | None:
-    """Compile a pattern for the terms that a glossary keeps as they are, the longest first."""
-    kept = sorted({source for source, target in glossary if source.casefold() == target.casefold()}, key=len)
-    terms = "|".join(map(re.escape, reversed(kept)))
-    return re.compile(rf"(?<![a-z])(?:{terms})(?![a-z])", re.IGNORECASE) if kept else None
-
-
-def without_kept_terms(text: str, settings: Settings) -> str:
-    """Take out of a text the terms that the settings' glossary keeps unchanged."""
-    pattern = _kept_terms(settings.glossary)
-    return pattern.sub(" ", text) if pattern else text
 
 
 def need_of(label: str, settings: Settings) -> Need:

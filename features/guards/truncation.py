@@ -26,6 +26,8 @@ def _find(inspection: Inspection) -> BoolArray:
         # A finished text that is as long as its source suggests is whole, however much the others have added.
         expected = inspection.norms.expansion * inspection.analysis.sources.sizes[corpus.segment]
         truncated &= (sizes < expected * SHORTER) | ~inspection.analysis.candidates.kinds[:, SENTENCE_ENDS].any(axis=1)
+    # Under a length limit that the usual wording breaks, a far shorter one is what was asked for.
+    truncated &= sizes < FAR_SHORTER * inspection.room()
     shorter = (sizes < SHORTER * usual) & (usual - sizes > SHORTER_LETTERS) & (sizes > 0)
     for candidate in marked(shorter & ~truncated):
         text = corpus.plain[candidate]
