@@ -11,6 +11,7 @@ from sysselect.features.corpus import Corpus
 from sysselect.features.ensemble import Ensemble, families_of
 from sysselect.features.guards import Findings, run_guards
 from sysselect.features.guards.rules import Breaches, Rule, find_breaches
+from sysselect.features.guards.synonyms import lesser_synonyms
 from sysselect.features.metrics.bleu import bleu_statistics
 from sysselect.features.text.placeholders import Damage
 
@@ -115,10 +116,11 @@ def build_pool(analysis: Analysis, ensemble: Ensemble, findings: Findings | None
     mildest = rank == corpus.least(rank)
     votes = corpus.shares(mildest * corpus.by_system(ensemble.votes, 1.0) * np.where(trust > 0, trust, 1))
 
-    breaches = find_breaches(analysis)
+    breaches = find_breaches(corpus, findings.terms)
     obedient = _obedient(corpus, mildest, breaches, findings)
     lapses = findings.lapses + (analysis.markup_damage == Damage.DOUBTFUL)
-    eligible = _fewest(corpus, lapses, obedient)
+    synonyms = lesser_synonyms(corpus, findings.terms, (), mildest)
+    eligible = _fewest(corpus, synonyms, _fewest(corpus, lapses, obedient))
     return Pool(
         analysis, ensemble, faults, votes, families, voters, eligible, findings.dissent, lapses, breaches, obedient
     )

@@ -2,6 +2,40 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+# So many terms tell nearly any two glossaries apart.
+HASHED_TERMS = 16
+
+
+class TermStatus(StrEnum):
+    """Whether a translation is wanted."""
+
+    PREFERRED = auto()
+    ADMITTED = auto()
+    """It will do, but a preferred one is better."""
+    FORBIDDEN = auto()
+
+
+class Term(NamedTuple):
+    """One translation of a source term. A term that is not to be translated is its own translation."""
+
+    source: str
+    """It is empty where the target is forbidden in every segment."""
+    target: str
+    status: TermStatus = TermStatus.PREFERRED
+    match_case: bool = False
+
+
+class Glossary(tuple[Term, ...]):
+    """The terms of a run. Its hash is quick, since its index is looked up for every chunk."""
+
+    languages: tuple[str | None, str | None] = (None, None)
+    """The tags of the source and the target terms, where its file declares them."""
+
+    def __hash__(self) -> int:
+        return hash((len(self), self[:HASHED_TERMS]))
 
 
 @dataclass(frozen=True)
@@ -21,7 +55,7 @@ class Settings:
     parser: str | None = None
     source_parser: str | None = None
     embeddings: str | None = None
-    glossary: tuple[tuple[str, str], ...] = ()
+    glossary: tuple[Term, ...] = ()
     memory: tuple[str, ...] = ()
     """The paths of translation memories."""
     memory_encoding: str = "utf-8"

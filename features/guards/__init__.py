@@ -3,6 +3,7 @@
 To add one, write its module and list it here.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from sysselect.features.arrays import BoolArray, IntArray
 from sysselect.features.guards.asides import ASIDES
 from sysselect.features.guards.base import Fault, Inspection, Verdict, fault_names
 from sysselect.features.guards.copies import COPIES
+from sysselect.features.guards.glossary import TermUse, term_uses
 from sysselect.features.guards.habits import Habits
 from sysselect.features.guards.language import FOREIGN_SCRIPT, FOREIGN_WORDS
 from sysselect.features.guards.layout import LAYOUT
@@ -68,6 +70,8 @@ class Findings:
     """Whether it differs from the source or from other candidates on a fact."""
     grave_lapses: IntArray
     """How many of its lapses are omissions, numbers or negations."""
+    terms: Mapping[int, TermUse]
+    """What it makes of the glossary, if that has a say in its segment."""
 
 
 def run_guards(analysis: Analysis, norms: Norms, habits: Habits, voters: BoolArray) -> Findings:
@@ -89,4 +93,5 @@ def run_guards(analysis: Analysis, norms: Norms, habits: Habits, voters: BoolArr
             dissent |= found.dissent
             found = found.faulty
         faults = faults | found * int(guard.fault)
-    return Findings(np.where(blank, int(Fault.BLANK), faults), lapses, dissent, grave_lapses)
+    terms = term_uses(analysis.corpus, settings, habits)
+    return Findings(np.where(blank, int(Fault.BLANK), faults), lapses, dissent, grave_lapses, terms)

@@ -1,76 +1,194 @@
-"""Counting the glossary terms that a candidate fails to use."""
+"""Finding the glossary's terms in each source, and what each candidate makes of them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain, groupby
 
-import numpy as np
+from sysselect.features.corpus import Corpus, plain_form
+from sysselect.features.guards.habits import Habits
+from sysselect.features.placeholders.messages import MessageError, has_branches, parse, render, selectors
+from sysselect.features.settings import Settings, Term, TermStatus
+from sysselect.features.text.phrases import Likeness, Occurrence, PhraseIndex, Word, has_case_of, loosely, read_words
+from sysselect.features.text.shown import shortcut_signs
+from sysselect.features.text.tags import primary_language
 
-from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import IntArray
-from sysselect.features.corpus import plain_form
-from sysselect.features.settings import Settings
-from sysselect.features.text.languages import UNSPACED_LANGUAGES
-from sysselect.features.text.lemmas import base_forms, has_lemmas
+# A service may serve so many glossaries and languages in turn without indexing any of them again.
+CACHED_INDEXES = 16
 
-Phrase = tuple[str, ...]
-
-
-def _phrase(text: str, language: str | None) -> Phrase:
-    """Words or, where they are not spaced, characters; as lemmas where the language has them."""
-    words = re.findall(r"\w" if language in UNSPACED_LANGUAGES else r"\w+", text)
-    return tuple(word.casefold() for word in (base_forms(words, language) if has_lemmas(language) else words))
+Entry = tuple[Term, ...]
+"""The terms of one source term."""
 
 
-@lru_cache(maxsize=4)
-def _index(glossary: tuple[tuple[str, str], ...], language: str | None) -> tuple[dict[Phrase, list[str]], int]:
-    """Each source term's translations, of which any will do, and the length of the longest term."""
-    terms = defaultdict(list)
-    for source, target in glossary:
-        terms[_phrase(plain_form(source), language)].append(plain_form(target))
-    return dict(terms), max(map(len, terms))
+@dataclass(frozen=True)
+class TermUse:
+    """What a candidate makes of the glossary."""
+
+    entries: Sequence[Entry]
+    """The right translations of each term in its source. Any one of an entry will do."""
+    used: frozenset[Term]
+    """Those of them that it has."""
+    forbidden: Sequence[str]
+    """The forbidden terms that it has."""
+
+    @property
+    def missed(self) -> list[Entry]:
+        """The entries of which it has no translation."""
+        return [entry for entry in self.entries if self.used.isdisjoint(entry)]
 
 
-def _uses(text: str, term: str, language: str | None) -> bool:
-    """As written, which covers compounds and most endings, or in another form of its words."""
-    return term.casefold() in text.casefold() or (
-        has_lemmas(language) and f" {' '.join(_phrase(term, language))} " in f" {' '.join(_phrase(text, language))} "
+@lru_cache(maxsize=CACHED_INDEXES)
+def _by_source(glossary: tuple[Term, ...], language: str | None) -> PhraseIndex[Term]:
+    index: PhraseIndex[Term] = PhraseIndex(language)
+    for term in glossary:
+        index.add(plain_form(term.source), term)
+    return index
+
+
+def _by_target(terms: Iterable[Term], language: str | None) -> PhraseIndex[Term]:
+    index: PhraseIndex[Term] = PhraseIndex(language)
+    for term in terms:
+        index.add(plain_form(term.target), term, in_any_form=term.status != TermStatus.FORBIDDEN)
+    return index
+
+
+@lru_cache(maxsize=CACHED_INDEXES)
+def _forbidden_everywhere(glossary: tuple[Term, ...], language: str | None) -> PhraseIndex[Term]:
+    return _by_target((term for term in glossary if not term.source), language)
+
+
+def glossary_languages(settings: Settings, habits: Habits) -> tuple[str | None, str | None]:
+    """Give the source and the target language to match terms in: the named, the glossary's own, or the guessed."""
+    source, target = map(primary_language, getattr(settings.glossary, "languages", (None, None)))
+    return (
+        settings.source_language or source or habits.source_language,
+        settings.target_language or target or habits.target_language,
     )
 
 
-def missed_terms(analysis: Analysis) -> IntArray:
-    """Count the terms that each candidate misses."""
-    counts = np.zeros(len(analysis.corpus.plain), np.int64)
-    for candidate, missed, _ in term_errors(analysis):
-        counts[candidate] = len(missed)
-    return counts
+def readings(text: str) -> list[str]:
+    """Write a message out once for each of its branches, such as its plural forms, since a reader sees only one."""
+    if not has_branches(text):
+        return [text]
+    try:
+        message = parse(text)
+    except MessageError:
+        return [text]
+    paths = [path | {selector.argument: key} for selector, path in selectors(message) for key in selector.branches]
+    return [render(message, path) for path in paths] or [text]
+
+
+def _words_in(text: str, source: str, settings: Settings, language: str | None) -> list[Word]:
+    """Read all branches of a source, or of one of its translations, as one sentence after another."""
+    return read_words(" . ".join(readings(text)), language, shortcut_signs(source), settings.placeholders)
+
+
+def entries_in(source: str, settings: Settings, language: str | None) -> list[Entry]:
+    """List the entries whose terms a source has. Of terms that overlap, the first counts, and then the longest."""
+    words = _words_in(source, source, settings, language)
+    occurrences = filter(None, (_as_cased(each, words) for each in _by_source(settings.glossary, language).find(words)))
+    entries: list[Entry] = []
+    end = 0
+    for start, group in groupby(occurrences, key=lambda occurrence: occurrence.start):
+        if start < end:
+            continue
+        rivals = list(group)
+        end = max(each.end for each in rivals)
+        likeness = min(each.likeness for each in rivals if each.end == end)
+        closest = [each.values for each in rivals if (each.end, each.likeness) == (end, likeness)]
+        # The parts of a compound are several terms, but the base forms of a word are readings of one.
+        if likeness == Likeness.PART:
+            entries += map(tuple, closest)
+        else:
+            entries.append(tuple(chain.from_iterable(closest)))
+    return list(dict.fromkeys(entries))
+
+
+def _as_cased(occurrence: Occurrence[Term], words: Sequence[Word]) -> Occurrence[Term] | None:
+    """Keep the terms of an occurrence in a source whose case fits. That of an acronym always must: IT is not "it"."""
+    terms = [
+        term
+        for term in occurrence.values
+        if not (term.match_case or term.source.isupper()) or has_case_of(term.source, words, occurrence.start)
+    ]
+    return occurrence._replace(values=terms) if terms else None
+
+
+def _targets_in(words: Sequence[Word], index: PhraseIndex[Term]) -> Iterator[tuple[Term, int]]:
+    """Give each term whose target is among some words, with the place where it starts."""
+    for occurrence in index.find(words) if index else ():
+        for term in occurrence.values:
+            if not term.match_case or has_case_of(term.target, words, occurrence.start):
+                yield term, occurrence.start
+
+
+@dataclass(frozen=True)
+class _Demands:
+    """What the glossary asks of the translations of one source."""
+
+    source: str
+    entries: Sequence[Entry]
+    settings: Settings
+    language: str | None
+    """That of the translations."""
+
+    @cached_property
+    def _wanted(self) -> list[Entry]:
+        wanted = (tuple(term for term in entry if term.status != TermStatus.FORBIDDEN) for entry in self.entries)
+        return list(filter(None, wanted))
+
+    @cached_property
+    def _right(self) -> PhraseIndex[Term]:
+        return _by_target((term for entry in self._wanted for term in entry), self.language)
+
+    @cached_property
+    def _wrong(self) -> list[PhraseIndex[Term]]:
+        own = (term for entry in self.entries for term in entry if term.status == TermStatus.FORBIDDEN)
+        return [_by_target(own, self.language), _forbidden_everywhere(self.settings.glossary, self.language)]
+
+    def check(self, text: str) -> TermUse:
+        """Find the right and the forbidden terms in a translation."""
+        words = _words_in(text, self.source, self.settings, self.language)
+        right = set(_targets_in(loosely(words, self.language), self._right))
+        wrong = self._forbidden_in(words)
+        # A forbidden word may be, or be part of, the right term for something else in the source.
+        for term, start in right if wrong else ():
+            own_words = read_words(plain_form(term.target), self.language)
+            wrong -= {(target, start + place) for target, place in self._forbidden_in(own_words)}
+        return TermUse(self._wanted, frozenset(term for term, _ in right), sorted({target for target, _ in wrong}))
+
+    def _forbidden_in(self, words: Sequence[Word]) -> set[tuple[str, int]]:
+        return {(term.target, start) for index in self._wrong for term, start in _targets_in(words, index)}
+
+
+def term_uses(corpus: Corpus, settings: Settings, habits: Habits) -> Mapping[int, TermUse]:
+    """Check the candidates of a corpus against the settings' glossary, in the segments that it has a say in."""
+    uses: dict[int, TermUse] = {}
+    if not settings.glossary:
+        return uses
+    source_language, target_language = glossary_languages(settings, habits)
+    has_bans = bool(_forbidden_everywhere(settings.glossary, target_language))
+    for segment, source in enumerate(corpus.sources or ()):
+        entries = entries_in(source, settings, source_language)
+        if not entries and not has_bans:
+            continue
+        demands = _Demands(source, entries, settings, target_language)
+        for text, alike in groupby(corpus.candidates_of(segment), key=corpus.plain.__getitem__):
+            uses.update(dict.fromkeys(alike, demands.check(text)))
+    return uses
 
 
 def without_kept_terms(text: str, settings: Settings) -> str:
-    """Take out of a text the terms that the settings' glossary keeps unchanged."""
-    for source, target in settings.glossary:
-        if source.casefold() == target.casefold():
-            text = re.sub(rf"(?i)(?<![a-z]){re.escape(source)}(?![a-z])", " ", text)
-    return text
-
-
-def term_errors(analysis: Analysis) -> Iterator[tuple[int, list[list[str]], list[str]]]:
-    """Give each candidate that breaks the glossary, with the terms that it misses and its forbidden ones."""
-    corpus, settings = analysis.corpus, analysis.settings
+    """Take out of a text in the source language the terms that the settings' glossary keeps unchanged."""
     if not settings.glossary:
-        return
-    terms, longest = _index(settings.glossary, settings.source_language)
-    for segment, source in enumerate(corpus.sources or ()):
-        words, start, found = _phrase(source, settings.source_language), 0, set()
-        while start < len(words):
-            phrases = (words[start : start + size] for size in range(longest, 0, -1))
-            term = next((phrase for phrase in phrases if phrase in terms), ())
-            found |= {term} - {()}
-            start += len(term) or 1
-        for candidate in range(*corpus.offsets[segment : segment + 2]):
-            text = corpus.plain[candidate]
-            wanted = [terms[term] for term in sorted(found)]
-            missed = [each for each in wanted if not any(_uses(text, one, settings.target_language) for one in each)]
-            if missed:
-                yield candidate, missed, []
+        return text
+    terms = (term for entry in entries_in(text, settings, settings.source_language) for term in entry)
+    kept = {
+        term.source
+        for term in terms
+        if term.status != TermStatus.FORBIDDEN and term.source.casefold() == term.target.casefold()
+    }
+    for source in sorted(sorted(kept), key=len, reverse=True):
+        text = re.sub(rf"(?i)(?<![a-z])[&_]?{'[&_]?'.join(map(re.escape, source))}(?![a-z])", " ", text)
+    return text

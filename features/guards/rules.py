@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from unicodedata import normalize
 
-from sysselect.features.analysis import Analysis
-from sysselect.features.guards.glossary import term_errors
+from sysselect.features.corpus import Corpus
+from sysselect.features.guards.glossary import TermUse, readings
 from sysselect.features.limits import LengthLimit
 from sysselect.features.text.shown import shortcut_signs, shown
 
@@ -48,19 +48,18 @@ def rule_names(breaches: Iterable[Breach]) -> list[str]:
     return [rule.value for rule in Rule if rule in broken]
 
 
-def find_breaches(analysis: Analysis) -> Breaches:
-    """Check each candidate against the settings' glossary and its segment's limit."""
-    corpus = analysis.corpus
+def find_breaches(corpus: Corpus, uses: Mapping[int, TermUse]) -> Breaches:
+    """Give what each candidate breaks, going by its `uses` of the glossary and by its segment's limit."""
     found: dict[int, tuple[Breach, ...]] = {}
-    for candidate, missed, forbidden in term_errors(analysis):
-        found[candidate] = (
-            *(Breach(Rule.TERM, _quoted(targets)) for targets in missed),
-            *(Breach(Rule.FORBIDDEN, _quoted([target])) for target in forbidden),
-        )
+    for candidate, use in uses.items():
+        missed = [Breach(Rule.TERM, _quoted(term.target for term in entry)) for entry in use.missed]
+        forbidden = [Breach(Rule.FORBIDDEN, _quoted([target])) for target in use.forbidden]
+        if missed or forbidden:
+            found[candidate] = (*missed, *forbidden)
     for segment, limit in corpus.limits.items():
         signs = shortcut_signs(corpus.given_sources[segment])
         for candidate in corpus.candidates_of(segment):
-            if _length(shown(corpus.texts[candidate], signs), limit) > limit.size:
+            if any(_length(shown(text, signs), limit) > limit.size for text in readings(corpus.texts[candidate])):
                 found[candidate] = (*found.get(candidate, ()), Breach(Rule.LENGTH, _with_unit(limit)))
     return found
 
@@ -71,7 +70,7 @@ def _length(text: str, limit: LengthLimit) -> int:
 
 
 def _quoted(terms: Iterable[str]) -> str:
-    return " or ".join(f'"{term}"' for term in terms)
+    return " or ".join(f'"{term}"' for term in dict.fromkeys(terms))
 
 
 def _with_unit(limit: LengthLimit) -> str:

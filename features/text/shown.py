@@ -5,11 +5,12 @@ import re
 
 from sysselect.features.text.placeholders import TAG
 
-# These elements of HTML and XLIFF take room or end a word. Others, such as <b> and <g>, may stand inside one.
+# These elements end a line or a cell. Others, such as <b> and <g>, may stand inside one.
 _BREAKING_TAGS = frozenset({"br", "p", "div", "li", "td", "th", "tr", "hr", "lb"})
 _ENTITY = re.compile(r"&#?\w{1,32};")
-# In a text with several of one sign, or with these around it, the sign is part of a name or an address.
+# After these characters, a sign is part of an address or is doubled to stand for itself.
 _SHORTCUT = {sign: re.compile(rf"(?<![/@#{sign}]){sign}(?=[^\W_])") for sign in "&_"}
+# These tell a shortcut key from the signs in AT&T and user_name.
 _MARKED_LABEL = {
     "&": re.compile(r"(?<![A-Z&])&[^\W_]|&[a-z]"),
     "_": re.compile(r"(?<![\w./@#])(?:[A-Z][a-z]*+)?_[^\W_]"),
@@ -21,7 +22,8 @@ def shortcut_signs(source: str | None) -> str:
     if not source or ("&" not in source and "_" not in source):
         return ""
     label = _ENTITY.sub(" ", TAG.sub("", source).replace("&amp;", "&")).replace("&&", " ")
-    return "".join(sign for sign, marked in _MARKED_LABEL.items() if label.count(sign) == 1 and marked.search(label))
+    marks = [sign for sign, marked in _MARKED_LABEL.items() if marked.search(label)]
+    return "".join(sign for sign in marks if len(re.findall(rf"{sign}(?!\s)|(?<=\w){sign}", label)) == 1)
 
 
 def without_tags(text: str) -> str:

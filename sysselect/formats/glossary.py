@@ -1,77 +1,61 @@
-"""A glossary: a table of source terms and the target terms that they must get."""
+"""Reading a glossary from a table or from TBX."""
 
+import re
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 from sysselect.features.exceptions import InputError
-from sysselect.features.text.tags import same_language
+from sysselect.features.settings import Glossary, Term
 from sysselect.formats.declared_languages import column_language
-from sysselect.formats.delimited import DelimitedFile, column_key, open_table
-from sysselect.formats.files import InputFile
-from sysselect.formats.text import lines_of
+from sysselect.formats.delimited import Row, open_table
+from sysselect.formats.files import InputFile, extension
+from sysselect.formats.options import Languages
+from sysselect.formats.registry import SIGNATURE_BYTES
+from sysselect.formats.term_table import SOURCE_TERMS, TARGET_TERMS, TermColumns, columns_of, terms_in
 
-_SOURCE_TERMS = ("source", "src", "term", "sourceterm", "sourcetext")
-_TARGET_TERMS = ("target", "tgt", "translation", "targetterm", "targettext")
-_BANS = ("forbidden", "deprecated", "prohibited", "rejected", "obsolete", "notrecommended", "donotuse")
+_TBX_ROOT = re.compile(rb"(?s)\W*<(?:[?!].*?<)?(martif|tbx)[\s>]")
 
 
-def read_glossary(
-    path: str | Path, encoding: str = "utf-8", languages: tuple[str | None, str | None] = (None, None)
-) -> list[tuple[str, str]]:
-    """Give the pairs of source and target terms, without those that the column `status` forbids.
+def read_glossary(path: str | Path, encoding: str = "utf-8", languages: Languages = (None, None)) -> Glossary:
+    """Give the terms that a table or a TBX file has for a job's source and target `languages`."""
+    file = InputFile(path, encoding)
+    # Without its zero bytes, the start of a file in UTF-16 reads as ASCII too.
+    root = _TBX_ROOT.match(file.start(SIGNATURE_BYTES).replace(b"\0", b""))
+    if root or extension(file.name) == ".tbx":
+        from sysselect.formats.tbx import read_tbx
 
-    They are in the columns with those names, in those named after the job's source and target `languages` or,
-    without a header, in the first two.
-    """
-    table = open_table(InputFile(path, encoding), lambda key: key in (*_SOURCE_TERMS, *_TARGET_TERMS))
-    rows = list(table.rows())
-    columns = _named_columns(table, languages)
-    if columns is None:
-        _refuse_title(table)
-        rows.insert(0, (table.header_line, list(table.header)))
-    source, target = columns or (0, 1)
-    status = table.column("status", "usage") if columns else None
-    terms: dict[tuple[str, str], None] = {}
-    for line, cells in rows:
-        pair = cells[source].strip(), cells[target].strip()
-        if not all(pair):
-            raise table.file.error(line, "a glossary row needs a source term and a target term")
-        if status is None or column_key(cells[status]) not in _BANS:
-            terms[pair] = None
+        return glossary_of(*read_tbx(file, root[1].decode() if root else "martif", languages), str(file))
+    return glossary_of(*_read_table(file, languages), str(file))
+
+
+def glossary_of(terms: Sequence[Term], languages: Languages, name: str) -> Glossary:
+    """Make a glossary of the terms in some languages, or refuse it by its name if there are none."""
     if not terms:
-        raise InputError(f"{table.file} has no terms to use")
-    return list(terms)
+        between = f" from {languages[0]} into {languages[1]}" if all(languages) else ""
+        raise InputError(f"{name} has no terms to use{between}")
+    glossary = Glossary(dict.fromkeys(terms))
+    glossary.languages = languages
+    return glossary
 
 
-def _named_columns(table: DelimitedFile, languages: Sequence[str | None]) -> tuple[int, int] | None:
-    """Find the source's and the target's column, if the first row is a header."""
-    source = table.column(*_SOURCE_TERMS)
-    target = table.column(*_TARGET_TERMS)
-    if source is not None and target is not None:
-        return source, target
-    named = {index: language for index, name in enumerate(table.header) if (language := column_language(name))}
-    if len(named) < 2:
-        return None
-    sources, targets = (
-        [index for index, language in named.items() if wanted and same_language(language, wanted)]
-        for wanted in languages
-    )
-    if len(named) == 2 and not languages[0]:
-        # Of two languages, the one that is not the target is the source; with no target known, the first is.
-        targets = targets if languages[1] else [max(named)]
-        sources = [index for index in named if index not in targets]
-    if len(sources) != 1 or len(targets) != 1:
-        raise table.file.error(
-            table.header_line,
-            f"the glossary has the languages {', '.join(named.values())}; name two of them with -l, "
-            "or call their columns source and target",
-        )
-    return sources[0], targets[0]
+def _read_table(file: InputFile, languages: Languages) -> tuple[list[Term], Languages]:
+    table = open_table(file, lambda key: key in (*SOURCE_TERMS, *TARGET_TERMS))
+    rows = list(table.rows())
+    all_rows = [(table.header_line, list(table.header)), *rows]
+    place = f"{file}, line "
+    if _has_row_languages(all_rows):
+        columns = TermColumns(row_languages=(2, 3))
+    elif named := columns_of(table.header, languages, f"{place}{table.header_line}"):
+        return terms_in(rows, named, languages, place)
+    else:
+        columns = TermColumns(fields=[("status", 2)] if len(table.header) > 2 else [])
+    # Without a header, what looks like a title may be a term.
+    if table.title_line:
+        raise file.error(table.title_line, "this is not a pair of terms; a title needs the header source, target")
+    return terms_in(all_rows, columns, languages, place)
 
 
-def _refuse_title(table: DelimitedFile) -> None:
-    """Refuse lines above the first pair. Without a header, what looks like a title may be a term."""
-    for number, above in enumerate(islice(lines_of(table.file), table.header_line - 1), 1):
-        if above.strip(f" {table.delimiter}"):
-            raise table.file.error(number, "this is not a pair of terms; a title needs the header source, target")
+def _has_row_languages(rows: Sequence[Row]) -> bool:
+    """Tell whether each row has its two languages after its two terms, as DeepL writes them."""
+    pairs = {tuple(cells[2:4]) for _, cells in rows}
+    return all(len(pair) == 2 and all(column_language(cell.strip()) for cell in pair) for pair in pairs)

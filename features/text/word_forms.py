@@ -1,0 +1,164 @@
+"""The forms under which a word of a text may stand in a glossary: its base forms, and the parts of a compound."""
+
+import re
+from functools import lru_cache
+
+from sysselect.features.text.lemmas import CACHED_WORDS, base_forms, has_lemmas, word_forms
+
+Forms = frozenset[str]
+
+# Without a dictionary, a word is taken for a stem of at least so many letters and an ending of at most so many.
+MIN_STEM = 4
+MAX_ENDING = 3
+# A lemma this short is a pronoun or the like. Its irregular forms may be what the glossary wants in its place.
+MAX_FUNCTION_WORD = 3
+# No part of a compound is shorter than this. One of just this length needs a longer neighbour: Tab-elle is none.
+MIN_PART = 3
+MIN_BESIDE_SHORT_PART = 5
+# A longer run of letters is no word, and splitting it would take too long.
+MAX_COMPOUND = 48
+# Two Korean syllables or katakana make a word, and the particles and endings of Korean are up to four syllables long.
+MIN_SYLLABLES = 2
+MAX_KOREAN_ENDING = 4
+# A loanword of two katakana is part of many short ones by chance, as ログ is of ブログ and ログイン.
+MIN_BESIDE_TWO_KANA = 4
+
+_NORDIC_LINKS = ("", "s", "e")
+_LINKS = {
+    "de": ("", "s", "es", "n", "en", "e", "er"),
+    "lb": ("", "s", "en"),
+    "nl": ("", "s", "e", "en"),
+    "is": ("", "s", "a", "ar", "u"),
+    **dict.fromkeys(("da", "nb", "nn", "no", "sv"), _NORDIC_LINKS),
+    **dict.fromkeys(("et", "fi", "hu"), ("",)),
+}
+"""The languages that write compounds as one word, each with the letters that may link the parts."""
+# These are words too, but before a stem they make a new word and no compound of it: a Vorlage is no Lage.
+_PREFIXES = frozenset({"auf", "aus", "bei", "ein", "ent", "mit", "ver", "vor", "aan", "ont", "uit", "för", "for"})
+_CLITICS = {"ar": re.compile("[وف]?(?:لل|[بكل]?(?:ال)?)"), "he": re.compile("ו?ש?[בכלמ]?ה?")}
+"""The conjunctions, prepositions and articles that are written at the start of a word."""
+_ROMANCE_INFINITIVES = {
+    **dict.fromkeys(("ca", "es", "fr", "gl", "pt"), ("ar", "er", "ir")),
+    "it": ("are", "ere", "ire"),
+}
+_ROMANCE_VERB = re.compile(r"(\w{3,}?)(?:[ai][dt][aeio]s?|[aeé]e?[mns]?|i)")
+_INFORMAL_ADDRESS = {
+    "de": ("du", {"dein"}),
+    "es": ("tú", {"tu", "tus", "ti", "contigo"}),
+    "fr": ("tu", {"te", "toi", "ta", "tes"}),
+    "nl": ("jij", {"jou", "jouw"}),
+    "ru": ("ты", {"твой"}),
+}
+"""The pronoun that teams ban, and the other lemmas with which a text addresses its reader in the same way."""
+_HANGUL = re.compile("[가-힣]+")
+_KATAKANA = re.compile("[ァ-ヺー]+")
+
+
+def fold(word: str) -> str:
+    """Give a word in lower case, and a loanword of Japanese without the long vowel that some write at its end."""
+    return word.lower().replace("i\u0307", "i").removesuffix("ー") or word
+
+
+def is_known(word: str, language: str | None) -> bool:
+    """Tell whether the dictionary of a language has a folded word, with or without a capital."""
+    forms = word_forms(language)
+    return forms.get(word) is not None or forms.get(word.capitalize()) is not None
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def lemmas_of(word: str, language: str | None) -> Forms:
+    """Give a folded word with its lemmas. It may have two, since a capital may mark a noun or only start a sentence."""
+    if not has_lemmas(language) or (word.isascii() and not word.isalpha()):
+        return frozenset({word})
+    spellings = [word, word.capitalize()] if language in ("de", "lb") else [word]
+    lemmas = map(fold, base_forms(spellings, language))
+    return frozenset({word, *(each for each in lemmas if len(each) > MAX_FUNCTION_WORD or each[0] == word[0])})
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def inflected_from(word: str, language: str | None) -> Forms:
+    """Give all that a folded word may be an inflection of, itself included."""
+    if _HANGUL.fullmatch(word):
+        shortest = max(len(word) - MAX_KOREAN_ENDING, MIN_SYLLABLES)
+        return frozenset({word, word[:-1] or word, *(word[:end] for end in range(shortest, len(word)))})
+    forms = set(lemmas_of(word, language))
+    pronoun, related = _INFORMAL_ADDRESS.get(language or "", ("", set()))
+    if forms & related:
+        forms.add(pronoun)
+    if clitics := _CLITICS.get(language or ""):
+        starts = (start for start in range(1, len(word) - MIN_SYLLABLES) if clitics.fullmatch(word[:start]))
+        forms.update(word[start:] for start in starts)
+    if word.isalpha() and not _KATAKANA.match(word) and not is_known(word, language):
+        forms.update(word[:end] for end in range(max(len(word) - MAX_ENDING, MIN_STEM), len(word)))
+        if len(word) > MAX_FUNCTION_WORD:
+            forms.add(word.removesuffix("s"))
+    return frozenset(forms)
+
+
+def verbs_behind(word: str, language: str | None) -> Forms:
+    """Give the infinitives that a word of a Romance language may be a form of, though it is a noun too: añada."""
+    endings = _ROMANCE_INFINITIVES.get(language or "", ())
+    verb = _ROMANCE_VERB.fullmatch(word)
+    return frozenset(verb[1] + ending for ending in endings) if verb else frozenset()
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def parts_of(word: str, language: str | None) -> Forms:
+    """Give the base forms of the words that a folded word may be a compound of."""
+    if len(word) > MAX_COMPOUND:
+        return frozenset()
+    if _KATAKANA.fullmatch(word):
+        return _loanwords_in(word)
+    if language not in _LINKS or not word.isalpha():
+        return frozenset()
+    # The ending of a known word must not pass for a part, as in Tab-ellen.
+    wholes = (lemmas_of(word, language) - {word}) or {word}
+    return frozenset(part for whole in wholes for part in _split(whole, language))
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _split(word: str, language: str) -> Forms:
+    """Cut a word wherever one side is known. The other side may be a term that no dictionary has."""
+    parts: set[str] = set()
+    for cut in range(MIN_PART, len(word) - MIN_PART + 1):
+        start = word[:cut]
+        head = word[cut:]
+        if start in _PREFIXES:
+            continue
+        stems = _stems(start, language)
+        has_known_start = any(is_known(stem, language) for stem in stems)
+        has_known_head = is_known(head, language)
+        if has_known_start and (len(head) > MIN_PART or cut >= MIN_BESIDE_SHORT_PART):
+            parts |= inflected_from(head, language)
+            parts |= _split(head, language) if cut > MIN_PART else set()
+        if has_known_head and len(head) > MIN_PART:
+            parts |= {stem for stem in stems if len(stem) > MIN_PART or _may_start(word, head, language)}
+            parts |= {part for part in _split(start, language) if len(part) > MIN_PART}
+        elif has_known_start and cut >= MIN_BESIDE_SHORT_PART and (has_known_head or _split(head, language)):
+            parts |= stems
+    return frozenset(parts)
+
+
+def _may_start(word: str, head: str, language: str) -> bool:
+    """Tell whether a word's first three letters may be a part of it, given the `head` at its end."""
+    return len(head) >= MIN_BESIDE_SHORT_PART and not is_known(word, language)
+
+
+def _stems(start: str, language: str) -> set[str]:
+    """Give the words that the start of a compound may stand for, as Such- and Auftrags- do for Suche and Auftrag."""
+    stems = {start.removesuffix(link) for link in _LINKS[language]}
+    if len(start) > MIN_PART:
+        lemma = word_forms(language).get(start, start)
+        stems |= {fold(lemma), *(start + vowel for vowel in "ea" if is_known(start + vowel, language))}
+    return {stem for stem in stems if len(stem) >= MIN_PART}
+
+
+def _loanwords_in(word: str) -> Forms:
+    """Give the stretches of a run of katakana that leave room for another word."""
+    parts: set[str] = set()
+    for size in range(MIN_SYLLABLES, len(word) - MIN_SYLLABLES + 1):
+        if size > MIN_SYLLABLES:
+            parts.update(word[start : start + size] for start in range(len(word) - size + 1))
+        elif len(word) - size >= MIN_BESIDE_TWO_KANA:
+            parts.update((word[:size], word[-size:]))
+    return frozenset(map(fold, parts))

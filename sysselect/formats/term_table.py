@@ -1,0 +1,153 @@
+"""A glossary as a table: which columns hold its terms, and what the others say about them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from sysselect.features.exceptions import InputError
+from sysselect.features.settings import Term, TermStatus
+from sysselect.features.text.tags import standard_tag
+from sysselect.formats.declared_languages import column_language
+from sysselect.formats.delimited import Row, column_key
+from sysselect.formats.options import Languages
+from sysselect.formats.term_languages import choose_languages
+from sysselect.formats.term_status import STATUS_FIELDS, SWITCHES, UNMARKED, Marks, terms_of, with_field
+
+SOURCE_TERMS = ("source", "src", "term", "sourceterm", "sourcetext")
+TARGET_TERMS = ("target", "tgt", "translation", "targetterm", "targettext")
+_WRONG_TERMS = ("forbiddenterm", "forbiddenterms", "forbiddentranslation", "forbiddentranslations", "donotuse", "avoid")
+_ROW_LANGUAGES = (("sourcelanguage", "sourcelang"), ("targetlanguage", "targetlang"))
+_FIELD = r"(?P<field>term|source|target|translation|status|forbidden)"
+_IN_LANGUAGE = (
+    re.compile(rf"(?i){_FIELD}(?:\s*[\[(]|[_: -]+)(?P<language>[\w-]+)[\])]?"),  # Term [de], status_de
+    re.compile(rf"(?i)(?P<language>[\w-]+)[_: -]+{_FIELD}"),  # de_status
+)
+_LONG_TAG = re.compile(r"(?i)[a-z]{2,3}(?:[-_][a-z\d]{2,4}){1,2}")
+
+
+@dataclass(frozen=True)
+class _Column:
+    """What the name of a column says."""
+
+    field: str
+    """Its key without the language, or `term` for a language alone."""
+    language: str | None = None
+
+    @classmethod
+    def named(cls, name: str) -> "_Column":
+        if language := _language_named(name):
+            return cls("term", language)
+        for pattern in _IN_LANGUAGE:
+            if (match := pattern.fullmatch(name)) and (language := _language_named(match["language"])):
+                field = match["field"].casefold()
+                return cls("term" if field in SOURCE_TERMS + TARGET_TERMS else field, language)
+        return cls(column_key(name))
+
+
+def _language_named(name: str) -> str | None:
+    """Give the language that a column is named after. The column `ID` holds no Indonesian."""
+    if name in ("ID", "Id", "No"):
+        return None
+    return column_language(name) or (standard_tag(name) if _LONG_TAG.fullmatch(name) else None)
+
+
+@dataclass(frozen=True)
+class TermColumns:
+    """The places of a table's columns."""
+
+    source: int | None = 0
+    target: int | None = 1
+    fields: Sequence[tuple[str, int]] = ()
+    """The key and the place of each column that says something about the terms."""
+    row_languages: tuple[int, int] | None = None
+    """The columns that give each row's own languages."""
+    languages: Languages = (None, None)
+    """The languages that the header gives the terms. In such a table, a term may lack a translation."""
+
+
+def columns_of(header: Sequence[str], wanted: Languages, place: str) -> TermColumns | None:
+    """Find the columns for the `wanted` languages, or give None if the first row is no header."""
+    columns = [_Column.named(name) for name in header]
+
+    def find(fields: Sequence[str], language: str | None = None) -> int | None:
+        found = [index for index, each in enumerate(columns) if each.field in fields and each.language == language]
+        if len(found) > 1:
+            names = " and ".join(repr(header[index]) for index in found)
+            raise InputError(f"{place}: the columns {names} mean the same; keep one")
+        return found[0] if found else None
+
+    source = find(SOURCE_TERMS)
+    target = find(TARGET_TERMS)
+    tags = [each.language for each in columns if each.language and each.field == "term"]
+    if "id" in tags and "id" not in wanted:
+        tags.remove("id")
+    languages: Languages = (None, None)
+    if target is None and len(tags) + (source is not None) >= 2:
+        languages = choose_languages(tags, wanted, place, has_source=source is not None)
+        source = find(["term"], languages[0]) if source is None else source
+        target = find(["term"], languages[1])
+    fields = [
+        (each.field, index)
+        for index, each in enumerate(columns)
+        if each.field in (*STATUS_FIELDS, *SWITCHES, *_WRONG_TERMS) and each.language in (None, languages[1])
+    ]
+    if [source, target].count(None) > (1 if fields else 0):
+        return None
+    of_source, of_target = map(find, _ROW_LANGUAGES)
+    row_languages = None if of_source is None or of_target is None else (of_source, of_target)
+    return TermColumns(source, target, fields, row_languages, languages)
+
+
+def terms_in(rows: Sequence[Row], columns: TermColumns, wanted: Languages, place: str) -> tuple[list[Term], Languages]:
+    """Give the terms of a table's rows and their languages. `place` starts a message, before a row's number."""
+    languages = columns.languages
+    if columns.row_languages:
+        rows, languages = _in_languages(rows, columns.row_languages, wanted, place)
+    terms: list[Term] = []
+    for number, cells in rows:
+        try:
+            terms += _terms_of_row(cells, columns)
+        except ValueError as error:
+            raise InputError(f"{place}{number}: {error}") from error
+    return terms, languages
+
+
+def _in_languages(
+    rows: Sequence[Row], places: tuple[int, int], wanted: Languages, place: str
+) -> tuple[list[Row], Languages]:
+    """Keep the rows whose own two languages are the job's, and those that name none."""
+    pairs = [(standard_tag(cells[places[0]]), standard_tag(cells[places[1]])) for _, cells in rows]
+    tags = [tag for pair in dict.fromkeys(pairs) for tag in pair if tag]
+    languages = choose_languages(tags, wanted, f"{place}{rows[0][0]}") if tags else (None, None)
+    return [row for row, pair in zip(rows, pairs, strict=True) if pair in (languages, (None, None))], languages
+
+
+def _terms_of_row(cells: Sequence[str], columns: TermColumns) -> Iterator[Term]:
+    source = "" if columns.source is None else cells[columns.source].strip()
+    target = "" if columns.target is None else cells[columns.target].strip()
+    marks = UNMARKED
+    wrong: list[str] = []
+    for field, index in columns.fields:
+        if field in _WRONG_TERMS:
+            wrong += filter(None, map(str.strip, re.split("[;|,]", cells[index])))
+        else:
+            marks = with_field(marks, field, cells[index])
+    is_forbidden = marks.status == TermStatus.FORBIDDEN
+    if is_forbidden and source == "*":
+        source = ""
+    if is_forbidden and not target and _bans_its_terms(columns):
+        source, target = "", source
+    terms = list(terms_of(_marked([source], marks), _marked([target], marks)))
+    terms += terms_of(_marked([source], UNMARKED), _marked(wrong, Marks(TermStatus.FORBIDDEN, False, marks.match_case)))
+    if not terms and not columns.languages[1]:
+        raise ValueError("a glossary row needs a source term and a target term, or a status that says why it has one")
+    yield from terms
+
+
+def _bans_its_terms(columns: TermColumns) -> bool:
+    """Tell whether a lone forbidden term is banned from translations, and not a deprecated word of the source."""
+    return not columns.languages[0] or any(field == "forbidden" for field, _ in columns.fields)
+
+
+def _marked(terms: Iterable[str], marks: Marks) -> list[tuple[str, Marks]]:
+    return [(term, marks) for term in terms if term]
