@@ -13,6 +13,7 @@ from sysselect.features.guards.habits import NO_HABITS, Habits
 from sysselect.features.guards.norms import Norms, learn_norms
 from sysselect.features.guards.stock import find_stock_replies
 from sysselect.features.guards.style import style_faults
+from sysselect.features.guards.synonyms import find_term_experts
 
 # Two systems with this mean chrF are one engine: different engines agree far less, however good they are.
 SAME_ENGINE = 0.985
@@ -38,6 +39,8 @@ class Ensemble:
     """The faults that a whole system has."""
     norms: Norms
     habits: Habits = NO_HABITS
+    term_experts: tuple[str, ...] = ()
+    """The systems that keep the glossary far better than the rest, and so choose among its synonyms."""
 
 
 def families_of(analysis: Analysis, originals: Mapping[str, str]) -> tuple[IntArray, BoolArray]:
@@ -114,4 +117,5 @@ def fit_ensemble(analysis: Analysis) -> tuple[Ensemble, Findings]:
     findings = run_guards(analysis, norms, habits, voters)
     votes = _weigh_votes(analysis, originals, findings.faults == 0) if named else {}
     styles = style_faults(analysis) if named and analysis.settings.guards else {}
-    return Ensemble(votes, originals, styles, norms, habits), findings
+    experts = find_term_experts(analysis.corpus, findings.terms)
+    return Ensemble(votes, originals, styles, norms, habits, experts), findings

@@ -119,7 +119,7 @@ def build_pool(analysis: Analysis, ensemble: Ensemble, findings: Findings | None
     breaches = find_breaches(corpus, findings.terms)
     obedient = _obedient(corpus, mildest, breaches, findings)
     lapses = findings.lapses + (analysis.markup_damage == Damage.DOUBTFUL)
-    synonyms = lesser_synonyms(corpus, findings.terms, (), mildest)
+    synonyms = lesser_synonyms(corpus, findings.terms, ensemble.term_experts, mildest)
     eligible = _fewest(corpus, synonyms, _fewest(corpus, lapses, obedient))
     return Pool(
         analysis, ensemble, faults, votes, families, voters, eligible, findings.dissent, lapses, breaches, obedient

@@ -14,6 +14,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.file_cache import change_check
 from sysselect.features.guards import fault_names
 from sysselect.features.guards.direction import check_direction
+from sysselect.features.guards.glossary_languages import check_glossary
 from sysselect.features.pool import Pool, build_pool
 from sysselect.features.settings import Settings
 from sysselect.features.text.languages import default_tokenizer, language_by_script
@@ -62,6 +63,7 @@ class SampledInput:
         analysis = Analysis(corpus, _with_languages(settings, dataset, corpus))
         if settings.guards and lines > 1:
             check_direction(analysis)
+        check_glossary(analysis)
         return cls(dataset, blocks, lines, analysis, finder.shifts, check_resources)
 
     def in_line(self) -> "SampledInput":
