@@ -45,8 +45,7 @@ def _parse(file: InputFile) -> Catalog:
     try:
         pairs = json.loads(text, object_pairs_hook=_Pairs)
     except json.JSONDecodeError as error:
-        hint = "; if it has an object on each line, give it the extension .jsonl" if error.msg == "Extra data" else ""
-        raise file.error(error.lineno, f"this is not valid JSON: {error.msg}{hint}") from error
+        raise file.error(error.lineno, f"this is not valid JSON: {_cause(error)}") from error
     except (RecursionError, ValueError) as error:
         raise file.error(1, "this JSON is nested too deeply, or holds a huge number") from error
     if not isinstance(pairs, _Pairs):
@@ -64,6 +63,21 @@ def _parse(file: InputFile) -> Catalog:
     language = root[_LOCALE] if isinstance(root.get(_LOCALE), str) else None
     entries = by_key(file, *group_plurals([leaves]))
     return Catalog(file, entries, language=language, newline=decoded.newline, detail=layout)
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    """Name the usual slips of people and language models, and else repeat the parser."""
+    before = error.doc[: error.pos].rstrip()
+    rest = error.doc[error.pos :]
+    if rest.startswith("```"):
+        return "take away the code fence around it"
+    if rest.startswith(("//", "/*", "#")):
+        return "it cannot have comments"
+    if (before.endswith(",") and rest.startswith(("}", "]"))) or "trailing comma" in error.msg:
+        return "take away the comma after the last item"
+    if error.msg == "Extra data":
+        return "it goes on after its end; if it has an object on each line, give it the extension .jsonl"
+    return error.msg
 
 
 def _key_lines(text: str) -> Iterator[int]:
