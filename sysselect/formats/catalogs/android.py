@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
 
+from sysselect.features.exceptions import InputError
 from sysselect.features.placeholders.plurals import CATEGORIES
-from sysselect.formats.catalogs.android_text import is_reference, needs_rewriting, set_text, text_of
+from sysselect.formats.catalogs.android_text import has_sound_tags, is_reference, needs_rewriting, set_text, text_of
 from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome, Shape
 from sysselect.formats.catalogs.plurals import GENERAL
 from sysselect.formats.catalogs.syntax import CatalogFormat
@@ -72,6 +73,9 @@ def _element(outcome: Outcome) -> Element:
         original = originals.get(form, originals.get(GENERAL))
         if text != outcome.model.forms.get(form) or needs_rewriting(holder, original):
             examples = [each.detail for each in outcome.others]
+            is_edit = outcome.is_reviewed and all(text != each.forms.get(form) for each in outcome.others)
+            if is_edit and not has_sound_tags(checked(text, outcome), original, examples):
+                raise InputError(f"the reviewer's text for {outcome.place.name!r} has a tag without its partner")
             set_text(holder, checked(text, outcome), original, examples)
     return element
 

@@ -43,18 +43,26 @@ def needs_rewriting(holder: Element, original: Element | None) -> bool:
 def set_text(holder: Element, text: str, original: Element | None, examples: Sequence[Element]) -> None:
     """Put a `text` into a `holder`. Its tags become elements as they are in the `original`, or else in `examples`."""
     example = holder if original is None else original
-    models = examples if original is None else [original]
-    elements = {_name(each): each for model in models for each in model.iterdescendants("*") if each.tag != "item"}
     has_cdata = b"<![CDATA[" in etree.tostring(example, with_tail=False)
     holder[:] = []
     text = _FRAGILE_SPACE.sub("\0", text)
-    marked_up = _marked_up(text, elements)
+    marked_up = _marked_up(text, _elements(original, examples))
     if marked_up is not None and len(marked_up):
         holder.text = marked_up.text
         holder.extend(marked_up)
     else:
         plain = _escaped(text, at_start=True)
         holder.text = etree.CDATA(plain) if has_cdata and "]]>" not in plain else plain
+
+
+def has_sound_tags(text: str, original: Element | None, examples: Sequence[Element]) -> bool:
+    """Tell whether `set_text` can make elements of a `text`'s tags, which it otherwise writes as text."""
+    return _marked_up(text, _elements(original, examples)) is not None
+
+
+def _elements(original: Element | None, examples: Sequence[Element]) -> dict[str, Element]:
+    models = examples if original is None else [original]
+    return {_name(each): each for model in models for each in model.iterdescendants("*") if each.tag != "item"}
 
 
 def _marked_up(text: str, elements: dict[str, Element]) -> Element | None:

@@ -1,6 +1,8 @@
 import pytest
 from lxml import etree
 
+from sysselect.features.exceptions import InputError
+
 XLIFF = "urn:oasis:names:tc:xliff:document:1.2"
 
 
@@ -95,3 +97,8 @@ def test_a_reviewer_can_add_a_form(engines, written):
         "few": "c",
         "other": "b",
     }
+
+
+def test_a_reviewers_text_whose_tags_do_not_nest_is_refused(engines, written):
+    with pytest.raises(InputError, match="without its partner"):
+        written(engines("xml", resources(string("<b>x</b>"))), {"a": "<b>y"}, reviewed=["a"])
