@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from corpora import TestSet, command_line, load_sets
+from default_memory import with_memory_weights
 
 from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.groups import GROUPS, choose_groups
@@ -22,7 +23,7 @@ from sysselect.features.posterior.training import fit_default_posterior
 from sysselect.features.settings import Settings
 from sysselect.mert.smooth import maximise_expected
 from sysselect.model.parameters import DEFAULT_MODEL
-from sysselect.selection.model import Model
+from sysselect.selection.model import Model, load_model
 from sysselect.tuning.steps import one_blas_thread
 
 START = {"posterior.bleu": 20.0, "posterior.chrf": 10.0, "posterior.gain": 10.0}
@@ -85,9 +86,15 @@ def without_each_family(corpora: Path) -> Callable[[TestSet], Model]:
 
 def main() -> None:
     parser = command_line(__doc__)
+    parser.add_argument("--memory-only", action="store_true", help="refit only how a translation memory is read")
+    arguments = parser.parse_args()
     with one_blas_thread():
-        lessons = [lesson for each in load_sets(parser.parse_args().corpora) for lesson in lessons_of(each)]
-        fit_default_model(lessons).save(DEFAULT_MODEL)
+        sets = load_sets(arguments.corpora)
+        if arguments.memory_only:
+            model = load_model()
+        else:
+            model = fit_default_model([lesson for each in sets for lesson in lessons_of(each)])
+        with_memory_weights(model, sets).save(DEFAULT_MODEL)
 
 
 if __name__ == "__main__":

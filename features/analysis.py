@@ -1,9 +1,10 @@
 """Everything that several features need to know about a corpus, each computed once and on demand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from sysselect.features.settings import Settings
 from sysselect.features.text.languages import default_tokenizer
 from sysselect.features.text.letters import DENSE_SCRIPTS, LETTERS, count_kinds
 from sysselect.features.text.tokens import Symbols, Tokens, characters, code_points, text_keys, tokenize
+
+Result = TypeVar("Result")
 
 # A Chinese character or a syllable says as much as about two and a half letters.
 EXTRA_SIZE_OF_DENSE_CHARACTER = 1.5
@@ -170,6 +173,16 @@ class Analysis:
     def chrf(self) -> FloatArray:
         """The chrF of each pair's hypothesis against its reference."""
         return pair_chrf(self.candidates.characters, self.pairs)[0]
+
+    def once(self, compute: Callable[["Analysis"], Result]) -> Result:
+        """Give what `compute` makes of this analysis, and keep it. This is a cached property for later layers."""
+        if compute not in self._kept:
+            self._kept[compute] = compute(self)
+        return self._kept[compute]
+
+    @cached_property
+    def _kept(self) -> dict[object, Any]:
+        return {}
 
     def nearest(self, peers: BoolArray) -> FloatArray:
         """Give each candidate its highest chrF against another of those that `peers` marks."""

@@ -1,5 +1,6 @@
 """The BLEU that a candidate can expect under the n-gram posteriors, and its agreement with trusted systems."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,11 +8,13 @@ from sysselect.features.arrays import FloatArray
 from sysselect.features.groups.base import Columns, Group, Sample
 from sysselect.features.groups.ibm1 import IBM1
 from sysselect.features.pool import Pool
-from sysselect.features.posterior.model import Evidence, PosteriorModel, posteriors, trust_of
+from sysselect.features.posterior.model import Evidence, PosteriorModel, engine_logits, sigmoid, trust_of, with_memory
 from sysselect.features.posterior.training import fit_posterior
 
 # This weight turns the expected gain into points of BLEU. It is nearly the whole model; other features correct it.
 GAIN_POINTS = 30.0
+MEMORY = "memory"
+"""The feature that says how much a translation memory changes the expected gain."""
 
 
 def literalness(pool: Pool, ibm1_state: Any) -> FloatArray:
@@ -28,19 +31,35 @@ def _fit(sample: Sample) -> PosteriorModel:
     return replace(default, trust=default.reputation.trust(pool, literal))
 
 
+def _gains(pool: Pool, model: PosteriorModel, logits: Sequence[FloatArray]) -> FloatArray:
+    """Give the BLEU that each candidate can expect, to first order, from each order's `logits`."""
+    analysis = pool.analysis
+    gains = -model.word_cost * analysis.candidates.tokens.lengths
+    for slots, own, worth in zip(analysis.slots, logits, model.worths, strict=True):
+        gains += worth * slots.totals(sigmoid(own))
+    return gains / pool.usual_words
+
+
 def _score(pool: Pool, model: PosteriorModel) -> Columns:
     analysis = pool.analysis
     evidence = Evidence(pool, trust_of(pool, model.trust))
-    gains = -model.word_cost * analysis.candidates.tokens.lengths
-    for slots, probabilities, worth in zip(analysis.slots, posteriors(evidence, model), model.worths, strict=True):
-        gains += worth * slots.totals(probabilities)
-    return {
-        "gain": gains / pool.usual_words,
+    logits = engine_logits(evidence, model)
+    columns = {
+        "gain": _gains(pool, model, logits),
         "bleu": evidence.trusted_bleu,
         "chrf": evidence.trusted_mean(analysis.chrf),
     }
+    if analysis.settings.memory_index:
+        columns[MEMORY] = _gains(pool, model, with_memory(logits, evidence, model)) - columns["gain"]
+    return columns
 
 
 POSTERIOR: Group[PosteriorModel] = Group(
-    "posterior", _score, _fit, PosteriorModel, supervised=True, uses=(IBM1,), start_weights={"gain": GAIN_POINTS}
+    "posterior",
+    _score,
+    _fit,
+    PosteriorModel,
+    supervised=True,
+    uses=(IBM1,),
+    start_weights={"gain": GAIN_POINTS, MEMORY: GAIN_POINTS},
 )

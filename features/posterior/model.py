@@ -13,8 +13,10 @@ import numpy as np
 from sysselect.features.arrays import FloatArray
 from sysselect.features.arrays.kernels import kernel
 from sysselect.features.exceptions import InputError
+from sysselect.features.memory.recall import recall
 from sysselect.features.pool import Pool
 from sysselect.features.posterior.habits import LOG_VARIANCE, QUICK_HABIT, NgramHabits
+from sysselect.features.posterior.memory import memory_signals
 from sysselect.features.posterior.reputation import Reputation
 from sysselect.features.text.letters import CAPITALS, CURLY_QUOTE, MARKS, STRAIGHT_QUOTE
 
@@ -44,6 +46,8 @@ class PosteriorModel:
     """Each system's share of the evidence. Where there are no systems, the votes serve."""
     memories: Sequence[NgramHabits] = ()
     """The habits of each order, or none in a model that has seen no dev set. They are not a translation memory."""
+    memory_coefficients: Sequence[FloatArray] = ()
+    """For each order, a coefficient for each signal of a translation memory. A model tuned without one has none."""
 
 
 def sigmoid(logits: FloatArray) -> FloatArray:
@@ -106,6 +110,15 @@ class Evidence:
             rows += [*habits, habits[QUICK_HABIT] * share, habits[LOG_VARIANCE] * share]
         return np.array(rows, np.float32)
 
+    def memory_signals(self, order: int, below: FloatArray | None) -> FloatArray:
+        """Give the translation memory's signals [signal, slot] of one `order`. `below` has the order below's shifts."""
+        analysis = self.pool.analysis
+        slots = analysis.slots[order]
+        signals = memory_signals(analysis.once(recall)[order], slots.support(self.trust), slots.repeated)
+        if below is not None:
+            signals |= self._part_signals(order, below)
+        return np.array(list(signals.values()), np.float32)
+
     @cached_property
     def _agreement(self) -> FloatArray:
         """How well each segment's candidates agree."""
@@ -162,12 +175,28 @@ def logits_of(signals: FloatArray, coefficients: FloatArray) -> FloatArray:
     return logits
 
 
-def posteriors(evidence: Evidence, model: PosteriorModel) -> list[FloatArray]:
-    """Give, for each order, the `model`'s probability that a reference has each slot of the `evidence`'s pool."""
-    probabilities = []
-    logits = None
+def engine_logits(evidence: Evidence, model: PosteriorModel) -> list[FloatArray]:
+    """Give, for each order, the `model`'s logit of each slot of the `evidence`'s pool, with no translation memory."""
+    logits: list[FloatArray] = []
     for order, slots in enumerate(evidence.pool.analysis.slots):
         habits = model.memories[order].recall(slots.keys) if model.memories else None
-        logits = logits_of(evidence.signals(order, logits, habits), model.coefficients[order])
-        probabilities.append(sigmoid(logits))
-    return probabilities
+        signals = evidence.signals(order, logits[-1] if logits else None, habits)
+        logits.append(logits_of(signals, model.coefficients[order]))
+    return logits
+
+
+def with_memory(logits: Sequence[FloatArray], evidence: Evidence, model: PosteriorModel) -> list[FloatArray]:
+    """Shift each order's `logits` by what the `model` makes of the translation memory of the `evidence`, if any."""
+    if not (evidence.pool.analysis.settings.memory_index and model.memory_coefficients):
+        return list(logits)
+    shifted: list[FloatArray] = []
+    shifts = None
+    for order, coefficients in enumerate(model.memory_coefficients):
+        shifts = logits_of(evidence.memory_signals(order, shifts), coefficients)
+        shifted.append(logits[order] + shifts)
+    return shifted
+
+
+def posteriors(evidence: Evidence, model: PosteriorModel) -> list[FloatArray]:
+    """Give, for each order, the `model`'s probability that a reference has each slot of the `evidence`'s pool."""
+    return list(map(sigmoid, with_memory(engine_logits(evidence, model), evidence, model)))

@@ -17,11 +17,16 @@ STEP_SAMPLING = 16
 MIN_DECREMENT = 1
 
 
-def logistic_regression(design: FloatArray, labels: BoolArray, prior: FloatArray) -> FloatArray:
-    """Fit `design` [signal, row] to the rows' `labels` by Newton's method, with a Gaussian prior around `prior`."""
+def logistic_regression(
+    design: FloatArray, labels: BoolArray, prior: FloatArray, start: FloatArray | float = 0.0
+) -> FloatArray:
+    """Fit `design` [signal, row] to the rows' `labels` by Newton's method, with a Gaussian prior around `prior`.
+
+    The weighed signals are added to each row's logit in `start`.
+    """
     coefficients = prior.copy()
     for _ in range(NEWTON_STEPS):
-        probabilities = sigmoid(coefficients.astype(np.float32) @ design)
+        probabilities = sigmoid(start + coefficients.astype(np.float32) @ design)
         gradient = design @ (probabilities - labels) + COEFFICIENT_SHRINKAGE * (coefficients - prior)
         scaled = design * np.sqrt(probabilities * (1 - probabilities) + MIN_CURVATURE)
         step = np.linalg.solve(scaled @ scaled.T + COEFFICIENT_SHRINKAGE * np.eye(len(prior)), gradient)

@@ -75,6 +75,7 @@ def fit_posterior(pool: Pool, labelled: BoolArray, units: IntArray, default: Pos
     coefficients = []
     habits = []
     matches = []
+    all_logits = []
     logits = None
     for order, slots in enumerate(analysis.slots):
         learnt, elsewhere = learn_habits(analysis, order, evidence.trust, labelled, units)
@@ -85,9 +86,45 @@ def fit_posterior(pool: Pool, labelled: BoolArray, units: IntArray, default: Pos
         logits = logits_of(signals, fitted)
         coefficients.append(fitted)
         habits.append(learnt)
+        all_logits.append(logits)
         matches.append(slots.totals(sigmoid(logits)))
     worths, word_cost = _linearise([_Forecast(pool, np.column_stack(matches), labelled)])
-    return PosteriorModel(coefficients, worths, word_cost, default.reputation, trust, habits)
+    of_memory = []
+    if analysis.settings.memory_index:
+        of_memory = fit_memory([MemoryLesson(evidence, all_logits, labelled)], default.memory_coefficients)
+    return PosteriorModel(coefficients, worths, word_cost, default.reputation, trust, habits, of_memory)
+
+
+@dataclass(frozen=True)
+class MemoryLesson:
+    """A dev set with a translation memory."""
+
+    evidence: Evidence
+    logits: Sequence[FloatArray]
+    """For each order, those of the slots without the memory."""
+    labelled: BoolArray
+
+
+def fit_memory(lessons: Sequence[MemoryLesson], priors: Sequence[FloatArray] = ()) -> list[FloatArray]:
+    """Fit each order's coefficients for a memory's signals to the `lessons`, shrinking towards `priors` or to zero."""
+    limit = max(MAX_ROWS // len(lessons), MAX_ROWS_OF_EACH)
+    coefficients = []
+    shifts: Sequence[FloatArray | None] = [None] * len(lessons)
+    for order in range(WORD_ORDERS):
+        signals = []
+        parts = []
+        for lesson, below in zip(lessons, shifts, strict=True):
+            analysis = lesson.evidence.pool.analysis
+            rows = _thinned(np.flatnonzero(analysis.slots[order].spread(lesson.labelled)), limit)
+            signals.append(lesson.evidence.memory_signals(order, below))
+            parts.append((signals[-1][:, rows], analysis.in_references[order][rows], lesson.logits[order][rows]))
+        design, labels, logits = map(np.hstack, zip(*parts, strict=True))
+        prior = priors[order] if priors else np.zeros(len(design))
+        # Two more signals, which are then dropped, take up what is amiss in the logits for reasons of their own.
+        design = np.vstack([design, np.ones_like(logits), logits])
+        coefficients.append(logistic_regression(design, labels, np.pad(prior, (0, 2)), logits)[: len(prior)])
+        shifts = [logits_of(own, coefficients[order]) for own in signals]
+    return coefficients
 
 
 def _fit_pooled(pools: Sequence[Pool], signals: Sequence[FloatArray], order: int) -> FloatArray:

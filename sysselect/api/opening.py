@@ -93,7 +93,7 @@ def open_input(
     settings = settings_of(options)
     systems = systems if isinstance(systems, Mapping) else listed(systems)
     scores = options.get("scores") or {}
-    resources = [*paths_of(settings), *job.model.fingerprints]
+    resources = [*paths_of(settings), *settings.memory, *job.model.fingerprints]
     arguments = [*job.reads, options.get("glossary"), *scores.values(), *judge_files(job.judge), *resources]
     others = [os.fspath(each) for each in arguments if isinstance(each, str | os.PathLike)]
 

@@ -99,6 +99,9 @@ resources = together(
     ),
     click.option("--glossary", metavar="FILE", help="Prefer candidates that use these terms."),
     click.option(
+        "--memory", multiple=True, metavar="FILE", help="A TMX, table or bilingual file to follow; may be repeated."
+    ),
+    click.option(
         "--weight",
         "weights",
         multiple=True,

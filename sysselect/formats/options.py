@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypedDict, TypeGuard
 
 from sysselect.features.exceptions import InputError
@@ -40,6 +40,8 @@ class ScoringOptions(TypedDict, total=False):
     """The name or the folder of a sentence-transformers model."""
     glossary: PathLike | Mapping[str, str] | None
     """A table of terms, or the translation of each term."""
+    memory: Sequence[PathLike] | PathLike | None
+    """Translation memories: TMX, tables or bilingual files."""
     weights: Mapping[str, float] | None
     """The user's trust in some systems, where 1 is usual."""
     placeholder: Sequence[str] | str
@@ -92,6 +94,13 @@ def _pattern(expression: str) -> str:
     return expression
 
 
+def _memory_paths(memory: object) -> tuple[str, ...]:
+    paths: list[Any] = listed(memory) if is_path(memory) or isinstance(memory, Sequence | Iterator | None) else [memory]
+    if not all(map(is_path, paths)):
+        raise InputError("the memory must be a file's path, or a list of them")
+    return tuple(map(os.fspath, paths))
+
+
 def settings_of(options: ScoringOptions) -> Settings:
     """Give the settings that the options state, other than the languages and the glossary, which wait for the files."""
     if not isinstance(options.get("weights") or {}, Mapping):
@@ -103,6 +112,8 @@ def settings_of(options: ScoringOptions) -> Settings:
         parser=options.get("parser"),
         source_parser=options.get("source_parser"),
         embeddings=options.get("embeddings"),
+        memory=_memory_paths(options.get("memory")),
+        memory_encoding=options.get("encoding", "utf-8") if options.get("memory") else Settings.memory_encoding,
         weights={name: float(weight) for name, weight in (options.get("weights") or {}).items()},
         guards=options.get("guards", True),
         placeholders=tuple(map(_pattern, listed(options.get("placeholder")))),

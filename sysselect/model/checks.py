@@ -76,6 +76,8 @@ def _posterior(model: PosteriorModel) -> bool:
     return (
         len(model.coefficients) == WORD_ORDERS
         and all(each.ndim == 1 for each in model.coefficients)
+        and len(model.memory_coefficients) in (0, WORD_ORDERS)
+        and all(each.ndim == 1 for each in model.memory_coefficients)
         and _flat(WORD_ORDERS, model.worths)
         and all(trust >= 0 for trust in model.trust.values())
         and len(model.memories) in (0, WORD_ORDERS)

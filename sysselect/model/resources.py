@@ -26,7 +26,7 @@ OPTIONS = {
     "embeddings": "--embeddings",
 }
 """The settings that name a resource, with their options."""
-RUN_SETTINGS = ("glossary", "weights", "guards", "placeholders", "verbatim")
+RUN_SETTINGS = ("glossary", "weights", "guards", "placeholders", "verbatim", "memory_index", "memory_held_out")
 """The settings that belong to one run, which a model neither keeps nor brings."""
 # Our own grammars are plain data. The other parsers' models are packages or pickles, and loading one runs it.
 DATA_PARSER = "pcfg"
@@ -35,7 +35,10 @@ OFFLINE_TOKENIZERS = ("", "13a", "zh", "char", "none", "intl", "ja-mecab", "ko-m
 
 
 def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
-    """Apply a change to each path of an outside file or folder in the settings. Names of installed models stay."""
+    """Apply a change to each path of an outside file or folder in the settings. Names of installed models stay.
+
+    These are the files that scoring reads, so a translation memory is there as its index.
+    """
 
     def path_or_name(text: str) -> str:
         spelt_as_path = "/" in text or "." in text
@@ -54,6 +57,7 @@ def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
         parser=settings.parser and parser(settings.parser),
         source_parser=settings.source_parser and parser(settings.source_parser),
         embeddings=settings.embeddings and path_or_name(settings.embeddings),
+        memory_index=settings.memory_index and change(settings.memory_index),
     )
 
 
@@ -100,11 +104,15 @@ def _with_run_settings(settings: Settings, of_run: Settings) -> Settings:
     return replace(settings, **{name: getattr(of_run, name) for name in RUN_SETTINGS})
 
 
+def _absolute(path: str) -> str:
+    return str(Path(path).absolute())
+
+
 def for_storing(settings: Settings) -> dict[str, Any]:
     """Give the fields of a Dependent that was fitted with these settings."""
-    absolute = with_paths(settings, lambda path: str(Path(path).absolute()))
+    absolute = replace(with_paths(settings, _absolute), memory=tuple(sorted(map(_absolute, settings.memory))))
     kept = _with_run_settings(absolute, Settings())
-    return {"settings": kept, "fingerprints": {path: fingerprint(path) for path in paths_of(kept)}}
+    return {"settings": kept, "fingerprints": {path: fingerprint(path) for path in (*paths_of(kept), *kept.memory)}}
 
 
 def active_resources(settings: Settings) -> dict[str, str]:
@@ -175,6 +183,15 @@ class Dependent:
                 raise InputError(f"the model was not tuned with this {OPTIONS[name]}; tune again with it")
         for now, then in zip(paths_of(settings), paths_of(self.settings), strict=True):
             self._check_resource(now, then, named=now in paths_of(given))
+        return self._with_memory(settings, given)
+
+    def _with_memory(self, settings: Settings, given: Settings) -> Settings:
+        """A team's memory grows daily, and no weight depends on its content, so it may change or be replaced."""
+        if given.memory:
+            return replace(settings, memory=given.memory, memory_encoding=given.memory_encoding)
+        for path in settings.memory:
+            if not os.path.isfile(path):  # noqa: PTH113
+                raise InputError(f"the model was tuned with {path}, which is absent; name its new place with --memory")
         return settings
 
     def _check_languages(self, given: Settings, dataset: Dataset) -> None:

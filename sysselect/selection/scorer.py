@@ -10,7 +10,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.groups import GROUPS, choose_groups, group_of
 from sysselect.features.groups.base import Columns, Sample
 from sysselect.features.groups.extraction import States, extract, fit_states
-from sysselect.features.groups.posterior import POSTERIOR
+from sysselect.features.groups.posterior import MEMORY, POSTERIOR
 from sysselect.features.metrics.bleu import smoothed_bleu
 from sysselect.features.pool import Pool
 from sysselect.fusion.fuser import Fuser
@@ -57,7 +57,21 @@ class Scorer:
             known |= fit_states(Sample.unlabelled(sample, defaults), unknown)
         states = {name: known[name] for name in names}
         weights = model.weights if model.tuned else {**model.weights, **_untuned_weights(sample, states)}
-        return cls(states, weights, model.bayes)
+        scorer = cls(states, weights, model.bayes)
+        return scorer._ready_for_memory() if sample.analysis.settings.memory_index else scorer
+
+    def _ready_for_memory(self) -> "Scorer":
+        """Let a model that was tuned without a memory read one as the default model does.
+
+        What that adds to the expected gain then counts as much as the gain itself.
+        """
+        posterior = self.states.get(POSTERIOR.name)
+        if posterior is None or POSTERIOR.qualified(MEMORY) in self.weights or self.bayes:
+            return self
+        coefficients = default_parameters().states[POSTERIOR.name].memory_coefficients
+        states = {**self.states, POSTERIOR.name: replace(posterior, memory_coefficients=coefficients)}
+        weight = max(self.weights.get(POSTERIOR.qualified("gain"), 0.0), 0.0)
+        return replace(self, states=states, weights={**self.weights, POSTERIOR.qualified(MEMORY): weight})
 
     def choose(self, pool: Pool) -> Scored:
         """Score the candidates of a pool, and choose one in each segment."""

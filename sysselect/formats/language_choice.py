@@ -1,0 +1,74 @@
+"""Finding a job's two languages among those of a multilingual file, whose units need not all have the same ones."""
+
+from collections.abc import Sequence
+
+from sysselect.features.exceptions import InputError
+from sysselect.features.text.tags import primary_language, same_language
+from sysselect.formats.options import Languages
+
+UNKNOWN = "und"
+"""The tag of a text that is known to be the source, in a language that its file does not name."""
+
+Tags = tuple[str | None, ...]
+"""The standard tag of each text of a unit, or None where the language is unknown."""
+
+
+class LanguageChoice:
+    """Picks the source and the target of each unit of one file, and sees that all targets are in one language."""
+
+    def __init__(self, file: object, wanted: Languages) -> None:
+        """Prepare for a `file`, as messages name it, and the job's `wanted` languages, either of which may be None."""
+        self.usual_source: str | None = None
+        """The file's own source language, which counts where the job does not say. The first text's by default."""
+        self._file = file
+        self._wanted = wanted
+        self._picked: dict[Tags, tuple[int, int] | None] = {}
+        self._targets: set[str] = set()
+
+    def pick(self, tags: Tags) -> tuple[int, int] | None:
+        """Give the places of the source and the target among a unit's `tags`, or None if it lacks either."""
+        if tags not in self._picked:
+            self._picked[tags] = self._pick({place: tag for place, tag in enumerate(tags) if tag})
+        return self._picked[tags]
+
+    def refuse_if_unmatched(self) -> None:
+        """Refuse a file that has units, of which none had both languages."""
+        if self._picked and not any(self._picked.values()):
+            present = sorted({tag for tags in self._picked for tag in tags if tag} - {UNKNOWN})
+            source, target = (tag or "another language" for tag in self._wanted)
+            raise InputError(
+                f"{self._file} has nothing from {source} into {target}; "
+                f"its languages are {', '.join(present) or 'not stated'}"
+            )
+
+    def _pick(self, tags: dict[int, str]) -> tuple[int, int] | None:
+        source, target = self._wanted
+        self.usual_source = self.usual_source or next(iter(tags.values()), None)
+        if target:
+            targets = _closest(tags, target, [place for place in tags if same_language(tags[place], target)])
+            others = [place for place in tags if place not in targets]
+            sources = others if source is None and len(others) == 1 else self._sources(tags, others)
+        else:
+            sources = self._sources(tags, list(tags))
+            targets = [place for place in tags if place not in sources]
+        if not (sources and targets):
+            return None
+        self._check_targets([tags[place] for place in targets])
+        return sources[0], targets[0]
+
+    def _sources(self, tags: dict[int, str], places: Sequence[int]) -> list[int]:
+        """A source in another region's spelling does no harm, since it either matches or does not."""
+        wanted = self._wanted[0] or self.usual_source or ""
+        related = [place for place in places if primary_language(tags[place]) == primary_language(wanted)]
+        return _closest(tags, wanted, related)
+
+    def _check_targets(self, tags: Sequence[str]) -> None:
+        for tag in tags:
+            if rivals := sorted(other for other in self._targets if not same_language(tag, other)):
+                raise InputError(f"{self._file} has both {rivals[0]} and {tag}; name the target language with -l")
+            self._targets.add(tag)
+
+
+def _closest(tags: dict[int, str], wanted: str, places: list[int]) -> list[int]:
+    """Narrow some places to those with the very tag that is wanted, if any has it."""
+    return [place for place in places if tags[place] == wanted] or places

@@ -1,0 +1,140 @@
+"""Reading a translation memory: TMX, a table, or any bilingual format of the registry."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from sysselect.dataset import MAX_CHARACTERS, Segment
+from sysselect.features.exceptions import InputError
+from sysselect.features.memory.units import Unit
+from sysselect.features.text.tags import primary_language
+from sysselect.formats.declared_languages import column_language
+from sysselect.formats.delimited import DelimitedFile, open_table
+from sysselect.formats.files import InputFile
+from sysselect.formats.language_choice import UNKNOWN, LanguageChoice
+from sysselect.formats.options import Languages
+from sysselect.formats.registry import SIGNATURE_BYTES, TABLE, TEXT, Format, Layout, ReadRequest, format_of
+from sysselect.formats.tmx import read_tmx, seconds_of
+
+_SOURCES = ("source", "src", "sourcetext", "original")
+_TARGETS = ("target", "tgt", "trg", "targettext", "translation", "reference", "ref")
+_DATES = ("date", "changedate", "changed", "modified")
+_IDS = ("id", "key")
+_TMX_ROOT = re.compile(rb"<tmx[\s>]")
+_OWN_NAME = "memory"
+
+
+def read_memory(path: str, encoding: str, languages: Languages) -> Iterator[Unit]:
+    """Give the finished units of the file at a `path` from the source to the target of a job's `languages`.
+
+    A language that is None is taken from the file. The `encoding` serves where the file does not state its own.
+    """
+    file = InputFile(path, encoding)
+    found = format_of(file)
+    # Without its NULs, the markup of UTF-16 is that of UTF-8.
+    if found.name == "TMX" or _TMX_ROOT.search(file.start(SIGNATURE_BYTES).replace(b"\0", b"")):
+        units = read_tmx(file, languages)
+    elif found in (TABLE, TEXT) or ".xlsx" in found.extensions:
+        units = _table_units(file, languages)
+    elif found.reader:
+        units = _bilingual_units(file, found, languages)
+    else:
+        raise InputError(f"{file} is {found.name}, which is not read as a memory; export it as TMX")
+    is_empty = True
+    for unit in units:
+        if unit.source.strip() and unit.target.strip() and max(len(unit.source), len(unit.target)) <= MAX_CHARACTERS:
+            is_empty = False
+            yield unit
+    if is_empty:
+        raise InputError(f"{file} has no finished translation to use as a memory")
+
+
+def turned_round(unit: Unit) -> Unit:
+    """Give a `unit` with its source and its target exchanged."""
+    return replace(unit, source=unit.target, target=unit.source)
+
+
+def _table_units(file: InputFile, languages: Languages) -> Iterator[Unit]:
+    table = open_table(file, lambda key: key in (*_SOURCES, *_TARGETS))
+    columns = _named_columns(table, languages)
+    if columns is None:
+        yield from _bare_pairs(table)
+        return
+    source, target = columns
+    date = table.column(*_DATES)
+    key = table.column(*_IDS)
+    for _, cells in table.rows():
+        changed = None if date is None else seconds_of(cells[date])
+        yield Unit(cells[source], cells[target], changed, None if key is None else cells[key])
+
+
+def _named_columns(table: DelimitedFile, languages: Languages) -> tuple[int, int] | None:
+    """Find the source's and the target's column by those words or by their languages, if the first row has either."""
+    source = table.column(*_SOURCES)
+    target = table.column(*_TARGETS)
+    if source is not None and target is not None:
+        return source, target
+    tags = [column_language(name) for name in table.header]
+    # The column `id` holds keys, unless the job is in Indonesian.
+    if (key := table.column("id")) is not None and "id" not in map(primary_language, languages):
+        tags[key] = None
+    if source is not None and any(tags):
+        tags[source] = languages[0] or UNKNOWN
+    if len(list(filter(None, tags))) < 2:
+        return None
+    choice = LanguageChoice(table.file, languages)
+    choice.usual_source = None if source is None else tags[source]
+    columns = choice.pick(tuple(tags))
+    choice.refuse_if_unmatched()
+    return columns
+
+
+def _bare_pairs(table: DelimitedFile) -> Iterator[Unit]:
+    """Read a table that has no header. With more than two columns, nothing would say which hold the texts."""
+    if len(table.header) != 2 or table.column(*_SOURCES, *_TARGETS, *_IDS) is not None:
+        raise table.file.error(
+            table.header_line, "a memory needs the columns source and target, or columns named after their languages"
+        )
+    for source, target in chain([table.header], (cells for _, cells in table.rows())):
+        yield Unit(source, target)
+
+
+def _bilingual_units(file: InputFile, found: Format, languages: Languages) -> Iterator[Unit]:
+    name = _OWN_NAME if found.layout is Layout.FILE_PER_SYSTEM else ""
+    dataset = found.read(ReadRequest([(name, file)], protect=False))
+    is_turned = _is_turned(file, (dataset.source_language, dataset.target_language), languages)
+    for segment in dataset.segments():
+        if segment.source is None:
+            raise InputError(f"{file} has no source texts, so it cannot serve as a memory")
+        for target in _translations(file, segment) if segment.remembered else ():
+            unit = Unit(segment.source, target, id=segment.id)
+            yield turned_round(unit) if is_turned else unit
+
+
+def _is_turned(file: InputFile, declared: Languages, wanted: Languages) -> bool:
+    """Tell whether a file's target is the job's source, and refuse a file that is in other languages."""
+    source, target = declared
+    if target is None:
+        return False
+    if source is None:
+        # A catalog does not name its source language, which may be taken for the job's unless that is its target.
+        is_same = primary_language(wanted[0]) == primary_language(target)
+        source = wanted[0] if wanted[0] and not is_same else UNKNOWN
+    choice = LanguageChoice(file, wanted)
+    places = choice.pick((source, target))
+    if source == UNKNOWN and places and places[0] == 1:
+        raise InputError(f"{file} is a translation into {target}, and does not say from which language")
+    choice.refuse_if_unmatched()
+    return places == (1, 0)
+
+
+def _translations(file: InputFile, segment: Segment) -> list[str]:
+    """Give a segment's references if it has any, and else the file's own text, without the suggestions beside it."""
+    if segment.references:
+        return list(segment.references)
+    if _OWN_NAME in segment.names:
+        return [segment.texts[segment.names.index(_OWN_NAME)]]
+    if len(segment.texts) > 1:
+        raise InputError(f"{file} has several systems and no reference, so it cannot serve as a memory")
+    return list(segment.texts)

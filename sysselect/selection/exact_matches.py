@@ -1,0 +1,128 @@
+"""Finding a segment's exact matches in the translation memory, and what the guards say of them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sysselect.dataset import Segment
+from sysselect.features.analysis import Analysis
+from sysselect.features.corpus import plain_form
+from sysselect.features.guards import run_guards
+from sysselect.features.guards.rules import Breach
+from sysselect.features.memory.index import MemoryIndex
+from sysselect.features.memory.units import Unit, matching_form, matching_keys, unwrapped, with_tags_of
+from sysselect.features.mending import Mended
+from sysselect.features.pool import Pool, build_pool
+from sysselect.features.text.placeholders import Damage
+from sysselect.pipeline.chunks import Block, build_corpus
+
+# A source such as "OK" may have thousands of units. So many are read, and so many of their texts compete.
+MAX_UNITS = 10_000
+MAX_RIVALS = 16
+
+
+@dataclass(frozen=True)
+class Match:
+    """A translation that the memory has for a segment's very source."""
+
+    text: str
+    has_same_id: bool
+    """Whether the memory has it under the segment's own key, and so in the same context."""
+    date: float | None
+    uses: int
+    """How many units have it."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A match, as the guards found it beside the engines' texts."""
+
+    match: Match
+    mended: Mended | None
+    faults: int
+    breaches: tuple[Breach, ...]
+    may_win: bool
+    agreement: float
+    """Its mean chrF against the engines' sound texts."""
+
+
+def find_matches(segments: Sequence[Segment], index: MemoryIndex) -> list[list[Match]]:
+    """Give the distinct exact matches that an `index` has for each of the `segments`, with the segment's own tags."""
+    # Each source is looked up as it is, and without a pair of tags around all of it.
+    forms = [{("", source, ""), unwrapped(source)} for source in (segment.source or "" for segment in segments)]
+    texts = list({text for own in forms for _, text, _ in own})
+    numbers, offsets, _ = index.sources.units(matching_keys(texts), MAX_UNITS)
+    rows = {text: numbers[offsets[row] : offsets[row + 1]] for row, text in enumerate(texts)}
+    matches = []
+    for segment, own in zip(segments, forms, strict=True):
+        by_text = defaultdict(list)
+        for opening, text, closing in own:
+            for unit in index.units(rows[text]) if len(rows[text]) else ():
+                if matching_form(unit.source) == matching_form(text) and (target := with_tags_of(text, unit)):
+                    by_text[opening + target + closing].append(unit)
+        found = sorted((_match(text, units, segment) for text, units in by_text.items()), key=_precedence)
+        matches.append(_distinct(found)[:MAX_RIVALS])
+    return matches
+
+
+def _match(text: str, units: Sequence[Unit], segment: Segment) -> Match:
+    same = [unit for unit in units if unit.id is not None and unit.id == segment.id]
+    date = max((unit.date for unit in same or units if unit.date is not None), default=None)
+    return Match(text, bool(same), date, len(units))
+
+
+def _precedence(match: Match) -> tuple[bool, float, int, str]:
+    return not match.has_same_id, -(match.date or 0), -match.uses, match.text
+
+
+def _distinct(matches: Sequence[Match]) -> list[Match]:
+    """Keep the first of the matches that no reader could tell apart."""
+    firsts: dict[str, Match] = {}
+    for match in matches:
+        firsts.setdefault(plain_form(match.text), match)
+    return list(firsts.values())
+
+
+def try_matches(segments: Sequence[Segment], matches: Sequence[Sequence[Match]], sample: Pool) -> list[list[Trial]]:
+    """Put each segment's `matches` past the guards, beside its own texts and under the norms of the `sample`.
+
+    A person's wording is freer than an engine's, so a mere suspicion does not count, unless it is about a fact.
+    """
+    if not segments:
+        return []
+    settings = replace(sample.analysis.settings, weights={})
+    joined = [
+        replace(segment, texts=[*(match.text for match in own), *segment.texts], systems=None, scores={})
+        for segment, own in zip(segments, matches, strict=True)
+    ]
+    corpus = build_corpus([Block(joined)], (), mend=not settings.verbatim)
+    analysis = Analysis(corpus, settings)
+    is_engine = corpus.positions - corpus.offsets[corpus.segment] >= np.array(list(map(len, matches)))[corpus.segment]
+    findings = run_guards(analysis, sample.ensemble.norms, sample.ensemble.habits, is_engine)
+    pool = build_pool(analysis, sample.ensemble, findings)
+    doubted = ((findings.grave_lapses > 0) & findings.dissent) | (analysis.markup_damage == Damage.DOUBTFUL)
+    may_win = (pool.faults == 0) & pool.obedient & ~doubted
+    agreement = analysis.pairs.mean(analysis.chrf, (pool.votes * is_engine)[analysis.pairs.reference])
+    as_given = np.argsort(corpus.positions).tolist()
+
+    def trial(match: Match, position: int) -> Trial:
+        at = as_given[position]
+        breaches = pool.breaches.get(at, ())
+        return Trial(match, corpus.mended.get(position), int(pool.faults[at]), breaches, may_win[at], agreement[at])
+
+    starts = corpus.offsets.tolist()
+    return [[trial(match, starts[line] + place) for place, match in enumerate(own)] for line, own in enumerate(matches)]
+
+
+def rivals_among(trials: Sequence[Trial]) -> list[Trial]:
+    """Give the `trials` that may win and that neither a key nor a later date rules out, the best first.
+
+    The best is the one that the memory has most often, and then the one that is closest to the engines.
+    """
+    rivals = [trial for trial in trials if trial.may_win]
+    rivals = [trial for trial in rivals if trial.match.has_same_id] or rivals
+    latest = max((trial.match.date for trial in rivals if trial.match.date is not None), default=None)
+    rivals = [trial for trial in rivals if trial.match.date in (None, latest)]
+    return sorted(rivals, key=lambda trial: (-trial.match.uses, -trial.agreement, trial.match.text))
