@@ -6,12 +6,10 @@ from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.corpus import Corpus
 from sysselect.features.metrics.bleu import MATCHES
 from sysselect.features.pool import Pool
-from sysselect.features.posterior.reputation import shares_by_name, system_votes
+from sysselect.features.posterior.reputation import shares_by_name
 
 # The ensemble's votes count for this many n-grams, or a few lines, so that a tiny dev set cannot overturn them.
 TRUST_SHRINKAGE = 300
-# A mean lead of a quarter of a standard deviation, which is a clear one, multiplies a system's vote by e.
-LEAD_SHARPNESS = 4
 # Each system is imagined to have this many more lines with no lead, so that a few lucky ones count for little.
 NEUTRAL_LINES = 10
 
@@ -50,10 +48,3 @@ def mean_leads(corpus: Corpus, leads: FloatArray) -> FloatArray:
     count = len(corpus.names)
     lines = np.bincount(corpus.systems, np.isfinite(leads), count)
     return np.bincount(corpus.systems, np.nan_to_num(leads), count) / (lines + NEUTRAL_LINES)
-
-
-def trust_from_leads(pool: Pool, leads: FloatArray) -> dict[str, float]:
-    """Tilt the votes of the `pool`'s systems by the candidates' `leads` in score, which are in standard deviations."""
-    if not pool.corpus.names:
-        return {}
-    return shares_by_name(pool, system_votes(pool) * np.exp(LEAD_SHARPNESS * mean_leads(pool.corpus, leads)))
