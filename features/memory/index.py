@@ -14,7 +14,7 @@ from sysselect.features.disk_cache import Arrays, cached_arrays
 from sysselect.features.exceptions import InputError
 from sysselect.features.file_cache import MAX_RESOURCES
 from sysselect.features.memory.postings import MAX_UNITS, Postings, postings_of
-from sysselect.features.memory.units import Unit, matching_keys, source_words, target_words
+from sysselect.features.memory.units import TranslationUnit, matching_keys, source_words, target_words
 from sysselect.features.metrics.ngrams import WORD_ORDERS
 from sysselect.features.metrics.slots import ngram_keys
 
@@ -26,7 +26,7 @@ PHRASE_ORDERS = 3
 BATCH_UNITS = 20_000
 
 _POSTINGS = "-postings"
-_DECODER = msgspec.msgpack.Decoder(Unit)
+_DECODER = msgspec.msgpack.Decoder(TranslationUnit)
 
 
 class MemoryIndex:
@@ -50,7 +50,7 @@ class MemoryIndex:
     def __len__(self) -> int:
         return len(self.word_offsets) - 1
 
-    def units(self, numbers: IntArray) -> list[Unit]:
+    def units(self, numbers: IntArray) -> list[TranslationUnit]:
         """Read the units with these `numbers`."""
         bounds = zip(self._record_offsets[numbers].tolist(), self._record_offsets[numbers + 1].tolist(), strict=True)
         return [_DECODER.decode(self._records[start:end].data) for start, end in bounds]
@@ -72,7 +72,9 @@ def open_index(folder: str) -> MemoryIndex:
 class IndexBuilder(Mapping[str, NDArray]):
     """The arrays of an index by name. They wait in scratch files, so that only one is in memory at a time."""
 
-    def __init__(self, units: Iterable[Unit], scratch: Path, source_tokenizer: str, target_tokenizer: str) -> None:
+    def __init__(
+        self, units: Iterable[TranslationUnit], scratch: Path, source_tokenizer: str, target_tokenizer: str
+    ) -> None:
         """Read the `units` into an empty `scratch` folder, with the tokenisers of the sources and the candidates."""
         self._scratch = scratch
         self._types: dict[str, np.dtype] = {}
@@ -100,7 +102,9 @@ class IndexBuilder(Mapping[str, NDArray]):
         return len(self._types)
 
 
-def _parts(batch: Sequence[Unit], first: int, source_tokenizer: str, tokenizer: str) -> Iterator[tuple[str, NDArray]]:
+def _parts(
+    batch: Sequence[TranslationUnit], first: int, source_tokenizer: str, tokenizer: str
+) -> Iterator[tuple[str, NDArray]]:
     """Give each array's part for a batch of units, which are numbered from `first`."""
     numbers = first + np.arange(len(batch))
     yield f"sources{_POSTINGS}", postings_of(matching_keys([unit.source for unit in batch]), numbers)

@@ -19,7 +19,7 @@ ANY_TAG = "\ufffc"
 
 
 @dataclass(frozen=True, slots=True)
-class Unit:
+class TranslationUnit:
     """A source text with the translation that a team has accepted."""
 
     source: str
@@ -52,7 +52,7 @@ def source_words(texts: Sequence[str], tokenizer: str) -> Tokens:
     return target_words([text.lower() for text in texts], tokenizer)
 
 
-def with_tags_of(source: str, unit: Unit) -> str | None:
+def with_tags_of(source: str, unit: TranslationUnit) -> str | None:
     """Give the target of a `unit` that matches a `source` exactly, with that source's tags in place of its own.
 
     The result is None if the tags differ and the target has one that its source lacks, which has no counterpart.

@@ -97,7 +97,7 @@ resources = together(
         callback=_assignments(str),
         help="Your own score for each candidate.",
     ),
-    click.option("--glossary", metavar="FILE", help="Prefer candidates that use these terms."),
+    click.option("--glossary", metavar="FILE", help="Terms to use, avoid or keep: a table or TBX."),
     click.option(
         "--memory", multiple=True, metavar="FILE", help="A TMX, table or bilingual file to follow; may be repeated."
     ),

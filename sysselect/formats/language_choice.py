@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from sysselect.features.exceptions import InputError
-from sysselect.features.text.tags import primary_language, same_language
+from sysselect.features.text.tags import primary_language, same_language, standard_tag
 from sysselect.formats.options import Languages
 
 UNKNOWN = "und"
 """The tag of a text that is known to be the source, in a language that its file does not name."""
 
 Tags = tuple[str | None, ...]
-"""The standard tag of each text of a unit, or None where the language is unknown."""
+"""The language of each text of a unit as its file writes it, or None."""
 
 
 class LanguageChoice:
@@ -28,7 +28,8 @@ class LanguageChoice:
     def pick(self, tags: Tags) -> tuple[int, int] | None:
         """Give the places of the source and the target among a unit's `tags`, or None if it lacks either."""
         if tags not in self._picked:
-            self._picked[tags] = self._pick({place: tag for place, tag in enumerate(tags) if tag})
+            standard = (tag if tag == UNKNOWN else standard_tag(tag) for tag in tags)
+            self._picked[tags] = self._pick({place: tag for place, tag in enumerate(standard) if tag})
         return self._picked[tags]
 
     def refuse_if_unmatched(self) -> None:

@@ -1,13 +1,13 @@
 """Reading a translation memory: TMX, a table, or any bilingual format of the registry."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
 from sysselect.dataset import MAX_CHARACTERS, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.features.memory.units import Unit
+from sysselect.features.memory.units import TranslationUnit
 from sysselect.features.text.tags import primary_language
 from sysselect.formats.declared_languages import column_language
 from sysselect.formats.delimited import DelimitedFile, open_table
@@ -25,7 +25,7 @@ _TMX_ROOT = re.compile(rb"<tmx[\s>]")
 _OWN_NAME = "memory"
 
 
-def read_memory(path: str, encoding: str, languages: Languages) -> Iterator[Unit]:
+def read_memory(path: str, encoding: str, languages: Languages) -> Iterator[TranslationUnit]:
     """Give the finished units of the file at a `path` from the source to the target of a job's `languages`.
 
     A language that is None is taken from the file. The `encoding` serves where the file does not state its own.
@@ -35,7 +35,7 @@ def read_memory(path: str, encoding: str, languages: Languages) -> Iterator[Unit
     # Without its NULs, the markup of UTF-16 is that of UTF-8.
     if found.name == "TMX" or _TMX_ROOT.search(file.start(SIGNATURE_BYTES).replace(b"\0", b"")):
         units = read_tmx(file, languages)
-    elif found in (TABLE, TEXT) or ".xlsx" in found.extensions:
+    elif found in (TABLE, TEXT):
         units = _table_units(file, languages)
     elif found.reader:
         units = _bilingual_units(file, found, languages)
@@ -50,12 +50,12 @@ def read_memory(path: str, encoding: str, languages: Languages) -> Iterator[Unit
         raise InputError(f"{file} has no finished translation to use as a memory")
 
 
-def turned_round(unit: Unit) -> Unit:
+def turned_round(unit: TranslationUnit) -> TranslationUnit:
     """Give a `unit` with its source and its target exchanged."""
     return replace(unit, source=unit.target, target=unit.source)
 
 
-def _table_units(file: InputFile, languages: Languages) -> Iterator[Unit]:
+def _table_units(file: InputFile, languages: Languages) -> Iterator[TranslationUnit]:
     table = open_table(file, lambda key: key in (*_SOURCES, *_TARGETS))
     columns = _named_columns(table, languages)
     if columns is None:
@@ -64,9 +64,20 @@ def _table_units(file: InputFile, languages: Languages) -> Iterator[Unit]:
     source, target = columns
     date = table.column(*_DATES)
     key = table.column(*_IDS)
+    of_rows = [table.column(f"{side}language", f"{side}lang") for side in ("source", "target")]
+    choice = LanguageChoice(file, languages)
     for _, cells in table.rows():
-        changed = None if date is None else seconds_of(cells[date])
-        yield Unit(cells[source], cells[target], changed, None if key is None else cells[key])
+        unit = TranslationUnit(cells[source], cells[target], seconds_of(_cell(cells, date)), _cell(cells, key))
+        source_tag, target_tag = (_cell(cells, column) for column in of_rows)
+        if not target_tag:
+            yield unit
+        elif places := choice.pick((source_tag or languages[0] or UNKNOWN, target_tag)):
+            yield unit if places == (0, 1) else turned_round(unit)
+    choice.refuse_if_unmatched()
+
+
+def _cell(cells: Sequence[str], column: int | None) -> str | None:
+    return None if column is None else cells[column]
 
 
 def _named_columns(table: DelimitedFile, languages: Languages) -> tuple[int, int] | None:
@@ -90,17 +101,17 @@ def _named_columns(table: DelimitedFile, languages: Languages) -> tuple[int, int
     return columns
 
 
-def _bare_pairs(table: DelimitedFile) -> Iterator[Unit]:
+def _bare_pairs(table: DelimitedFile) -> Iterator[TranslationUnit]:
     """Read a table that has no header. With more than two columns, nothing would say which hold the texts."""
     if len(table.header) != 2 or table.column(*_SOURCES, *_TARGETS, *_IDS) is not None:
         raise table.file.error(
             table.header_line, "a memory needs the columns source and target, or columns named after their languages"
         )
     for source, target in chain([table.header], (cells for _, cells in table.rows())):
-        yield Unit(source, target)
+        yield TranslationUnit(source, target)
 
 
-def _bilingual_units(file: InputFile, found: Format, languages: Languages) -> Iterator[Unit]:
+def _bilingual_units(file: InputFile, found: Format, languages: Languages) -> Iterator[TranslationUnit]:
     name = _OWN_NAME if found.layout is Layout.FILE_PER_SYSTEM else ""
     dataset = found.read(ReadRequest([(name, file)], protect=False))
     is_turned = _is_turned(file, (dataset.source_language, dataset.target_language), languages)
@@ -108,7 +119,7 @@ def _bilingual_units(file: InputFile, found: Format, languages: Languages) -> It
         if segment.source is None:
             raise InputError(f"{file} has no source texts, so it cannot serve as a memory")
         for target in _translations(file, segment) if segment.remembered else ():
-            unit = Unit(segment.source, target, id=segment.id)
+            unit = TranslationUnit(segment.source, target, id=segment.id)
             yield turned_round(unit) if is_turned else unit
 
 

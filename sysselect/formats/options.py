@@ -38,8 +38,8 @@ class ScoringOptions(TypedDict, total=False):
     source_parser: str | None
     embeddings: str | None
     """The name or the folder of a sentence-transformers model."""
-    glossary: PathLike | Mapping[str, str] | None
-    """A table of terms, or the translation of each term."""
+    glossary: PathLike | Mapping[str, str | Sequence[str]] | Sequence[Mapping[str, object]] | None
+    """A table or a TBX file, the translations of each term, or a table's rows as dicts."""
     memory: Sequence[PathLike] | PathLike | None
     """Translation memories: TMX, tables or bilingual files."""
     weights: Mapping[str, float] | None

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import lru_cache
 from html import escape
 
 from lxml import etree
 
-from sysselect.features.memory.units import Unit, matching_form
+from sysselect.features.memory.units import TranslationUnit, matching_form
 from sysselect.features.text.tags import standard_tag
 from sysselect.formats.files import InputFile
 from sysselect.formats.language_choice import LanguageChoice
@@ -17,22 +16,18 @@ from sysselect.formats.xml import XML_LANG, Element, local_name
 
 # These elements hold the native code of the document that was translated. Any other only marks some of the text.
 _CODES = ("bpt", "ept", "ph", "it", "ut")
-# A file has few spellings of its languages, and millions of uses of them.
-CACHED_TAGS = 1_024
-
-_standard_tag = lru_cache(CACHED_TAGS)(standard_tag)
 
 
-def read_tmx(file: InputFile, languages: Languages) -> Iterator[Unit]:
+def read_tmx(file: InputFile, languages: Languages) -> Iterator[TranslationUnit]:
     """Give the units of a TMX `file` that have both of the job's `languages`, whichever was their own source."""
     choice = LanguageChoice(file, languages)
     for element in _elements(file):
         if local_name(element) == "header":
-            choice.usual_source = _standard_tag(element.get("srclang"))
+            choice.usual_source = standard_tag(element.get("srclang"))
             continue
         variants = list(element.iterchildren("{*}tuv"))
         # Before version 1.3, the attribute had no prefix.
-        if places := choice.pick(tuple(_standard_tag(each.get(XML_LANG) or each.get("lang")) for each in variants)):
+        if places := choice.pick(tuple(each.get(XML_LANG) or each.get("lang") for each in variants)):
             yield from _units(element, variants[places[0]], variants[places[1]])
     choice.refuse_if_unmatched()
 
@@ -53,10 +48,8 @@ def _elements(file: InputFile) -> Iterator[Element]:
         for block in file.blocks(BLOCK_BYTES):
             parser.feed(block)
             for _, element in parser.read_events():
-                if (entity := next(element.iter(etree.Entity), None)) is not None:
-                    raise file.error(
-                        entity.sourceline, "XML entities are not expanded; write their text in their place"
-                    )
+                if next(element.iter(etree.Entity), None) is not None:
+                    raise file.error(element.sourceline, "the unit has an XML entity; write its text in its place")
                 yield element
                 while element.getprevious() is not None and element.getparent() is not None:
                     del element.getparent()[0]
@@ -67,7 +60,7 @@ def _elements(file: InputFile) -> Iterator[Element]:
         raise file.error(root.sourceline, f"the root element is <{local_name(root)}>, not <tmx>")
 
 
-def _units(unit: Element, source: Element, target: Element) -> Iterator[Unit]:
+def _units(unit: Element, source: Element, target: Element) -> Iterator[TranslationUnit]:
     """Give a unit with its native codes. If those are not tags, give it again with tags, as XLIFF would show it."""
     texts = [next(variant.iterchildren("{*}seg"), None) for variant in (source, target)]
     source_text, target_text = texts
@@ -75,12 +68,12 @@ def _units(unit: Element, source: Element, target: Element) -> Iterator[Unit]:
         return
     dates = [each.get(name) for name in ("changedate", "creationdate") for each in (target, unit)]
     date = seconds_of(next(filter(None, dates), None))
-    native = Unit(_text(source_text), _text(target_text), date, unit.get("tuid"))
+    native = TranslationUnit(_text(source_text), _text(target_text), date, unit.get("tuid"))
     yield native
     if len(source_text):
         tagged = _text(source_text, as_tags=True)
         if matching_form(tagged) != matching_form(native.source):
-            yield Unit(tagged, _text(target_text, as_tags=True), date, native.id, is_respelling=True)
+            yield TranslationUnit(tagged, _text(target_text, as_tags=True), date, native.id, is_respelling=True)
 
 
 def _text(content: Element, as_tags: bool = False) -> str:

@@ -21,7 +21,7 @@ from sysselect.features.facts.common_words import guess_language
 from sysselect.features.file_cache import file_cache
 from sysselect.features.guards.norms import MIN_LINES
 from sysselect.features.memory.index import INDEX_VERSION, IndexBuilder, open_index
-from sysselect.features.memory.units import MEMORY_SYSTEM, Unit
+from sysselect.features.memory.units import MEMORY_SYSTEM, TranslationUnit
 from sysselect.features.settings import Settings
 from sysselect.features.text.languages import default_tokenizer
 from sysselect.formats.files import extension, identity
@@ -87,7 +87,7 @@ def with_memory_index(settings: Settings, sample: Corpus, held_out: bool) -> Set
 
 
 @file_cache
-def _first_units(path: str, encoding: str, languages: Languages) -> list[Unit]:
+def _first_units(path: str, encoding: str, languages: Languages) -> list[TranslationUnit]:
     from sysselect.formats.memory import read_memory
 
     return list(islice(read_memory(path, encoding, languages), SAMPLE_UNITS))
@@ -113,13 +113,11 @@ def _is_turned(path: str, settings: Settings, sample: Corpus) -> bool:
         theirs = guess_language(sources if is_turned else targets)
         ours = guess_language(sample.plain)
         if theirs and ours and theirs != ours:
-            raise InputError(
-                f"{path} seems to be in {theirs}, and the candidates in {ours}; name the languages with -l"
-            )
+            raise InputError(f"{path} seems to be in {theirs} and the input in {ours}; give the languages with -l")
     return is_turned
 
 
-def _units(recipe: _Recipe, paths: Sequence[str]) -> Iterator[Unit]:
+def _units(recipe: _Recipe, paths: Sequence[str]) -> Iterator[TranslationUnit]:
     from sysselect.formats.memory import read_memory, turned_round
 
     for path, (content, _, is_turned) in zip(paths, recipe.contents, strict=True):

@@ -12,7 +12,7 @@ from sysselect.features.corpus import plain_form
 from sysselect.features.guards import run_guards
 from sysselect.features.guards.rules import Breach
 from sysselect.features.memory.index import MemoryIndex
-from sysselect.features.memory.units import Unit, matching_form, matching_keys, unwrapped, with_tags_of
+from sysselect.features.memory.units import TranslationUnit, matching_form, matching_keys, unwrapped, with_tags_of
 from sysselect.features.mending import Mended
 from sysselect.features.pool import Pool, build_pool
 from sysselect.features.text.placeholders import Damage
@@ -67,7 +67,7 @@ def find_matches(segments: Sequence[Segment], index: MemoryIndex) -> list[list[M
     return matches
 
 
-def _match(text: str, units: Sequence[Unit], segment: Segment) -> Match:
+def _match(text: str, units: Sequence[TranslationUnit], segment: Segment) -> Match:
     same = [unit for unit in units if unit.id is not None and unit.id == segment.id]
     date = max((unit.date for unit in same or units if unit.date is not None), default=None)
     return Match(text, bool(same), date, len(units))
