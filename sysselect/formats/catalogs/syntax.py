@@ -119,9 +119,7 @@ def _keep_human_work(matched: MatchedEntry, request: ReadRequest) -> bool:
     That is so if it was approved after we asked for a review, or if every engine left the same finished text.
     """
     complete = {
-        name: each
-        for name, each in matched.versions.items()
-        if not each.is_unfinished and all(each.forms.values())
+        name: each for name, each in matched.versions.items() if not each.is_unfinished and all(each.forms.values())
     }
     approved = {name: each for name, each in complete.items() if each.status is Status.APPROVED}
     is_everywhere = len(complete) == len(request.files) and not request.text_systems

@@ -23,11 +23,12 @@ SAMPLES = {
     "xlf": '<xliff version="1.2"><file><trans-unit id="1"><source>s<x id="1"/></source>'
     '<target><g id="2">x &lt;/g&gt;</g><ph id="3">%s</ph><cp hex="D800"/>'
     "</target></trans-unit></file></xliff>",
-    "po": 'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=n!=1;\\n"\n\n#, fuzzy\nmsgctxt "c"\nmsgid "s"\nmsgstr ""\n'
+    "po": 'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=n!=1;\\n"\n\n'
+    '#, fuzzy\nmsgctxt "c"\nmsgid "s"\nmsgstr ""\n'
     '"x\\n"\n\nmsgid "t"\nmsgid_plural "u"\nmsgstr[0] "y"\nmsgstr[1] "z"\n\n#~ msgid "v"\n#~ msgstr "w"\n',
     "arb": '{"@@locale": "de", "a": {"b": "x", "c": ["y", 1]}, "@a": {}, "n_one": "z\\n", "n_other": "w", "e": null}',
-    "android.xml": '<resources><!-- c --><string name="a">x \\\'<b>y</b></string><plurals name="n"><item quantity="other">'
-    'z</item></plurals><string-array name="l"><item>"w"</item></string-array></resources>',
+    "android.xml": '<resources><!-- c --><string name="a">x \\\'<b>y</b></string><plurals name="n">'
+    '<item quantity="other">z</item></plurals><string-array name="l"><item>"w"</item></string-array></resources>',
     "strings": '/* c */\n"a" = "x\\U00e4\\n"; // d\nb = "y";\n',
     "properties": "# c\na = x\\u00e4 \\\n  y\nb:z\n",
     "ftl": "# c\na = x { $n ->\n  [one] y\n *[other] z\n }\n  .t = w\n-b = v\n",

@@ -8,7 +8,8 @@ XLIFF = "urn:oasis:names:tc:xliff:document:1.2"
 
 def resources(*children):
     inner = "".join(f"    {child}\n" for child in children)
-    return f'<?xml version="1.0" encoding="utf-8"?>\n<!-- A licence -->\n<resources xmlns:xliff="{XLIFF}">\n{inner}</resources>\n'
+    prolog = '<?xml version="1.0" encoding="utf-8"?>\n<!-- A licence -->\n'
+    return f'{prolog}<resources xmlns:xliff="{XLIFF}">\n{inner}</resources>\n'
 
 
 def string(content, name="a"):

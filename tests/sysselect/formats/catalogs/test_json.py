@@ -105,7 +105,14 @@ def test_arb_declares_its_language_and_takes_marks_as_attributes(engines, writte
 
 @pytest.mark.parametrize(
     ("other", "cause"),
-    [('{"a": {"b": "x"}}', "'a' is an object in b.json"), ('["x"]', "one object"), ('{"a": "x",}', "comma"), ("```json\n{}\n```", "code fence"), ("// x\n{}", "comments"), ('{"a": "x"}\n{}', ".jsonl")],
+    [
+        ('{"a": {"b": "x"}}', "'a' is an object in b.json"),
+        ('["x"]', "one object"),
+        ('{"a": "x",}', "comma"),
+        ("```json\n{}\n```", "code fence"),
+        ("// x\n{}", "comments"),
+        ('{"a": "x"}\n{}', ".jsonl"),
+    ],
 )
 def test_other_structures_are_refused(engines, read, other, cause):
     with pytest.raises(InputError, match=cause):

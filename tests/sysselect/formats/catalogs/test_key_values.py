@@ -69,10 +69,8 @@ def test_a_key_that_the_source_lacks_is_kept(engines, save, written, suffix):
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_a_repeated_key_is_refused_with_its_lines(engines, read, suffix):
-    content = catalog(suffix, ("a", "x"), ("b", "y"), ("a", "z"))
-    first = 1 + content[
-        : content.index("x\n" if suffix in ("ftl", "properties") else "x", len(DECLARATION) * ("<" in content))
-    ].count("\n")
+    content = catalog(suffix, ("a", "first"), ("b", "y"), ("a", "z"))
+    first = 1 + content.partition("first")[0].count("\n")
     with pytest.raises(InputError, match=rf"a.{suffix}, line {first + 2}: 'a' is on line {first} too"):
         read(*engines(suffix, content))
 
@@ -128,7 +126,7 @@ def test_catalogs_are_scored_as_their_lines_would_be(half, save, command):
 
 
 def test_the_source_must_be_in_the_systems_format(engines, save, read):
-    with pytest.raises(InputError, match="en.ftl is Fluent, and -s and -r need the systems' own format, JSON"):
+    with pytest.raises(InputError, match=r"en\.ftl is Fluent, and -s and -r need the systems' own format, JSON"):
         read(*engines("json", '{"a": "x"}'), source=save("en.ftl", "a = x\n"))
 
 
@@ -188,9 +186,10 @@ def test_a_malformed_entry_is_refused_with_its_line(engines, read, suffix, conte
 def test_resx_keeps_what_is_no_text(engines, written, read, toolkit):
     content = DECLARATION + (
         '<root>\n  <resheader name="version">\n    <value>2.0</value>\n  </resheader>\n'
-        f'  <data name="icon" mimetype="application/x-microsoft.net.object.bytearray.base64"><value>{"A" * 200_000}</value></data>\n'
+        f'  <data name="icon" mimetype="application/base64"><value>{"A" * 200_000}</value></data>\n'
         '  <data name="&gt;&gt;ok.Name"><value>ok</value></data>\n'
-        '  <data name="ok.Text" xml:space="preserve">\n    <value>Ja</value>\n    <comment>Short</comment>\n  </data>\n</root>\n'
+        '  <data name="ok.Text" xml:space="preserve">\n    <value>Ja</value>\n    <comment>Short</comment>\n'
+        "  </data>\n</root>\n"
     )
     paths = engines("resx", content.replace("\n", "\r\n"))
     assert texts_in(read, paths[0]) == {"ok.Text": "Ja"}

@@ -42,8 +42,8 @@ def compiled():
 
 
 ODD = po(
-    '#no space\n#. For the menu.\n#: a-b*c.py:1\n#: d.py:2\n#, python-format, max-length:30\nmsgctxt "menu"\nmsgid "Open"\n'
-    'msgstr ""\n"Öff"\n"nen\u2028\\"jetzt\\""\n',
+    "#no space\n#. For the menu.\n#: a-b*c.py:1\n#: d.py:2\n#, python-format, max-length:30\n"
+    'msgctxt "menu"\nmsgid "Open"\nmsgstr ""\n"Öff"\n"nen\u2028\\"jetzt\\""\n',
     message("Open", "Offen"),
     message("Close", "Zu", '#, fuzzy\n#| msgid "Closed"\n'),
     plural("%d Datei", "%d Dateien"),
