@@ -22,6 +22,7 @@ from sysselect.features.text.tags import fuller_tag, primary_language
 from sysselect.model.resources import paths_of
 from sysselect.pipeline.chunks import Block, Chunk, build_corpus, draw_sample, in_chunks, read_blocks, segments_of
 from sysselect.pipeline.cluster import map_on_cluster
+from sysselect.pipeline.memory import with_memory_index
 from sysselect.pipeline.shift_finder import ShiftFinder
 from sysselect.pipeline.shifts import Shifts, first_of_each
 from sysselect.pipeline.threads import Result, Task, map_on_threads
@@ -60,7 +61,7 @@ class SampledInput:
             raise InputError("the input has no segments")
         corpus = build_corpus(blocks, dataset.systems, mend=not settings.verbatim)
         _check_settings(settings, corpus)
-        analysis = Analysis(corpus, _with_languages(settings, dataset, corpus))
+        analysis = Analysis(corpus, with_memory_index(_with_languages(settings, dataset, corpus), corpus, whole))
         if settings.guards and lines > 1:
             check_direction(analysis)
         check_glossary(analysis)
