@@ -245,8 +245,10 @@ def _crossings(one: Sketches, other: Sketches, overlaps: FloatArray) -> Iterator
         partner = line + column - NEAR
         beside = max(in_place[line], in_place[partner])
         filled = min(np.count_nonzero(buckets != EMPTY) for buckets in (one.buckets[line], other.buckets[partner]))
-        has_blank = np.isnan(one.log_lengths[partner] + other.log_lengths[line])
-        needed = MIN_LEAD_BESIDE_BLANK if has_blank else MIN_LEAD_NEARBY
+        blanks = np.isnan([one.log_lengths[partner], other.log_lengths[line]])
+        if blanks.all():
+            continue  # Each file has a gap, and the two segments may simply be alike.
+        needed = MIN_LEAD_BESIDE_BLANK if blanks.any() else MIN_LEAD_NEARBY
         is_clear = beside < MAX_OVERLAP_IN_PLACE and overlaps[line, column] - beside >= needed
         if is_clear and filled >= MIN_TELLING_BUCKETS:
             yield line, partner

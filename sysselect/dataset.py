@@ -62,6 +62,8 @@ class Dataset:
     """Every file that is read, the first system's first."""
     template: "Template | None" = None
     """The document that the segments came from, if its format can be written back."""
+    keyed: bool = False
+    """Whether the segments are separate strings that were matched by key, so that no clause moves between them."""
 
     def only(self, systems: Collection[str]) -> "Dataset":
         """Give the dataset with some of its systems. A segment that has none of them gets a blank candidate."""

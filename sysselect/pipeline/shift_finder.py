@@ -27,6 +27,8 @@ MAX_MOVED_LINES = 12
 CLEAR_MISFIT = 2.0
 # A blank line counts so much against it, since it is what a lost line is padded with.
 BLANK_MISFIT = 2.5
+# Among strings that were matched by key, only a slip of so many lines counts: a batch that came back out of step.
+MIN_KEYED_LINES = 25
 
 SOURCE = "the source"
 REFERENCE = "the reference"
@@ -112,8 +114,10 @@ def _misfit(window: Sketches, support: FloatArray, files: tuple[int, int, int], 
 class ShiftFinder:
     """Watches the blocks of the first pass go by, holding only the sketches of a window of lines."""
 
-    def __init__(self, systems: Sequence[str]) -> None:
+    def __init__(self, systems: Sequence[str], keyed: bool = False) -> None:
         self.shifts = Shifts()
+        # Neighbouring strings of a catalog are often alike, and with a few gaps among them look like a short slip.
+        self._min_lines = MIN_KEYED_LINES if keyed else 0
         self._systems = tuple(systems)
         self._names = (*systems, SOURCE, REFERENCE)
         self._source = len(systems)
@@ -192,7 +196,7 @@ class ShiftFinder:
             (each.one, each.other, slice(first, last))
             for each in comparisons
             for first, last in runs_of(each.slipped)
-            if each.slipped[first]
+            if each.slipped[first] and last - first >= self._min_lines
         ]
         if not slips:
             return

@@ -37,6 +37,8 @@ class CatalogFormat:
     align: Align | None = None
     has_states: bool = False
     """Whether its files tell finished entries from others, so that a person's work can be told from an engine's."""
+    is_running_text: bool = False
+    """Whether a sentence may go on in the next entry, as in subtitles."""
 
     def read(self, request: ReadRequest) -> Dataset:
         """Match the files of a `request` by key. An entry that an engine lacks is a blank candidate."""
@@ -63,7 +65,8 @@ class CatalogFormat:
             _report_unwanted(entries, source)
         template = CatalogTemplate(format_of(request.file), [*engines, *filter(None, [source])], entries)
         systems = tuple(sorted(catalogs))
-        return Dataset(segments.__iter__, systems, common_source_language(source_tags), declared, template=template)
+        languages = (common_source_language(source_tags), declared)
+        return Dataset(segments.__iter__, systems, *languages, template=template, keyed=not self.is_running_text)
 
     def writer(self, path: str, dataset: Dataset) -> Writer:
         """Give the writer of a `dataset` that was read in this format, to a `path` that may hold such a file."""
