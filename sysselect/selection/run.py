@@ -1,7 +1,7 @@
 """The main job: one choice for each segment of an input of any size."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Collection, Generator, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from sysselect.selection.documents import best_path, best_system, by_document
 from sysselect.selection.entries import by_entry
 from sysselect.selection.greedy import greedy_consensus
 from sysselect.selection.judging import LiveJudges
+from sysselect.selection.memory import with_exact_matches
 from sysselect.selection.preparation import sample_for, scorer_for, warn_about_fit, with_judges, with_scores_as_judges
 from sysselect.selection.strategy import DOCUMENT, GREEDY, Strategy
 
@@ -99,15 +100,20 @@ class Run:
             return by_document(chunks, systems, lambda scores, _: best_path(scores, strategy.switch_penalty))
         return chunks
 
+    def _selections(self, live: LiveJudges) -> Iterator[Selection]:
+        first_line = 1
+        for segments, scored in by_entry(self._scored_chunks(live)):
+            self.summary.set_aside += int(np.count_nonzero(scored.faults[~scored.eligible]))
+            self.summary.judge_calls = live.calls
+            self.summary.judge_cached = live.cached
+            self.summary.judge_refused = live.refused
+            yield from scored.selections(segments, first_line)
+            first_line += len(segments)
+
     def __iter__(self) -> Generator[Selection, None, None]:
         self.summary = Summary()
         with LiveJudges(self.strategy.judge, self.sampled.settings) as live:
-            for segments, scored in by_entry(self._scored_chunks(live)):
-                self.summary.set_aside += int(np.count_nonzero(scored.faults[~scored.eligible]))
-                self.summary.judge_calls = live.calls
-                self.summary.judge_cached = live.cached
-                self.summary.judge_refused = live.refused
-                for selection in map(self.revise, scored.selections(segments, self.summary.lines + 1)):
-                    self.summary.add(selection)
-                    yield selection
+            for selection in map(self.revise, with_exact_matches(self._selections(live), self.sampled.pool)):
+                self.summary.add(selection)
+                yield selection
         live.warn_of_refusals()
