@@ -47,16 +47,19 @@ STEPS_PER_LOG = 64
 SLIP_COST = 9.0
 # A far slip is rarer still, and catalogs repeat whole lists, such as the months.
 FAR_SLIP_ODDS = 24.0
+# Single words show one only if there are more of them than such a list has.
+MIN_FAR_LABELS = 25
 # Fewer lines than this can match their neighbours by chance, as repeated labels do.
 MIN_SLIPPED_LINES = 3
 # Where lines say nothing, as blank ones do, this keeps them in line.
 IN_LINE_ODDS = 0.05
 
-# One line shows a slip by itself if it has under this overlap in its place, and so much more with a line nearby.
-MAX_OVERLAP_IN_PLACE = 0.2
+# A line shows a slip by itself if it has under this overlap with all nearby lines but one, and so much more with that.
+MAX_RIVAL_OVERLAP = 0.2
 MIN_LEAD_NEARBY = 0.3
-# A blank where its partner should be bears it out, so half of that will do.
+# A blank where its partner should be bears it out, so half of that will do for a line that fills so many buckets.
 MIN_LEAD_BESIDE_BLANK = 0.15
+SENTENCE_BUCKETS = 22
 # It must fill so many buckets, since neighbouring labels such as "Delete" and "Remove" may rightly swap their words.
 MIN_TELLING_BUCKETS = 12
 COMMAS = ",،、，"
@@ -195,7 +198,7 @@ def _compare(reach: int, one: Sketches, other: Sketches, length_odds: FloatArray
     return overlaps, odds
 
 
-def _likeliest_lags(by_lag: FloatArray) -> IntArray:
+def _likeliest_lags(by_lag: FloatArray, file: Sketches) -> IntArray:
     lines = len(by_lag)
     reach = by_lag.shape[1] // 2
     odds = np.column_stack([by_lag, np.zeros(lines)])
@@ -203,7 +206,10 @@ def _likeliest_lags(by_lag: FloatArray) -> IntArray:
     _likeliest_states(odds, reach, states)
     lags = np.append(np.arange(-reach, reach + 1), UNRELATED)[states]
     for first, last in runs_of(states):
-        if lags[first] not in (0, UNRELATED) and not _stands_out(by_lag[first:last], states[first]):
+        if lags[first] in (0, UNRELATED):
+            continue
+        is_short_list = last - first < MIN_FAR_LABELS and _filled(file.buckets[first:last]).max() < MIN_TELLING_BUCKETS
+        if (abs(lags[first]) > NEAR and is_short_list) or not _stands_out(by_lag[first:last], states[first]):
             lags[first:last] = UNRELATED
     return lags
 
@@ -228,10 +234,10 @@ def place_lines(one: Sketches, other: Sketches) -> Placement:
     other = other._replace(log_lengths=other.log_lengths + differences.mean())
     length_odds = _length_odds(one.log_lengths, other.log_lengths)
     overlaps, odds = _compare(NEAR, one, other, length_odds)
-    lags = _likeliest_lags(odds)
+    lags = _likeliest_lags(odds, one)
     if np.count_nonzero(lags == UNRELATED) >= MIN_LOST_LINES or _has_a_gap(odds[:, NEAR]):
         _, far_odds = _compare(FAR, one, other, length_odds)
-        lags = _likeliest_lags(far_odds)
+        lags = _likeliest_lags(far_odds, one)
     for line, partner in _crossings(one, other, overlaps):
         if lags[line] in (0, UNRELATED):
             lags[line] = partner - line
@@ -239,19 +245,23 @@ def place_lines(one: Sketches, other: Sketches) -> Placement:
 
 
 def _crossings(one: Sketches, other: Sketches, overlaps: FloatArray) -> Iterator[tuple[int, int]]:
-    """Give the pairs of nearby lines, one from each file, that match each other and not the lines beside them."""
+    """Give the pairs of nearby lines, one from each file, that match each other and no other line around them."""
     in_place = overlaps[:, NEAR]
     for line, column in np.argwhere(overlaps - in_place[:, None] >= MIN_LEAD_BESIDE_BLANK).tolist():
         partner = line + column - NEAR
-        beside = max(in_place[line], in_place[partner])
-        filled = min(np.count_nonzero(buckets != EMPTY) for buckets in (one.buckets[line], other.buckets[partner]))
         blanks = np.isnan([one.log_lengths[partner], other.log_lengths[line]])
         if blanks.all():
             continue  # Each file has a gap, and the two segments may simply be alike.
-        needed = MIN_LEAD_BESIDE_BLANK if blanks.any() else MIN_LEAD_NEARBY
-        is_clear = beside < MAX_OVERLAP_IN_PLACE and overlaps[line, column] - beside >= needed
-        if is_clear and filled >= MIN_TELLING_BUCKETS:
+        filled = min(_filled(one.buckets[line]), _filled(other.buckets[partner]))
+        needed = MIN_LEAD_BESIDE_BLANK if blanks.any() and filled >= SENTENCE_BUCKETS else MIN_LEAD_NEARBY
+        rival = max(*np.delete(overlaps[line], column), in_place[partner])
+        if filled >= MIN_TELLING_BUCKETS and rival < MAX_RIVAL_OVERLAP and overlaps[line, column] - rival >= needed:
             yield line, partner
+
+
+def _filled(buckets: IntArray) -> IntArray:
+    """Count the buckets that each line fills, which grow with its length."""
+    return np.count_nonzero(buckets != EMPTY, axis=-1)
 
 
 def _has_a_gap(odds: FloatArray) -> bool:

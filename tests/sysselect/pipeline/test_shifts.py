@@ -1,5 +1,7 @@
+from pathlib import Path
 from random import Random
 
+import polib
 import pytest
 
 import sysselect
@@ -201,3 +203,13 @@ def test_lists_of_labels_that_merely_fit_each_other_in_size_are_no_shift():
             source[line] = "".join(random.choices("acfhmoptw", k=source_size))
             systems["a"][line] = systems["b"][line] = "".join(random.choices("bdegiklnrsu", k=target_size))
     assert sysselect.stream(systems, source=source).sampled.shifts == shifts.Shifts()
+
+
+@pytest.mark.parametrize("locales", [("id", "ms"), ("bs", "sr_Latn"), ("hr", "sr_Latn"), ("es", "es_AR")])
+@pytest.mark.parametrize("part", ["conf", "contrib/admin"])
+def test_real_labels_with_gaps_and_lists_of_months_are_no_shift(part, locales):
+    folder = Path(pytest.importorskip("django").__file__).parent / part / "locale"
+    catalogs = {name: polib.pofile(folder / name / "LC_MESSAGES" / "django.po") for name in ("en", *locales)}
+    texts = {name: {entry.msgid: entry.msgstr for entry in catalog} for name, catalog in catalogs.items()}
+    systems = {name: [texts[name].get(message, "") for message in texts["en"]] for name in locales}
+    assert sysselect.stream(systems).sampled.shifts == shifts.Shifts()
