@@ -79,3 +79,16 @@ def test_the_judge_is_correlated_with_the_labels(half):
     result = sysselect.correlate_qe(dev.systems, labels=means(dev), features=["lc"], judge=secret, **inputs(dev))
     [pearson] = [row[2] for row in result.correlations.rows if row[:2] == ["judge.mean", "all"]]
     assert pearson > 0.9
+
+
+def test_training_chunk_by_chunk_keeps_each_candidates_score(half, monkeypatch):
+    monkeypatch.setattr("sysselect.pipeline.chunks.SAMPLE_WORK", 30)
+    monkeypatch.setattr("sysselect.pipeline.chunks.CHUNK_WORK", 20)
+    dev = half("dev")
+    correlation = sysselect.correlate_qe(
+        dev.systems, labels=means(dev), features=["judge"], judge=secret, **inputs(dev)
+    )
+    table = correlation.features
+    found = dict(zip(table.pairs, table.values[:, table.names.index("judge.mean")], strict=True))
+    sound = {pair: mean for pair, mean in means(dev).items() if all(dev.systems[pair[1]])}
+    assert {pair: found[pair] for pair in sound} == pytest.approx(sound)

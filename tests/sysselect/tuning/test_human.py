@@ -71,3 +71,23 @@ def test_a_judgement_or_two_give_finite_weights(half, pairs):
     result = sysselect.tune_human(half("dev").systems, Judgements({}, pairs))
     assert np.isfinite(list(result.model.weights.values())).all()
     assert any(result.model.weights.values())
+
+
+def test_a_few_picks_among_many_systems_leave_the_model_near_the_untuned_one(real):
+    dev = real("wmt22-de-en", lines=100)
+    untuned = sysselect.combine(dev.systems).texts
+    picks = {(line, name): float(name == min(dev.systems)) for name in dev.systems for line in (1, 50)}
+    tuned = sysselect.combine(dev.systems, model=sysselect.tune_human(dev.systems, Judgements(picks, [])).model).texts
+    assert np.mean(np.array(tuned) == np.array(untuned)) > 0.6
+
+
+def test_the_model_does_not_depend_on_the_chunks(half, brevity, monkeypatch):
+    dev = half("dev")
+    documents = [str(line // 3) for line in range(24)]
+    monkeypatch.setattr("sysselect.pipeline.chunks.SAMPLE_WORK", 50)
+    usual = sysselect.tune_human(dev.systems, Judgements(brevity, []), documents=documents)
+    monkeypatch.setattr("sysselect.pipeline.chunks.CHUNK_WORK", 1)
+    chunked = sysselect.tune_human(dev.systems, Judgements(brevity, []), documents=documents)
+    assert chunked.model.weights == usual.model.weights
+    assert [each.line for each in chunked.selections] == list(range(1, 25))
+    assert chunked.evaluation.rows["(model)"].tau > 0.5
