@@ -1,5 +1,7 @@
 """The llm judge against llama.cpp's real server, with a tiny random model that a grammar makes answer like a judge."""
 
+import math
+import re
 import socket
 import subprocess
 import time
@@ -88,7 +90,9 @@ def test_a_wrong_key_is_reported(ask, server, monkeypatch):
         ask(f"llm:tiny@{server}", [("a", "b")])
 
 
-def test_a_text_that_exceeds_the_context_is_reported(ask, server, monkeypatch):
+def test_a_text_that_exceeds_the_context_has_no_score(server, monkeypatch):
     monkeypatch.setenv("SYSSELECT_JUDGE_API_KEY", "right")
-    with pytest.raises(InputError, match=r"HTTP 400.*context"):
-        ask(f"llm:tiny@{server}", [("a", "b" * CONTEXT)])
+    with open_judge(f"llm:tiny@{server}", "en", "de") as judge:
+        [score] = judge.scores([("a", "b" * CONTEXT)])
+    assert math.isnan(score)
+    assert re.search(r"HTTP 400.*context", judge.refusal)
