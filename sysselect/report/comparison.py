@@ -105,7 +105,6 @@ class ReferenceComparison:
 class JudgeVerdict:
     """How one judge rates the choices beside its favourite engine, in the segments where it has scored both."""
 
-    judge: str
     engine: str
     segments: int
     lead: float
@@ -117,8 +116,7 @@ class JudgeVerdict:
 class JudgeComparison:
     """Sums the differences between one judge's scores for the choices and for each engine."""
 
-    def __init__(self, judge: str) -> None:
-        self._judge = judge
+    def __init__(self) -> None:
         self._sums: defaultdict[str, float] = defaultdict(float)
         self._segments: Counter[str] = Counter()
         self._better: Counter[str] = Counter()
@@ -142,11 +140,15 @@ class JudgeComparison:
                 self._better[name] += lead > 0
                 self._worse[name] += lead < 0
 
-    def verdict(self) -> JudgeVerdict | None:
-        """Compare with the engine that the choices lead by least; give None if the judge has scored no choice."""
-        if not self._segments:
+    def verdict(self, systems: Sequence[str]) -> JudgeVerdict | None:
+        """Compare with the one of the `systems` that the choices lead by least, or give None if none was scored.
+
+        Where there are no systems, the candidates' numbers stand for them.
+        """
+        counts = {name: count for name, count in self._segments.items() if name in systems or not systems}
+        if not counts:
             return None
-        enough = MIN_JUDGED_SHARE * max(self._segments.values())
-        leads = {name: self._sums[name] / count for name, count in self._segments.items() if count >= enough}
+        enough = MIN_JUDGED_SHARE * max(counts.values())
+        leads = {name: self._sums[name] / count for name, count in counts.items() if count >= enough}
         best = min(sorted(leads), key=leads.__getitem__)
-        return JudgeVerdict(self._judge, best, self._segments[best], leads[best], self._better[best], self._worse[best])
+        return JudgeVerdict(best, counts[best], leads[best], self._better[best], self._worse[best])

@@ -1,5 +1,6 @@
 """The reports of combine, tune and oracle."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -27,7 +28,8 @@ from sysselect.tuning.results import Tuning
 
 
 def _procedure(model: Parameters, sampled: SampledInput, strategy: Strategy) -> Procedure:
-    return Procedure(strategy, sampled.settings.weights, by_ranker=model.bayes is not None)
+    settings = sampled.settings
+    return Procedure(strategy, settings.weights, with_memory=bool(settings.memory), by_ranker=model.bayes is not None)
 
 
 def _gathered(
@@ -63,9 +65,11 @@ class CombineReport:
         self._tally = Tally()
         self._queue = ReviewQueue(_procedure(run.model, sampled, run.strategy), sampled.settings.placeholders)
         self._by_references = ReferenceComparison(sampled, self._metric)
-        self._by_judges: dict[str, JudgeComparison] = {}
-        self._sampled_lines = {block.first_line + at for block in sampled.blocks for at in range(len(block.segments))}
-        self._referenced_sample: list[Selection] = []
+        self._by_judges: defaultdict[str, JudgeComparison] = defaultdict(JudgeComparison)
+        self._sample = {
+            line: segment for block in sampled.blocks for line, segment in enumerate(block.segments, block.first_line)
+        }
+        self._referenced_texts: dict[int, str] = {}
 
     def watch(self, selections: Iterable[Selection]) -> Iterator[Selection]:
         """Pass the selections on unchanged."""
@@ -81,10 +85,10 @@ class CombineReport:
             return
         if selection.segment.references:
             self._by_references.add(selection)
-            if selection.line in self._sampled_lines:
-                self._referenced_sample.append(selection)
+            if selection.line in self._sample:
+                self._referenced_texts[selection.line] = selection.text
         for judge, scores in selection.judge_scores.items():
-            self._by_judges.setdefault(judge, JudgeComparison(judge)).add(selection, scores)
+            self._by_judges[judge].add(selection, scores)
 
     def write(self, path: str) -> None:
         """Write the page to a path, once all the selections have gone by."""
@@ -96,9 +100,11 @@ class CombineReport:
             answers.append(verdicts.by_references(verdict, sampled.lines))
             drawn.append(figures.scores(verdict.metric, verdict.engines, verdict.combination))
             drawn += self._analysis_of_sample(verdict.segments)
-        if judged := list(filter(None, (self._by_judges[judge].verdict() for judge in sorted(self._by_judges)))):
+        systems = sampled.dataset.systems
+        judged = {judge: own for judge, each in self._by_judges.items() if (own := each.verdict(systems))}
+        if judged:
             answers.append(verdicts.by_judges(judged))
-        answers = answers or [verdicts.by_expectation(run.model, sampled.dataset.systems)]
+        answers = answers or [verdicts.by_expectation(run.model, systems)]
         answers += [engines_answer(self._tally, sampled), attention_answer(self._tally)]
         # Beside a judge the model's weights count for little, and a figure of them would mislead.
         if not (run.strategy.judge or sampled.corpus.judged):
@@ -107,13 +113,13 @@ class CombineReport:
 
     def _analysis_of_sample(self, referenced_segments: int) -> list[Figure]:
         """Draw the figures that need their segments in memory, from the sample of so many `referenced_segments`."""
-        sample = self._referenced_sample
+        sample = self._referenced_texts
         if len(sample) < min(referenced_segments, verdicts.MIN_TESTED_SEGMENTS):
             return []
         sampled = self._run.sampled
-        dataset = replace(sampled.dataset, segments=lambda: (selection.segment for selection in sample))
+        dataset = replace(sampled.dataset, segments=lambda: (self._sample[line] for line in sample))
         oracle = find_oracles(ReferencedSet.of(dataset, sampled.settings), self._metric)
-        drawn = figures.analysis(oracle, [selection.text for selection in sample])
+        drawn = figures.analysis(oracle, list(sample.values()))
         if len(sample) == referenced_segments:
             return drawn
         caveat = f"It is measured on a sample of {len(sample):,} of the {referenced_segments:,} segments."

@@ -94,7 +94,7 @@ def _about(page: Page, entries: Sequence[bytes]) -> dict[str, object]:
     return {
         "fingerprint": fingerprint.hexdigest()[:20],
         "lines": sampled.lines,
-        "systems": sampled.dataset.systems,
+        "systems": sorted(name for name, _ in page.tally.ranking(sampled.dataset.systems)),
         "isPlainText": sampled.dataset.template is None,
         "source": _language(sampled.settings.source_tag),
         "target": _language(sampled.settings.target_tag),

@@ -64,8 +64,9 @@ class Tally:
             self.engines[system].mended += 1
 
     def ranking(self, systems: Sequence[str]) -> list[tuple[str, EngineTally]]:
-        """Give each of the `systems` with its counts, the most often chosen first."""
-        return sorted(((name, self.engines[name]) for name in systems), key=lambda item: -item[1].chosen)
+        """Give the `systems`, and any translation memory, with their counts, the most often chosen first."""
+        named = [(name, self.engines[name]) for name in sorted({*systems, *self.engines})] if systems else []
+        return sorted(named, key=lambda item: -item[1].chosen)
 
 
 def commonest(counts: Counter[str]) -> list[tuple[str, int]]:
@@ -117,7 +118,7 @@ def attention_answer(tally: Tally) -> Answer:
     headline = "The checks found nothing that needs one."
     if tally.doubted:
         headline = f"A person should check {counted(tally.doubted, 'choice')}."
-        sentences.append(["The checks warn of ", Link(counted(tally.doubted, "choice"), "doubted"), "."])
+        sentences.append(["There is a warning on ", Link(counted(tally.doubted, "choice"), "doubted"), "."])
     if not tally.flagged:
         sentences.append(["Every segment had a usable translation."])
     else:

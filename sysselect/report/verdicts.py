@@ -1,6 +1,6 @@
 """The answer to a manager's first question: did the combination beat the best engine?"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sysselect.evaluation.oracles import SEGMENT_ORACLE, Oracle
 from sysselect.evaluation.references import objective_named
@@ -63,15 +63,15 @@ def by_references(verdict: ReferenceVerdict, lines: int) -> Answer:
     return Answer(QUESTION, headline, sentences)
 
 
-def by_judges(verdicts: Sequence[JudgeVerdict]) -> Answer:
-    """Answer from the `verdicts` of the judges that made the choices."""
+def by_judges(verdicts: Mapping[str, JudgeVerdict]) -> Answer:
+    """Answer from the `verdicts` of the judges that made the choices, by their names."""
     sentences: list[Sentence] = [
         [
-            f"The judge ({verdict.judge}) scored both the choice and {verdict.engine}, its best engine, in "
+            f"The judge ({judge}) scored both the choice and {verdict.engine}, its best engine, in "
             f"{counted(verdict.segments, 'segment')}. It prefers the choice in {verdict.better:,} and the engine in "
             f"{verdict.worse:,}; the mean difference is {verdict.lead:+.3g} on its own scale."
         ]
-        for verdict in verdicts
+        for judge, verdict in sorted(verdicts.items())
     ]
     sentences.append(
         [
@@ -79,7 +79,7 @@ def by_judges(verdicts: Sequence[JudgeVerdict]) -> Answer:
             "References (-r), or another judge in sysselect evaluate, would give an independent answer."
         ]
     )
-    ahead = [verdict.lead > 0 for verdict in verdicts]
+    ahead = [verdict.lead > 0 for verdict in verdicts.values()]
     if all(ahead):
         return Answer("What does the judge say?", "It prefers the combination, but it made the choices.", sentences)
     headline = "The judges disagree." if any(ahead) else "It does not prefer the combination to its best engine."

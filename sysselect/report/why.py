@@ -3,9 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sysselect.features.guards.rules import Rule
+from sysselect.features.memory.units import MEMORY_SYSTEM
 from sysselect.progress import counted
 from sysselect.report.marks import faults_of, is_contested
 from sysselect.report.phrases import listed
@@ -38,6 +39,8 @@ class Procedure:
     strategy: Strategy = field(default_factory=Strategy)
     weights: Mapping[str, float] = field(default_factory=dict)
     """How far the user trusts each system."""
+    with_memory: bool = False
+    """Whether a translation memory's exact matches were added to the engines' candidates."""
     by_ranker: bool = False
     """Whether a ranker gave the scores, which are then no sum of features."""
     oracle_metric: str | None = None
@@ -68,6 +71,18 @@ def explain(selection: Selection, texts: Sequence[str], procedure: Procedure) ->
         return Why(["A person has approved or locked this text, so it ships as it is."])
     if not is_contested(selection):
         return Why(["The source is blank, so the translation is too."])
+    if not (procedure.with_memory and selection.segment.names[-1] == MEMORY_SYSTEM):
+        return _among_engines(selection, texts, procedure)
+    if selection.system == MEMORY_SYSTEM:
+        return Why(["It is an exact match from your translation memory, which wins unless it fails a check."])
+    why = _among_engines(selection, texts[:-1], procedure)
+    loss = "Your translation memory lacks a sound match for some form of this entry."
+    if selection.segment.entry is None:
+        loss = "The exact match from your translation memory fails a check."
+    return replace(why, sentences=[loss, *why.sentences])
+
+
+def _among_engines(selection: Selection, texts: Sequence[str], procedure: Procedure) -> Why:
     scores = selection.candidate_scores
     others = [place for place, text in enumerate(texts) if text != texts[selection.position]]
     sentences = _fusing(selection) + _unanimity(len(texts) - len(others), len(texts))

@@ -98,3 +98,16 @@ def test_a_fused_text_names_its_donors():
     [selection] = sysselect.combine(FOLDER, source=SOURCE).selections
     fused = replace(selection, spans=[Span("Öffnen Sie ", selection.position), Span("den Ordner.", 2)])
     assert why_of(fused).startswith(f"Parts from c were fused into the candidate of {selection.system}")
+
+
+def test_a_match_from_the_memory_is_named_whether_it_wins_or_not(make_report, tmp_path):
+    units = "source\ttarget\nOpen the folder.\tOrdner öffnen.\nWait 5 days.\tWarte 7 Tage.\n"
+    (tmp_path / "memory.tsv").write_text(units, encoding="utf-8")
+    systems = {name: [*lines, "Warte 5 Tage."] for name, lines in FOLDER.items()}
+    options = {"language": "en-de", "memory": tmp_path / "memory.tsv", "references": [systems["c"]]}
+    report = make_report(systems, source=[*SOURCE, "Wait 5 days."], **options)
+    assert report.why(1).startswith("It is an exact match from your translation memory")
+    assert (
+        report.why(2) == "The exact match from your translation memory fails a check. All the engines gave this text."
+    )
+    assert "memory" in report.tree.xpath("//table[@id='engines']//bdi/text()")
