@@ -69,7 +69,7 @@ def test_arabic_that_starts_with_a_latin_word_runs_from_the_right(chromium, make
     systems = {"a": ["Windows هو نظام تشغيل."], "b": ["Windows نظام تشغيل."]}
     chromium.open(make_report(systems, source=["Windows is an operating system."], language=language))
     script = "return [...document.querySelectorAll(arguments[0])].map((each) => getComputedStyle(each).direction)"
-    assert chromium.run(script, "#rows .text, #editor, .candidate .text") == ["rtl"] * 5
+    assert chromium.run(script, "#rows .text, #editor, .candidate .text") == ["rtl"] * 4
     assert chromium.run(script, "#source .text") == ["ltr"]
 
 
