@@ -46,7 +46,7 @@ THEMES = (
     Theme("Length", "its length suits the model better", ("length",)),
     Theme("Fluency", "the model prefers its word order and grammar", ("lm", "parse")),
     Theme("Match with the source", "the model prefers how it follows the source", ("ibm1", "source", "embeddings")),
-    Theme("Translation memory", "it is closer to your translation memory", ("memory",)),
+    Theme("Translation memory", "it is closer to your translation memory", ("memory", "posterior.memory")),
     Theme("Outside scores", "your own scores favour it", ("scores",)),
     JUDGED_HERE,
     Theme("The judge on the engine", "the judge rates its engine higher overall", ("judge.system",)),
