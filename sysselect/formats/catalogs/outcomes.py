@@ -48,7 +48,9 @@ def _chosen(matched: MatchedEntry, choices: Mapping[str, Choice]) -> Outcome:
     is_reviewed = any(choice.segment.reviewed for choice in choices.values())
     notes = _notes(choices)
     is_unfinished = bool(notes) or (len(chosen) < len(choices) and not is_kept)
-    if not is_reviewed:
+    # A memory's text is none of the files', so their marks say nothing about it.
+    is_from_files = any(choice.system in matched.versions for choice in choices.values())
+    if is_from_files and not is_reviewed:
         # A text stays unfinished until somebody finishes it, though its doubts may not show among other engines.
         notes = notes or _standing_notes(holders)
         is_unfinished |= all(each.is_unfinished for each in holders)

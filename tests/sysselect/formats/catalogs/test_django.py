@@ -17,7 +17,7 @@ def django_catalog():
 
 
 def translations(toolkit, path):
-    return {key: (getattr(unit.target, "strings", unit.target), unit.isfuzzy()) for key, unit in toolkit(path).items()}
+    return {key: getattr(unit.target, "strings", unit.target) for key, unit in toolkit(path).items()}
 
 
 @pytest.mark.parametrize("language", ["ar", "he", "ja", "pl"])

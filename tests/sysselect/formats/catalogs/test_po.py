@@ -115,6 +115,12 @@ def test_a_fuzzy_text_stays_fuzzy_until_it_is_reviewed(engines, written):
     assert reviewed.decode() == po(message("Close", 'Schließen \\"%\\"', "# By Ann.\n#, c-format\n"))
 
 
+def test_a_memorys_text_does_not_take_over_an_engines_marks(engines, save, merged):
+    marked = po(message("Save", "Retten", "# sysselect: a doubt\n#, fuzzy\n"))
+    finished = po(message("Save", "Sichern"))
+    assert merged(engines("po", marked, marked), memory=[save("team.po", finished)]) == finished
+
+
 def test_a_text_that_a_person_approved_after_our_mark_wins(engines, merged):
     other = po(message("Save", "Speichern"))
     paths = engines("po", other, other, po(message("Save", "Sichern", "# sysselect: a doubt\n")))
