@@ -1,0 +1,158 @@
+import csv
+import json
+from itertools import count
+
+import pytest
+
+import sysselect
+from sysselect.features.exceptions import InputError
+
+SOURCE = "Save %s to 3 folders"
+ENGINES = {"a": ["%s in 3 Ordnern speichern"], "b": ["%s in 3 Ordnern speichern"], "c": ["Speichere %s in 3 Ordner"]}
+OURS = "%s in 3 Verzeichnissen sichern"
+
+
+@pytest.fixture
+def memory(tmp_path):
+    numbers = count()
+
+    def write(*rows, header=("source", "target")):
+        path = tmp_path / f"memory{next(numbers)}.csv"
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([header, *rows])
+        return path
+
+    return write
+
+
+def choice(memory, source=SOURCE, engines=ENGINES, **options):
+    return sysselect.combine(engines, source=[source], memory=memory, **{"language": "en-de", **options}).selections[0]
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "greedy"}, {"fuse": True}, {"judge": lambda text, _: -len(text)}])
+def test_an_exact_match_wins_though_no_engine_has_it(memory, options):
+    chosen = choice(memory((SOURCE, OURS)), **options)
+    record = chosen.explanation()
+    assert (chosen.text, chosen.system, record["system"], record["flags"]) == (OURS, "memory", "memory", [])
+    assert max(record["scores"], key=record["scores"].get) == "memory"
+    json.dumps(record, allow_nan=False)
+
+
+@pytest.mark.parametrize("candidates", [{name: texts[0] for name, texts in ENGINES.items()}, ENGINES["a"]])
+def test_one_segment_gets_its_exact_match(memory, candidates):
+    assert sysselect.load_model().select(candidates, SOURCE, memory=memory((SOURCE, OURS))).text == OURS
+
+
+@pytest.mark.parametrize("broken", ["In 3 Verzeichnissen sichern", "%s in 5 Verzeichnissen sichern", SOURCE])
+def test_a_match_that_breaks_a_guard_loses_and_the_next_one_wins(memory, broken):
+    assert choice(memory((SOURCE, broken))).text in (ENGINES["a"] + ENGINES["c"])
+    dated = memory((SOURCE, broken, "2026-01-01"), (SOURCE, OURS, "2020-01-01"), header=("source", "target", "date"))
+    assert choice(dated).text == OURS
+
+
+def test_a_match_loses_to_the_glossary(memory):
+    assert choice(memory((SOURCE, OURS)), glossary={"folder": "Ordner"}).system != "memory"
+
+
+def test_the_latest_match_wins_then_the_commonest_then_the_closest_to_the_engines(memory):
+    close = "%s in 3 Ordnern sichern"
+    rows = [
+        (SOURCE, close, "20200101T120000Z"),
+        (SOURCE, OURS, "20210101T120000Z"),
+        (SOURCE, close, "20200102T120000Z"),
+    ]
+    assert choice(memory(*rows, header=("source", "target", "date"))).text == OURS
+    assert choice(memory((SOURCE, OURS), (SOURCE, close), (SOURCE, OURS))).text == OURS
+    files = [memory((SOURCE, OURS)), memory((SOURCE, close))]
+    assert choice(files).text == choice(files[::-1]).text == close
+
+
+def test_without_languages_a_memory_in_the_other_direction_is_turned_round(memory):
+    assert choice(memory((SOURCE, OURS), header=("de", "en")), language=None).text == OURS
+    assert choice(memory((OURS, SOURCE), header=("de", "en")), language=None).text == OURS
+
+
+def test_a_match_takes_the_tags_and_the_edge_spaces_of_the_source(memory):
+    path = memory(("Press <b>Save</b> in <i>Files</i>", "In <i>Dateien</i> auf <b>Sichern</b> klicken"))
+    engines = {"a": ["<p>Drücke <u>Speichern</u> in <s>Dateien</s></p> "]}
+    chosen = choice(path, "<p>Press <u>Save</u> in <s>Files</s></p> ", engines)
+    assert chosen.text == "<p>In <s>Dateien</s> auf <u>Sichern</u> klicken</p> "
+
+
+def test_the_command_writes_a_tmx_match_into_xliff_and_leaves_signed_off_text(command, tmp_path):
+    code = '<ph x="1">{0}</ph>'
+    units = [(f"Open {code} now", f"{code} jetzt aufmachen"), ("Close", "Zumachen")]
+    body = "".join(
+        f'<tu><tuv xml:lang="en"><seg>{source}</seg></tuv><tuv xml:lang="de"><seg>{target}</seg></tuv></tu>'
+        for source, target in units
+    )
+    (tmp_path / "m.tmx").write_text(f'<tmx version="1.4"><header srclang="en"/><body>{body}</body></tmx>')
+    for name in "ab":
+        (tmp_path / f"{name}.xlf").write_text(
+            '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">'
+            '<file original="f" datatype="plaintext" source-language="en" target-language="de"><body>'
+            '<trans-unit id="1"><source>Open <x id="7"/> now</source><target>Öffne <x id="7"/> jetzt</target>'
+            '</trans-unit><trans-unit id="2"><source>Close</source><target state="signed-off">Schließen</target>'
+            "</trans-unit></body></file></xliff>",
+            encoding="utf-8",
+        )
+    output = tmp_path / "out.xlf"
+    files = [tmp_path / "a.xlf", tmp_path / "b.xlf", "--memory", tmp_path / "m.tmx", "--report", tmp_path / "r.html"]
+    outcome = command("combine", *files, "-o", output)
+    assert outcome.status == 0, outcome.err
+    assert "memory 50%" in outcome.err
+    written = output.read_text(encoding="utf-8")
+    assert '<x id="7"/> jetzt aufmachen</target>' in written
+    assert "Schließen" in written
+    assert "Zumachen" not in written
+
+
+def russian_catalog(path, forms, verb, adjective):
+    plurals = "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20) ? 1 : 2);"
+    lines = [
+        'msgid ""',
+        f'msgstr "Language: ru\\nContent-Type: text/plain; charset=UTF-8\\nPlural-Forms: {plurals}\\n"',
+    ]
+    lines += ["", 'msgid "%d file"', 'msgid_plural "%d files"']
+    lines += [f'msgstr[{number}] "{form}"' for number, form in enumerate(forms)]
+    for context, text in ("verb", verb), ("adjective", adjective):
+        lines += ["", f'msgctxt "{context}"', 'msgid "Open"', f'msgstr "{text}"']
+    path.write_text("\n".join([*lines, ""]), encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize("last_form", ["%d документов", "документов"])
+def test_a_catalog_keeps_its_contexts_apart_and_gives_all_plural_forms_or_none(tmp_path, last_form):
+    ours = ["%d документ", "%d документа", last_form]
+    theirs = ["%d файл", "%d файла", "%d файлов"]
+    old = russian_catalog(tmp_path / "old.po", ours, "Раскрыть", "Раскрыто")
+    engine = russian_catalog(tmp_path / "a.po", theirs, "Открыть", "Открыть")
+    other = russian_catalog(tmp_path / "b.po", [form.replace("ф", "Ф") for form in theirs], "Откройте", "Откройте")
+    result = sysselect.combine([engine, other], memory=old)
+    assert [text.lower() for text in result.texts[:3]] == (ours if "%d" in last_form else theirs)
+    assert result.texts[3:] == ["Раскрыть", "Раскрыто"]
+    result.save(tmp_path / "out.po")
+    assert 'msgstr "Раскрыто"' in (tmp_path / "out.po").read_text(encoding="utf-8")
+
+
+def test_exact_matches_leave_the_engines_votes_as_they_were(memory, half):
+    test = half("test")
+    path = memory(*list(zip(test.source, test.reference, strict=True))[::2])
+    runs = [sysselect.stream(test.systems, source=test.source, memory=each) for each in (None, path)]
+    assert runs[0].sampled.pool.ensemble.votes == runs[1].sampled.pool.ensemble.votes
+    assert runs[0].scorer.states["posterior"].trust == runs[1].scorer.states["posterior"].trust
+    assert sum(each.system == "memory" for each in runs[1]) > 0.4 * len(test.source)
+
+
+def test_what_cannot_work_is_refused(memory, tmp_path):
+    path = memory((SOURCE, OURS))
+    with pytest.raises(InputError, match="needs the source"):
+        sysselect.combine(ENGINES, memory=path)
+    with pytest.raises(InputError, match="no system may be called memory"):
+        choice(path, engines={**ENGINES, "memory": ["x"]})
+    with pytest.raises(InputError, match="no such file"):
+        choice(tmp_path / "absent.tmx")
+    with pytest.raises(InputError, match="path"):
+        choice({SOURCE: OURS})
+    with pytest.raises(InputError, match="input"):
+        sysselect.combine_to(path, ENGINES, source=[SOURCE], memory=path)
