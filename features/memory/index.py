@@ -9,16 +9,17 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from sysselect.features.arrays import IntArray, offsets_of
+from sysselect.features.arrays import IntArray, KeyArray, offsets_of
 from sysselect.features.disk_cache import Arrays, cached_arrays
 from sysselect.features.exceptions import InputError
 from sysselect.features.file_cache import MAX_RESOURCES
-from sysselect.features.memory.postings import MAX_UNITS, Postings, postings_of
+from sysselect.features.memory.postings import MAX_UNITS, Postings, postings_of, tallies_of
 from sysselect.features.memory.units import TranslationUnit, matching_keys, source_words, target_words
 from sysselect.features.metrics.ngrams import WORD_ORDERS
 from sysselect.features.metrics.slots import ngram_keys
+from sysselect.features.text.tokens import Tokens
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 """Raise this with any change to how memories are read or indexed, so that no cached index is taken for a new one."""
 PHRASE_ORDERS = 3
 """Few terms have more words than this."""
@@ -26,6 +27,7 @@ PHRASE_ORDERS = 3
 BATCH_UNITS = 20_000
 
 _POSTINGS = "-postings"
+_TALLIES = "-tallies"
 _DECODER = msgspec.msgpack.Decoder(TranslationUnit)
 
 
@@ -39,8 +41,8 @@ class MemoryIndex:
         self.targets = Postings(arrays[f"targets{_POSTINGS}"])
         self.phrases = [Postings(arrays[f"phrases{order}{_POSTINGS}"]) for order in range(PHRASE_ORDERS)]
         """For each order, the units by the n-grams of their source."""
-        self.ngrams = [Postings(arrays[f"ngrams{order}{_POSTINGS}"]) for order in range(WORD_ORDERS)]
-        """For each order, the units by the n-grams of their target."""
+        self.ngrams = [arrays[f"ngrams{order}{_TALLIES}"] for order in range(WORD_ORDERS)]
+        """For each order, the tallies of the targets' n-grams."""
         self.words = arrays["words"]
         """The key of each word of each target."""
         self.word_offsets = offsets_of(arrays["word-counts"])
@@ -91,9 +93,9 @@ class IndexBuilder(Mapping[str, NDArray]):
 
     def __getitem__(self, name: str) -> NDArray:
         array = np.fromfile(self._scratch / name, self._types[name])
-        if name.endswith(_POSTINGS):
+        if name.endswith((_POSTINGS, _TALLIES)):
             array.sort()
-        return array
+        return tallies_of(array) if name.endswith(_TALLIES) else array
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._types)
@@ -112,10 +114,15 @@ def _parts(
 
     sources = source_words(["" if unit.is_respelling else unit.source for unit in batch], source_tokenizer)
     targets = target_words(["" if unit.is_respelling else unit.target for unit in batch], tokenizer)
-    for name, tokens, orders in ("phrases", sources, PHRASE_ORDERS), ("ngrams", targets, WORD_ORDERS):
-        for order in range(orders):
-            keys, texts = ngram_keys(tokens, order)
-            yield f"{name}{order}{_POSTINGS}", postings_of(keys, numbers[texts])
+
+    def postings(tokens: Tokens, order: int) -> KeyArray:
+        keys, texts = ngram_keys(tokens, order)
+        return postings_of(keys, numbers[texts])
+
+    for order in range(PHRASE_ORDERS):
+        yield f"phrases{order}{_POSTINGS}", postings(sources, order)
+    for order in range(WORD_ORDERS):
+        yield f"ngrams{order}{_TALLIES}", postings(targets, order)
     yield "words", targets.keys
     yield "word-counts", targets.lengths
 

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from sysselect.features.arrays import IntArray, KeyArray, offsets_of, row_of
+from sysselect.features.arrays import BoolArray, IntArray, KeyArray, offsets_of, row_of
 
 # A posting is the high 40 bits of a key and then a unit's number. Among ten million keys, one search in a hundred
 # thousand finds another key's units, which is too rare to matter as evidence. Exact matches are checked by their text.
 UNIT_BITS = 24
-MAX_UNITS = 2**UNIT_BITS - 1
-UNIT_MASK = np.uint64(MAX_UNITS)
+UNIT_MASK = np.uint64(2**UNIT_BITS - 1)
+MAX_UNITS = 2**UNIT_BITS - 2
 # So many postings give a share to within a hundredth.
 SAMPLED_POSTINGS = 4_096
 
@@ -19,9 +19,28 @@ SAMPLED_POSTINGS = 4_096
 def postings_of(keys: KeyArray, units: IntArray) -> KeyArray:
     """Give the sorted, distinct postings which say that each of the `keys` occurs in the one of the `units` by it."""
     postings = np.sort((keys & ~UNIT_MASK) | units.astype(np.uint64))
-    is_new = np.ones(len(postings), bool)
-    is_new[1:] = postings[1:] != postings[:-1]
-    return postings[is_new]
+    return postings[_is_new(postings)]
+
+
+def tallies_of(postings: KeyArray) -> KeyArray:
+    """Reduce sorted `postings` to one for each key, which has the number of its units in the place of a unit."""
+    keys = postings & ~UNIT_MASK
+    starts = np.flatnonzero(_is_new(keys))
+    return keys[starts] | np.diff(starts, append=len(keys)).astype(np.uint64)
+
+
+def counts_in(tallies: KeyArray, keys: KeyArray) -> IntArray:
+    """Give the number of units that the `tallies` have for each of the `keys`."""
+    starts, found = Postings(tallies).ranges(keys)
+    counts = np.zeros(len(keys), np.int64)
+    counts[found > 0] = tallies[starts[found > 0]] & UNIT_MASK
+    return counts
+
+
+def _is_new(ordered: KeyArray) -> BoolArray:
+    is_new = np.ones(len(ordered), bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    return is_new
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from sysselect.features.arrays.hashing import KeyTable, mix_arrays
 from sysselect.features.corpus import Corpus
 from sysselect.features.memory.counting import Bags, Proposals, best_counts, proposals_of, unit_sums
 from sysselect.features.memory.index import PHRASE_ORDERS, MemoryIndex, open_index
+from sysselect.features.memory.postings import counts_in
 from sysselect.features.memory.units import matching_keys, source_words
 from sysselect.features.metrics.slots import ngram_keys
 
@@ -24,7 +25,7 @@ MAX_UNITS_OF_PHRASE = 24
 UNSEEN_UNITS = 2
 # A unit that shares less than this with the source is no fuzzy match.
 MIN_SIMILARITY = 0.1
-# A few words say little, so a block is imagined to have so many more phrases, with the relatedness of other news.
+# A few words say little, so a block is imagined to have so many more phrases, with a middling relatedness.
 USUAL_PHRASES = 10
 USUAL_RELATEDNESS = 0.75
 # Without documents, so many neighbouring lines of a dev set stand in for one.
@@ -84,8 +85,8 @@ def recall(analysis: Analysis) -> list[Recall]:
     segments = len(analysis.corpus)
     proposals, places = proposals_of(analysis.slots)
     counts = np.zeros(len(proposals.keys))
-    for postings, slots, own in zip(index.ngrams, analysis.slots, places, strict=True):
-        _, counts[own] = postings.ranges(slots.keys)
+    for tallies, slots, own in zip(index.ngrams, analysis.slots, places, strict=True):
+        counts[own] = counts_in(tallies, slots.keys)
     phrases = _phrases(analysis, index)
     if analysis.settings.memory_held_out:
         hidden = _own_units(analysis.corpus, index)
