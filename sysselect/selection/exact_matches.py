@@ -8,8 +8,9 @@ import numpy as np
 
 from sysselect.dataset import Segment
 from sysselect.features.analysis import Analysis
+from sysselect.features.arrays import BoolArray
 from sysselect.features.corpus import plain_form
-from sysselect.features.guards import run_guards
+from sysselect.features.guards import Fault, Findings, run_guards
 from sysselect.features.guards.rules import Breach
 from sysselect.features.memory.index import MemoryIndex
 from sysselect.features.memory.units import TranslationUnit, matching_form, matching_keys, unwrapped, with_tags_of
@@ -44,6 +45,8 @@ class Trial:
     faults: int
     breaches: tuple[Breach, ...]
     may_win: bool
+    is_suspected: bool
+    """Whether it may differ from its source on a fact."""
     agreement: float
     """Its mean chrF against the engines' sound texts."""
 
@@ -88,7 +91,8 @@ def _distinct(matches: Sequence[Match]) -> list[Match]:
 def try_matches(segments: Sequence[Segment], matches: Sequence[Sequence[Match]], sample: Pool) -> list[list[Trial]]:
     """Put each segment's `matches` past the guards, beside its own texts and under the norms of the `sample`.
 
-    A person's wording is freer than an engine's, so a mere suspicion does not count, unless it is about a fact.
+    A person words things more freely than an engine, and often turns a negation round. So among the guards' mere
+    suspicions, only one about a number or a placeholder keeps a match from winning.
     """
     if not segments:
         return []
@@ -102,18 +106,32 @@ def try_matches(segments: Sequence[Segment], matches: Sequence[Sequence[Match]],
     is_engine = corpus.positions - corpus.offsets[corpus.segment] >= np.array(list(map(len, matches)))[corpus.segment]
     findings = run_guards(analysis, sample.ensemble.norms, sample.ensemble.habits, is_engine)
     pool = build_pool(analysis, sample.ensemble, findings)
-    doubted = ((findings.grave_lapses > 0) & findings.dissent) | (analysis.markup_damage == Damage.DOUBTFUL)
-    may_win = (pool.faults == 0) & pool.obedient & ~doubted
+    suspected = _suspected(findings) & ~is_engine
+    may_win = (pool.faults == 0) & pool.obedient & (analysis.markup_damage != Damage.DOUBTFUL)
+    if suspected.any():
+        lenient = Analysis(corpus, replace(settings, tolerated=settings.tolerated | int(Fault.NEGATION)))
+        may_win &= ~_suspected(run_guards(lenient, sample.ensemble.norms, sample.ensemble.habits, is_engine))
     agreement = analysis.pairs.mean(analysis.chrf, (pool.votes * is_engine)[analysis.pairs.reference])
     as_given = np.argsort(corpus.positions).tolist()
 
     def trial(match: Match, position: int) -> Trial:
         at = as_given[position]
-        breaches = pool.breaches.get(at, ())
-        return Trial(match, corpus.mended.get(position), int(pool.faults[at]), breaches, may_win[at], agreement[at])
+        return Trial(
+            match,
+            mended=corpus.mended.get(position),
+            faults=int(pool.faults[at]),
+            breaches=pool.breaches.get(at, ()),
+            may_win=bool(may_win[at]),
+            is_suspected=bool(suspected[at]),
+            agreement=float(agreement[at]),
+        )
 
     starts = corpus.offsets.tolist()
     return [[trial(match, starts[line] + place) for place, match in enumerate(own)] for line, own in enumerate(matches)]
+
+
+def _suspected(findings: Findings) -> BoolArray:
+    return (findings.grave_lapses > 0) & findings.dissent
 
 
 def rivals_among(trials: Sequence[Trial]) -> list[Trial]:

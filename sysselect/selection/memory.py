@@ -24,6 +24,7 @@ from sysselect.selection.risk import RiskSignals
 BATCH_ENTRIES = 500
 # A match that wins is shown so many points above the best engine, and one that loses so many below the worst.
 MATCH_POINTS = 1.0
+SUSPECTED_MATCH = "The memory's translation may differ from the source on a negation."
 
 
 def with_exact_matches(selections: Iterable[Selection], sample: Pool) -> Iterator[Selection]:
@@ -105,6 +106,9 @@ def _won(selection: Selection, rivals: Sequence[Trial]) -> Selection:
     """Choose the last candidate, which is the first of the `rivals`. What was in doubt was the engines' texts."""
     best = rivals[0]
     confidence = best.match.uses / sum(rival.match.uses for rival in rivals)
+    doubts = [f"The translation {breach}." for breach in best.breaches]
+    if best.is_suspected:
+        doubts.append(SUSPECTED_MATCH)
     return replace(
         selection,
         text=best.mended.text if best.mended else best.match.text,
@@ -114,5 +118,5 @@ def _won(selection: Selection, rivals: Sequence[Trial]) -> Selection:
         disputed=False,
         spans=(),
         signals=RiskSignals(selection.signals.letters, disagreement=1 - confidence),
-        doubts=tuple(f"The translation {breach}." for breach in best.breaches),
+        doubts=tuple(doubts),
     )

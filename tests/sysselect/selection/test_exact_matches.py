@@ -50,6 +50,21 @@ def test_a_match_that_breaks_a_guard_loses_and_the_next_one_wins(memory, broken)
     assert choice(dated).text == OURS
 
 
+def test_a_match_that_may_have_lost_a_number_loses(memory):
+    engines = {"a": ["Warten Sie 30 Sekunden."], "b": ["30 Sekunden warten."]}
+    assert choice(memory(("Wait 30 seconds.", "Warten Sie kurz.")), "Wait 30 seconds.", engines).system != "memory"
+
+
+def test_a_match_that_turns_a_negation_round_wins(memory):
+    source = "We all have to remember that it is a sport that carries risk."
+    ours = "Wir dürfen alle nicht vergessen, dass dieser Sport Risiken mit sich bringt."
+    verbs = {"a": "daran denken", "b": "bedenken", "c": "beachten"}
+    engines = {
+        name: [f"Wir müssen alle {verb}, dass es ein Sport ist, der Risiken birgt."] for name, verb in verbs.items()
+    }
+    assert choice(memory((source, ours)), source, engines).text == ours
+
+
 def test_a_match_loses_to_the_glossary(memory):
     assert choice(memory((SOURCE, OURS)), glossary={"folder": "Ordner"}).system != "memory"
 
