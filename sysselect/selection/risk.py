@@ -16,7 +16,7 @@ USUAL_DISAGREEMENT = 0.3
 MIDDLE_RANK = 0.5
 # The weights of the terms of `RiskSignals`, fitted to people's error points on the dev halves.
 WEIGHTS = (0.44, 1.21)
-WEIGHTS_WITH_JUDGE = (0.52, 1.54, -1.86)
+WEIGHTS_WITH_JUDGE = (0.51, 1.53, -1.86)
 # People found two and a half times the usual errors in the few choices that a judge ranks lower than this.
 POOR_RANK = 0.05
 # People found a third more errors where the guards overrule more than this share of the votes on a fact. It is above

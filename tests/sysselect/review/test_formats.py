@@ -2,6 +2,7 @@
 
 import json
 
+import polib
 import pytest
 
 import sysselect
@@ -73,3 +74,23 @@ def test_a_signed_off_text_is_not_lost_to_a_decision_that_never_saw_it(review):
 def test_a_reviewer_who_saw_a_signed_off_text_may_change_it(review):
     written = review({"line": 2, "id": "quit", "was": "Beenden", "text": "Schließen"}).read_text("utf-8")
     assert ">Schließen</target>" in written
+
+
+def catalog(one, many):
+    return f"""msgid ""
+msgstr "Content-Type: text/plain; charset=UTF-8\\nLanguage: de\\nPlural-Forms: nplurals=2; plural=(n != 1);\\n"
+
+msgid "%d file"
+msgid_plural "%d files"
+msgstr[0] "{one}"
+msgstr[1] "{many}"
+"""
+
+
+@pytest.mark.parametrize("text", ["%d Dateien", "%d Akten", "%d Dokumente"])
+def test_a_decision_on_one_plural_form_ships_beside_the_other_forms_choice(review, tmp_path, text):
+    contents = [catalog("%d Datei", "%d Dateien"), catalog("%d Akte", "%d Akten")]
+    [entry] = polib.pofile(review({"line": 2, "source": "%d files", "text": text}, contents, ".po"))
+    unreviewed = sysselect.combine([tmp_path / "a.po", tmp_path / "b.po"]).texts
+    assert entry.msgstr_plural == {0: unreviewed[0], 1: text}
+    assert not entry.fuzzy
