@@ -26,7 +26,7 @@ def shared():
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache_folder(tmp_path_factory):
-    """Keep the judges' scores out of the user's cache."""
+    """Keep the judges' scores, the indexes and the dictionaries out of the user's cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield

@@ -9,10 +9,11 @@ from typing import BinaryIO
 
 from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats.delimited import WORKBOOK_EXTENSIONS, DelimitedFile, column_key
+from sysselect.formats.delimited import TableFile, column_key
 from sysselect.formats.files import InputFile, extension, has_content
 from sysselect.formats.registry import Writer
 from sysselect.formats.spreadsheets import without_guard, write_table
+from sysselect.formats.table_files import WORKBOOK_EXTENSIONS
 
 CONTEXT_COLUMNS = ("id", "document", "source")
 
@@ -70,7 +71,7 @@ def _table(dataset: Dataset, choices: Iterable[Choice]) -> tuple[list[str], Iter
     return ["line", *fields, "system", "text", "doubts"], map(row, count(1), chain(first, remaining))
 
 
-def read_choices_table(table: DelimitedFile) -> Dataset:
+def read_choices_table(table: TableFile) -> Dataset:
     """Read the column `text` as one system, which is named after the file."""
     systems = (PurePath(table.file.name).name.partition(".")[0],)
     keys = [column_key(name) for name in table.header]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from statistics import fmean, median
 
-from sysselect.formats.delimited import DelimitedFile
+from sysselect.formats.delimited import TableFile
 from sysselect.formats.missing_values import is_marker
 from sysselect.formats.spreadsheets import without_error
 
@@ -42,7 +42,7 @@ class ColumnSample:
     Errors, nulls and copies of the source are what a failed engine leaves. They count as empty, and so show nothing.
     """
 
-    def __init__(self, table: DelimitedFile, source: int | None, columns: Sequence[int]) -> None:
+    def __init__(self, table: TableFile, source: int | None, columns: Sequence[int]) -> None:
         self._header = table.header
         self._source = source
         self._columns = columns
@@ -180,7 +180,7 @@ class ColumnSample:
         return own_row - fmean(map(_overlap, cells[1:], beside)) if len(rows) > 1 else own_row
 
 
-def numbers_the_rows(table: DelimitedFile, column: int) -> bool:
+def numbers_the_rows(table: TableFile, column: int) -> bool:
     """Tell whether a column starts with whole numbers alone, as one called `No` or `Nr` does."""
     return all(cells[column].strip(" .").isdecimal() for _, cells in islice(table.rows(), SAMPLE_CELLS))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sysselect.features.limits import LengthLimit
 from sysselect.formats.column_names import LIMIT_COLUMN
-from sysselect.formats.delimited import DelimitedFile, column_key
+from sysselect.formats.delimited import TableFile, column_key
 
 _UNIT_IN_NAME = re.compile(r"\((?:in)?(?:char(?:acter)?s?|zeichen|bytes?)\)$|\.")
 # No limit has a fraction, so three digits after a separator are thousands. Data frames write 20 as 20.0.
@@ -24,7 +24,7 @@ def is_limit_column(name: str) -> bool:
     return LIMIT_COLUMN.fullmatch(_UNIT_IN_NAME.sub("", column_key(name))) is not None
 
 
-def limits_of(table: DelimitedFile, columns: Sequence[int], line: int, cells: Sequence[str]) -> list[LengthLimit]:
+def limits_of(table: TableFile, columns: Sequence[int], line: int, cells: Sequence[str]) -> list[LengthLimit]:
     """Read the limits in some columns of the row on this line. A number that is not plainly a limit is refused."""
     limits = []
     for column in columns:

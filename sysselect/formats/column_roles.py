@@ -16,7 +16,7 @@ from sysselect.formats.column_names import (
     qualifying_language,
     references_in,
 )
-from sysselect.formats.delimited import DelimitedFile, column_key
+from sysselect.formats.delimited import TableFile, column_key
 from sysselect.formats.names import is_reference, respell, some_of
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.sidetables import DOCUMENT_COLUMNS
@@ -62,7 +62,7 @@ def has_role(key: str) -> bool:
     return named or bool(_METADATA_NAMES.fullmatch(key) or _METADATA_WORDS.fullmatch(key))
 
 
-def find_roles(table: DelimitedFile, request: ReadRequest) -> ColumnRoles:
+def find_roles(table: TableFile, request: ReadRequest) -> ColumnRoles:
     """Decide by the header where it is plain, and by the cells where it is not. A column in doubt is refused."""
     keys = [column_key(name) for name in table.header]
     source = _source_column(table, request.source_language)
@@ -104,7 +104,7 @@ def find_roles(table: DelimitedFile, request: ReadRequest) -> ColumnRoles:
     return ColumnRoles(by_name, source, references, document, identifier, limits, ignored)
 
 
-def _refusal(table: DelimitedFile, cause: str) -> InputError:
+def _refusal(table: TableFile, cause: str) -> InputError:
     return table.file.error(table.header_line, cause)
 
 
@@ -116,7 +116,7 @@ def _system_name(name: str) -> str:
     return name[len(SYSTEM_PREFIX) :].strip() if name.casefold().startswith(SYSTEM_PREFIX) else name
 
 
-def _source_column(table: DelimitedFile, source_language: str | None) -> int | None:
+def _source_column(table: TableFile, source_language: str | None) -> int | None:
     """Find `source`, `source (en)`, or the column that is named after the source language."""
     keys = list(SOURCE_COLUMNS)
     wanted = primary_language(source_language)
@@ -133,7 +133,7 @@ def _source_column(table: DelimitedFile, source_language: str | None) -> int | N
 
 
 def _vaguely_named_source(
-    table: DelimitedFile, sample: ColumnSample, columns: Sequence[int], declared: Sequence[int]
+    table: TableFile, sample: ColumnSample, columns: Sequence[int], declared: Sequence[int]
 ) -> int | None:
     """Find a column such as `Text` beside the systems of a table with no other source. If in doubt, refuse it."""
     texts = [index for index in [*columns, *declared] if not sample.is_empty(index) and not sample.holds_data(index)]
@@ -150,7 +150,7 @@ def _vaguely_named_source(
     return vague[0]
 
 
-def _references(table: DelimitedFile, columns: Sequence[int], target: str | None) -> list[int]:
+def _references(table: TableFile, columns: Sequence[int], target: str | None) -> list[int]:
     try:
         names = references_in([table.header[index] for index in columns], target)
     except ValueError as error:
@@ -158,7 +158,7 @@ def _references(table: DelimitedFile, columns: Sequence[int], target: str | None
     return [index for index in columns if table.header[index] in names]
 
 
-def _check_names(table: DelimitedFile, columns: Sequence[int]) -> None:
+def _check_names(table: TableFile, columns: Sequence[int]) -> None:
     surely_a_header = any(has_role(column_key(name)) for name in table.header)
     seen = set()
     for name in (_system_name(table.header[index]) for index in columns):
@@ -171,9 +171,7 @@ def _check_names(table: DelimitedFile, columns: Sequence[int]) -> None:
         seen.add(name)
 
 
-def _in_target_language(
-    table: DelimitedFile, columns: Sequence[int], target: str | None, has_source: bool
-) -> list[int]:
+def _in_target_language(table: TableFile, columns: Sequence[int], target: str | None, has_source: bool) -> list[int]:
     """Leave out the other languages of a table that has a column for each. One such column may be the source."""
     languages = {index: language for index in columns if (language := named_language(table.header[index]))}
     if not languages or (len(languages) == 1 and has_source):
@@ -196,7 +194,7 @@ def _is_suspect(name: str, target: str | None) -> bool:
 
 
 def _translations(
-    table: DelimitedFile, sample: ColumnSample, columns: Sequence[int], declared: Sequence[int], target: str | None
+    table: TableFile, sample: ColumnSample, columns: Sequence[int], declared: Sequence[int], target: str | None
 ) -> list[int]:
     """Give those of the columns of text that hold translations."""
     suspect = [index for index in columns if _is_suspect(table.header[index], target)]

@@ -1,4 +1,4 @@
-"""Tables as people and spreadsheets save them. `open_table` is the one reader of CSV, TSV and workbooks."""
+"""Tables with a header, and reading them from CSV and TSV as people and spreadsheets save those."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,12 +8,11 @@ from itertools import islice
 
 from sysselect.dataset import MAX_CHARACTERS
 from sysselect.features.exceptions import InputError
-from sysselect.formats.files import InputFile, extension
+from sysselect.formats.files import InputFile
 from sysselect.formats.registry import readable_format_of
 from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, too_long
 
 DELIMITERS = "\t,;|"
-WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm")
 # Far more than any title above a header takes.
 HEADER_SEARCH_LINES = 200
 
@@ -35,7 +34,7 @@ def has_choices(header: Sequence[str]) -> bool:
 
 
 @dataclass(frozen=True)
-class DelimitedFile:
+class TableFile:
     """A table whose header, and in a text file whose delimiter, have been found."""
 
     file: InputFile
@@ -87,12 +86,8 @@ class DelimitedFile:
         return found[0] if found else None
 
 
-def open_table(file: InputFile, is_known: Callable[[str], bool]) -> DelimitedFile:
-    """Find the header of a CSV, TSV or xlsx file, below any title. `is_known` recognises usual columns' keys."""
-    if extension(file.name) in WORKBOOK_EXTENSIONS:
-        from sysselect.formats.workbook_table import open_workbook_table
-
-        return open_workbook_table(file, is_known)
+def open_delimited(file: InputFile, is_known: Callable[[str], bool]) -> TableFile:
+    """Find the header of a CSV or TSV file, below any title. `is_known` recognises usual columns' keys."""
     readable_format_of(file)
     lines = list(islice(lines_of(file, MAX_RECORD_CHARACTERS), HEADER_SEARCH_LINES))
     readings = []
@@ -115,7 +110,7 @@ def open_table(file: InputFile, is_known: Callable[[str], bool]) -> DelimitedFil
         cells = lines[line - 1].rstrip().split("\t")
     spaced = lines[line - 1].count(f"{delimiter} ") >= len(cells) - 1
     titles = (number for number, above in enumerate(lines[: line - 1], 1) if above.strip(f" {delimiter}"))
-    return DelimitedFile(file, delimiter, quoted, spaced, line, tuple(map(str.strip, cells)), next(titles, None))
+    return TableFile(file, delimiter, quoted, spaced, line, tuple(map(str.strip, cells)), next(titles, None))
 
 
 def _filled(cells: Iterable[str]) -> int:

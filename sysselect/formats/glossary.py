@@ -7,10 +7,11 @@ from pathlib import Path
 from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Glossary, Term
 from sysselect.formats.declared_languages import column_language
-from sysselect.formats.delimited import Row, open_table
+from sysselect.formats.delimited import Row
 from sysselect.formats.files import InputFile, extension
 from sysselect.formats.options import Languages
 from sysselect.formats.registry import SIGNATURE_BYTES
+from sysselect.formats.table_files import open_table
 from sysselect.formats.term_table import SOURCE_TERMS, TARGET_TERMS, TermColumns, columns_of, terms_in
 
 _TBX_ROOT = re.compile(rb"(?s)\W*<(?:[?!].*?<)?(martif|tbx)[\s>]")

@@ -10,11 +10,12 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.memory.units import TranslationUnit
 from sysselect.features.text.tags import primary_language
 from sysselect.formats.declared_languages import column_language
-from sysselect.formats.delimited import DelimitedFile, open_table
+from sysselect.formats.delimited import TableFile
 from sysselect.formats.files import InputFile
 from sysselect.formats.language_choice import UNKNOWN, LanguageChoice
 from sysselect.formats.options import Languages
 from sysselect.formats.registry import SIGNATURE_BYTES, TABLE, TEXT, Format, Layout, ReadRequest, format_of
+from sysselect.formats.table_files import open_table
 from sysselect.formats.tmx import read_tmx, seconds_of
 
 _SOURCES = ("source", "src", "sourcetext", "original")
@@ -80,7 +81,7 @@ def _cell(cells: Sequence[str], column: int | None) -> str | None:
     return None if column is None else cells[column]
 
 
-def _named_columns(table: DelimitedFile, languages: Languages) -> tuple[int, int] | None:
+def _named_columns(table: TableFile, languages: Languages) -> tuple[int, int] | None:
     """Find the source's and the target's column by those words or by their languages, if the first row has either."""
     source = table.column(*_SOURCES)
     target = table.column(*_TARGETS)
@@ -101,7 +102,7 @@ def _named_columns(table: DelimitedFile, languages: Languages) -> tuple[int, int
     return columns
 
 
-def _bare_pairs(table: DelimitedFile) -> Iterator[TranslationUnit]:
+def _bare_pairs(table: TableFile) -> Iterator[TranslationUnit]:
     """Read a table that has no header. With more than two columns, nothing would say which hold the texts."""
     if len(table.header) != 2 or table.column(*_SOURCES, *_TARGETS, *_IDS) is not None:
         raise table.file.error(

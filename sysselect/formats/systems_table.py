@@ -7,10 +7,11 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.choices_table import WorkbookTemplate, read_choices_table
 from sysselect.formats.column_limits import limits_of
 from sysselect.formats.column_roles import ColumnRoles, find_roles, has_role
-from sysselect.formats.delimited import DelimitedFile, has_choices, open_table
+from sysselect.formats.delimited import TableFile, has_choices
 from sysselect.formats.missing_values import without_markers
 from sysselect.formats.names import some_of
 from sysselect.formats.registry import ReadRequest
+from sysselect.formats.table_files import open_table
 from sysselect.formats.tightest_limit import tightest
 from sysselect.progress import log
 
@@ -54,7 +55,7 @@ def read_table(request: ReadRequest) -> Dataset:
     return Dataset(segments, systems, template=None if table.sheet_rows is None else WorkbookTemplate(request.file))
 
 
-def _check_sourceless(table: DelimitedFile, line: int, texts: Sequence[str]) -> None:
+def _check_sourceless(table: TableFile, line: int, texts: Sequence[str]) -> None:
     """Refuse a row that has lost its source. An engine may answer a blank line, but most do not."""
     translated = [text for text in texts if text.strip()]
     if 2 * len(translated) >= len(texts):
@@ -63,7 +64,7 @@ def _check_sourceless(table: DelimitedFile, line: int, texts: Sequence[str]) -> 
         )
 
 
-def _description(table: DelimitedFile, roles: ColumnRoles) -> str:
+def _description(table: TableFile, roles: ColumnRoles) -> str:
     parts = [f"{table.file}: the systems are {some_of(list(roles.systems))}"]
     parts.append("there is no source" if roles.source is None else f"the source is {table.header[roles.source]}")
     if roles.limits:

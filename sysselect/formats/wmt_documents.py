@@ -23,7 +23,7 @@ class _Reference(msgspec.Struct):
     ref: str | None = None
 
 
-class Document(msgspec.Struct):
+class TaskDocument(msgspec.Struct):
     """A line of either kind of file. Its other keys are ignored."""
 
     doc_id: str | int
@@ -48,7 +48,7 @@ class Document(msgspec.Struct):
         return [text for text in texts if text and text.strip()]
 
 
-Documents = dict[str, Document]
+Documents = dict[str, TaskDocument]
 """A file's lines by their ids."""
 
 
@@ -60,7 +60,7 @@ class Pair:
     target: str | None
 
     @classmethod
-    def of(cls, lines: Sequence[Document]) -> "Pair":
+    def of(cls, lines: Sequence[TaskDocument]) -> "Pair":
         """Take each language from the first of a document's lines that names it, or else from its id."""
         source, target = languages_in_id(str(lines[0].doc_id))
         source = next((each.src_lang for each in lines if each.src_lang), source)
@@ -101,7 +101,7 @@ def read_task(file: InputFile, wanted: Collection[str]) -> Documents:
         if document.source is None:
             raise file.error(number, "there is no src_text or source_doc; -s takes the task's own file")
         if str(document.doc_id) not in wanted:
-            document = Document(document.doc_id, src_lang=document.src_lang, tgt_lang=document.tgt_lang)
+            document = TaskDocument(document.doc_id, src_lang=document.src_lang, tgt_lang=document.tgt_lang)
         _add(documents, document, file, number)
     return documents
 
@@ -121,8 +121,8 @@ def in_one_pair(pairs: Mapping[str, Pair], wanted: Pair) -> list[str]:
     return kept
 
 
-def _lines(file: InputFile) -> Iterator[tuple[int, Document]]:
-    decode = msgspec.json.Decoder(Document).decode
+def _lines(file: InputFile) -> Iterator[tuple[int, TaskDocument]]:
+    decode = msgspec.json.Decoder(TaskDocument).decode
     for number, line in enumerate(lines_of(file, MAX_RECORD_CHARACTERS), 1):
         if line.strip():
             try:
@@ -131,6 +131,6 @@ def _lines(file: InputFile) -> Iterator[tuple[int, Document]]:
                 raise file.error(number, f"{error}; each line is one JSON object with a doc_id") from error
 
 
-def _add(documents: Documents, document: Document, file: InputFile, line: int) -> None:
+def _add(documents: Documents, document: TaskDocument, file: InputFile, line: int) -> None:
     if documents.setdefault(str(document.doc_id), document) != document:
         raise file.error(line, f"document {document.doc_id} occurs twice, with different texts")

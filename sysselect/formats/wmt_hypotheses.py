@@ -15,8 +15,8 @@ from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, SystemPath, name_systems, some_of
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.text import too_long
-from sysselect.formats.wmt_documents import Document, Documents, Pair, in_one_pair, read_submission, read_task
-from sysselect.formats.wmt_paragraphs import Alignment, align
+from sysselect.formats.wmt_documents import Documents, Pair, TaskDocument, in_one_pair, read_submission, read_task
+from sysselect.formats.wmt_paragraphs import Paragraphs, align
 from sysselect.progress import log
 
 
@@ -38,7 +38,7 @@ class _Line(msgspec.Struct, omit_defaults=True, kw_only=True):
 class SubmissionTemplate:
     """What a submission repeats of each document, by the document's id."""
 
-    lines: Mapping[str, Document]
+    lines: Mapping[str, TaskDocument]
     """The task's line or, without it, a system's."""
     gaps: Mapping[str, Sequence[str]]
     """The white space between its paragraphs."""
@@ -129,14 +129,14 @@ def _check_overlap(submissions: Mapping[str, Documents], files: Mapping[str, Inp
             raise InputError(f"{files[name]} and {files[fullest]} have no doc_id in common")
 
 
-def _alignment(texts: Mapping[str, str], source: str | None, references: Sequence[str], ships: bool) -> Alignment:
+def _alignment(texts: Mapping[str, str], source: str | None, references: Sequence[str], ships: bool) -> Paragraphs:
     """Align a document. Unless the choices ship, the systems are being measured, so no text may be left out."""
     alignment = align(texts, source)
     is_complete = len(alignment.systems) == len(texts) and len(alignment.references(references)) == len(references)
-    return alignment if ships or is_complete else Alignment.whole(texts, source)
+    return alignment if ships or is_complete else Paragraphs.whole(texts, source)
 
 
-def _segments(key: str, alignment: Alignment, systems: Sequence[str], references: Sequence[str]) -> Iterator[Segment]:
+def _segments(key: str, alignment: Paragraphs, systems: Sequence[str], references: Sequence[str]) -> Iterator[Segment]:
     cuts = [alignment.systems.get(name) for name in systems]
     human = alignment.references(references)
     for at in range(len(alignment.frame.paragraphs)):

@@ -74,7 +74,7 @@ class Cut:
 
 
 @dataclass(frozen=True)
-class Alignment:
+class Paragraphs:
     """A document's source, and the systems whose translations compete, all cut into the same paragraphs."""
 
     systems: Mapping[str, Cut]
@@ -82,7 +82,7 @@ class Alignment:
     separator: re.Pattern[str] = _NOWHERE
 
     @classmethod
-    def whole(cls, texts: Mapping[str, str], source: str | None) -> "Alignment":
+    def whole(cls, texts: Mapping[str, str], source: str | None) -> "Paragraphs":
         """Keep a document in one piece."""
         return cls({name: Cut([text]) for name, text in texts.items()}, None if source is None else Cut([source]))
 
@@ -97,32 +97,32 @@ class Alignment:
         return [cut for cut in cuts if len(cut.paragraphs) == len(self.frame.paragraphs)]
 
 
-def align(texts: Mapping[str, str], source: str | None) -> Alignment:
+def align(texts: Mapping[str, str], source: str | None) -> Paragraphs:
     """Cut a document into paragraphs, leaving out the systems that do not line up with the source and the others.
 
     `texts` are the translations that are not blank, by system. The document stays whole if too few of them line up.
     """
     if not texts:
-        return Alignment.whole(texts, source)
+        return Paragraphs.whole(texts, source)
     models = [source] if source else list(texts.values())
     if _holds_for_most(_STARTS_AS_JSON.match, models):
-        return Alignment.whole(_with_all_entries(texts, models), source)
+        return Paragraphs.whole(_with_all_entries(texts, models), source)
     for separator in (_AFTER_HTML_PARAGRAPH, _BLANK_LINES):
         if _holds_for_most(separator.search, models):
-            return _aligned(texts, source, separator) or Alignment.whole(texts, source)
+            return _aligned(texts, source, separator) or Paragraphs.whole(texts, source)
     # The task does not ask systems to keep single line breaks, so none is left out for them.
     by_line = _aligned(texts, source, _LINE_BREAKS)
     if by_line and len(by_line.systems) == len(texts):
         return by_line
     unbroken = {name: text for name, text in texts.items() if not _BLANK_LINES.search(text.strip())}
-    return Alignment.whole(unbroken if source and unbroken else texts, source)
+    return Paragraphs.whole(unbroken if source and unbroken else texts, source)
 
 
 def _holds_for_most(test: Callable[[str], object], texts: Sequence[str]) -> bool:
     return 2 * len([text for text in texts if test(text.strip())]) >= len(texts)
 
 
-def _aligned(texts: Mapping[str, str], source: str | None, separator: re.Pattern[str]) -> Alignment | None:
+def _aligned(texts: Mapping[str, str], source: str | None, separator: re.Pattern[str]) -> Paragraphs | None:
     cuts = {name: Cut.of(text, separator) for name, text in sorted(texts.items())}
     frame = Cut.of(source, separator) if source else None
     counts = Counter(len(cut.paragraphs) for cut in cuts.values())
@@ -130,7 +130,7 @@ def _aligned(texts: Mapping[str, str], source: str | None, separator: re.Pattern
     group = _largest_group({name: cut for name, cut in cuts.items() if len(cut.paragraphs) == count}, frame)
     # Without a source, one system alone does not show what the paragraphs are.
     needed = 1 if frame or len(texts) == 1 else 2
-    return Alignment(group, frame, separator) if len(group) >= needed else None
+    return Paragraphs(group, frame, separator) if len(group) >= needed else None
 
 
 def _largest_group(cuts: Mapping[str, Cut], source: Cut | None) -> dict[str, Cut]:

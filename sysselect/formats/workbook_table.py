@@ -6,7 +6,7 @@ from itertools import islice
 
 from sysselect.features.exceptions import InputError
 from sysselect.formats.column_names import named_language
-from sysselect.formats.delimited import HEADER_SEARCH_LINES, DelimitedFile, Row, column_key, find_header, has_choices
+from sysselect.formats.delimited import HEADER_SEARCH_LINES, Row, TableFile, column_key, find_header, has_choices
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import some_of
 from sysselect.formats.workbook import Sheet, read_sheets
@@ -57,7 +57,7 @@ class _Part:
         return len(with_text) <= MAX_TEXT_COLUMNS_OF_NOTES and not is_usual
 
 
-def open_workbook_table(file: InputFile, is_known: Callable[[str], bool]) -> DelimitedFile:
+def open_workbook_table(file: InputFile, is_known: Callable[[str], bool]) -> TableFile:
     """Give the rows of the visible sheets that hold the table. `is_known` recognises usual columns' keys."""
     sheets = read_sheets(file)
     parts = _table_parts(file, [part for sheet in sheets if (part := _part(sheet, is_known))], is_known)
@@ -76,7 +76,7 @@ def open_workbook_table(file: InputFile, is_known: Callable[[str], bool]) -> Del
     first = parts[0]
     top = min(first.sheet.rows)
     title_line = top if top < first.header_row else None
-    return DelimitedFile(workbook, "\t", False, False, first.header_row, first.header, title_line, rows)
+    return TableFile(workbook, "\t", False, False, first.header_row, first.header, title_line, rows)
 
 
 def _part(sheet: Sheet, is_known: Callable[[str], bool]) -> _Part | None:

@@ -7,13 +7,13 @@ import sysselect
 from sysselect.model.migration import migrate
 
 
-def context(data):
-    return {"source": data.source, "documents": data.documents}
-
-
-def test_a_model_of_format_1_still_opens_and_chooses_the_same(half):
-    test, folder = half("test"), Path(__file__).parent / "released"
-    chosen = sysselect.combine(test.systems, model=folder / "format-1.model", fuse=True, **context(test)).texts
+def test_a_model_of_format_1_still_opens_and_chooses_the_same():
+    folder = Path(__file__).parent / "released"
+    test = folder / "test"
+    context = {"source": test / "source.txt", "documents": test / "docs.txt"}
+    chosen = sysselect.combine(
+        sorted(test.glob("systems/*")), model=folder / "format-1.model", fuse=True, **context
+    ).texts
     assert chosen == (folder / "format-1.txt").read_text(encoding="utf-8").splitlines()
 
 

@@ -42,10 +42,10 @@ def test_a_trained_model_ranks_the_worst_system_low(command, example, tmp_path, 
     assert all(row["system"] in ("chatty", "steady") for row in rows[::4])
 
 
-def test_a_model_of_format_1_still_opens(command, example):
+def test_a_model_of_format_1_still_opens(command):
     folder = Path(__file__).parents[1] / "model/released"
     stored = list(csv.DictReader(io.StringIO((folder / "format-1.qe.tsv").read_text()), delimiter="\t"))
-    found = predictions(command, example, folder / "format-1.qe")
+    found = predictions(command, folder, folder / "format-1.qe")
     assert [(row["document"], row["system"]) for row in found] == [(row["document"], row["system"]) for row in stored]
     assert [float(row["score"]) for row in found] == pytest.approx([float(row["score"]) for row in stored], abs=0.002)
 

@@ -1,0 +1,17 @@
+"""The one way to open a table, whether it is CSV, TSV or a workbook."""
+
+from collections.abc import Callable
+
+from sysselect.formats.delimited import TableFile, open_delimited
+from sysselect.formats.files import InputFile, extension
+
+WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm")
+
+
+def open_table(file: InputFile, is_known: Callable[[str], bool]) -> TableFile:
+    """Find the header of a table, below any title. `is_known` recognises usual columns' keys."""
+    if extension(file.name) not in WORKBOOK_EXTENSIONS:
+        return open_delimited(file, is_known)
+    from sysselect.formats.workbook_table import open_workbook_table
+
+    return open_workbook_table(file, is_known)
