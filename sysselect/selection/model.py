@@ -14,6 +14,7 @@ from sysselect.model.fusion import fusion_level
 from sysselect.model.parameters import DEFAULT_MODEL, Parameters
 from sysselect.selection.choices import Selection
 from sysselect.selection.judging import LiveJudges
+from sysselect.selection.memory import with_exact_matches
 from sysselect.selection.preparation import sample_for, scorer_for, with_judges, with_scores_as_judges
 from sysselect.selection.strategy import MODEL, Strategy
 
@@ -60,7 +61,8 @@ class Model(Parameters):
         sampled = sample_for(self, dataset, replace(settings, weights=weights))
         with LiveJudges(judge, sampled.settings) as live:
             scorer = with_judges(scorer_for(self, sampled, strategy), self, sampled, strategy, live)
-            return next(scorer.choose(sampled.pool).selections(list(dataset.segments())))
+            selections = scorer.choose(sampled.pool).selections(list(dataset.segments()))
+            return next(with_exact_matches(selections, sampled.pool))
 
 
 @cache
