@@ -35,7 +35,9 @@ LEAD_SHARPNESS = 4
 # the root of the evidence, as the error of the fit does. This and the next were chosen on simulated reviews.
 UNTUNED_LEAD = 0.25
 # The untuned model's trust in the systems counts for the evidence of so many segments.
-UNTUNED_TRUST = 0.5
+UNTUNED_TRUST = 0.2
+# Even among few candidates, a pick does not say by how much the others lost, so it counts for at most this much.
+MAX_PICK_EVIDENCE = 0.1
 # With more systems than this, a weight for the likeness to each would only add noise, and double the table.
 MAX_LIKENESSES = 64
 LIKENESS = SYSTEMS.qualified("like.")
@@ -53,7 +55,7 @@ def evidence_in(corpus: Corpus, leads: FloatArray) -> float:
     """Count the segments of a `corpus` that have `leads`, with a mere pick counting for less than full scores.
 
     Where the leads take just two values, as a reviewer's do, nothing orders the losers. A pick among n candidates
-    then orders 2/n of their pairs, and counts for the square of that share.
+    then orders 2/n of their pairs, and counts for at most the square of that share.
     """
     known = np.isfinite(leads)
     highest = corpus.greatest(np.where(known, leads, -np.inf))
@@ -61,7 +63,8 @@ def evidence_in(corpus: Corpus, leads: FloatArray) -> float:
     is_graded = row_sums((lowest < leads) & (leads < highest), corpus.offsets) > 0
     sizes = row_sums(known, corpus.offsets)
     compared = sizes > 1
-    return float(np.where(is_graded[compared], 1, (2 / sizes[compared]) ** 2).sum())
+    of_pick = np.minimum((2 / sizes[compared]) ** 2, MAX_PICK_EVIDENCE)
+    return float(np.where(is_graded[compared], 1, of_pick).sum())
 
 
 def _trusting(sample: Pool, states: States, corpus: Corpus, leads: FloatArray) -> States:
