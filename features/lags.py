@@ -85,7 +85,7 @@ class Sketches(NamedTuple):
 
     def part(self, index: int | slice) -> "Sketches":
         """Give one file of several, or some lines of one file."""
-        return Sketches(*(field[index] for field in self))
+        return Sketches._make(field[index] for field in self)
 
     def runs_on(self) -> bool:
         """Tell whether a sentence seems to run over several of a file's lines, as in subtitles."""

@@ -154,7 +154,7 @@ class ShiftFinder:
                 texts += [present.get(name, "") for name in self._systems]
             texts += [segment.source or "", segment.references[0] if segment.references else ""]
         shape = (len(segments), len(self._names))
-        self._held.append(Sketches(*(each.reshape(shape + each.shape[1:]).swapaxes(0, 1) for each in sketch(texts))))
+        self._held.append(Sketches._make(each.reshape(shape + each.shape[1:]).swapaxes(0, 1) for each in sketch(texts)))
 
     def _judge(self, last: bool) -> None:
         """Find the shifts in the held lines. Unless they are the `last`, their end waits for its context."""
@@ -165,7 +165,7 @@ class ShiftFinder:
         judged = range(self._judged, lines if last else lines - FAR)
         self._blame_systems(window, judged)
         self._blame_reference(window, judged)
-        self._held = [Sketches(*(each[:, -2 * FAR :] for each in window))]
+        self._held = [Sketches._make(each[:, -2 * FAR :] for each in window)]
         self._first_line += lines - 2 * FAR
         self._judged = FAR
 
