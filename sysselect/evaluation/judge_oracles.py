@@ -11,8 +11,8 @@ from sysselect.formats.judge_option import JudgeOption
 from sysselect.mert.objectives import MEAN_SCORE, mean_statistics
 from sysselect.pipeline.chunks import segments_of
 from sysselect.pipeline.sampling import SampledInput
-from sysselect.selection.choices import Scored
 from sysselect.selection.judging import combined_leads
+from sysselect.selection.scored import Scored
 from sysselect.selection.shortlist import with_contenders
 
 

@@ -15,7 +15,8 @@ from sysselect.mert.bootstrap import Estimate
 from sysselect.mert.oracle import greedy, iterated
 from sysselect.mert.problem import Problem
 from sysselect.pipeline.chunks import segments_of
-from sysselect.selection.choices import Scored, Selection
+from sysselect.selection.choices import Selection
+from sysselect.selection.scored import Scored
 from sysselect.tables import Cell, Table
 
 # Each place in a paragraph takes a pass over the whole set, and few paragraphs are longer than this.

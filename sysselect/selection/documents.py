@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray, row_of
-from sysselect.selection.choices import ScoredChunk, ScoredChunks
+from sysselect.selection.scored import ScoredChunk, ScoredChunks
 from sysselect.selection.scorer import TIE_DECIMALS
 
 Decide = Callable[[FloatArray, FloatArray], IntArray]

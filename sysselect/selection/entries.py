@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sysselect.dataset import Segment
-from sysselect.selection.choices import Scored, ScoredChunk, ScoredChunks
+from sysselect.selection.scored import Scored, ScoredChunk, ScoredChunks
 from sysselect.selection.scorer import TIE_DECIMALS
 
 

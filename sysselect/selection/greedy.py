@@ -7,7 +7,7 @@ import numpy as np
 from sysselect.mert.objectives import OBJECTIVES
 from sysselect.mert.oracle import greedy
 from sysselect.mert.problem import Problem
-from sysselect.selection.choices import ScoredChunks
+from sysselect.selection.scored import ScoredChunks
 
 
 def greedy_consensus(chunks: ScoredChunks) -> ScoredChunks:

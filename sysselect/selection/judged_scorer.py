@@ -14,10 +14,10 @@ from sysselect.features.posterior.model import Evidence
 from sysselect.judges.backend import Pair
 from sysselect.model.calibration import Calibration
 from sysselect.pipeline.sampling import SampledInput
-from sysselect.selection.choices import Scored
 from sysselect.selection.judge_prior import JudgePrior, Quality
 from sysselect.selection.judging import LiveJudges, by_name, has_rivals, mean_of_known, pairs_of
 from sysselect.selection.risk import JudgeRanking, unsettled_disputes
+from sysselect.selection.scored import Scored
 from sysselect.selection.scorer import MIN_SPREAD, TIE_DECIMALS, Scorer, user_points
 from sysselect.selection.shortlist import draw_judged_sample, shortlist, with_contenders, worth_asking
 

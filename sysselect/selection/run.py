@@ -10,13 +10,14 @@ from sysselect.dataset import Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Settings
 from sysselect.model.parameters import Parameters
-from sysselect.selection.choices import ScoredChunks, Selection
+from sysselect.selection.choices import Selection
 from sysselect.selection.documents import best_path, best_system, by_document
 from sysselect.selection.entries import by_entry
 from sysselect.selection.greedy import greedy_consensus
 from sysselect.selection.judging import LiveJudges
 from sysselect.selection.memory import with_exact_matches
 from sysselect.selection.preparation import sample_for, scorer_for, warn_about_fit, with_judges, with_scores_as_judges
+from sysselect.selection.scored import ScoredChunks
 from sysselect.selection.strategy import DOCUMENT, GREEDY, Strategy
 
 

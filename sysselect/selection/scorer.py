@@ -17,8 +17,8 @@ from sysselect.fusion.fuser import Fuser
 from sysselect.mert.pairwise import NaiveBayes
 from sysselect.model.fusion import Fusion
 from sysselect.model.parameters import Parameters, default_parameters
-from sysselect.selection.choices import Scored
 from sysselect.selection.reasons import USER_WEIGHT, reasons_for
+from sysselect.selection.scored import Scored
 from sysselect.selection.strategy import GREEDY, MBR_BLEU, MODEL
 
 # A weight of 5 then adds about three points, which is more than most candidates of a segment differ by.
