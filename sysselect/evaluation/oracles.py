@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from sysselect.evaluation.references import ReferencedSet, objective_named
 from sysselect.evaluation.scores import estimates_by
 from sysselect.features.arrays import FloatArray, IntArray, offsets_of, row_sums
 from sysselect.fusion.alignment import align_with_choices
-from sysselect.fusion.sentences import sentence_groups
+from sysselect.fusion.sentences import SentenceGroup, sentence_groups
 from sysselect.mert.bootstrap import Estimate
 from sysselect.mert.oracle import greedy, iterated
 from sysselect.mert.problem import Problem
@@ -23,6 +22,9 @@ from sysselect.tables import Cell, Table
 MAX_SENTENCES = 20
 METRIC_DIGITS = 2
 SEGMENT_ORACLE = "segment oracle, iterated"
+
+Paragraphs = dict[int, list[SentenceGroup]]
+"""The groups of sentences of each segment that has several."""
 
 
 @dataclass(frozen=True)
@@ -110,10 +112,25 @@ def _document_oracle(referenced: ReferencedSet, metric: str, best_system: int) -
     return referenced.by_system(metric)[systems[by_document.of_segment], np.arange(len(referenced.corpus))]
 
 
-def _sentence_oracle(referenced: ReferencedSet, metric: str, choices: IntArray) -> FloatArray | None:
+def _inspect(referenced: ReferencedSet, scores: FloatArray, choices: IntArray) -> tuple[list[Selection], Paragraphs]:
+    """Put the choices past the guards, and cut them into sentences. The `scores` are those of all candidates."""
+    selections: list[Selection] = []
+    paragraphs: Paragraphs = {}
+    for chunk, pool in referenced.pools():
+        first = len(selections)
+        last = first + len(pool.corpus)
+        start, end = referenced.corpus.offsets[[first, last]]
+        own_choices = choices[first:last] - start
+        selections += Scored.of(pool, scores[start:end], own_choices).selections(segments_of(chunk), first + 1)
+        for group in sentence_groups(align_with_choices(pool, own_choices), np.ones(last - first, bool)):
+            paragraphs.setdefault(first + group.segment, []).append(group)
+    return selections, paragraphs
+
+
+def _sentence_oracle(
+    referenced: ReferencedSet, metric: str, choices: IntArray, paragraphs: Paragraphs
+) -> FloatArray | None:
     """Improve the segment oracle one place in the paragraphs at a time; give None if there are no paragraphs."""
-    groups = sentence_groups(align_with_choices(referenced.sampled.pool, choices), np.ones(len(choices), bool))
-    paragraphs = {segment: list(own) for segment, own in groupby(groups, key=lambda group: group.segment)}
     if not paragraphs:
         return None
     parts = [[referenced.corpus.texts[choice]] for choice in choices]
@@ -164,14 +181,14 @@ def find_oracles(referenced: ReferencedSet, metric: str) -> Oracle:
     first_pass = greedy(statistics, problem.offsets, objective, np.zeros(statistics.shape[1]))
     choices = iterated(problem, first_pass)
     oracles |= {"segment oracle, greedy": statistics[first_pass], SEGMENT_ORACLE: statistics[choices]}
-    by_sentence = _sentence_oracle(referenced, metric, choices)
+    selections, paragraphs = _inspect(referenced, objective.scores(statistics), choices)
+    by_sentence = _sentence_oracle(referenced, metric, choices, paragraphs)
     if by_sentence is not None:
         oracles["sentence oracle, within segments"] = by_sentence
 
     tied = (statistics == statistics[choices][corpus.segment]).all(axis=1)
     picks = corpus.shares(tied.astype(float))
     numbered = list(enumerate(corpus.names))
-    scored = Scored.of(referenced.sampled.pool, objective.scores(statistics), choices)
     return Oracle(
         metric=metric,
         label=objective.label,
@@ -184,6 +201,6 @@ def find_oracles(referenced: ReferencedSet, metric: str) -> Oracle:
             name: _loss_without(system, referenced, problem, choices) for system, name in numbered if len(names) > 1
         },
         documents=referenced.document_scores(metric) if has_documents else {},
-        selections=list(scored.selections(segments_of(referenced.sampled.blocks))),
+        selections=selections,
         referenced=referenced,
     )

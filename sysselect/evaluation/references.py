@@ -1,6 +1,6 @@
 """An input with references, held in memory, with the metrics' statistics of its candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -10,16 +10,18 @@ from sysselect.dataset import Dataset
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, group_sums
 from sysselect.features.corpus import Corpus, plain_form
+from sysselect.features.ensemble import fit_ensemble
 from sysselect.features.exceptions import InputError
 from sysselect.features.guards.norms import COPIED
 from sysselect.features.guards.style import reference_style
 from sysselect.features.metrics.statistics import metric_statistics
+from sysselect.features.pool import Pool, build_pool
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import translates_tags
 from sysselect.features.text.scripts import tag_as_written
 from sysselect.mert.objectives import OBJECTIVES, Objective
 from sysselect.mert.problem import Problem
-from sysselect.pipeline.chunks import segments_of
+from sysselect.pipeline.chunks import Chunk, build_corpus, draw_sample, in_chunks, segments_of
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import counted, log
 
@@ -113,6 +115,25 @@ class ReferencedSet:
     def labelled(self) -> BoolArray:
         """Whether each segment has a reference that is not blank."""
         return np.array([any(map(str.strip, given)) for given in self.corpus.references])
+
+    def pools(self) -> Iterator[tuple[Chunk, Pool]]:
+        """Give the set a chunk at a time, with each chunk's pool, as `combine` would see it.
+
+        A pool holds several values for each pair of candidates, so that of a whole set can take gigabytes.
+        """
+        sampled = self.sampled
+        sample, _ = draw_sample(sampled.blocks)
+        if len(sample) == len(sampled.blocks):
+            yield sampled.blocks, sampled.pool
+            return
+
+        def analyse(blocks: Chunk) -> Analysis:
+            corpus = build_corpus(blocks, self.corpus.names, mend=not sampled.settings.verbatim)
+            return Analysis(corpus, sampled.settings)
+
+        ensemble, _ = fit_ensemble(analyse(sample))
+        for chunk in in_chunks(sampled.blocks):
+            yield chunk, build_pool(analyse(chunk), ensemble)
 
     def statistics(self, metric: str) -> FloatArray:
         """Give a metric's statistics [candidate, statistic]."""

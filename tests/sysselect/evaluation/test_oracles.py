@@ -5,6 +5,7 @@ from sacrebleu.metrics import BLEU
 
 import sysselect
 from sysselect.evaluation.oracles import SEGMENT_ORACLE
+from sysselect.pipeline import chunks
 
 
 def test_oracles_equal_brute_force(half):
@@ -26,3 +27,16 @@ def test_oracles_equal_brute_force(half):
         {name: test.systems[name] for name in test.systems if name != "chatty"}, [test.reference]
     )
     assert result.losses["chatty"] == pytest.approx(bleu(result.texts) - bleu(without.texts))
+
+
+def test_a_set_that_is_analysed_in_chunks_gives_the_same_oracles(half, monkeypatch):
+    test = half("test")
+
+    def run():
+        result = sysselect.oracle(test.systems, [test.reference], documents=test.documents)
+        return result.scores, [(selection.line, selection.system, selection.text) for selection in result.selections]
+
+    whole = run()
+    monkeypatch.setattr(chunks, "CHUNK_WORK", 1)
+    monkeypatch.setattr(chunks, "SAMPLE_WORK", 1)
+    assert run() == whole
