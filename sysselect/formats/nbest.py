@@ -18,10 +18,13 @@ from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, one_line, to
 
 SEPARATOR = "|||"
 UNLABELLED = "feature"
+MAX_HELD_CHARACTERS = 4_000_000
+"""A list up to this size is parsed once and held. A longer one is parsed on each pass, which keeps memory flat."""
 
 
 class _Entry(NamedTuple):
     line: int
+    characters: int
     segment: int
     text: str
     features: dict[str, list[float]]
@@ -31,15 +34,24 @@ def read_nbest(request: ReadRequest) -> Dataset:
     """Read a list whose segments all get every score that it has; one that an entry lacks is NaN."""
     file = request.file
     widths: dict[str, int] = {}
+    held = []
+    characters = 0
     for entry in _entries(file):
+        characters += entry.characters
+        if characters <= MAX_HELD_CHARACTERS:
+            held.append(entry)
         for label, values in entry.features.items():
             if widths.setdefault(label, len(values)) != len(values):
                 cause = f"{label}= has {len(values)} values here and {widths[label]} on earlier lines"
                 raise file.error(entry.line, cause)
     absent = {label: [math.nan] * width for label, width in widths.items()}
+    is_held = characters <= MAX_HELD_CHARACTERS
+    if not is_held:
+        held.clear()
 
     def segments() -> Iterator[Segment]:
-        for _, group in groupby(_entries(file), attrgetter("segment")):
+        listed = held if is_held else _entries(file)
+        for _, group in groupby(listed, attrgetter("segment")):
             entries = list(group)
             scores = {}
             for label, missing in absent.items():
@@ -111,7 +123,7 @@ def _entries(file: InputFile) -> Iterator[_Entry]:
             features = _features(fields[2])
         except ValueError as error:
             raise file.error(number, str(error)) from error
-        yield _Entry(number, segment, text, features)
+        yield _Entry(number, len(line), segment, text, features)
     if current < 0:
         raise InputError(f"{file} has no n-best entries")
 
