@@ -13,7 +13,7 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.arrays.hashing import MULTIPLIER
-from sysselect.features.arrays.kernels import i64, kernel, u64
+from sysselect.features.arrays.kernels import bare_kernel, i64, u64
 from sysselect.features.text.tokens import code_points
 
 UNRELATED = np.iinfo(np.int16).min
@@ -102,7 +102,7 @@ class Placement(NamedTuple):
     """The log odds that it belongs with the line beside it."""
 
 
-@kernel
+@bare_kernel
 def _fill_buckets(points: IntArray, offsets: IntArray, buckets: IntArray, edges: IntArray) -> None:
     for text in range(len(buckets)):
         if offsets[text] < offsets[text + 1]:
@@ -126,7 +126,7 @@ def sketch(texts: Sequence[str]) -> Sketches:
     return Sketches(buckets, np.where(points.lengths > 0, np.log(points.lengths + LENGTH_SMOOTHING), np.nan), edges)
 
 
-@kernel
+@bare_kernel
 def _fill_odds(one: Sketches, other: Sketches, length_odds: FloatArray, overlaps: FloatArray, odds: FloatArray) -> None:
     """Fill the overlap of each line with the other file's at each lag, and the log odds that the two belong together.
 
@@ -152,13 +152,13 @@ def _fill_odds(one: Sketches, other: Sketches, length_odds: FloatArray, overlaps
             odds[line, column] = length_odds[step] + ODDS_PER_OVERLAP * (shared / used - CHANCE_OVERLAP)
 
 
-@kernel
-def _likeliest_states(odds: FloatArray, start: int, states: IntArray) -> None:
-    """Fill the state of each line that has the best sum of odds [line, state], less the cost of each change."""
-    totals = np.full(odds.shape[1], -SLIP_COST)
-    totals[start] = 0
-    stays = np.zeros(odds.shape, np.bool_)
-    leaders = np.zeros(len(odds), np.int64)
+@bare_kernel
+def _likeliest_states(odds: FloatArray, start: int, totals: FloatArray, stays: BoolArray, states: IntArray) -> None:
+    """Fill the state of each line that has the best sum of odds [line, state], less the cost of each change.
+
+    `totals` [state] holds what it costs to begin in each, and `stays` [line, state] is working space.
+    """
+    leaders = states  # Each line's leader is noted here until the way back has passed the line.
     leader = start
     for line in range(len(odds)):
         leaders[line] = leader
@@ -170,9 +170,10 @@ def _likeliest_states(odds: FloatArray, start: int, states: IntArray) -> None:
             if totals[state] > totals[leader]:
                 leader = state
     for line in range(len(odds) - 1, -1, -1):
-        states[line] = leader
-        if not stays[line, leader]:
+        state = leader
+        if not stays[line, state]:
             leader = leaders[line]
+        states[line] = state
 
 
 def runs_of(values: IntArray | BoolArray) -> list[tuple[int, int]]:
@@ -203,7 +204,9 @@ def _likeliest_lags(by_lag: FloatArray, file: Sketches) -> IntArray:
     reach = by_lag.shape[1] // 2
     odds = np.column_stack([by_lag, np.zeros(lines)])
     states = np.empty(lines, np.int64)
-    _likeliest_states(odds, reach, states)
+    totals = np.full(odds.shape[1], -SLIP_COST)
+    totals[reach] = 0
+    _likeliest_states(odds, reach, totals, np.empty(odds.shape, bool), states)
     lags = np.append(np.arange(-reach, reach + 1), UNRELATED)[states]
     for first, last in runs_of(states):
         if lags[first] in (0, UNRELATED):

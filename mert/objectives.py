@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sysselect.mert.kernels import FloatArray, kernel
+from sysselect.mert.kernels import FloatArray, bare_kernel, inner_kernel
 
 # The kinds of objective. They are plain numbers so that kernels can take them.
 BLEU, CHRF, ERROR_RATE, BLEND, MEAN, SMOOTH_BLEU, SMOOTH_BLEND = range(7)
@@ -39,9 +39,11 @@ SCORE_SUM, SCORE_COUNT = range(2)
 BREVITY_ROUNDING = 0.0025
 # The step of a finite difference, as a share of the statistic: far above rounding, and far below BREVITY_ROUNDING.
 GRADIENT_STEP = 1e-6
+# A bound is raised by this share, so that rounding cannot put it below the score.
+BOUND_SLACK = 1e-9
 
 
-@kernel
+@inner_kernel
 def _bleu(totals: FloatArray, smooth: bool) -> float:
     """Compute BLEU with sacrebleu's default smoothing, which halves the credit for each order with no match."""
     if totals[FIRST_MATCHES] <= 0 or totals[FIRST_TOTAL + BLEU_ORDERS - 1] <= 0:
@@ -64,7 +66,7 @@ def _bleu(totals: FloatArray, smooth: bool) -> float:
     return 100 * brevity * np.sqrt(np.sqrt(matched / counted))
 
 
-@kernel
+@inner_kernel
 def _chrf(totals: FloatArray) -> float:
     """Compute chrF over the orders at which both sides have n-grams."""
     precision = 0.0
@@ -82,7 +84,7 @@ def _chrf(totals: FloatArray) -> float:
     return 100 * (1 + CHRF_BETA**2) * precision * recall / (CHRF_BETA**2 * precision + recall) / orders
 
 
-@kernel
+@inner_kernel
 def _error_rate(totals: FloatArray) -> float:
     """Compute edits per hundred reference words. Against an empty reference, any edit makes it 100."""
     if totals[REFERENCE_WORDS] > 0:
@@ -90,7 +92,7 @@ def _error_rate(totals: FloatArray) -> float:
     return 100.0 if totals[EDITS] > 0 else 0.0
 
 
-@kernel
+@inner_kernel
 def utility(kind: int, totals: FloatArray) -> float:
     """Give the corpus score of this `kind` for the summed statistics `totals`, negated where lower is better."""
     if kind in (BLEU, SMOOTH_BLEU):
@@ -105,7 +107,26 @@ def utility(kind: int, totals: FloatArray) -> float:
     return -_error_rate(totals)
 
 
-@kernel
+@inner_kernel
+def may_reach(kind: int, totals: FloatArray, goal: float) -> bool:
+    """Tell whether the utility of this `kind` for the summed statistics `totals` may be as high as `goal`.
+
+    For BLEU, a bound that takes no root, division or exponential rules out nearly all that fall short.
+    """
+    if kind != BLEU or goal <= 0:
+        return True
+    matched = 1.0
+    counted = 1.0
+    for order in range(BLEU_ORDERS):
+        matched *= max(totals[FIRST_MATCHES + order], 1.0)
+        counted *= totals[FIRST_TOTAL + order]
+    # The brevity penalty is at most the ratio of the lengths.
+    most = 100 * (1 + BOUND_SLACK) * totals[HYPOTHESIS_LENGTH]
+    needed = goal * max(totals[HYPOTHESIS_LENGTH], totals[REFERENCE_LENGTH])
+    return matched * most**BLEU_ORDERS >= counted * needed**BLEU_ORDERS
+
+
+@bare_kernel
 def _utilities(kind: int, totals: FloatArray, values: FloatArray) -> None:
     for row in range(len(values)):
         values[row] = utility(kind, totals[row])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sysselect.mert.kernels import FloatArray, IntArray, kernel
+from sysselect.mert.kernels import FloatArray, IntArray, bare_kernel
 from sysselect.mert.objectives import Objective, utility
 from sysselect.mert.problem import Problem
 
@@ -13,14 +13,15 @@ MIN_GAIN = 1e-12
 NO_CHOICE = -1
 
 
-@kernel
-def _pass(statistics: FloatArray, offsets: IntArray, kind: int, totals: FloatArray, choices: IntArray) -> bool:
+@bare_kernel
+def _pass(
+    statistics: FloatArray, offsets: IntArray, kind: int, totals: FloatArray, trial: FloatArray, choices: IntArray
+) -> bool:
     """Give each segment in turn the candidate that is best for the totals, and say whether any choice changed.
 
-    The totals include the present choices, and are kept up to date.
+    The totals include the present choices, and are kept up to date. `trial` is room for a copy of them.
     """
     changed = False
-    trial = totals.copy()
     for segment in range(len(choices)):
         present = choices[segment]
         best = -np.inf
@@ -49,7 +50,7 @@ def greedy(statistics: FloatArray, offsets: IntArray, objective: Objective, tota
     Shapes: statistics [candidate, statistic], offsets [segment + 1].
     """
     choices = np.full(len(offsets) - 1, NO_CHOICE)
-    _pass(statistics, offsets, objective.kind, totals, choices)
+    _pass(statistics, offsets, objective.kind, totals, np.empty_like(totals), choices)
     return choices
 
 
@@ -61,6 +62,6 @@ def iterated(problem: Problem, start: IntArray | None = None) -> IntArray:
     choices = start.copy()
     totals = statistics[choices].sum(axis=0)
     for _ in range(MAX_PASSES):
-        if not _pass(statistics, problem.offsets, problem.objective.kind, totals, choices):
+        if not _pass(statistics, problem.offsets, problem.objective.kind, totals, np.empty_like(totals), choices):
             break
     return choices

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from sysselect.mert.kernels import BoolArray, FloatArray, IntArray, kernel
+from sysselect.mert.kernels import BoolArray, FloatArray, IntArray, bare_kernel
 from sysselect.mert.objectives import Objective
 
 # A feature whose spread is a smaller share of its greatest value varies by rounding alone.
 MIN_SPREAD = 1e-9
 
 
-@kernel
+@bare_kernel
 def _best_of_each(scores: FloatArray, offsets: IntArray, choices: IntArray) -> None:
     for segment in range(len(choices)):
         choices[segment] = offsets[segment]

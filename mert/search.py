@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from sysselect.mert.kernels import FloatArray, kernel
-from sysselect.mert.line_search import Candidates, line_search
+from sysselect.mert.kernels import FloatArray, bare_kernel
+from sysselect.mert.line_search import Candidates, Workspace, line_search
 from sysselect.mert.problem import Problem
 
 # A step must gain this many points, which rounding alone cannot.
@@ -42,10 +42,11 @@ class Landscape(NamedTuple):
     """Every step is a multiple of this, unless it is zero."""
 
 
-@kernel
+@bare_kernel
 def _project(columns: FloatArray, weights: FloatArray, scores: FloatArray) -> None:
     """Fill `scores` with the weighted sum of the columns. Skipping zero weights makes an axis cheap."""
-    scores[:] = 0
+    for candidate in range(len(scores)):
+        scores[candidate] = 0
     for feature in range(len(weights)):
         weight = weights[feature]
         if weight != 0:
@@ -53,14 +54,24 @@ def _project(columns: FloatArray, weights: FloatArray, scores: FloatArray) -> No
                 scores[candidate] += weight * columns[feature, candidate]
 
 
-@kernel
-def _sweep(landscape: Landscape, directions: FloatArray, weights: FloatArray, value: float) -> float:
-    """Move the weights to the best point along each unit direction in turn, and give their new value."""
+@bare_kernel
+def _sweep(
+    landscape: Landscape,
+    directions: FloatArray,
+    weights: FloatArray,
+    scores: FloatArray,
+    slopes: FloatArray,
+    space: Workspace,
+    value: float,
+) -> float:
+    """Move the weights to the best point along each unit direction in turn, and give their new value.
+
+    `scores` and `slopes` are room for a value for each candidate.
+    """
     columns, candidates, pull, anchor, grain = landscape
-    scores = np.empty(columns.shape[1])
-    slopes = np.empty(columns.shape[1])
     _project(columns, weights, scores)
-    for direction in directions:
+    for number in range(len(directions)):
+        direction = directions[number]
         _project(columns, direction, slopes)
         # The penalty has a part along the line, which is least at `home`, and a constant part across it.
         home = 0.0
@@ -68,8 +79,9 @@ def _sweep(landscape: Landscape, directions: FloatArray, weights: FloatArray, va
         for feature in range(len(weights)):
             home += (anchor[feature] - weights[feature]) * direction[feature]
             squared_distance += (anchor[feature] - weights[feature]) ** 2
-        step, reached = line_search(scores, slopes, candidates, pull, home, grain)
-        reached -= pull * (squared_distance - home**2)
+        across = pull * (squared_distance - home**2)
+        step, reached = line_search(scores, slopes, candidates, space, pull, home, grain, value + across)
+        reached -= across
         if reached > value + MIN_GAIN:
             value = reached
             for feature in range(len(weights)):
@@ -87,13 +99,14 @@ def _climb(problem: Problem, landscape: Landscape, start: FloatArray, random: np
     """Sweep along every axis and as many random directions, in random order, until that gains next to nothing."""
     weights = start.copy()
     size = len(weights)
-    scores = np.empty(landscape.columns.shape[1])
+    scores, slopes = np.empty((2, landscape.columns.shape[1]))
+    space = Workspace.of(landscape.candidates)
     _project(landscape.columns, weights, scores)
     penalty = landscape.pull * float(np.sum((weights - landscape.anchor) ** 2))
     curve = [problem.utility(scores) - penalty]
     for _ in range(MAX_SWEEPS):
         directions = random.permutation(np.vstack([np.eye(size), _unit(random.normal(size=(size, size)))]))
-        curve.append(_sweep(landscape, directions, weights, curve[-1]))
+        curve.append(_sweep(landscape, directions, weights, scores, slopes, space, curve[-1]))
         if not landscape.pull:
             weights = _unit(weights)
         if curve[-1] - curve[-2] < MIN_SWEEP_GAIN:

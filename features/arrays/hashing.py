@@ -6,7 +6,7 @@ Stored models hold these keys: changing `mix` changes the model format.
 
 import numpy as np
 
-from sysselect.features.arrays.kernels import kernel
+from sysselect.features.arrays.kernels import bare_kernel, inner_kernel
 from sysselect.features.arrays.ragged import IntArray, KeyArray
 
 SEED = np.uint64(0xCBF29CE484222325)
@@ -18,14 +18,14 @@ HALF = np.uint64(32)
 ABSENT = -1
 
 
-@kernel
+@inner_kernel
 def mix(key: np.uint64, value: np.uint64) -> np.uint64:
     """Give the key of a sequence, from the `key` of its prefix and its last `value`."""
     key = (key * MULTIPLIER + value) * MULTIPLIER
     return key ^ (key >> HALF)
 
 
-@kernel
+@bare_kernel
 def _hash_spans(symbols: IntArray, starts: IntArray, ends: IntArray, keys: KeyArray) -> None:
     for span in range(len(keys)):
         key = SEED
@@ -46,7 +46,7 @@ def mix_arrays(keys: KeyArray | np.uint64, values: KeyArray | np.uint64) -> KeyA
     return mix.py_func(np.atleast_1d(keys), values)  # type: ignore[attr-defined]
 
 
-@kernel
+@inner_kernel
 def probe(cells: IntArray, keys: KeyArray, key: np.uint64) -> int:
     """Find the one of a KeyTable's `cells` that holds the position of `key` in `keys`, or else a free one for it."""
     mask = np.uint64(len(cells) - 1)
@@ -56,7 +56,7 @@ def probe(cells: IntArray, keys: KeyArray, key: np.uint64) -> int:
     return cell  # type: ignore[return-value]
 
 
-@kernel
+@bare_kernel
 def _insert(keys: KeyArray, cells: IntArray, distinct: KeyArray, ids: IntArray, firsts: IntArray) -> int:
     """Give each key its number, note each distinct key and its first position, and return how many there are."""
     count = 0
@@ -71,7 +71,7 @@ def _insert(keys: KeyArray, cells: IntArray, distinct: KeyArray, ids: IntArray, 
     return count
 
 
-@kernel
+@bare_kernel
 def _find(cells: IntArray, keys: KeyArray, wanted: KeyArray, ids: IntArray) -> None:
     for position in range(len(wanted)):
         ids[position] = cells[probe(cells, keys, wanted[position])]

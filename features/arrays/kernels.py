@@ -16,18 +16,16 @@ import numba
 import numpy as np
 from numba.core import event
 
-from sysselect.mert.kernels import kernel, u64
+from sysselect.mert.kernels import bare_kernel, i64, inner_kernel, kernel, u64
 
-__all__ = ["THREADS", "i64", "in_parallel", "kernel", "u32", "u64"]
+__all__ = ["THREADS", "bare_kernel", "i64", "in_parallel", "inner_kernel", "kernel", "u32", "u64"]
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 TASKS_PER_THREAD = 4
 """Rows differ in cost, so a thread that finishes early should find another task waiting."""
 
-# An unsigned index spares a hot loop numba's check for negative ones. A constant that is passed as i64 spares
-# a kernel being compiled again for that very value.
+# An unsigned index spares a hot loop numba's check for negative ones.
 u32: Any = np.uint32
-i64: Any = np.int64
 
 
 class _CompileNotice(event.Listener):

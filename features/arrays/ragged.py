@@ -6,7 +6,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from sysselect.features.arrays.kernels import kernel
+from sysselect.features.arrays.kernels import bare_kernel
 
 BoolArray = NDArray[np.bool_]
 FloatArray = NDArray[np.floating]
@@ -33,7 +33,7 @@ def row_of(offsets: IntArray) -> IntArray:
     return np.arange(len(offsets) - 1).repeat(sizes_of(offsets))
 
 
-@kernel
+@bare_kernel
 def _positions(offsets: IntArray, rows: IntArray, taken: IntArray, positions: IntArray) -> None:
     for index in range(len(rows)):
         for step in range(taken[index + 1] - taken[index]):
@@ -58,7 +58,7 @@ def row_sums(values: NDArray, offsets: IntArray) -> FloatArray:
     return sums
 
 
-@kernel
+@bare_kernel
 def _row_means(values: FloatArray, weights: FloatArray, offsets: IntArray, means: FloatArray) -> None:
     for row in range(len(means)):
         total = 0.0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
-from sysselect.features.arrays.kernels import in_parallel, kernel, u32
+from sysselect.features.arrays.kernels import bare_kernel, i64, in_parallel, inner_kernel, u32
 from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.metrics.ngrams import WORD_ORDERS, NGrams, ngram_totals
 from sysselect.features.text.tokens import Symbols
@@ -53,19 +53,24 @@ def bleu_statistics(
     statistics[:, HYPOTHESIS_LENGTH] = tokens.lengths
     statistics[:, TOTALS] = ngram_totals(tokens.lengths, WORD_ORDERS)
     texts = _BleuTexts(ngrams.slots, ngrams.counts, tokens.offsets, segments, is_reference, families)
-    in_parallel(_count_matches, len(segments) - 1, texts, statistics)
+    most_slots = ngrams.counts.max(initial=0)
+
+    def count(first: int, last: int) -> None:
+        _count_matches(first, last, texts, np.empty(most_slots, np.int32), statistics)
+
+    in_parallel(count, len(segments) - 1)
     return statistics
 
 
-@kernel
-def _count_matches(first: int, last: int, texts: _BleuTexts, statistics: FloatArray) -> None:
-    """Fill in the matches and the reference length of each text of some segments."""
+@bare_kernel
+def _count_matches(first: int, last: int, texts: _BleuTexts, owners: IntArray, statistics: FloatArray) -> None:
+    """Fill in the matches and the reference length of each text of some segments. `owners` is working space."""
     slots, slot_counts, offsets, segments, is_reference, families = texts
     for segment in range(first, last):
         members = range(segments[segment], segments[segment + 1])
         for order in range(WORD_ORDERS):
-            owners = np.zeros(slot_counts[segment, order], np.int32)
-            owners[:] = NOBODY
+            for unowned in range(slot_counts[segment, order]):
+                owners[unowned] = NOBODY
             for text in members:
                 if is_reference[text]:
                     for token in range(offsets[text], offsets[text + 1] - order):
@@ -81,14 +86,14 @@ def _count_matches(first: int, last: int, texts: _BleuTexts, statistics: FloatAr
                 statistics[text, FIRST_MATCH + order] = matches
         for text in members:
             length = offsets[text + 1] - offsets[text]
-            closest = -1
+            closest = i64(-1)
             for other in members:
                 if is_reference[other] and families[other] != families[text]:
                     closest = _closer_length(length, closest, offsets[other + 1] - offsets[other])
             statistics[text, REFERENCE_LENGTH] = max(closest, 0)
 
 
-@kernel
+@inner_kernel
 def _closer_length(length: int, closest: int, other: int) -> int:
     """Choose the reference length that is closer to `length`, or else shorter. A negative `closest` is none."""
     if closest < 0 or abs(other - length) < abs(closest - length):
@@ -117,7 +122,7 @@ def _smoothed_scores(matches: IntArray, lengths: IntArray, reference_lengths: In
     return scores
 
 
-@kernel
+@bare_kernel
 def _smoothed_rows(
     first: int, last: int, matches: IntArray, lengths: IntArray, reference_lengths: IntArray, scores: FloatArray
 ) -> None:

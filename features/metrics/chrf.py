@@ -3,7 +3,7 @@
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray
-from sysselect.features.arrays.kernels import in_parallel, kernel
+from sysselect.features.arrays.kernels import bare_kernel, in_parallel
 from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.metrics.ngrams import pair_matches
 from sysselect.features.text.tokens import Symbols
@@ -13,7 +13,7 @@ RECALL_WEIGHT = 4
 """The square of the F-score's beta, which is 2 in sacrebleu."""
 
 
-@kernel
+@bare_kernel
 def _f_scores(
     first: int, last: int, matches: IntArray, lengths: IntArray, segments: IntArray, rows: IntArray, scores: FloatArray
 ) -> None:

@@ -1,9 +1,11 @@
 """Word edit distance and its alignment, by Myers' (1999) bit-parallel algorithm in blocks of 64 words."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from sysselect.features.arrays import IntArray, KeyArray
-from sysselect.features.arrays.kernels import i64, in_parallel, kernel, u32, u64
+from sysselect.features.arrays import IntArray, KeyArray, sizes_of
+from sysselect.features.arrays.kernels import bare_kernel, i64, in_parallel, inner_kernel, u32, u64
 from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.text.tokens import Tokens
 
@@ -15,7 +17,7 @@ BLOCK = 64
 LEVEL, RISES = range(2)
 
 
-@kernel
+@inner_kernel
 def _sweep(
     pattern: IntArray, words: IntArray, bounds: IntArray, masks: KeyArray, steps: IntArray, trace: KeyArray
 ) -> None:
@@ -29,7 +31,8 @@ def _sweep(
     """
     one = u64(1)
     tracing = trace.size > 0
-    steps[: bounds[-1] - bounds[0]] = 1
+    for place in range(bounds[-1] - bounds[0]):
+        steps[place] = 1
     for top in range(0, len(pattern), BLOCK):
         height = min(BLOCK, len(pattern) - top)
         for row in range(height):
@@ -58,7 +61,7 @@ def _sweep(
             masks[pattern[top + row]] = 0
 
 
-@kernel
+@bare_kernel
 def _distances(
     first: int,
     last: int,
@@ -66,17 +69,15 @@ def _distances(
     offsets: IntArray,
     segments: IntArray,
     rows: IntArray,
-    types: int,
+    masks: KeyArray,
+    steps: IntArray,
+    no_trace: KeyArray,
     distances: IntArray,
 ) -> None:
     """Set each text of some segments against all those before it; the distance is the same both ways."""
-    masks = np.zeros(types, np.uint64)
-    no_trace = np.zeros((0, 0, 0), np.uint64)
     for segment in range(first, last):
         start = segments[segment]
-        end = segments[segment + 1]
-        steps = np.zeros(offsets[end] - offsets[start], np.int32)
-        for text in range(start + 1, end):
+        for text in range(start + 1, segments[segment + 1]):
             _sweep(words[offsets[text] : offsets[text + 1]], words, offsets[start : text + 1], masks, steps, no_trace)
             for other in range(start, text):
                 distance = offsets[text + 1] - offsets[text]
@@ -90,26 +91,52 @@ def pair_distances(tokens: Tokens, pairs: Pairs) -> IntArray:
     """Give the Levenshtein distance, in words, of each of the `pairs` of texts of `tokens`."""
     distances = np.zeros(len(pairs), np.int32)
     segments = pairs.segments
-    types = len(tokens.types)
-    in_parallel(_distances, len(segments) - 1, tokens.ids, tokens.offsets, segments, pairs.rows, types, distances)
+    most_words = sizes_of(tokens.offsets[segments]).max(initial=0)
+
+    def measure(first: int, last: int) -> None:
+        masks, no_trace = alignment_space(len(tokens.types), 0, 0)
+        steps = np.empty(most_words, np.int32)
+        _distances(first, last, tokens.ids, tokens.offsets, segments, pairs.rows, masks, steps, no_trace, distances)
+
+    in_parallel(measure, len(segments) - 1)
     return distances
 
 
-@kernel
+class AlignmentSpace(NamedTuple):
+    """The working space of `align`, which one thread may use for one pair of texts after another."""
+
+    masks: KeyArray
+    trace: KeyArray
+
+
+def alignment_space(types: int, rows: int, columns: int) -> AlignmentSpace:
+    """Make room to align references of up to `rows` words with texts of up to `columns`, out of so many `types`."""
+    blocks = (rows + BLOCK - 1) // BLOCK
+    return AlignmentSpace(np.zeros(types, np.uint64), np.empty((blocks, columns, 2), np.uint64))
+
+
+@inner_kernel
 def align(
-    reference: IntArray, words: IntArray, bounds: IntArray, masks: KeyArray, reference_edits: IntArray, edits: IntArray
+    reference: IntArray,
+    words: IntArray,
+    bounds: IntArray,
+    space: AlignmentSpace,
+    reference_edits: IntArray,
+    edits: IntArray,
 ) -> None:
     """Align `reference` with `words[bounds[0]:bounds[1]]`, and label each token MATCH, SUBSTITUTION or UNALIGNED.
 
-    The labels go to `reference_edits` and `edits`. `masks` [type] is working space that is zero, and is left so.
+    The labels go to the start of `reference_edits` and of `edits`, and `space` has room for both texts.
     The walk starts at the end and prefers the diagonal, then a deletion, as Hjerson's does.
     """
+    masks, trace = space
     row = len(reference)
     column = bounds[1] - bounds[0]
-    trace = np.zeros(((row + BLOCK - 1) // BLOCK, column, 2), np.uint64)
     _sweep(reference, words, bounds, masks, edits, trace)
-    reference_edits[:] = UNALIGNED
-    edits[:] = UNALIGNED
+    for token in range(row):
+        reference_edits[token] = UNALIGNED
+    for token in range(column):
+        edits[token] = UNALIGNED
     while row > 0 and column > 0:
         block = (row - 1) // BLOCK
         bit = u64(1) << u64((row - 1) % BLOCK)

@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, IntArray, first_maxima, offsets_of, row_sums, sizes_of
-from sysselect.features.arrays.kernels import i64, in_parallel, kernel
+from sysselect.features.arrays.kernels import bare_kernel, in_parallel, inner_kernel
 from sysselect.features.arrays.pairs import Pairs
-from sysselect.features.metrics.edits import MATCH, SUBSTITUTION, UNALIGNED, align
+from sysselect.features.metrics.edits import MATCH, SUBSTITUTION, UNALIGNED, AlignmentSpace, align, alignment_space
 from sysselect.features.text.tokens import Tokens
 
 CLASSES = ("x", "infl", "reord", "miss", "ext", "lex")
 CORRECT, INFLECTION, REORDERING, MISSING, EXTRA, LEXICAL = range(len(CLASSES))
 POSITION_INDEPENDENT = len(CLASSES)
-HYPOTHESIS, REFERENCE = range(2)
+SIDES = 2
+HYPOTHESIS, REFERENCE = range(SIDES)
 
 # The rows of a text's workspace: its words, their base forms, their edit labels, whether the other side lacks
 # each word, and a row of flags that each step uses for itself.
@@ -84,7 +85,24 @@ class _ComparedTexts(NamedTuple):
     texts: IntArray  # [side, pair]
 
 
-@kernel
+class _Workspace(NamedTuple):
+    """Room for classifying one pair at a time."""
+
+    work: IntArray  # [side, WORD to SCRATCH, token]
+    lengths: IntArray  # [side]
+    supply: IntArray  # [type]
+    alignment: AlignmentSpace
+
+    @classmethod
+    def of(cls, lengths: IntArray, types: int) -> "_Workspace":
+        """Make room for texts of these `lengths` [side, pair], with so many `types` of words."""
+        longest = lengths.max(axis=1, initial=0)
+        work = np.empty((SIDES, SCRATCH + 1, longest.max()), np.int32)
+        alignment = alignment_space(types, longest[REFERENCE], longest[HYPOTHESIS])
+        return cls(work, np.empty(SIDES, np.int64), np.zeros(types, np.int32), alignment)
+
+
+@inner_kernel
 def _claim(keys: IntArray, is_open: IntArray, other_keys: IntArray, other_is_open: IntArray, supply: IntArray) -> None:
     """From left to right, close each open token for which the other side still has an open one with its key.
 
@@ -96,73 +114,76 @@ def _claim(keys: IntArray, is_open: IntArray, other_keys: IntArray, other_is_ope
         found = is_open[token] & (supply[keys[token]] > 0)
         supply[keys[token]] -= found
         is_open[token] -= found
-    for key in other_keys:
-        supply[key] = 0
+    for token in range(len(other_keys)):
+        supply[other_keys[token]] = 0
 
 
-@kernel
+@inner_kernel
 def _classify_side(
-    own: IntArray, other: IntArray, unaligned_class: int, supply: IntArray, classes: IntArray, tally: IntArray
+    side: int, work: IntArray, lengths: IntArray, supply: IntArray, classes: IntArray, tally: IntArray
 ) -> None:
-    """Classify the tokens of the workspace `own`. The EDIT and UNMATCHED rows of both sides are filled."""
+    """Classify the tokens of one side of `work`. The EDIT and UNMATCHED rows of both sides are filled."""
+    own = work[side]
+    other = work[1 - side]
+    length = lengths[side]
+    other_length = lengths[1 - side]
+
     # An unmatched word whose base form finds a partner is an error of inflection.
-    for token in range(len(classes)):
+    for token in range(length):
         own[SCRATCH, token] = own[UNMATCHED, token]
         tally[POSITION_INDEPENDENT] += own[UNMATCHED, token]
-    _claim(own[BASE], own[SCRATCH], other[BASE], other[UNMATCHED], supply)
-    for token in range(len(classes)):
+    _claim(own[BASE, :length], own[SCRATCH], other[BASE, :other_length], other[UNMATCHED], supply)
+    for token in range(length):
         if not own[SCRATCH, token]:
             classes[token] = INFLECTION if own[UNMATCHED, token] else CORRECT
         elif own[EDIT, token] == UNALIGNED:
-            classes[token] = unaligned_class
+            classes[token] = EXTRA if side == HYPOTHESIS else MISSING
         else:
             classes[token] = LEXICAL if own[EDIT, token] == SUBSTITUTION else CORRECT
         own[SCRATCH, token] = own[EDIT, token] != MATCH
 
     # An edited word that is also among the other side's edited words has only moved.
-    for token in range(other.shape[1]):
+    for token in range(other_length):
         other[SCRATCH, token] = other[EDIT, token] != MATCH
-    _claim(own[WORD], own[SCRATCH], other[WORD], other[SCRATCH], supply)
-    for token in range(len(classes)):
+    _claim(own[WORD, :length], own[SCRATCH], other[WORD, :other_length], other[SCRATCH], supply)
+    for token in range(length):
         if own[EDIT, token] != MATCH and not own[SCRATCH, token]:
             classes[token] = REORDERING
         tally[classes[token]] += 1
 
 
-@kernel
-def _workspace(words: IntArray, bases: IntArray) -> IntArray:
-    """Set up the rows WORD to SCRATCH for one text, with all its tokens open."""
-    rows = np.zeros((SCRATCH + 1, len(words)), np.int32)
-    for token in range(len(words)):
-        rows[WORD, token] = words[token]
-        rows[BASE, token] = bases[words[token]]
-        rows[UNMATCHED, token] = 1
-        rows[SCRATCH, token] = 1
-    return rows
-
-
-@kernel
+@bare_kernel
 def _classify(
-    first: int, last: int, compared: _ComparedTexts, class_offsets: IntArray, classes: IntArray, tallies: IntArray
+    first: int,
+    last: int,
+    compared: _ComparedTexts,
+    space: _Workspace,
+    class_offsets: IntArray,
+    classes: IntArray,
+    tallies: IntArray,
 ) -> None:
     """Fill in ErrorAnalysis's classes and tallies for some pairs."""
     words, offsets, bases, texts = compared
-    masks = np.zeros(len(bases), np.uint64)
-    supply = np.zeros(len(bases), np.int32)
+    work, lengths, supply, alignment = space
     for pair in range(first, last):
+        for side in range(SIDES):
+            start = offsets[texts[side, pair]]
+            lengths[side] = offsets[texts[side, pair] + 1] - start
+            for token in range(lengths[side]):
+                work[side, WORD, token] = words[start + token]
+                work[side, BASE, token] = bases[words[start + token]]
+                work[side, UNMATCHED, token] = 1
+                work[side, SCRATCH, token] = 1
+        reference = work[REFERENCE, WORD, : lengths[REFERENCE]]
         bounds = offsets[texts[HYPOTHESIS, pair] : texts[HYPOTHESIS, pair] + 2]
-        reference_text = texts[REFERENCE, pair]
-        hypothesis = _workspace(words[bounds[0] : bounds[1]], bases)
-        reference = _workspace(words[offsets[reference_text] : offsets[reference_text + 1]], bases)
-        align(reference[WORD], words, bounds, masks, reference[EDIT], hypothesis[EDIT])
-        _claim(hypothesis[WORD], hypothesis[UNMATCHED], reference[WORD], reference[SCRATCH], supply)
-        _claim(reference[WORD], reference[UNMATCHED], hypothesis[WORD], hypothesis[SCRATCH], supply)
-        for side in range(2):
-            labels = classes[side, class_offsets[side, pair] : class_offsets[side, pair + 1]]
-            if side == HYPOTHESIS:
-                _classify_side(hypothesis, reference, i64(EXTRA), supply, labels, tallies[side, pair])
-            else:
-                _classify_side(reference, hypothesis, i64(MISSING), supply, labels, tallies[side, pair])
+        align(reference, words, bounds, alignment, work[REFERENCE, EDIT], work[HYPOTHESIS, EDIT])
+        for side in range(SIDES):
+            own_words = work[side, WORD, : lengths[side]]
+            other_words = work[1 - side, WORD, : lengths[1 - side]]
+            _claim(own_words, work[side, UNMATCHED], other_words, work[1 - side, SCRATCH], supply)
+        for side in range(SIDES):
+            labels = classes[side, class_offsets[side, pair] :]
+            _classify_side(side, work, lengths, supply, labels, tallies[side, pair])
 
 
 def classify_errors(
@@ -184,9 +205,14 @@ def classify_errors(
     if wanted is not None:
         closest = closest[wanted]
     texts = np.array([pairs.hypothesis[closest], pairs.reference[closest]])
-    offsets = np.array([offsets_of(lengths) for lengths in tokens.lengths[texts]])
-    classes = np.zeros((2, offsets[:, -1].max()), np.uint8)
-    tallies = np.zeros((2, len(closest), len(CLASSES) + 1), np.int64)
+    lengths = tokens.lengths[texts]
+    offsets = np.array([offsets_of(side) for side in lengths])
+    classes = np.zeros((SIDES, offsets[:, -1].max()), np.uint8)
+    tallies = np.zeros((SIDES, len(closest), len(CLASSES) + 1), np.int64)
     compared = _ComparedTexts(tokens.ids, tokens.offsets, bases, texts)
-    in_parallel(_classify, len(closest), compared, offsets, classes, tallies, grain=PAIRS_PER_TASK)
+
+    def classify(first: int, last: int) -> None:
+        _classify(first, last, compared, _Workspace.of(lengths[:, first:last], len(bases)), offsets, classes, tallies)
+
+    in_parallel(classify, len(closest), grain=PAIRS_PER_TASK)
     return ErrorAnalysis(texts, distances[closest], offsets, classes, tallies)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sysselect.features.arrays import IntArray, KeyArray
+from sysselect.features.arrays import IntArray, KeyArray, sizes_of
 from sysselect.features.arrays.hashing import HALF, MULTIPLIER
-from sysselect.features.arrays.kernels import in_parallel, kernel, u32, u64
+from sysselect.features.arrays.kernels import bare_kernel, in_parallel, inner_kernel, u32, u64
 from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.text.tokens import Symbols
 
@@ -49,7 +49,16 @@ class _PairedSymbols(NamedTuple):
     rows: IntArray  # [text + 1], of the pairs
 
 
-@kernel
+class _Workspace(NamedTuple):
+    """Room for matching one segment at a time."""
+
+    cells: IntArray  # an empty hash table
+    keys: KeyArray  # [n-gram]
+    work: IntArray  # the two rows that `_assign` works in, the n-grams, and slots that are not kept
+    sets: KeyArray
+
+
+@inner_kernel
 def _extend(symbols: IntArray, bounds: IntArray, order: int, grams: IntArray, cells: IntArray, keys: KeyArray) -> int:
     """Turn the ids `grams` of one segment's n-grams into those of the next order; return how many there are.
 
@@ -73,17 +82,19 @@ def _extend(symbols: IntArray, bounds: IntArray, order: int, grams: IntArray, ce
             cells[cell] = gram
             grams[here] = gram
             keys[u32(gram)] = key
-    cells[:] = 0
+    for used in range(len(cells)):
+        cells[used] = 0
     return count
 
 
-@kernel
+@inner_kernel
 def _assign(bounds: IntArray, order: int, grams: IntArray, count: int, slots: IntArray, work: IntArray) -> int:
     """Give the m-th occurrence of each of the `count` n-grams in a text its slot; return the number of slots."""
     seen = work[0]
     most_occurrences = work[1]
-    seen[: count + 1] = 0
-    most_occurrences[: count + 1] = 0
+    for known in range(count + 1):
+        seen[known] = 0
+        most_occurrences[known] = 0
     for text in range(len(bounds) - 1):
         # Counting from the text's start resets the counts of earlier texts without clearing them.
         start = bounds[text] - bounds[0]
@@ -104,7 +115,7 @@ def _assign(bounds: IntArray, order: int, grams: IntArray, count: int, slots: In
     return total
 
 
-@kernel
+@inner_kernel
 def _popcount(bits: np.uint64) -> np.uint64:
     """Count the bits that are set. LLVM recognises this loop and emits one instruction."""
     count = u64(0)
@@ -114,28 +125,34 @@ def _popcount(bits: np.uint64) -> np.uint64:
     return count
 
 
-@kernel
-def _intersect(bounds: IntArray, order: int, slots: IntArray, total: int, matches: IntArray) -> None:
-    """Fill one order of a segment's matches [pair, order]."""
+@inner_kernel
+def _intersect(bounds: IntArray, order: int, slots: IntArray, total: int, sets: KeyArray, matches: IntArray) -> None:
+    """Fill one order of a segment's matches [pair, order]. `sets` has room for each text's set of slots."""
     texts = len(bounds) - 1
     width = (total + SET_BITS - 1) // SET_BITS
-    sets = np.zeros((texts, width), np.uint64)
     for text in range(texts):
+        own = u64(text * width)
+        for word in range(u64(width)):
+            sets[own + word] = 0
         for position in range(bounds[text] - bounds[0], bounds[text + 1] - bounds[0] - order):
             slot = u64(slots[u64(position)])
-            sets[text, slot // u64(SET_BITS)] |= u64(1) << (slot % u64(SET_BITS))
+            sets[own + slot // u64(SET_BITS)] |= u64(1) << (slot % u64(SET_BITS))
         for other in range(text + 1):
             shared = u64(0)
-            for word in range(width):
-                shared += _popcount(sets[text, word] & sets[other, word])
+            for word in range(u64(width)):
+                shared += _popcount(sets[own + word] & sets[u64(other * width) + word])
             matches[text * texts + other, order] = shared
             matches[other * texts + text, order] = shared
 
 
-@kernel
-def _match(first: int, last: int, texts: _PairedSymbols, kept: IntArray, counts: IntArray, matches: IntArray) -> None:
+@bare_kernel
+def _match(
+    first: int, last: int, texts: _PairedSymbols, space: _Workspace, kept: IntArray, counts: IntArray, matches: IntArray
+) -> None:
     """Fill in the arrays of NGrams for some segments. The slots go to `kept`, unless that is empty."""
     symbols, offsets, segments, rows = texts
+    cells, keys, work, sets = space
+    grams = work[2]
     for segment in range(first, last):
         bounds = offsets[segments[segment] : segments[segment + 1] + 1]
         own_matches = matches[rows[segments[segment]] : rows[segments[segment + 1]]]
@@ -143,23 +160,33 @@ def _match(first: int, last: int, texts: _PairedSymbols, kept: IntArray, counts:
         capacity = MIN_CELLS
         while capacity < CELLS_PER_SYMBOL * size:
             capacity *= 2
-        cells = np.zeros(capacity, np.int32)
-        keys = np.zeros(size + 1, np.uint64)
-        # One allocation holds the two rows that `_assign` works in, the n-grams, and slots that are not kept.
-        work = np.zeros((4, size + 1), np.int32)
-        grams = work[2]
+        for position in range(size):
+            grams[position] = 0
         for order in range(matches.shape[1]):
             slots = kept[order, bounds[0] : bounds[-1]] if kept.size else work[3]
-            distinct = _extend(symbols, bounds, order, grams, cells, keys)
+            distinct = _extend(symbols, bounds, order, grams, cells[:capacity], keys)
             counts[segment, order] = _assign(bounds, order, grams, distinct, slots, work)
-            _intersect(bounds, order, slots, counts[segment, order], own_matches)
+            _intersect(bounds, order, slots, counts[segment, order], sets, own_matches)
 
 
 def _match_all(symbols: Symbols, pairs: Pairs, orders: int, slots: IntArray) -> NGrams:
     matches = np.empty((len(pairs), orders), np.int32)
     counts = np.empty((len(pairs.segments) - 1, orders), np.int64)
     texts = _PairedSymbols(symbols.ids, symbols.offsets, pairs.segments, pairs.rows)
-    in_parallel(_match, len(counts), texts, slots, counts, matches)
+    sizes = sizes_of(symbols.offsets[pairs.segments])
+    set_words = sizes_of(pairs.segments) * (sizes // SET_BITS + 1)
+
+    def match(first: int, last: int) -> None:
+        size = sizes[first:last].max(initial=0)
+        space = _Workspace(
+            cells=np.zeros(2 * CELLS_PER_SYMBOL * size + MIN_CELLS, np.int32),
+            keys=np.empty(size + 1, np.uint64),
+            work=np.empty((4, size + 1), np.int32),
+            sets=np.empty(set_words[first:last].max(initial=0), np.uint64),
+        )
+        _match(first, last, texts, space, slots, counts, matches)
+
+    in_parallel(match, len(counts))
     return NGrams(slots, counts, matches)
 
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, offsets_of, row_of, sizes_of
 from sysselect.features.arrays.hashing import SEED, KeyTable, mix
-from sysselect.features.arrays.kernels import kernel, u32, u64
+from sysselect.features.arrays.kernels import bare_kernel, u32, u64
 from sysselect.features.metrics.ngrams import NGrams
 from sysselect.features.text.tokens import Tokens
 
 
-@kernel
+@bare_kernel
 def _number(offsets: IntArray, order: int, first_slots: IntArray, slots: IntArray, starts: IntArray) -> None:
     """Turn `slots` within segments into one run of numbers, and note a token at which each of them starts."""
     for text in range(len(offsets) - 1):
@@ -22,7 +22,7 @@ def _number(offsets: IntArray, order: int, first_slots: IntArray, slots: IntArra
             starts[u64(slot)] = token
 
 
-@kernel
+@bare_kernel
 def _hash_ngrams(words: KeyArray, starts: IntArray, order: int, keys: KeyArray) -> None:
     """Fill in the key of the n-gram at each of the `starts`."""
     for ngram in range(len(keys)):
@@ -32,7 +32,7 @@ def _hash_ngrams(words: KeyArray, starts: IntArray, order: int, keys: KeyArray) 
         keys[ngram] = key
 
 
-@kernel
+@bare_kernel
 def _scatter(slots: IntArray, offsets: IntArray, order: int, values: FloatArray, sums: FloatArray) -> None:
     """Add each text's value to the sum of each of its slots."""
     for text in range(len(offsets) - 1):
@@ -40,7 +40,7 @@ def _scatter(slots: IntArray, offsets: IntArray, order: int, values: FloatArray,
             sums[u32(slots[u64(token)])] += values[text]
 
 
-@kernel
+@bare_kernel
 def _gather(slots: IntArray, offsets: IntArray, order: int, values: FloatArray, sums: FloatArray) -> None:
     """Sum the values of each text's slots."""
     for text in range(len(offsets) - 1):
@@ -50,7 +50,7 @@ def _gather(slots: IntArray, offsets: IntArray, order: int, values: FloatArray, 
         sums[text] = total
 
 
-@kernel
+@bare_kernel
 def _mark_found(
     slot_grams: IntArray,
     slot_offsets: IntArray,

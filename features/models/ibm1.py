@@ -4,14 +4,14 @@ The loops run over one given word at a time, with its row of the table spread in
 in the cache. That needs no hashing, and memory for nothing but the table and a number for each token.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray, offsets_of, row_of
 from sysselect.features.arrays.hashing import SEED, KeyTable, mix_arrays
-from sysselect.features.arrays.kernels import kernel, u32, u64
+from sysselect.features.arrays.kernels import bare_kernel, u32, u64
 from sysselect.features.models.lexicon import BACKWARD, FORWARD, MAX_WORDS, NULL, Lexicon
 from sysselect.features.text.tokens import Tokens
 
@@ -19,6 +19,11 @@ ITERATIONS = 5
 """This is the customary number for Model 1; later iterations mostly overfit the rare words."""
 MIN_PROBABILITY = 1e-3
 """Most pairs of words that ever meet are less likely than this. Dropping them keeps a table small."""
+
+# Training visits every pair of a source and a target word within a segment. `in_pieces` allows it so many pairs for
+# each word, which sentences never reach, and in any case so many in all, which a test set of paragraphs stays under.
+PAIRS_PER_WORD = 64
+FREE_PAIRS = 10_000_000
 
 
 class _Bitext(NamedTuple):
@@ -28,7 +33,6 @@ class _Bitext(NamedTuple):
     starts: IntArray  # [given word + 1], of those occurrences
     words: IntArray  # [produced token]
     offsets: IntArray  # [sentence + 1], of the produced tokens
-    types: int  # the size of the produced side's vocabulary
 
 
 @dataclass(frozen=True)
@@ -40,11 +44,13 @@ class Direction:
     probabilities: FloatArray
 
 
-@kernel
-def _cooccur(bitext: _Bitext, rows: IntArray, columns: IntArray) -> None:
-    """Find the words that meet each given word. Fill in the offsets `rows`, and `columns` too unless it is empty."""
-    sentences, starts, words, offsets, types = bitext
-    met_until = np.zeros(types, np.int32)  # for each word, one more than the last given word that it met
+@bare_kernel
+def _cooccur(bitext: _Bitext, met_until: IntArray, rows: IntArray, columns: IntArray) -> None:
+    """Find the words that meet each given word. Fill in the offsets `rows`, and `columns` too unless it is empty.
+
+    `met_until` [word] starts at zero, and holds one more than the last given word that each word met.
+    """
+    sentences, starts, words, offsets = bitext
     count = 0
     for given in range(len(starts) - 1):
         for sentence in sentences[starts[given] : starts[given + 1]]:
@@ -57,14 +63,17 @@ def _cooccur(bitext: _Bitext, rows: IntArray, columns: IntArray) -> None:
         rows[given + 1] = count
 
 
-@kernel
-def _iterate(bitext: _Bitext, rows: IntArray, columns: IntArray, table: FloatArray) -> None:
-    """Improve the probabilities `table` of a sparse matrix [given word, word] by one step."""
-    sentences, starts, words, offsets, types = bitext
-    dense = np.zeros(types)
+@bare_kernel
+def _iterate(
+    bitext: _Bitext, rows: IntArray, columns: IntArray, dense: FloatArray, scales: FloatArray, table: FloatArray
+) -> None:
+    """Improve the probabilities `table` of a sparse matrix [given word, word] by one step.
+
+    `dense` [word] is working space, and so is `scales` [token], which starts at zero.
+    """
+    sentences, starts, words, offsets = bitext
 
     # Each token is shared among the given words of its sentence, so first find one over their summed probabilities.
-    scales = np.zeros(len(words), np.float32)
     for given in range(len(starts) - 1):
         for entry in range(rows[given], rows[given + 1]):
             dense[u32(columns[entry])] = table[entry]
@@ -94,7 +103,7 @@ def _index(given: Tokens, produced: Tokens) -> _Bitext:
     by_word = row_of(given.offsets).astype(np.int32)[np.argsort(given.ids, kind="stable")]
     sentences = np.concatenate([by_word, np.arange(len(given), dtype=np.int32)])
     occurrences = np.append(np.bincount(given.ids, minlength=len(given.types)), len(given))
-    return _Bitext(sentences, offsets_of(occurrences), produced.ids, produced.offsets, len(produced.types))
+    return _Bitext(sentences, offsets_of(occurrences), produced.ids, produced.offsets)
 
 
 def train_direction(given: Tokens, produced: Tokens, iterations: int, threshold: float) -> Direction:
@@ -103,14 +112,15 @@ def train_direction(given: Tokens, produced: Tokens, iterations: int, threshold:
     Probabilities below `threshold` are dropped. In the result, the number after the given side's last type is NULL.
     """
     bitext = _index(given, produced)
+    types = len(produced.types)
     rows = np.zeros_like(bitext.starts)
     # The first pass only counts the entries, so that the second has an array of the right size to fill.
-    _cooccur(bitext, rows, np.empty(0, np.int32))
+    _cooccur(bitext, np.zeros(types, np.int32), rows, np.empty(0, np.int32))
     columns = np.empty(rows[-1], np.int32)
-    _cooccur(bitext, rows, columns)
+    _cooccur(bitext, np.zeros(types, np.int32), rows, columns)
     table = np.ones(len(columns), np.float32)
     for _ in range(iterations):
-        _iterate(bitext, rows, columns, table)
+        _iterate(bitext, rows, columns, np.zeros(types), np.zeros(len(produced.ids), np.float32), table)
     kept = np.flatnonzero(table >= threshold)
     given_words = np.searchsorted(rows, kept, side="right") - 1
     return Direction(given_words, columns[kept], table[kept])
@@ -123,6 +133,34 @@ def train_ibm1(source: Tokens, target: Tokens, iterations: int = ITERATIONS) -> 
     forward = train_direction(source, target, iterations, MIN_PROBABILITY)
     backward = train_direction(target, source, iterations, MIN_PROBABILITY)
     return join_directions([*source.types, NULL], [*target.types, NULL], forward, backward)
+
+
+def in_pieces(source: Tokens, target: Tokens) -> tuple[Tokens, Tokens]:
+    """Cut the longest of the parallel texts `source` and `target` into pieces, if training on them would cost too much.
+
+    Both sides are cut at the same shares of their lengths, since a translation keeps the order of its sentences.
+    The work of training, and the size of the table, then grow no faster than the text.
+    """
+    source = source.head(MAX_WORDS)
+    target = target.head(MAX_WORDS)
+    word_pairs = source.lengths * target.lengths
+    shorter = np.minimum(source.lengths, target.lengths)
+    allowed = max(FREE_PAIRS, PAIRS_PER_WORD * np.maximum(source.lengths, target.lengths).sum())
+    pieces = np.ones(len(source), np.int64)
+    longest_piece = MAX_WORDS
+    while (word_pairs // pieces).sum() > allowed:
+        longest_piece //= 2
+        pieces = np.maximum(np.ceil(shorter / longest_piece), 1).astype(np.int64)
+    return _cut(source, pieces), _cut(target, pieces)
+
+
+def _cut(tokens: Tokens, pieces: IntArray) -> Tokens:
+    """Cut each text into its number of equal `pieces`."""
+    piece_offsets = offsets_of(pieces)
+    text = row_of(piece_offsets)
+    place = np.arange(len(text)) - piece_offsets[text]
+    starts = tokens.offsets[text] + tokens.lengths[text] * place // pieces[text]
+    return replace(tokens, offsets=np.append(starts, tokens.offsets[-1]))
 
 
 def join_directions(

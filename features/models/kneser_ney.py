@@ -9,7 +9,7 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, offsets_of, ratio, row_sums
 from sysselect.features.arrays.hashing import ABSENT, SEED, KeyTable, mix, mix_arrays, probe
-from sysselect.features.arrays.kernels import in_parallel, kernel
+from sysselect.features.arrays.kernels import bare_kernel, in_parallel
 from sysselect.features.text.tokens import Tokens, join_tokens, tokenize
 
 DEFAULT_ORDER = 4
@@ -64,19 +64,26 @@ class LanguageModel:
         scores = np.zeros((len(texts), 2))
         cells = self.table.cells
         table = _BackoffTable(cells, self.table.keys, self.probabilities, self.backoffs, self.marker_keys, self.order)
-        in_parallel(_score, len(texts), texts, tokens.keys, tokens.offsets, table, scores, grain=TEXTS_PER_TASK)
+        words = tokens.keys
+
+        def score_some(first: int, last: int) -> None:
+            contexts = np.zeros(self.order + 1, np.int64)
+            _score(texts[first:last], words, tokens.offsets, table, contexts, scores[first:last])
+
+        in_parallel(score_some, len(texts), grain=TEXTS_PER_TASK)
         return scores
 
 
-@kernel
+@bare_kernel
 def _score(
-    first: int, last: int, texts: IntArray, words: KeyArray, offsets: IntArray, table: _BackoffTable, scores: FloatArray
+    texts: IntArray, words: KeyArray, offsets: IntArray, table: _BackoffTable, contexts: IntArray, scores: FloatArray
 ) -> None:
-    """Give each word the probability of the longest known n-gram that ends in it, and the back-offs of longer ones."""
+    """Give each word the probability of the longest known n-gram that ends in it, and the back-offs of longer ones.
+
+    The first `depth` of the `contexts` are the entries of the n-grams that end at the previous word, shortest first.
+    """
     cells, keys, probabilities, backoffs, marker_keys, order = table
-    # The first `depth` of these are the entries of the known n-grams that end at the previous word, shortest first.
-    contexts = np.zeros(order + 1, np.int64)
-    for row in range(first, last):
+    for row in range(len(texts)):
         contexts[0] = BEGIN
         depth = 1
         end = offsets[texts[row] + 1]

@@ -10,7 +10,7 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import FloatArray, IntArray, KeyArray
 from sysselect.features.arrays.hashing import ABSENT, KeyTable, mix, mix_arrays, probe
-from sysselect.features.arrays.kernels import in_parallel, kernel, u64
+from sysselect.features.arrays.kernels import bare_kernel, in_parallel, u64
 from sysselect.features.text.tokens import text_keys
 
 NULL = "NULL"
@@ -94,24 +94,39 @@ class Lexicon:
             token_offsets=slots.tokens.offsets,
             candidate_offsets=analysis.corpus.offsets,
         )
-        in_parallel(_score, len(segments), segments, words, self._table, scores)
+        table = self._table
+        most_slots = slots.sizes.max(initial=0)
+
+        def score_some(first: int, last: int) -> None:
+            forward, backward = np.empty((2, most_slots + 1))
+            _score(segments[first:last], words, table, forward, backward, scores)
+
+        in_parallel(score_some, len(segments))
 
 
-@kernel
+@bare_kernel
 def _score(
-    first: int, last: int, segments: IntArray, words: _SegmentWords, table: _WordPairTable, scores: FloatArray
+    segments: IntArray,
+    words: _SegmentWords,
+    table: _WordPairTable,
+    forward: FloatArray,
+    backward: FloatArray,
+    scores: FloatArray,
 ) -> None:
-    """Look each source word up once with each of a segment's slots, on behalf of all its candidates."""
+    """Look each source word up once with each of a segment's slots, on behalf of all its candidates.
+
+    `forward` is room for p(slot | source word), summed over the source words so far, and `backward` for
+    p(the present source word | slot). On both sides NULL comes after the real words.
+    """
     source_keys, source_offsets, slot_keys, slot_offsets, slots, token_offsets, candidate_offsets = words
     cells, keys, probabilities, null = table
-    for segment in segments[first:last]:
+    for segment in segments:
         candidates = range(candidate_offsets[segment], candidate_offsets[segment + 1])
         first_slot = slot_offsets[segment]
         slot_count = slot_offsets[segment + 1] - first_slot
         source_length = source_offsets[segment + 1] - source_offsets[segment]
-        # On both sides NULL comes after the real words.
-        forward = np.zeros(slot_count + 1)  # p(slot | source word), summed over the source words so far
-        backward = np.zeros(slot_count + 1)  # p(the present source word | slot)
+        for slot in range(slot_count + 1):
+            forward[slot] = 0
         for position in range(source_length + 1):
             source_word = source_keys[source_offsets[segment] + position] if position < source_length else null
             for slot in range(slot_count + 1):

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray
-from sysselect.features.arrays.kernels import in_parallel, kernel
+from sysselect.features.arrays.kernels import bare_kernel, in_parallel
 from sysselect.features.exceptions import InputError
 
 CLIP = 5.0
@@ -32,7 +32,7 @@ GAMMAS = (0.01, 0.05, 0.3)
 GRID = tuple(Hyperparameters(cost, gamma) for cost, gamma in product(COSTS, GAMMAS))
 
 
-@kernel
+@bare_kernel
 def _predict(
     first: int, last: int, rows: FloatArray, vectors: FloatArray, duals: FloatArray, values: FloatArray
 ) -> None:

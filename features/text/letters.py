@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 
 from sysselect.features.arrays import IntArray
-from sysselect.features.arrays.kernels import kernel
+from sysselect.features.arrays.kernels import bare_kernel
 from sysselect.features.text.tokens import CODE_POINTS, Symbols
 
 # The columns of the counts. The first ten are the digits, in any script.
@@ -71,7 +71,7 @@ def kind_of(character: str) -> int:
     return _CATEGORIES.get(category, OTHER)
 
 
-@kernel
+@bare_kernel
 def _count(points: IntArray, offsets: IntArray, table: IntArray, counts: IntArray) -> bool:
     """Fill in the counts [text, column], and return whether every code point was in the table."""
     known = _KNOWN

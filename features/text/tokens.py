@@ -14,7 +14,7 @@ import numpy as np
 
 from sysselect.features.arrays import IntArray, KeyArray, offsets_of, sizes_of, take_rows
 from sysselect.features.arrays.hashing import KeyTable, hash_spans
-from sysselect.features.arrays.kernels import kernel
+from sysselect.features.arrays.kernels import bare_kernel
 from sysselect.features.exceptions import InputError
 
 PIECEWISE_TOKENIZERS = ("13a", "zh", "char", "none")
@@ -128,7 +128,7 @@ def _spaces() -> IntArray:
     return kinds
 
 
-@kernel
+@bare_kernel
 def _drop_spaces(points: IntArray, offsets: IntArray, kinds: IntArray, kept: IntArray, ends: IntArray) -> None:
     count = 0
     for text in range(len(offsets) - 1):
@@ -179,7 +179,7 @@ def _kinds(points: Symbols, tokenizer: str) -> IntArray:
     return kinds
 
 
-@kernel
+@bare_kernel
 def _split(
     points: IntArray, offsets: IntArray, kinds: IntArray, starts: IntArray, ends: IntArray, piece_offsets: IntArray
 ) -> None:

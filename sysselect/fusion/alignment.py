@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, IntArray
-from sysselect.features.arrays.kernels import in_parallel, kernel
-from sysselect.features.metrics.edits import MATCH, align
+from sysselect.features.arrays.kernels import bare_kernel, in_parallel
+from sysselect.features.metrics.edits import MATCH, AlignmentSpace, align, alignment_space
 from sysselect.features.pool import Pool
 
 UNMATCHED = -1
@@ -33,7 +33,6 @@ class _AlignedTexts(NamedTuple):
 
     words: IntArray  # [token]
     offsets: IntArray  # [candidate + 1]
-    types: int  # the size of the vocabulary
     choices: IntArray  # [candidate]: its segment's choice
     donors: BoolArray  # [candidate]: whether it is aligned at all
 
@@ -45,25 +44,32 @@ def align_with_choices(pool: Pool, choices: IntArray) -> Alignment:
     usable = pool.eligible & (pool.faults == 0) & (tokens.lengths <= MAX_WORDS)
     donors = usable & usable[choice_of_candidate]
     partners = np.full(len(tokens.ids), UNMATCHED, np.int32)
-    texts = _AlignedTexts(tokens.ids, tokens.offsets, len(tokens.types), choice_of_candidate, donors)
-    in_parallel(_find_partners, len(tokens), texts, partners)
+    texts = _AlignedTexts(tokens.ids, tokens.offsets, choice_of_candidate, donors)
+    longest = tokens.lengths[usable].max(initial=0)
+
+    def find(first: int, last: int) -> None:
+        space = alignment_space(len(tokens.types), longest, longest)
+        _find_partners(first, last, texts, space, np.empty((2, longest), np.int32), partners)
+
+    in_parallel(find, len(tokens))
     return Alignment(pool, choices, donors, partners)
 
 
-@kernel
-def _find_partners(first: int, last: int, texts: _AlignedTexts, partners: IntArray) -> None:
-    """Pair the n-th matched word of each donor with the n-th matched word of its choice."""
-    words, offsets, types, choices, donors = texts
-    masks = np.zeros(types, np.uint64)
+@bare_kernel
+def _find_partners(
+    first: int, last: int, texts: _AlignedTexts, space: AlignmentSpace, edits: IntArray, partners: IntArray
+) -> None:
+    """Pair the n-th matched word of each donor with the n-th matched word of its choice. `edits` is working space."""
+    words, offsets, choices, donors = texts
+    choice_edits = edits[0]
+    donor_edits = edits[1]
     for donor in range(first, last):
         if not donors[donor]:
             continue
         choice_words = words[offsets[choices[donor]] : offsets[choices[donor] + 1]]
-        choice_edits = np.zeros(len(choice_words), np.int32)
-        donor_edits = np.zeros(offsets[donor + 1] - offsets[donor], np.int32)
-        align(choice_words, words, offsets[donor : donor + 2], masks, choice_edits, donor_edits)
+        align(choice_words, words, offsets[donor : donor + 2], space, choice_edits, donor_edits)
         partner = 0
-        for token in range(len(donor_edits)):
+        for token in range(offsets[donor + 1] - offsets[donor]):
             if donor_edits[token] == MATCH:
                 while choice_edits[partner] != MATCH:
                     partner += 1

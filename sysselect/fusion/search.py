@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
-from sysselect.features.arrays.kernels import i64, in_parallel, kernel
+from sysselect.features.arrays.kernels import bare_kernel, i64, in_parallel, inner_kernel
 from sysselect.features.metrics.ngrams import WORD_ORDERS
 from sysselect.fusion.swaps import SwapArray
 
@@ -44,13 +44,25 @@ def take_swaps(offers: SwapOffers, ngrams: ValuedNGrams) -> BoolArray:
     """
     taken = np.zeros(len(offers.swaps), bool)
     counts = np.zeros(len(ngrams.heads), np.int32)
-    in_parallel(_take, len(offers.choices), offers, ngrams, counts, taken)
+    gains = np.full(len(offers.swaps), np.inf)
+    in_parallel(_take, len(offers.choices), offers, ngrams, counts, gains, taken)
     return taken
 
 
-@kernel
-def _take(first: int, last: int, offers: SwapOffers, ngrams: ValuedNGrams, counts: IntArray, taken: BoolArray) -> None:
-    """`counts` [slot] holds, at each n-gram's head, how often the text has it with the swaps so far."""
+@bare_kernel
+def _take(
+    first: int,
+    last: int,
+    offers: SwapOffers,
+    ngrams: ValuedNGrams,
+    counts: IntArray,
+    all_gains: FloatArray,
+    taken: BoolArray,
+) -> None:
+    """Take the swaps of some segments. A swap is out of the race once its one of `all_gains` is no longer positive.
+
+    `counts` [slot] holds, at each n-gram's head, how often the text has it with the swaps so far.
+    """
     for segment in range(first, last):
         base = offers.offsets[segment]
         swaps = offers.swaps[base : offers.offsets[segment + 1]]
@@ -59,8 +71,7 @@ def _take(first: int, last: int, offers: SwapOffers, ngrams: ValuedNGrams, count
         choice = offers.choices[segment]
         for order in range(WORD_ORDERS):
             _count(ngrams, order, ngrams.offsets[choice], ngrams.offsets[choice + 1] - order, ADD, counts)
-        # A swap is out of the race once its gain is no longer positive.
-        gains = np.full(len(swaps), np.inf)
+        gains = all_gains[base:]
         while True:
             best = NO_SWAP
             for index in range(len(swaps)):
@@ -78,14 +89,14 @@ def _take(first: int, last: int, offers: SwapOffers, ngrams: ValuedNGrams, count
                     gains[index] = 0
 
 
-@kernel
+@inner_kernel
 def _clash(one: np.void, other: np.void) -> bool:
     """Tell whether two swaps overlap, or lie closer than the longer of their anchors."""
     anchor = max(one["anchor"], other["anchor"])
     return one["start"] < other["end"] + anchor and other["start"] < one["end"] + anchor
 
 
-@kernel
+@inner_kernel
 def _apply(swap: np.void, step: int, choice: int, ngrams: ValuedNGrams, counts: IntArray) -> float:
     """Make a swap in the counts (ADD) or take it back (REMOVE); return the change in expected gain."""
     words = ngrams.words
@@ -111,7 +122,7 @@ def _apply(swap: np.void, step: int, choice: int, ngrams: ValuedNGrams, counts: 
     return change
 
 
-@kernel
+@inner_kernel
 def _count(ngrams: ValuedNGrams, order: int, first: int, last: int, step: int, counts: IntArray) -> float:
     """ADD or REMOVE the n-grams of one order that start at some tokens; return the change in expected gain."""
     heads = ngrams.heads

@@ -9,7 +9,7 @@ import numpy as np
 from sysselect.features.analysis import Texts
 from sysselect.features.arrays import BoolArray, IntArray
 from sysselect.features.arrays.hashing import KeyTable, hash_spans, mix_arrays
-from sysselect.features.arrays.kernels import i64, kernel
+from sysselect.features.arrays.kernels import bare_kernel, i64, inner_kernel
 from sysselect.features.documents.cohesion import MIN_CONTENT_LETTERS
 from sysselect.features.text.languages import UNSPACED_TOKENIZERS
 from sysselect.features.text.lemmas import PREFIX_LETTERS
@@ -51,7 +51,7 @@ def span_swaps(alignment: Alignment, wanted: BoolArray) -> SwapArray:
     return swaps[engines >= MIN_ENGINES]
 
 
-@kernel
+@bare_kernel
 def _find(
     partners: IntArray, offsets: IntArray, choices: IntArray, donors: BoolArray, anchor: int, swaps: SwapArray
 ) -> int:
@@ -113,7 +113,7 @@ def _keep_grammar(swaps: SwapArray, texts: Texts, longest: int) -> BoolArray:
     fixed_dropped, fixed_added = side_sums(swaps, is_fixed[words])
     stems_dropped, stems_added = side_sums(swaps, stems[words])
     half_moves = np.zeros(len(swaps), bool)
-    _mark_half_moves(swaps, words, is_content, half_moves)
+    _mark_half_moves(swaps, words, is_content, np.zeros((4, len(is_content)), np.int32), half_moves)
     return (
         ~half_moves
         & (dropped_sizes(swaps) == added_sizes(swaps))
@@ -124,17 +124,19 @@ def _keep_grammar(swaps: SwapArray, texts: Texts, longest: int) -> BoolArray:
     )
 
 
-@kernel
-def _mark_half_moves(swaps: SwapArray, words: IntArray, is_content: BoolArray, half_moves: BoolArray) -> None:
+@bare_kernel
+def _mark_half_moves(
+    swaps: SwapArray, words: IntArray, is_content: BoolArray, counts: IntArray, half_moves: BoolArray
+) -> None:
     """Mark each swap that drops a content word which another of its donor's swaps adds, or the reverse.
 
-    It is one half of a reordering, and alone would lose or repeat the word.
+    It is one half of a reordering, and alone would lose or repeat the word. `counts` is four rows [type] of zeros.
     """
     # These count each word in all the swaps of one donor, and in the one swap at hand.
-    all_dropped = np.zeros(len(is_content), np.int32)
-    all_added = np.zeros(len(is_content), np.int32)
-    dropped = np.zeros(len(is_content), np.int32)
-    added = np.zeros(len(is_content), np.int32)
+    all_dropped = counts[0]
+    all_added = counts[1]
+    dropped = counts[2]
+    added = counts[3]
     first = 0
     while first < len(swaps):
         last = first
@@ -156,7 +158,7 @@ def _mark_half_moves(swaps: SwapArray, words: IntArray, is_content: BoolArray, h
         first = last
 
 
-@kernel
+@inner_kernel
 def _tally(swap: np.void, words: IntArray, dropped: IntArray, added: IntArray, step: int) -> None:
     """Add `step` to the counts of the words that a swap drops and adds."""
     for token in range(swap["start"], swap["end"]):

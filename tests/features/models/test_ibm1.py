@@ -1,8 +1,9 @@
 import numpy as np
+import pytest
 from nltk.translate import AlignedSent, IBMModel1
 
-from sysselect.features.models.ibm1 import train_direction, train_ibm1
-from sysselect.features.models.lexicon import FLOOR, NULL
+from sysselect.features.models.ibm1 import PAIRS_PER_WORD, in_pieces, train_direction, train_ibm1
+from sysselect.features.models.lexicon import FLOOR, FORWARD, NULL
 from sysselect.features.text.tokens import tokenize
 
 
@@ -38,3 +39,29 @@ def test_scores_follow_the_models_equation(pool_of):
         forward = [np.mean([table.get((s, t), (0, 0))[0] for s in [*source, NULL]]) for t in target]
         backward = [np.mean([table.get((s, t), (0, 0))[1] for t in [*target, NULL]]) for s in source]
         np.testing.assert_allclose(row, [np.log(np.add(each, FLOOR)).mean() for each in (forward, backward)], rtol=1e-5)
+
+
+def word_for_word(count, length):
+    """The target has an article, which translates nothing, before every fourth word."""
+    rows = np.random.default_rng(0).integers(300, size=(count, length))
+    sources = [" ".join(f"s{word}" for word in row) for row in rows]
+    targets = [" ".join(f"t{word}" if word % 4 else f"the t{word}" for word in row) for row in rows]
+    return tokenize(sources, "none"), tokenize(targets, "none")
+
+
+@pytest.mark.parametrize(("count", "length"), [(0, 5), (3, 0), (15_000, 30), (300, 150)])
+def test_sentences_and_a_test_set_of_paragraphs_are_not_cut(count, length):
+    sides = word_for_word(count, length)
+    for whole, cut in zip(sides, in_pieces(*sides), strict=True):
+        np.testing.assert_array_equal(cut.offsets, whole.offsets)
+
+
+def test_many_long_texts_are_cut_into_pieces_that_still_teach_each_word():
+    source, target = in_pieces(*word_for_word(600, 300))
+    assert len(source.ids) == 600 * 300
+    assert source.lengths @ target.lengths <= PAIRS_PER_WORD * len(target.ids)
+    lexicon = train_ibm1(source, target)
+    likely = lexicon.probabilities[:, FORWARD] > 0.3
+    pairs = zip(lexicon.sources[likely], lexicon.targets[likely], strict=True)
+    learnt = {(lexicon.source_words[s], lexicon.target_words[t]) for s, t in pairs}
+    assert learnt >= {(f"s{word}", f"t{word}") for word in range(300)}
