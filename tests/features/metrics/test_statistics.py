@@ -108,3 +108,14 @@ def test_edit_distances_equal_nltks_across_block_borders():
     tokens = tokenize([" ".join(text) for text in words], "none")
     expected = [edit_distance(one, other) for one in words for other in words]
     assert pair_distances(tokens, Pairs(np.array([0, len(words)]))).tolist() == expected
+
+
+def test_ter_equals_sacrebleus_where_phrases_have_moved():
+    random = np.random.default_rng(0)
+    references = [random.integers(40, size=size).astype(str).tolist() for size in random.integers(1, 70, 12)]
+    hypotheses = []
+    for words in references:
+        phrases = np.split(words, np.sort(random.integers(len(words), size=3)))
+        kept = random.permutation(len(phrases))[: random.integers(3, 5)]
+        hypotheses.append(" ".join(word for phrase in kept for word in phrases[phrase]))
+    assert_equals_sacrebleu("ter", "13a", hypotheses, [[" ".join(words)] for words in references])
