@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from sysselect.features.exceptions import InputError
-from sysselect.features.text.tags import primary_language, same_language, standard_tag
+from sysselect.features.text.tags import same_language, standard_tag
 from sysselect.formats.options import Languages
+from sysselect.formats.term_languages import closest_tags
 
 UNKNOWN = "und"
 """The tag of a text that is known to be the source, in a language that its file does not name."""
@@ -46,7 +47,7 @@ class LanguageChoice:
         source, target = self._wanted
         self.usual_source = self.usual_source or next(iter(tags.values()), None)
         if target:
-            targets = _closest(tags, target, [place for place in tags if same_language(tags[place], target)])
+            targets = _places_of(target, tags, list(tags), is_source=False)
             others = [place for place in tags if place not in targets]
             sources = others if source is None and len(others) == 1 else self._sources(tags, others)
         else:
@@ -58,10 +59,7 @@ class LanguageChoice:
         return sources[0], targets[0]
 
     def _sources(self, tags: dict[int, str], places: Sequence[int]) -> list[int]:
-        """A source in another region's spelling does no harm, since it either matches or does not."""
-        wanted = self._wanted[0] or self.usual_source or ""
-        related = [place for place in places if primary_language(tags[place]) == primary_language(wanted)]
-        return _closest(tags, wanted, related)
+        return _places_of(self._wanted[0] or self.usual_source or UNKNOWN, tags, places, is_source=True)
 
     def _check_targets(self, tags: Sequence[str]) -> None:
         for tag in tags:
@@ -70,6 +68,7 @@ class LanguageChoice:
             self._targets.add(tag)
 
 
-def _closest(tags: dict[int, str], wanted: str, places: list[int]) -> list[int]:
-    """Narrow some places to those with the very tag that is wanted, if any has it."""
-    return [place for place in places if tags[place] == wanted] or places
+def _places_of(wanted: str, tags: dict[int, str], places: Sequence[int], is_source: bool) -> list[int]:
+    """Narrow some places to those whose tags fit a language best."""
+    closest = closest_tags([tags[place] for place in places], wanted, is_source)
+    return [place for place in places if tags[place] in closest]

@@ -14,8 +14,8 @@ def choose_languages(tags: Sequence[str], wanted: Languages, place: str, has_sou
     """
     source, target = wanted
     known = list(dict.fromkeys(tags))
-    sources = _closest(known, source, is_source=True) if source else []
-    targets = _closest(known, target, is_source=False) if target else []
+    sources = closest_tags(known, source, is_source=True) if source else []
+    targets = closest_tags(known, target, is_source=False) if target else []
     listing = f"{place}: the glossary has the languages {', '.join(known) or 'of no known tag'}"
     if target and not targets:
         raise InputError(f"{listing}, but the translations are in {target}")
@@ -33,8 +33,8 @@ def choose_languages(tags: Sequence[str], wanted: Languages, place: str, has_sou
     return next(iter(sources), None), targets[0]
 
 
-def _closest(known: Sequence[str], wanted: str, is_source: bool) -> list[str]:
-    """List the tags that fit a language best. A source's terms hold in every region, and a target's do not."""
+def closest_tags(known: Sequence[str], wanted: str, is_source: bool) -> list[str]:
+    """List the `known` tags that fit `wanted` best. A source's terms hold in every region, and a target's do not."""
     language = primary_language(wanted)
     fitting = [tag for tag in known if same_language(tag, wanted)]
     in_script = [tag for tag in fitting if script_of(tag) == script_of(wanted)]

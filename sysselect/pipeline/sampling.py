@@ -18,8 +18,8 @@ from sysselect.features.guards.glossary_languages import check_glossary
 from sysselect.features.pool import Pool, build_pool
 from sysselect.features.settings import Settings
 from sysselect.features.text.languages import default_tokenizer, language_by_script
-from sysselect.features.text.tags import fuller_tag, primary_language
-from sysselect.model.resources import paths_of
+from sysselect.features.text.tags import primary_language
+from sysselect.model.resources import languages_of, paths_of
 from sysselect.pipeline.chunks import Block, Chunk, build_corpus, draw_sample, in_chunks, read_blocks, segments_of
 from sysselect.pipeline.cluster import map_on_cluster
 from sysselect.pipeline.memory import with_memory_index
@@ -155,8 +155,7 @@ class SampledInput:
 
 def _with_languages(settings: Settings, dataset: Dataset, corpus: Corpus) -> Settings:
     """Take the languages from the user or the files, else from a model, else from the script; choose the tokeniser."""
-    source = fuller_tag(dataset.source_language, settings.source_tag or settings.source_language)
-    target = fuller_tag(dataset.target_language, settings.target_tag or settings.target_language)
+    source, target = languages_of(dataset, settings)
     source = source or language_by_script(corpus.sources or ())
     target = target or language_by_script(corpus.plain)
     return replace(
