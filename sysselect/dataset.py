@@ -41,6 +41,14 @@ class Segment:
     """Whether a translation memory may learn from it: its file does not mark it as unfinished or fuzzy."""
     other_sources: Sequence[str] = ()
     """Wordings of the source whose placeholders a candidate may have instead, as "one file" may stand for "%d file"."""
+    finished: bool = False
+    """Whether its texts may be a person's, though nobody signed them off. They are not mended, and are flagged only for
+    what breaks a program or a rule of the team's. If they are protected too, they are a person's, who knows the rules."""
+    compiled: bool = False
+    """Whether gettext's compiler gets its text. That leaves out a text with doubts, and refuses one that does not start
+    and end with the source's line breaks."""
+    is_zero_form: bool = False
+    """Whether it is a plural's form for zero alone, which may say "no files" where the source has a count."""
 
     @property
     def names(self) -> Sequence[str]:
@@ -64,6 +72,8 @@ class Dataset:
     """The document that the segments came from, if its format can be written back."""
     keyed: bool = False
     """Whether the segments are separate strings that were matched by key, so that no clause moves between them."""
+    is_earlier_output: bool = False
+    """Whether it is a table of our own choices, whose edited texts are to stay when other systems join it."""
 
     def only(self, systems: Collection[str]) -> "Dataset":
         """Give the dataset with some of its systems. A segment that has none of them gets a blank candidate."""
