@@ -1,9 +1,10 @@
 """The aligned corpus as files give it, one segment at a time, and the choices that go back to files."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from sysselect.features.limits import LengthLimit
 
@@ -50,10 +51,17 @@ class Segment:
     is_zero_form: bool = False
     """Whether it is a plural's form for zero alone, which may say "no files" where the source has a count."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the fields in one step. A cluster's client sends every segment, and the usual way is far slower."""
+        return Segment, _field_values(self)
+
     @property
     def names(self) -> Sequence[str]:
         """The candidates' names are their systems or, if they have none, their numbers from 1."""
         return self.systems or [str(number + 1) for number in range(len(self.texts))]
+
+
+_field_values = attrgetter(*(each.name for each in fields(Segment)))
 
 
 @dataclass(frozen=True)

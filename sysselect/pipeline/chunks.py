@@ -22,6 +22,8 @@ BLOCK_WORK = 4_000
 CHUNK_WORK = 8_000
 # Most test sets fit in the sample, and are then analysed only once.
 SAMPLE_WORK = 30_000
+# A larger input is read again in chunks while its sample stays in memory, so that gets only this share of the room.
+PARTIAL_SAMPLE_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -77,13 +79,15 @@ def draw_sample(blocks: Iterable[Block]) -> tuple[list[Block], int]:
     """Give a seeded sample of bounded work, in the input's order, and the number of segments in all the blocks."""
     kept: list[tuple[float, int, Block]] = []
     random = Random(0)
+    room = float(SAMPLE_WORK)
     work = 0
     lines = 0
     for block in blocks:
         heapq.heappush(kept, (random.random(), lines, block))
         work += block.work
         lines += len(block.segments)
-        while work > SAMPLE_WORK and len(kept) > 1:
+        while work > room and len(kept) > 1:
+            room = PARTIAL_SAMPLE_SHARE * SAMPLE_WORK
             _, _, dropped = heapq.heappop(kept)
             work -= dropped.work
     return [block for _, _, block in sorted(kept, key=lambda entry: entry[1])], lines

@@ -23,5 +23,5 @@ def test_the_size_of_a_chunk_changes_nothing(half, monkeypatch, strategy):
 def test_the_sample_is_bounded_and_reaches_the_end_of_the_input(monkeypatch):
     monkeypatch.setattr(chunks, "SAMPLE_WORK", 50)
     sample, lines = chunks.draw_sample(chunks.Block([number], 1) for number in range(1000))
-    assert (len(sample), lines) == (50, 1000)
+    assert (len(sample), lines) == (50 * chunks.PARTIAL_SAMPLE_SHARE, 1000)
     assert sample[0].segments[0] < 200 < 800 < sample[-1].segments[0]
