@@ -39,7 +39,7 @@ class Candidates(NamedTuple):
     """The kind of objective."""
 
 
-class Workspace(NamedTuple):
+class EnvelopeSpace(NamedTuple):
     """Room for the upper envelopes of all segments along one line. One thread may use it for line after line."""
 
     totals: FloatArray
@@ -58,7 +58,7 @@ class Workspace(NamedTuple):
     """Where the sort puts the next item [pass, bucket]."""
 
     @classmethod
-    def of(cls, candidates: Candidates) -> "Workspace":
+    def of(cls, candidates: Candidates) -> "EnvelopeSpace":
         """Make room to search among the `candidates`."""
         size, width = candidates.statistics.shape
         # A walk writes its next corner before it knows whether there is one.
@@ -104,7 +104,7 @@ def _overtaker(intercepts: FloatArray, slopes: FloatArray, first: int, last: int
 
 
 @inner_kernel
-def _envelopes(intercepts: FloatArray, slopes: FloatArray, candidates: Candidates, space: Workspace) -> int:
+def _envelopes(intercepts: FloatArray, slopes: FloatArray, candidates: Candidates, space: EnvelopeSpace) -> int:
     """Walk each segment's upper envelope from the left, in O(candidates × corners), and count the corners.
 
     The totals become those of the choices far to the left. The walks take turns, a corner at a time, and have no
@@ -182,7 +182,7 @@ def line_search(
     intercepts: FloatArray,
     slopes: FloatArray,
     candidates: Candidates,
-    space: Workspace,
+    space: EnvelopeSpace,
     pull: float,
     home: float,
     grain: float,

@@ -8,7 +8,7 @@ import numba
 import numpy as np
 
 from sysselect.mert.kernels import FloatArray, bare_kernel
-from sysselect.mert.line_search import Candidates, Workspace, line_search
+from sysselect.mert.line_search import Candidates, EnvelopeSpace, line_search
 from sysselect.mert.problem import Problem
 
 # A step must gain this many points, which rounding alone cannot.
@@ -61,7 +61,7 @@ def _sweep(
     weights: FloatArray,
     scores: FloatArray,
     slopes: FloatArray,
-    space: Workspace,
+    space: EnvelopeSpace,
     value: float,
 ) -> float:
     """Move the weights to the best point along each unit direction in turn, and give their new value.
@@ -100,7 +100,7 @@ def _climb(problem: Problem, landscape: Landscape, start: FloatArray, random: np
     weights = start.copy()
     size = len(weights)
     scores, slopes = np.empty((2, landscape.columns.shape[1]))
-    space = Workspace.of(landscape.candidates)
+    space = EnvelopeSpace.of(landscape.candidates)
     _project(landscape.columns, weights, scores)
     penalty = landscape.pull * float(np.sum((weights - landscape.anchor) ** 2))
     curve = [problem.utility(scores) - penalty]

@@ -16,6 +16,7 @@ import numba
 import numpy as np
 from numba.core import event
 
+from sysselect.mert.first_run import ON_COMPILING
 from sysselect.mert.kernels import bare_kernel, i64, inner_kernel, kernel, u64
 
 __all__ = ["THREADS", "bare_kernel", "i64", "in_parallel", "inner_kernel", "kernel", "u32", "u64"]
@@ -41,6 +42,8 @@ class _CompileNotice(event.Listener):
         logger = logging.getLogger("sysselect")
         if dispatcher.stats.cache_path:
             logger.info("Compiling kernels for this machine; later runs start at once.")
+            for callback in ON_COMPILING:
+                callback(THREADS)
         else:
             logger.info("Compiling kernels. To keep them for later runs, set NUMBA_CACHE_DIR to a writable folder.")
 

@@ -85,7 +85,7 @@ class _ComparedTexts(NamedTuple):
     texts: IntArray  # [side, pair]
 
 
-class _Workspace(NamedTuple):
+class _ClassifyingSpace(NamedTuple):
     """Room for classifying one pair at a time."""
 
     work: IntArray  # [side, WORD to SCRATCH, token]
@@ -94,7 +94,7 @@ class _Workspace(NamedTuple):
     alignment: AlignmentSpace
 
     @classmethod
-    def of(cls, lengths: IntArray, types: int) -> "_Workspace":
+    def of(cls, lengths: IntArray, types: int) -> "_ClassifyingSpace":
         """Make room for texts of these `lengths` [side, pair], with so many `types` of words."""
         longest = lengths.max(axis=1, initial=0)
         work = np.empty((SIDES, SCRATCH + 1, longest.max()), np.int32)
@@ -157,7 +157,7 @@ def _classify(
     first: int,
     last: int,
     compared: _ComparedTexts,
-    space: _Workspace,
+    space: _ClassifyingSpace,
     class_offsets: IntArray,
     classes: IntArray,
     tallies: IntArray,
@@ -212,7 +212,9 @@ def classify_errors(
     compared = _ComparedTexts(tokens.ids, tokens.offsets, bases, texts)
 
     def classify(first: int, last: int) -> None:
-        _classify(first, last, compared, _Workspace.of(lengths[:, first:last], len(bases)), offsets, classes, tallies)
+        _classify(
+            first, last, compared, _ClassifyingSpace.of(lengths[:, first:last], len(bases)), offsets, classes, tallies
+        )
 
     in_parallel(classify, len(closest), grain=PAIRS_PER_TASK)
     return ErrorAnalysis(texts, distances[closest], offsets, classes, tallies)

@@ -49,7 +49,7 @@ class _PairedSymbols(NamedTuple):
     rows: IntArray  # [text + 1], of the pairs
 
 
-class _Workspace(NamedTuple):
+class _MatchingSpace(NamedTuple):
     """Room for matching one segment at a time."""
 
     cells: IntArray  # an empty hash table
@@ -147,7 +147,13 @@ def _intersect(bounds: IntArray, order: int, slots: IntArray, total: int, sets: 
 
 @bare_kernel
 def _match(
-    first: int, last: int, texts: _PairedSymbols, space: _Workspace, kept: IntArray, counts: IntArray, matches: IntArray
+    first: int,
+    last: int,
+    texts: _PairedSymbols,
+    space: _MatchingSpace,
+    kept: IntArray,
+    counts: IntArray,
+    matches: IntArray,
 ) -> None:
     """Fill in the arrays of NGrams for some segments. The slots go to `kept`, unless that is empty."""
     symbols, offsets, segments, rows = texts
@@ -178,7 +184,7 @@ def _match_all(symbols: Symbols, pairs: Pairs, orders: int, slots: IntArray) -> 
 
     def match(first: int, last: int) -> None:
         size = sizes[first:last].max(initial=0)
-        space = _Workspace(
+        space = _MatchingSpace(
             cells=np.zeros(2 * CELLS_PER_SYMBOL * size + MIN_CELLS, np.int32),
             keys=np.empty(size + 1, np.uint64),
             work=np.empty((4, size + 1), np.int32),

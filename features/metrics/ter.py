@@ -47,7 +47,7 @@ class _Matrix(NamedTuple):
     costs: IntArray  # [cell]
 
 
-class _Workspace(NamedTuple):
+class _ShiftingSpace(NamedTuple):
     """Room for one pair of texts at a time."""
 
     words: IntArray  # [matrix, word]
@@ -204,7 +204,7 @@ def _edits(forward: _Matrix, backward: _Matrix, trial: _Matrix, alignment: IntAr
 
 
 @inner_kernel
-def _set_up(space: _Workspace, matrix: int, words: IntArray, reference: IntArray, reach: int) -> _Matrix:
+def _set_up(space: _ShiftingSpace, matrix: int, words: IntArray, reference: IntArray, reach: int) -> _Matrix:
     """Give one of the matrices its texts, its first row, and a beam of so many columns on each side of the diagonal."""
     length = len(words)
     columns = len(reference) + 1
@@ -236,7 +236,7 @@ def _set_up(space: _Workspace, matrix: int, words: IntArray, reference: IntArray
 
 
 @bare_kernel
-def _all_edits(words: IntArray, offsets: IntArray, pairs: IntArray, space: _Workspace, edits: IntArray) -> None:
+def _all_edits(words: IntArray, offsets: IntArray, pairs: IntArray, space: _ShiftingSpace, edits: IntArray) -> None:
     """Count the edits of each of the `pairs`, which is a row of a hypothesis, a reference and the beam's reach."""
     for pair in range(len(pairs)):
         hypothesis = words[offsets[pairs[pair, 0]] : offsets[pairs[pair, 0] + 1]]
@@ -267,7 +267,7 @@ def ter_edits(tokens: Symbols, hypotheses: IntArray, references: IntArray) -> In
         part = slice(first, last)
         longest = np.maximum(rows[part], columns[part]).max(initial=0)
         cells = (2 * reaches[part] * rows[part] + columns[part]).max(initial=0)
-        space = _Workspace(
+        space = _ShiftingSpace(
             words=np.empty((MATRICES, longest), np.int32),
             references=np.empty((MATRICES, longest), np.int32),
             beams=np.empty((MATRICES, longest, ORIGIN + 1), np.int64),

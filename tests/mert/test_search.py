@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sysselect.mert.kernels import bare_kernel
-from sysselect.mert.line_search import Candidates, Workspace, line_search
+from sysselect.mert.line_search import Candidates, EnvelopeSpace, line_search
 from sysselect.mert.objectives import OBJECTIVES
 from sysselect.mert.problem import Problem
 from sysselect.mert.search import climbs, mert
@@ -42,7 +42,7 @@ def test_line_search_finds_the_brute_force_optimum(seed, metric):
     steps = [crossings[0] - 1, *(crossings[1:] + crossings[:-1]) / 2, crossings[-1] + 1]
     best = max(problem.utility(intercepts + step * slopes) for step in steps)
     candidates = Candidates(problem.statistics, problem.offsets, problem.objective.kind)
-    step, value = search(intercepts, slopes, candidates, Workspace.of(candidates), 0.0, 0.0, 0.0, -np.inf)
+    step, value = search(intercepts, slopes, candidates, EnvelopeSpace.of(candidates), 0.0, 0.0, 0.0, -np.inf)
     assert value == pytest.approx(best)
     assert problem.utility(intercepts + step * slopes) == pytest.approx(best)
 
@@ -78,7 +78,7 @@ def test_a_line_search_with_a_grain_finds_the_best_multiple_of_it(seed):
     problem = random_problem(seed, "bleu", segments=40)
     intercepts, slopes = (problem.features[:, column].copy() for column in (0, 1))
     candidates = Candidates(problem.statistics, problem.offsets, problem.objective.kind)
-    step, value = search(intercepts, slopes, candidates, Workspace.of(candidates), 0.0, 0.0, 0.125, -np.inf)
+    step, value = search(intercepts, slopes, candidates, EnvelopeSpace.of(candidates), 0.0, 0.0, 0.125, -np.inf)
     assert step % 0.125 == 0
     assert problem.utility(intercepts + step * slopes) == pytest.approx(value)
     assert value >= max(problem.utility(intercepts + each * slopes) for each in np.arange(-20, 20, 0.125)) - 1e-9

@@ -1,0 +1,39 @@
+"""Compiling kernels on the spare cores during a first run. numba compiles only one at a time in a process."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from sysselect.mert.first_run import ON_COMPILING
+
+MAX_PROCESSES = 3
+"""There are no more jobs than this to share out."""
+
+
+@contextmanager
+def compiling_on_spare_cores() -> Iterator[None]:
+    """Let other processes fill the cache of kernels, if it turns out to be empty. They end when the context does.
+
+    Nothing depends on them: a kernel that they have not compiled in time is compiled here as usual.
+    """
+    processes: list[subprocess.Popen[bytes]] = []
+
+    def start(cores: int) -> None:
+        count = min(cores - 1, MAX_PROCESSES)
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        quiet = subprocess.DEVNULL
+        for share in range(count):
+            command = [sys.executable, "-P", "-m", "sysselect.pipeline.warm_up", str(share), str(count)]
+            with suppress(OSError):
+                processes.append(subprocess.Popen(command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet))
+
+    ON_COMPILING.append(start)
+    try:
+        yield
+    finally:
+        ON_COMPILING.remove(start)
+        for process in processes:
+            process.kill()
+            process.wait()
