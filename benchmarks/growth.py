@@ -7,11 +7,11 @@ Every run is a whole process. The inputs are made from wmt13-en-es, starting fro
 
 import random
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from corpora import TestSet, command_line, load_sets, print_table
-from large_inputs import endless, spliced
+from large_inputs import endless, spliced, write_lines
 from processes import OURS, with_memory
 
 # Each input's segments, systems, and sentences in a segment.
@@ -34,10 +34,6 @@ COMMANDS = {
     "qe": "qe train -s source.txt -d docs.txt -l en-es -r ref.txt -o qe.model",
 }
 SEGMENTS_PER_DOCUMENT = 2
-
-
-def write_lines(path: Path, lines: Iterable[str]) -> None:
-    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
 
 
 def make_input(test_set: TestSet, folder: Path, segments: int, systems: int, sentences: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
@@ -12,6 +12,12 @@ from corpora import TestSet
 from sysselect.formats import read_lines
 
 RARE_WORD = re.compile(r"\b[^\W\d_]{10,}\b")
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in lines)
+    return path
 
 
 def endless(path: Path) -> Iterator[str]:
@@ -31,8 +37,7 @@ def enlarge(test_set: TestSet, lines: int, folder: Path, systems: Sequence[str] 
     names = ["source.txt", "ref.txt", "docs.txt", *(f"systems/{name}.txt" for name in systems or test_set.systems)]
     (folder / "systems").mkdir(parents=True)
     for name in filter(lambda name: test_set.file("test", name), names):
-        with (folder / name).open("w", encoding="utf-8") as file:
-            file.writelines(f"{line}\n" for line in islice(endless(test_set.folder / "test" / name), lines))
+        write_lines(folder / name, islice(endless(test_set.folder / "test" / name), lines))
     return folder
 
 

@@ -1,15 +1,17 @@
 """Time the commands and the API beside their peers, in one run.
 
-    python benchmarks/speed.py SHARED [--tables commands parts scale]
+    python benchmarks/speed.py SHARED [--baseline CHECKOUT] [--tables combine small others parts scale]
 
-SHARED holds corpora/ and peers/. Commands are whole processes with a warm cache; short runs take the best of three.
+SHARED holds corpora/ and peers/, and CHECKOUT is an earlier commit to compare with. Commands are whole processes with
+a warm cache; short runs take the best of three.
 """
 
 import argparse
 import logging
+import resource
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -33,192 +35,176 @@ from sysselect.tuning.nbest import nbest_problem
 
 HERE = Path(__file__).parent
 PEER = [sys.executable, HERE / "peer.py"]
-# The original Hjerson took 0.69 s for 1,515 lines on a machine where fastchrf took 3.3 s for wmt13-en-es.
-HJERSON_SECONDS_PER_LINE, HJERSON_FASTCHRF_SECONDS = 0.69 / 1515, 3.3
+TABLES = ("combine", "small", "others", "parts", "scale")
 
 Row = list[object]
 
 
-def versus(name: str, ours: float, peer: float) -> Row:
-    return [name, ours, peer, f"{peer / ours:.1f}x"]
+def versus(name: str, ours: float, other: float) -> Row:
+    return [name, ours, other, f"{other / ours:.1f}x"]
 
 
-def systems_in(folder: Path) -> list[Path]:
-    return sorted((folder / "systems").iterdir())
+def alone(name: str, ours: float) -> Row:
+    return [name, ours, "", ""]
 
 
-def context(folder: Path) -> list[object]:
-    return ["-s", folder / "source.txt", "-d", folder / "docs.txt"]
+def systems_in(folder: Path, count: int | None = None) -> list[Path]:
+    return sorted((folder / "systems").iterdir())[:count]
 
 
 def segments_of(test_set: TestSet) -> list[list[str]]:
     return [list(segment.texts) for segment in test_set.dataset("test").segments()]
 
 
-def commands(sets: dict[str, TestSet], work: Path) -> Iterator[Row]:
-    out, model = work / "out.txt", work / "model"
-    for each in sets["wmt13-en-es"], sets["wmt24-en-de"]:
-        dev, usual, language = each.folder / "dev", each.folder / "test", ["-l", f"{each.source}-{each.target}"]
-        large = enlarge(each, 10 * len(segments_of(each)), work / each.name)
-        tuning = ["tune", *systems_in(dev), *context(dev), *language, "-r", dev / "ref.txt", "-o", model]
-        yield [f"`tune` `-s -d -l`, {each.name}", best(process, *OURS, *tuning), "", ""]
-        for size, folder in ("", usual), (", ten times", large):
-            peer = best(process, *PEER, out, *systems_in(folder))
-            for label, flags in ("", []), (" `-l`", language), (" `-s -d -m`", [*context(folder), "-m", model]):
-                yield versus(
-                    f"`combine`{label}, {each.name}{size}",
-                    best(process, *OURS, "combine", *systems_in(folder), *flags, "-o", out),
-                    peer,
-                )
+class Timer:
+    """The data and a scratch folder, with a method for the rows of each table."""
 
-    spanish = sets["wmt13-en-es"]
-    usual, samples = spanish.folder / "test", many_candidates(spanish, 100, 256, work / "samples.txt")
-    ours = best(process, *OURS, "combine", "-n", 256, samples, "-o", out)
-    yield versus("`combine -n 256`, 100 segments", ours, best(process, *PEER, out, "-n", 256, samples))
-    sacrebleu = [
-        sys.executable,
-        "-m",
-        "sacrebleu",
-        usual / "ref.txt",
-        "-m",
-        "bleu",
-        "chrf",
-        "ter",
-        "--paired-bs",
-        "-f",
-        "text",
-        "-i",
-    ]
-    for count in 2, 6:
-        files = systems_in(usual)[:count]
-        ours = best(process, *OURS, "evaluate", *files, "-r", usual / "ref.txt")
-        yield versus(f"`evaluate`, {count} systems, against sacrebleu", ours, best(process, *sacrebleu, *files))
-    long, segments = enlarge(spanish, 100_000, work / "long", ["JHU"]), segments_of(spanish)
-    hjerson = (
-        100_000 * HJERSON_SECONDS_PER_LINE * min(1, best(pairwise_chrf, segments, segments) / HJERSON_FASTCHRF_SECONDS)
-    )
-    ours = best(process, *OURS, "errors", *systems_in(long), "-r", long / "ref.txt")
-    yield versus("`errors`, 100,000 lines, against Hjerson's published rate", ours, hjerson)
+    def __init__(self, shared: Path, work: Path, baseline: Path | None) -> None:
+        self.sets = {each.name: each for each in load_sets(shared / "corpora")}
+        self.spanish = self.sets["wmt13-en-es"]
+        self.nbest = shared / "peers" / "wmt22-de-en.dev.nbest"
+        self.work = work
+        self.out = work / "out.txt"
+        self.baseline = baseline
 
-    example = HERE.parent / "data" / "test"
-    small = [*OURS, "combine", *systems_in(example), *context(example)]
-    yield ["`combine -s -d` on data/", best(process, *small), "", ""]
-    yield [
-        "The same, first run after installing",
-        timed(lambda: process(*small, NUMBA_CACHE_DIR=str(work / "cold")))[0],
-        "",
-        "",
-    ]
-    yield ["`--help`", best(process, *OURS, "combine", "--help"), "", ""]
-    for name, flags in (
-        ("oracle", ["-r", usual / "ref.txt"]),
-        ("features", []),
-        ("combine", ["--report", work / "report.html"]),
-    ):
-        yield [
-            f"`{name}{' --report' * (name == 'combine')} -s -d`, wmt13-en-es",
-            best(process, *OURS, name, *systems_in(usual), *context(usual), *flags),
-            "",
-            "",
-        ]
+    def tuned(self, test_set: TestSet, engines: int | None, checkout: Path | None = None) -> list[object]:
+        """Tune on some engines of a dev half, and give the options that use the model."""
+        dev = test_set.folder / "dev"
+        options = ["-l", f"{test_set.source}-{test_set.target}"]
+        tuning = ["tune", *systems_in(dev, engines), "-s", dev / "source.txt", "-r", dev / "ref.txt", *options]
+        (self.work / "model").unlink(missing_ok=True)
+        process(*OURS, *tuning, "-o", self.work / "model", folder=checkout)
+        return [*options, "-m", self.work / "model"]
 
+    def combining(self, folder: Path, engines: int | None, options: Sequence[object]) -> list[object]:
+        return [*OURS, "combine", *systems_in(folder, engines), "-s", folder / "source.txt", *options, "-o", self.out]
 
-def parts(sets: dict[str, TestSet], shared: Path) -> Iterator[Row]:
-    def all_pairs(segments: list[list[str]]) -> None:
-        pair_chrf(
-            characters(code_points([text for texts in segments for text in texts])),
-            Pairs(offsets_of(map(len, segments))),
+    def combine(self) -> Iterator[Row]:
+        """Time `combine` with a source, the languages and a tuned model, beside the fastchrf script."""
+        lines = len(segments_of(self.spanish))
+        large = enlarge(self.spanish, 10 * lines, self.work / "large")
+        for engines in 3, 9, 17:
+            options = self.tuned(self.spanish, engines)
+            for size, folder in (lines, self.spanish.folder / "test"), (10 * lines, large):
+                peer = best(process, *PEER, self.out, *systems_in(folder, engines))
+                ours = best(process, *self.combining(folder, engines, options))
+                yield versus(f"{engines} engines, {size:,} lines", ours, peer)
+
+    def small(self) -> Iterator[Row]:
+        """Time the jobs that are mostly start-up, beside the baseline checkout."""
+
+        def times(checkout: Path | None) -> dict[str, float]:
+            def run(*command: object, **environment: str) -> None:
+                process(*command, folder=checkout, **environment)
+
+            seconds = {}
+            for name in "wmt22-en-de", "wmt22-de-en":
+                test_set = self.sets[name]
+                command = self.combining(test_set.folder / "test", 3, self.tuned(test_set, 3, checkout))
+                seconds[f"`combine`, three engines of {name}"] = best(run, *command)
+            reference = self.nbest.with_suffix(".ref")
+            seconds["`mert`"] = best(run, *OURS, "mert", self.nbest, "-r", reference, "--tokenize", "none")
+            example = self.combining(HERE.parent / "data" / "test", None, ["-l", "en-de"])
+            with tempfile.TemporaryDirectory() as cold:
+                first, _ = timed(lambda: run(*example, NUMBA_CACHE_DIR=cold, XDG_CACHE_HOME=cold))
+            return seconds | {"The example, first run after installing": first}
+
+        earlier = times(self.baseline) if self.baseline else {}
+        for name, ours in times(None).items():
+            yield versus(name, ours, earlier[name]) if earlier else alone(name, ours)
+
+    def others(self) -> Iterator[Row]:
+        """Time the other commands, beside a peer where there is one."""
+        usual = self.spanish.folder / "test"
+        reference = usual / "ref.txt"
+        samples = many_candidates(self.spanish, 25, 256, self.work / "samples.txt")
+        ours = best(process, *OURS, "combine", "-n", 256, samples, "-o", self.out)
+        peer = best(process, *PEER, self.out, "-n", 256, samples)
+        yield versus("`combine -n 256`, 25 segments, against fastchrf", ours, peer)
+
+        files = systems_in(usual, 2)
+        sacrebleu = [sys.executable, "-m", "sacrebleu", reference, "-m", "bleu", "chrf", "ter", "--paired-bs"]
+        ours = best(process, *OURS, "evaluate", *files, "-r", reference)
+        peer = best(process, *sacrebleu, "-f", "text", "-i", *files)
+        yield versus("`evaluate`, two systems, against sacrebleu", ours, peer)
+        long = enlarge(self.spanish, 100_000, self.work / "long", self.spanish.systems[:1])
+        yield alone(
+            "`errors`, 100,000 lines", best(process, *OURS, "errors", *systems_in(long), "-r", long / "ref.txt")
         )
+        for engines in 3, 17:
+            yield alone(f"`tune`, {engines} engines", best(self.tuned, self.spanish, engines))
 
-    for name in "wmt13-en-es", "wmt24-en-de":
-        segments = segments_of(sets[name])
-        peer, systems = (
-            best(pairwise_chrf, segments, segments),
-            {system: sets[name].output("test", system) for system in sets[name].systems},
-        )
-        yield versus(f"All-pairs chrF, {name}, against fastchrf", best(all_pairs, segments), peer)
-        yield versus(f"`sysselect.combine`, {name}, against fastchrf", best(sysselect.combine, systems), peer)
+    def parts(self) -> Iterator[Row]:
+        """Time the API and some kernels in this warm process."""
 
-    nbest, reference = (shared / "peers" / f"wmt22-de-en.dev.{kind}" for kind in ("nbest", "ref"))
-    problem = nbest_problem(ReferencedSet.of(*open_input([nbest], [reference], {"tokenize": "none"})), "bleu")
-    start, segments = np.eye(problem.features.shape[1])[0], segments_of(sets["wmt22-de-en"])
-    name = f"MERT with 20 restarts (BLEU {mert(problem, start).curve[-1]:.2f}), against fastchrf on wmt22-de-en"
-    yield versus(name, best(mert, problem, start), best(pairwise_chrf, segments, segments))
+        def all_pairs(segments: list[list[str]]) -> None:
+            texts = [text for texts in segments for text in texts]
+            pair_chrf(characters(code_points(texts)), Pairs(offsets_of(map(len, segments))))
 
-    source, target = (
-        tokenize(list(read_lines(sets["wmt13-en-es"].file("test", name))), "13a") for name in ("source.txt", "ref.txt")
-    )
-    pairs = [AlignedSent(target.words(line), source.words(line)) for line in range(len(source))]
-    yield versus(
-        "IBM1 on 1,515 pairs, against nltk", best(train_direction, source, target, 5, 0), best(IBMModel1, pairs, 5)
-    )
+        segments = segments_of(self.spanish)
+        systems = {system: self.spanish.output("test", system) for system in self.spanish.systems}
+        peer, _ = timed(pairwise_chrf, segments, segments)
+        yield versus("All-pairs chrF, against fastchrf", best(all_pairs, segments), peer)
+        yield versus("`sysselect.combine`, against fastchrf", best(sysselect.combine, systems), peer)
 
-    german = sets["wmt22-en-de"]
-    inputs = german.inputs("dev", german.systems[:5])
-    model = sysselect.tune(inputs.systems, inputs.references, source=inputs.source, language=inputs.language).model
-    lines = [
-        (dict(zip(each.systems, each.texts, strict=True)), each.source)
-        for each in german.dataset("test", model.systems).segments()
-    ]
-    yield [
-        "`model.select`, 1,000 calls of five candidates and a source",
-        best(lambda: [model.select(*line) for line in lines[:1000]]),
-        "",
-        "",
-    ]
+        listed = open_input([self.nbest], [self.nbest.with_suffix(".ref")], {"tokenize": "none"})
+        problem = nbest_problem(ReferencedSet.of(*listed), "bleu")
+        start = np.eye(problem.features.shape[1])[0]
+        yield alone(f"MERT with 20 restarts (BLEU {mert(problem, start).curve[-1]:.2f})", best(mert, problem, start))
+
+        sides = (list(read_lines(self.spanish.folder / "test" / name)) for name in ("source.txt", "ref.txt"))
+        source, target = (tokenize(lines, "13a") for lines in sides)
+        pairs = [AlignedSent(target.words(line), source.words(line)) for line in range(len(source))]
+        peer, _ = timed(IBMModel1, pairs, 5)
+        yield versus("IBM1 on 1,515 pairs, against nltk", best(train_direction, source, target, 5, 0), peer)
+
+        german = self.sets["wmt22-en-de"]
+        inputs = german.inputs("dev", german.systems[:5])
+        model = sysselect.tune(inputs.systems, inputs.references, source=inputs.source, language=inputs.language).model
+        test = german.dataset("test", model.systems, 1_000).segments()
+        calls = [(dict(zip(each.systems, each.texts, strict=True)), each.source) for each in test]
+        seconds = best(lambda: [model.select(*call) for call in calls])
+        yield alone("`model.select`, 1,000 calls of five candidates and a source", seconds)
+
+    def scale(self) -> Iterator[Row]:
+        """Measure the time and the memory of the jobs that stream, and of the trainers."""
+        for lines in 1_000_000, 100_000:
+            folder = enlarge(self.spanish, lines, self.work / str(lines), self.spanish.systems[:5])
+            command = [*OURS, "combine", *systems_in(folder), "-o"]
+            yield [f"`combine`, {lines:,} segments of five systems", *with_memory(*command, self.out)]
+        remote = self.work / "remote.txt"
+        seconds, serial = on_cluster([*command, remote])
+        same = "the same output" if self.out.read_bytes() == remote.read_bytes() else "ANOTHER OUTPUT"
+        yield [f"The same on two local Dask workers ({same}; {serial:.1f} s of CPU in the client)", seconds, ""]
+        sides = [zipf_text(100_000, seed, self.work / f"side{seed}") for seed in (1, 2)]
+        lexicon = self.work / "lexicon.tsv"
+        yield ["`train ibm1`, 100,000 pairs", *with_memory(*OURS, "train", "ibm1", *sides, "-o", lexicon)]
+        model = self.work / "lm.arpa"
+        yield ["`train lm`, 2.5 million tokens", *with_memory(*OURS, "train", "lm", sides[0], "-o", model)]
 
 
-def on_cluster(command: list[object]) -> tuple[float, float]:
-    """Seconds with two local workers, and the seconds of CPU that the command itself used: the serial part."""
-    import resource
-
+def on_cluster(command: Sequence[object]) -> tuple[float, float]:
+    """Give a command's seconds with two local workers, and the seconds of CPU that it used itself: the serial part."""
     from distributed import LocalCluster
 
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        seconds = timed(process, *command, "--scheduler", cluster.scheduler_address)[0]
+        seconds, _ = timed(process, *command, "--scheduler", cluster.scheduler_address)
         return seconds, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
-def scale(sets: dict[str, TestSet], work: Path) -> Iterator[Row]:
-    spanish, out = sets["wmt13-en-es"], work / "out.txt"
-    for lines in 100_000, 1_000_000:
-        folder = enlarge(spanish, lines, work / str(lines), spanish.systems[:5])
-        command = [*OURS, "combine", *systems_in(folder), "-o", out]
-        yield [f"`combine`, {lines:,} segments of five systems", *with_memory(*command)]
-        if lines == 100_000:
-            yield [
-                "`features`, the same",
-                *with_memory(*OURS, "features", *systems_in(folder), "-o", work / "table.tsv"),
-            ]
-    seconds, serial = on_cluster([*command[:-1], work / "remote.txt"])
-    same = "the same output" if out.read_bytes() == (work / "remote.txt").read_bytes() else "ANOTHER OUTPUT"
-    yield [f"The same on two local Dask workers ({same}; {serial:.0f} s of CPU in the client)", seconds, ""]
-    sides = [zipf_text(1_000_000, seed, work / f"side{seed}") for seed in (1, 2)]
-    yield ["`train ibm1`, a million pairs", *with_memory(*OURS, "train", "ibm1", *sides, "-o", work / "lexicon.tsv")]
-    yield [
-        "`train lm`, ten million tokens",
-        *with_memory(*OURS, "train", "lm", zipf_text(400_000, 1, work / "text"), "-o", work / "lm.arpa"),
-    ]
-
-
 def main() -> None:
-    parser, tables = argparse.ArgumentParser(description=__doc__), ["commands", "parts", "scale"]
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("shared", type=Path)
-    parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
+    parser.add_argument("--baseline", type=Path)
+    parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
     options = parser.parse_args()
     logging.disable(logging.WARNING)
-    sets, header = (
-        {each.name: each for each in load_sets(options.shared / "corpora")},
-        ["Work", "Ours, s", "Peer, s", "Faster"],
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        if "commands" in options.tables:
-            print_table(header, commands(sets, Path(folder)))
-        if "parts" in options.tables:
-            print_table(header, parts(sets, options.shared), digits=3)
-        if "scale" in options.tables:
-            print_table(["Work", "Seconds", "Peak GB"], scale(sets, Path(folder)))
+    with tempfile.TemporaryDirectory() as work:
+        timer = Timer(options.shared.resolve(), Path(work), options.baseline)
+        for table in options.tables:
+            header = ["Work", "Seconds", "Peak GB"] if table == "scale" else ["Work", "Ours, s", "Other, s", "Faster"]
+            print_table(header, getattr(timer, table)())
 
 
 if __name__ == "__main__":
