@@ -27,7 +27,12 @@ class _QuickCache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            try:
+                return self._load_overload(sig, target_context)
+            except (AttributeError, ImportError):
+                # Another release left an index that names a class of its own. numba reads it before checking its age.
+                self.flush()
+                return None
 
 
 class _RuntimeCache(_QuickCache):
