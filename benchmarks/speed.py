@@ -1,9 +1,9 @@
 """Time the commands and the API beside their peers, in one run.
 
-    python benchmarks/speed.py SHARED [--baseline CHECKOUT] [--tables combine small others parts scale]
+    python benchmarks/speed.py SHARED [--baseline FOLDER] [--tables combine small others parts scale]
 
-SHARED holds corpora/ and peers/, and CHECKOUT is an earlier commit to compare with. Commands are whole processes with
-a warm cache; short runs take the best of three.
+SHARED holds corpora/ and peers/, and FOLDER an earlier commit, as `pip install --no-deps --target FOLDER` leaves it.
+Commands are whole processes with a warm cache; short runs take the best of three.
 """
 
 import argparse
@@ -67,13 +67,13 @@ class Timer:
         self.out = work / "out.txt"
         self.baseline = baseline
 
-    def tuned(self, test_set: TestSet, engines: int | None, checkout: Path | None = None) -> list[object]:
+    def tuned(self, test_set: TestSet, engines: int | None, installed: Path | None = None) -> list[object]:
         """Tune on some engines of a dev half, and give the options that use the model."""
         dev = test_set.folder / "dev"
         options = ["-l", f"{test_set.source}-{test_set.target}"]
         tuning = ["tune", *systems_in(dev, engines), "-s", dev / "source.txt", "-r", dev / "ref.txt", *options]
         (self.work / "model").unlink(missing_ok=True)
-        process(*OURS, *tuning, "-o", self.work / "model", folder=checkout)
+        process(*OURS, *tuning, "-o", self.work / "model", folder=installed)
         return [*options, "-m", self.work / "model"]
 
     def combining(self, folder: Path, engines: int | None, options: Sequence[object]) -> list[object]:
@@ -91,16 +91,16 @@ class Timer:
                 yield versus(f"{engines} engines, {size:,} lines", ours, peer)
 
     def small(self) -> Iterator[Row]:
-        """Time the jobs that are mostly start-up, beside the baseline checkout."""
+        """Time the jobs that are mostly start-up, beside the baseline."""
 
-        def times(checkout: Path | None) -> dict[str, float]:
+        def times(installed: Path | None) -> dict[str, float]:
             def run(*command: object, **environment: str) -> None:
-                process(*command, folder=checkout, **environment)
+                process(*command, folder=installed, **environment)
 
             seconds = {}
             for name in "wmt22-en-de", "wmt22-de-en":
                 test_set = self.sets[name]
-                command = self.combining(test_set.folder / "test", 3, self.tuned(test_set, 3, checkout))
+                command = self.combining(test_set.folder / "test", 3, self.tuned(test_set, 3, installed))
                 seconds[f"`combine`, three engines of {name}"] = best(run, *command)
             reference = self.nbest.with_suffix(".ref")
             seconds["`mert`"] = best(run, *OURS, "mert", self.nbest, "-r", reference, "--tokenize", "none")

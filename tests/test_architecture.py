@@ -71,6 +71,8 @@ def test_a_layer_imports_only_from_those_above_it(layer):
 
 def test_only_the_commands_use_the_public_names_and_they_use_nothing_else():
     presenting = {"sysselect", "sysselect.progress", "sysselect.tables", "sysselect.report.tables"}
+    # Only a command may start other processes, since a program that uses the API might not expect them.
+    presenting.add("sysselect.pipeline.spare_cores")
     for module in MODULES.keys() - ENTRY_POINTS:
         if layer_of(module) == "sysselect.cli":
             assert {each for each in imports_of(module) - presenting if layer_of(each) != "sysselect.cli"} == set()

@@ -11,6 +11,7 @@ import click
 
 from sysselect import SysselectError, __version__
 from sysselect.cli import evaluation, options, qe, selection, terminal, train, tuning
+from sysselect.pipeline.spare_cores import compiling_on_spare_cores
 
 USER_ERROR = 2
 INTERRUPTED = 130
@@ -86,6 +87,7 @@ def main() -> None:
     # Our own threads fill the cores; BLAS's would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(COLLECTION_THRESHOLD)
-    status = run()
+    with compiling_on_spare_cores():
+        status = run()
     gc.freeze()
     sys.exit(status)

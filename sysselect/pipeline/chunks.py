@@ -112,7 +112,7 @@ def _mended(segments: Sequence[Segment]) -> dict[int, Mended]:
     mended = {}
     first = 0
     for segment in segments:
-        if not segment.protected:
+        if not (segment.protected or segment.finished):
             for position, result in mend_segment(segment.texts, segment.source).items():
                 mended[first + position] = result
         first += len(segment.texts)

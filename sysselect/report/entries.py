@@ -45,7 +45,7 @@ def entry_of(shipped: Selection, procedure: Procedure, patterns: Sequence[str]) 
         "doubts": selection.doubts,
         "disputed": selection.disputed and is_contested(selection),
         "fused": len(selection.spans) > 1,
-        "locked": segment.protected and not segment.has_gap,
+        "locked": segment.protected and not (segment.has_gap or segment.finished),
         "rival": why.rival,
         "leads": why.leads and _rounded(why.leads),
         "placeholders": _placeholders(segment.source or "", selection.text, patterns),

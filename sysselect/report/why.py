@@ -67,6 +67,8 @@ class Why:
 
 def explain(selection: Selection, texts: Sequence[str], procedure: Procedure) -> Why:
     """Say why a selection's choice won by a `procedure`, among candidates that competed with these `texts`."""
+    if selection.segment.protected and selection.segment.finished:
+        return Why(["This text is a person's work, so it is kept as it is."])
     if selection.segment.protected:
         return Why(["A person has approved or locked this text, so it ships as it is."])
     if not is_contested(selection):
