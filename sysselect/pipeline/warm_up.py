@@ -45,7 +45,8 @@ def _evaluation() -> None:
     ter_edits(TOKENS, PAIRS.hypothesis, PAIRS.reference)
 
 
-JOBS = (_features, _tuning, _evaluation)
+# `tune` itself compiles the kernels of tuning, so those come last.
+JOBS = (_features, _evaluation, _tuning)
 
 if __name__ == "__main__":
     gc.disable()
