@@ -34,6 +34,8 @@ class Segment:
     """Whether those protected texts lack a sentence that nobody has translated."""
     reviewed: bool = False
     """Whether its one protected text is a reviewer's decision, which the output marks as reviewed."""
+    superseded: Sequence[str] = ()
+    """The texts that this decision knowingly replaces, which an earlier output may hold as signed off."""
     entry: str | None = None
     """What neighbouring segments share that must all come from one system, such as the forms of a plural."""
     limit: LengthLimit | None = None

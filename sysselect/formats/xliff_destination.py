@@ -15,10 +15,13 @@ from sysselect.formats.xliff_status import claim_of, sentence_claims
 _MARK = re.compile(r"</?mrk\b[^>]*>")
 
 
-def refuse_losing_claims(path: str, template: XliffTemplate, decisions: Mapping[str, str] | None = None) -> None:
+def refuse_losing_claims(
+    path: str, template: XliffTemplate, decisions: Mapping[str, Sequence[str]] | None = None
+) -> None:
     """Refuse to replace the XLIFF file at `path` if it has a claimed text that the output would not have.
 
-    `decisions` are a reviewer's texts by their segments' keys. Until they are known, a text that may be one passes.
+    `decisions` are a reviewer's texts, with those that they supersede, by their segments' keys. Until they are known,
+    a text that may be one passes.
     """
     file = InputFile(path)
     root = parse_xliff(file)
@@ -29,9 +32,12 @@ def refuse_losing_claims(path: str, template: XliffTemplate, decisions: Mapping[
         if not _is_kept(segment, _successors(template, key)) and not _is_decided(key, segment, decisions)
     ]
     if lost:
+        remedy = "to keep that text, name this file first among the inputs and write to another"
+        if decisions and not decisions.keys().isdisjoint(lost):
+            remedy = 'to replace that text, give it as "was" in its decision; to keep this file, write to another'
         raise InputError(
             f"cannot write {path}: it has signed-off or confirmed text that would be lost (unit {some_of(lost)}); "
-            "to keep that text, name this file first among the inputs and write to another"
+            f"{remedy}"
         )
 
 
@@ -46,11 +52,11 @@ def _is_kept(segment: XliffSegment, successors: Sequence[XliffSegment]) -> bool:
     return _claimed_texts(segment) <= {text for each in successors for text in _claimed_texts(each)}
 
 
-def _is_decided(key: str, segment: XliffSegment, decisions: Mapping[str, str] | None) -> bool:
+def _is_decided(key: str, segment: XliffSegment, decisions: Mapping[str, Sequence[str]] | None) -> bool:
     if decisions is None:
         return may_be_a_decision(segment)
     # An unmarked text gets its sentence's mark when it is written.
-    return key in decisions and _MARK.sub("", decisions[key]) == _MARK.sub("", segment.text)
+    return any(_MARK.sub("", text) == _MARK.sub("", segment.text) for text in decisions.get(key, ()))
 
 
 def _claimed_texts(segment: XliffSegment) -> set[str]:

@@ -58,7 +58,7 @@ def writer(path: str, dataset: Dataset) -> Writer:
             pick = _Pick(key, writable(choice.text, line), choice.system or "", choice.segment.reviewed)
             picks_by_unit[output.segments[key].unit].append(_respecting_claims(template, pick))
             if pick.reviewed:
-                decisions[key] = pick.text
+                decisions[key] = [pick.text, *choice.segment.superseded]
             elif choice.doubts:
                 doubts[key] = [writable(doubt, line) for doubt in choice.doubts]
         if has_content(path):
