@@ -92,9 +92,9 @@ class Lexicon:
         return _Rows(
             offsets=offsets_of(np.bincount(sources, minlength=words + 1)),
             entries=np.argsort(sources, kind="stable").astype(np.int32),
-            targets=np.require(self.targets, np.int32, "CW"),
+            targets=np.require(self.targets, np.int32, ["C", "W"]),
             numbers=self._target_numbers.ids,
-            probabilities=np.require(self.probabilities, np.float32, "CW"),
+            probabilities=np.require(self.probabilities, np.float32, ["C", "W"]),
         )
 
     def lines(self) -> Iterator[str]:
