@@ -45,8 +45,8 @@ class Segment:
     other_sources: Sequence[str] = ()
     """Wordings of the source whose placeholders a candidate may have instead, as "one file" may stand for "%d file"."""
     finished: bool = False
-    """Whether its texts may be a person's, though nobody signed them off. They are not mended, and are flagged only for
-    what breaks a program or a rule of the team's. If they are protected too, they are a person's, who knows the rules."""
+    """Whether its texts may be a person's, as they are if it is protected too, though nobody signed them off. They are
+    not mended, and are flagged only for what breaks a program or a rule of the team's."""
     compiled: bool = False
     """Whether gettext's compiler gets its text. That leaves out a text with doubts, and refuses one that does not start
     and end with the source's line breaks."""

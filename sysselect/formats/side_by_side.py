@@ -60,7 +60,10 @@ def join_text_files(base: Dataset | None, base_name: str, files: TextFiles) -> D
             lines = by_role((*row, None))
             document = lines[-1] and lines[-1].strip().rpartition("\t")[2].strip()
             segment = Segment(lines[:count], names, lines[-2], lines[count:-2], document)
-            yield _overlay(row[-1], segment) if base else segment
+            if base and base.is_earlier_output and names:
+                yield _overlay(_with_edit_protected(row[-1], segment), segment)
+            else:
+                yield _overlay(row[-1], segment) if base else segment
 
     return replace(base, segments=segments, systems=systems) if base else Dataset(segments, systems)
 
@@ -85,12 +88,19 @@ def _check_joinable(base: Dataset, base_name: str, names: Sequence[str]) -> None
         raise InputError(f"{base_name} already has the system {min(both)}; name the other with NAME=PATH")
 
 
+def _with_edit_protected(earlier: Segment, lines: Segment) -> Segment:
+    """Take the text of an earlier output for a person's edit if no engine has it."""
+    [text] = earlier.texts
+    is_edit = bool(text.strip()) and text.split() not in [each.split() for each in lines.texts]
+    return replace(earlier, protected=True, finished=True) if is_edit else earlier
+
+
 def _overlay(base: Segment, lines: Segment) -> Segment:
     """Give the base's segment with what the text files have for it. Nothing competes with a protected text."""
     if lines.systems and not base.protected:
         texts = dict(zip([*(base.systems or ()), *lines.systems], [*base.texts, *lines.texts], strict=True))
         systems = tuple(sorted(texts))
-        base = replace(base, texts=tuple(texts[name] for name in systems), systems=systems)
+        base = replace(base, texts=tuple(texts[name] for name in systems), systems=systems, finished=False)
     return replace(
         base,
         source=base.source if lines.source is None else lines.source,

@@ -1,6 +1,7 @@
 """A CSV, TSV or xlsx table with a column for each system."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
@@ -20,7 +21,7 @@ def read_table(request: ReadRequest) -> Dataset:
     """Read a table of systems, or a table of choices as one system."""
     table = open_table(request.file, has_role)
     if has_choices(table.header):
-        return read_choices_table(table)
+        return replace(read_choices_table(table), is_earlier_output=request.protect)
     roles = find_roles(table, request)
     log.info(_description(table, roles))
     systems = tuple(sorted(roles.systems))

@@ -19,6 +19,7 @@ from sysselect.formats.xliff_file import (
     sentence_sources,
     sentences,
 )
+from sysselect.formats.xliff_human_work import earlier_files, human_versions
 from sysselect.formats.xliff_inline import Codes, compact
 from sysselect.formats.xliff_limits import limits_in
 from sysselect.formats.xliff_proposals import proposal_files
@@ -62,6 +63,7 @@ def read_xliff(request: ReadRequest) -> Dataset:
     # A project's file that only carries proposals is no system.
     engines = {name for name, file in files.items() if not proposed or _has_work(file, units)}
 
+    earlier = earlier_files(files)
     contests = {}
     segments = []
     for key, matched in units.items():
@@ -69,11 +71,17 @@ def read_xliff(request: ReadRequest) -> Dataset:
         _check_segmentation(key, versions)
         _number_alike(list(versions.values()))
         contests[key] = contest_of(key, versions)
+        own = {name: version for name, version in versions.items() if name in files}
+        if request.protect and not contests[key].protected and (human := human_versions(own, earlier)):
+            # A text that several files all have may as well be one on which the engines agree.
+            is_unanimous = len(human) == len(files) > 1 and not request.text_systems
+            contests[key] = Contest(human, protected=not is_unanimous, is_unclaimed=True)
         if request.protect:
             _check_gaps(key, contests[key], request.text_systems)
         contest = contests[key] if request.protect else Contest(versions, protected=False)
         offered = {name for name in proposed if name in versions and versions[name].text}
-        names = tuple(contest.versions if contest.protected else sorted(engines | offered or proposed))
+        is_narrowed = contest.protected or contest.is_unclaimed
+        names = tuple(contest.versions if is_narrowed else sorted(engines | offered or proposed))
         segment = Segment(
             texts=[contest.versions[name].text if name in contest.versions else "" for name in names],
             systems=names,
@@ -83,6 +91,7 @@ def read_xliff(request: ReadRequest) -> Dataset:
             protected=contest.protected,
             has_gap=contest.has_open_gap,
             remembered=_is_finished(contest, files),
+            finished=contest.is_unclaimed,
         )
         segments.append(segment)
     template = XliffTemplate(all_files, several_parts, contests)

@@ -22,6 +22,8 @@ class Contest:
     """Whether a person claimed the segment or one of its sentences, so that the winner ships unchanged."""
     unsplit: Sequence[str] = ()
     """The systems whose text is left out because it has no place for a claimed sentence."""
+    is_unclaimed: bool = False
+    """Whether the versions seem to be a person's work but have no claim, so that their faults are still flagged."""
 
     @property
     def has_open_gap(self) -> bool:

@@ -1,7 +1,6 @@
 """An XLIFF file that the output would replace may hold a person's work that no input has."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
@@ -9,10 +8,11 @@ from sysselect.formats.names import some_of
 from sysselect.formats.xliff import XliffTemplate
 from sysselect.formats.xliff_file import XliffFile, XliffSegment, has_several_parts, parse_xliff, sentences
 from sysselect.formats.xliff_inline import compact
-from sysselect.formats.xliff_review import may_be_a_decision
+from sysselect.formats.xliff_proposals import SENTENCE_MARK, differs_from_proposals, has_proposals
+from sysselect.formats.xliff_review import is_answered, may_be_a_decision
 from sysselect.formats.xliff_status import claim_of, sentence_claims
 
-_MARK = re.compile(r"</?mrk\b[^>]*>")
+_TO_KEEP = "to keep that text, name this file first among the inputs and write to another"
 
 
 def refuse_losing_claims(
@@ -23,22 +23,47 @@ def refuse_losing_claims(
     `decisions` are a reviewer's texts, with those that they supersede, by their segments' keys. Until they are known,
     a text that may be one passes.
     """
-    file = InputFile(path)
-    root = parse_xliff(file)
-    present = XliffFile.of(file, root, template.several_parts or has_several_parts(root))
     lost = [
         key
-        for key, segment in present.segments.items()
+        for key, segment in _present(path, template).segments.items()
         if not _is_kept(segment, _successors(template, key)) and not _is_decided(key, segment, decisions)
     ]
     if lost:
-        remedy = "to keep that text, name this file first among the inputs and write to another"
+        remedy = _TO_KEEP
         if decisions and not decisions.keys().isdisjoint(lost):
             remedy = 'to replace that text, give it as "was" in its decision; to keep this file, write to another'
-        raise InputError(
-            f"cannot write {path}: it has signed-off or confirmed text that would be lost (unit {some_of(lost)}); "
-            f"{remedy}"
-        )
+        raise _refusal(path, "signed-off or confirmed", lost, remedy)
+
+
+def refuse_losing_edits(path: str, template: XliffTemplate, texts: Mapping[str, str], decided: Collection[str]) -> None:
+    """Refuse to replace the XLIFF file at `path` if it has an edit that neither the inputs nor the new `texts` have.
+
+    The texts are by their segments' keys. Those that a reviewer has `decided` may replace an edit.
+    """
+    lost = []
+    for key, segment in _present(path, template).segments.items():
+        is_edit = is_answered(segment) or (has_proposals(segment) and differs_from_proposals(segment))
+        if is_edit and key not in decided:
+            known = [texts.get(key, ""), *(each.text for each in _successors(template, key))]
+            if _unmarked(segment.text) not in map(_unmarked, known):
+                lost.append(key)
+    if lost:
+        raise _refusal(path, "edited", lost, _TO_KEEP)
+
+
+def _present(path: str, template: XliffTemplate) -> XliffFile:
+    file = InputFile(path)
+    root = parse_xliff(file)
+    return XliffFile.of(file, root, template.several_parts or has_several_parts(root))
+
+
+def _refusal(path: str, kind: str, keys: Sequence[str], remedy: str) -> InputError:
+    return InputError(f"cannot write {path}: it has {kind} text that would be lost (unit {some_of(keys)}); {remedy}")
+
+
+def _unmarked(text: str) -> str:
+    """Give a text without sentence marks, which it may only get when it is written."""
+    return SENTENCE_MARK.sub("", text)
 
 
 def _successors(template: XliffTemplate, key: str) -> list[XliffSegment]:
@@ -55,8 +80,7 @@ def _is_kept(segment: XliffSegment, successors: Sequence[XliffSegment]) -> bool:
 def _is_decided(key: str, segment: XliffSegment, decisions: Mapping[str, Sequence[str]] | None) -> bool:
     if decisions is None:
         return may_be_a_decision(segment)
-    # An unmarked text gets its sentence's mark when it is written.
-    return any(_MARK.sub("", text) == _MARK.sub("", segment.text) for text in decisions.get(key, ()))
+    return _unmarked(segment.text) in map(_unmarked, decisions.get(key, ()))
 
 
 def _claimed_texts(segment: XliffSegment) -> set[str]:

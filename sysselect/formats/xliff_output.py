@@ -12,11 +12,11 @@ from sysselect.formats.registry import Writer
 from sysselect.formats.xliff import XliffTemplate
 from sysselect.formats.xliff_claims import best_closed_version
 from sysselect.formats.xliff_comments import take_definitions
-from sysselect.formats.xliff_destination import refuse_losing_claims
+from sysselect.formats.xliff_destination import refuse_losing_claims, refuse_losing_edits
 from sysselect.formats.xliff_file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentence_sources, sentences
 from sysselect.formats.xliff_grafting import graft_missing_units
 from sysselect.formats.xliff_inline import compact
-from sysselect.formats.xliff_review import ask_for_review, mark_reviewed, withdraw_request
+from sysselect.formats.xliff_review import ask_for_review, is_unfinished, mark_reviewed, withdraw_request
 from sysselect.formats.xliff_status import mark_translated, renumber_sentences, take_status
 from sysselect.formats.xliff_targets import (
     copy_target,
@@ -53,19 +53,22 @@ def writer(path: str, dataset: Dataset) -> Writer:
         picks_by_unit = defaultdict(list)
         doubts = {}
         decisions = {}
+        texts = {}
         for line, choice in enumerate(choices, 1):
             key = choice.segment.id or ""
             pick = _Pick(key, writable(choice.text, line), choice.system or "", choice.segment.reviewed)
             picks_by_unit[output.segments[key].unit].append(_respecting_claims(template, pick))
+            texts[key] = pick.text
             if pick.reviewed:
                 decisions[key] = [pick.text, *choice.segment.superseded]
             elif choice.doubts:
                 doubts[key] = [writable(doubt, line) for doubt in choice.doubts]
         if has_content(path):
             refuse_losing_claims(path, template, decisions)
+            refuse_losing_edits(path, template, texts, decisions)
         for unit, picks in picks_by_unit.items():
             _write_unit(template, output, unit, picks)
-            _hand_off(output, picks, doubts)
+            _hand_off(template, output, picks, doubts)
         _keep_closed_texts(template, output)
         take_definitions(output.root, [each.root for each in template.files.values()])
         _declare_target_language(output, dataset.target_language, path)
@@ -117,10 +120,16 @@ def _write_unit(template: XliffTemplate, output: XliffFile, unit: Element, picks
             _write_segment(template, output.segments[pick.key], pick if pick.reviewed else own)
 
 
-def _hand_off(output: XliffFile, picks: Sequence[_Pick], doubts: Mapping[str, Sequence[str]]) -> None:
+def _hand_off(
+    template: XliffTemplate, output: XliffFile, picks: Sequence[_Pick], doubts: Mapping[str, Sequence[str]]
+) -> None:
     """Mark a unit's segments as reviewed or as needing a review, in place of what an earlier run asked for."""
     for pick in picks:
-        withdraw_request(output.segments[pick.key])
+        segment = output.segments[pick.key]
+        # A text that is kept has had only some of the checks, so an open request for its review stands.
+        is_open = template.contests[pick.key].is_unclaimed and is_unfinished(segment)
+        if not is_open or pick.reviewed or pick.key in doubts:
+            withdraw_request(segment)
     for pick in picks:
         if pick.reviewed:
             mark_reviewed(output.segments[pick.key])

@@ -19,6 +19,7 @@ from sysselect.formats.xliff_targets import copy_target, ensure_target, wrap_onl
 from sysselect.formats.xml import XML_LANG, Element, local_name, within_limit
 
 MATCHES = "{urn:oasis:names:tc:xliff:matches:2.0}"
+SENTENCE_MARK = re.compile(r"</?mrk\b[^>]*>")
 
 _NO_PROPOSALS = ("previous-version", "rejected", "reference")
 _MEMORY = re.compile(r"(?<![a-z])tmx?(?![a-z])|memory|fuzzy", re.IGNORECASE)
@@ -94,6 +95,23 @@ def _proposals(segment: XliffSegment, language: str | None) -> dict[str, Proposa
             number = uses[origin, sentence]
             found[origin if number == 1 else f"{origin} {number}"][sentence] = target
     return found
+
+
+def has_proposals(segment: XliffSegment) -> bool:
+    """Tell whether the unit of a `segment` offers any translation beside its target."""
+    return any(True for _ in _offers(segment.unit))
+
+
+def differs_from_proposals(segment: XliffSegment) -> bool:
+    """Tell whether a `segment` has a translation that its unit does not offer, whole or sentence by sentence."""
+    offered = [_words(target) for _, target in _offers(segment.unit)]
+    parts = list(sentences(segment.target).values()) or [segment.target]
+    known = [[], _words(segment.source), *offered]
+    return _words(segment.target) not in known and any(_words(part) not in known for part in parts)
+
+
+def _words(element: Element | None) -> list[str]:
+    return SENTENCE_MARK.sub("", compact(element)).split()
 
 
 def _offers(unit: Element) -> Iterator[tuple[Element, Element]]:

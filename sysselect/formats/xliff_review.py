@@ -39,9 +39,21 @@ def is_unfinished(segment: XliffSegment) -> bool:
     )
 
 
+def own_notes(segment: XliffSegment) -> list[Element]:
+    """Give the notes with which an earlier run asked for a review of a `segment`'s unit."""
+    return [note for note in notes_of(segment.unit) if OUTPUT_SYSTEM in (note.get("from"), note.get("category"))]
+
+
+def is_answered(segment: XliffSegment) -> bool:
+    """Tell whether an earlier run asked for a review of a `segment`, and somebody has since marked it as finished."""
+    siblings = segment.unit.findall("{*}segment")
+    start = f"Segment {siblings.index(segment.element) + 1}: " if len(siblings) > 1 else ""
+    return any((note.text or "").startswith(start) for note in own_notes(segment)) and not is_unfinished(segment)
+
+
 def withdraw_request(segment: XliffSegment) -> None:
     """Take away the state and the notes with which an earlier run asked for a review of this segment's unit."""
-    own = [note for note in notes_of(segment.unit) if OUTPUT_SYSTEM in (note.get("from"), note.get("category"))]
+    own = own_notes(segment)
     if own and segment.target is not None and segment.target.get("state") == NEEDS_REVIEW_1:
         segment.target.set("state", "translated")
     if segment.element.get("subState") == NEEDS_REVIEW_2:

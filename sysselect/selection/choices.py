@@ -7,7 +7,7 @@ from typing import Any
 
 from sysselect.dataset import Choice, Segment
 from sysselect.features.guards import Fault, fault_names
-from sysselect.features.guards.rules import Breach, Breaches, rule_names
+from sysselect.features.guards.rules import Breach, Breaches, Rule, rule_names
 from sysselect.features.mending import Mended
 from sysselect.fusion.parts import Span
 from sysselect.selection.doubts import JUDGED_POOR, UNSETTLED_FACT, describe_flags
@@ -15,6 +15,8 @@ from sysselect.selection.reasons import Reasons
 from sysselect.selection.risk import RiskSignals, risk_of
 
 EXPLAINED_DECIMALS = 4
+# These break a program, whoever wrote the text.
+HARD_FAULTS = Fault.MARKUP | Fault.BLANK
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +64,7 @@ class Selection(Choice):
     def risk(self) -> float:
         """From 0 to 1: how much the choice needs a review. It is over 1/3 if in doubt, and over 2/3 if flagged."""
         is_flagged = bool(self.flags)
-        if _is_settled(self.segment) and not is_flagged:
+        if (self.segment.protected or has_blank_source(self.segment)) and not is_flagged:
             return 0.0
         return risk_of(self.signals.expected_errors(), is_flagged, bool(self.doubts))
 
@@ -76,7 +78,22 @@ class Selection(Choice):
         """The glossary's terms and the length limit that the choice breaks, unless a person has settled it."""
         if _is_settled(self.segment):
             return ()
-        return self.candidate_breaches.get(self.position, ())
+        breaches = self.candidate_breaches.get(self.position, ())
+        if self.segment.protected:
+            # A person may have had a reason to do without a term.
+            return tuple(breach for breach in breaches if breach.rule is not Rule.TERM)
+        return breaches
+
+    @property
+    def faults(self) -> int:
+        """The faults that count against the choice. People word things freely, so few count against a finished text."""
+        segment = self.segment
+        faults = self.candidate_faults[self.position]
+        if segment.finished:
+            faults &= HARD_FAULTS
+        if segment.compiled and self.text.strip() and _edge_breaks(self.text) != _edge_breaks(segment.source or ""):
+            faults |= Fault.LAYOUT
+        return int(faults)
 
     @property
     def flags(self) -> list[str]:
@@ -85,7 +102,7 @@ class Selection(Choice):
             return fault_names(Fault.OMISSION)
         if _is_settled(self.segment):
             return []
-        return rule_names(self.breaches) + fault_names(self.candidate_faults[self.position])
+        return rule_names(self.breaches) + fault_names(self.faults)
 
     def explanation(self) -> dict[str, Any]:
         """Give the object that `--explain` writes."""
@@ -132,19 +149,25 @@ def has_blank_source(segment: Segment) -> bool:
     return segment.source is not None and not segment.source.strip()
 
 
+def _edge_breaks(text: str) -> tuple[bool, bool]:
+    return text.startswith("\n"), text.endswith("\n")
+
+
 def _is_settled(segment: Segment) -> bool:
     """Tell whether a person has signed the segment off, or it has nothing to translate."""
-    return segment.protected or has_blank_source(segment)
+    is_signed_off = segment.reviewed or (segment.protected and not segment.finished)
+    return is_signed_off or has_blank_source(segment)
 
 
 def with_doubts(selection: Selection, is_unsettled: bool) -> Selection:
     """Say why a person should look at a `selection`, whose text `is_unsettled` if it leaves a fact in doubt."""
     if _is_settled(selection.segment):
         return selection
-    doubts = describe_flags(fault_names(selection.candidate_faults[selection.position]))
+    doubts = describe_flags(fault_names(selection.faults))
     doubts += [f"The translation {breach}." for breach in selection.breaches]
-    if is_unsettled:
+    segment = selection.segment
+    if is_unsettled and not (segment.finished or segment.is_zero_form):
         doubts.append(UNSETTLED_FACT)
-    if selection.signals.is_judged_poor:
+    if selection.signals.is_judged_poor and not segment.finished:
         doubts.append(JUDGED_POOR)
     return replace(selection, doubts=tuple(doubts)) if doubts else selection

@@ -20,6 +20,8 @@ from sysselect.selection.preparation import sample_for, scorer_for, warn_about_f
 from sysselect.selection.scored import ScoredChunks
 from sysselect.selection.strategy import DOCUMENT, GREEDY, Strategy
 
+FUZZY = "fuzzy"
+
 
 @dataclass
 class Summary:
@@ -29,7 +31,10 @@ class Summary:
     picks: Counter[str] = field(default_factory=Counter)
     """How often each system was chosen."""
     flagged: Counter[str] = field(default_factory=Counter)
-    """How often each fault was the worst of a choice, in segments that had no sound candidate."""
+    """How often each fault was the worst of a choice, in segments that had no sound candidate.
+
+    In PO any doubt keeps a text out of the build, so a choice that only has doubts counts here too, as `fuzzy`.
+    """
     set_aside: int = 0
     """How many broken candidates were kept from winning."""
     mended: Counter[str] = field(default_factory=Counter)
@@ -51,7 +56,10 @@ class Summary:
         """Count one more selection."""
         self.lines += 1
         self.picks[selection.system or "unnamed"] += 1
-        self.flagged.update(selection.flags[-1:])
+        if selection.flags:
+            self.flagged[selection.flags[-1]] += 1
+        elif selection.doubts and selection.segment.compiled:
+            self.flagged[FUZZY] += 1
         self.mended.update(selection.repairs)
         self.fused += len(selection.spans) > 1
         self.doubtful += bool(selection.doubts)

@@ -1,5 +1,6 @@
 """Android's string resources: strings, plurals and arrays."""
 
+import re
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
@@ -10,12 +11,13 @@ from sysselect.formats.catalogs.android_text import has_sound_tags, is_reference
 from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome, Shape
 from sysselect.formats.catalogs.plurals import GENERAL
 from sysselect.formats.catalogs.syntax import CatalogFormat
-from sysselect.formats.catalogs.xml_files import checked, parse_children, render_children
+from sysselect.formats.catalogs.xml_files import XML_NOTES, checked, parse_children, render_children
 from sysselect.formats.files import InputFile
 from sysselect.formats.xml import Element, local_name, required
 
 _SHAPES = {"string": Shape.PLAIN, "plurals": Shape.PLURAL, "string-array": Shape.LIST}
 _LOCALE = "{http://schemas.android.com/tools}locale"
+_QUOTATION = re.compile(r'"[^"]+"')
 
 
 def _parse(file: InputFile) -> Catalog:
@@ -45,8 +47,8 @@ def _entry(file: InputFile, element: Element) -> Entry:
         form: text_of(holder) for form, holder in holders.items() if kind != "string-array" or not is_reference(holder)
     }
     refers = kind != "string-array" and any(map(is_reference, holders.values()))
-    translatable = not refers and "false" not in (element.get("translatable"), element.get("translate"))
-    return Entry((kind, name), name, line, forms, _SHAPES[kind], translatable)
+    is_locked = "false" in (element.get("translatable"), element.get("translate"))
+    return Entry((kind, name), name, line, forms, _SHAPES[kind], not (refers or is_locked), is_locked=is_locked)
 
 
 def _holders(element: Element) -> dict[str, Element]:
@@ -99,4 +101,19 @@ def _render(base: Catalog, outcomes: Sequence[Outcome]) -> bytes:
     return render_children(base, usable, _element)
 
 
-FORMAT = CatalogFormat(_parse, _render)
+def _align(engines: Sequence[Catalog], references: Sequence[Catalog], source: Catalog | None, _: str | None) -> None:
+    """Take the quotes around a whole text as part of it where the source is a quotation."""
+    for key, original in source.entries.items() if source else ():
+        quotations = [form for form, text in original.forms.items() if _QUOTATION.fullmatch(text)]
+        for entry in (each.entries[key] for each in engines if quotations and key in each.entries):
+            for form, holder in _holders(entry.detail).items():
+                if form in quotations and _QUOTATION.fullmatch(holder.text or "") and not len(holder):
+                    entry.forms[form] = f'"{text_of(holder)}"'
+                    set_text(holder, entry.forms[form], None, ())
+
+
+def _set_language(catalog: Catalog, tag: str) -> None:
+    catalog.detail.set(_LOCALE, tag)
+
+
+FORMAT = CatalogFormat(_parse, _render, _align, _set_language, stamp_style=XML_NOTES)

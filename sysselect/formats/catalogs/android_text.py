@@ -11,6 +11,9 @@ from sysselect.formats.xml import Element, local_name
 
 _TOKEN = re.compile(r"""(?s)(?:\\u[\da-fA-F]{4})++|\\.?|["']|[ \t\n\r]++|[^\\"' \t\n\r]++""")
 _REFERENCE = re.compile(r"\s*[@?][*+]?(?:[\w.]+:)?\w+/[\w.]+\s*|\s*@(?:null|empty)\s*")
+_ESCAPE = re.compile(r"(?s)\\.")
+_QUOTED = re.compile(r'\s*"[^"]*"\s*')
+_QUOTED_SPACE = re.compile(r'''"[\s']*"''')
 _CONTROLS = {"n": "\n", "t": "\t"}
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "'": "\\'", "\n": "\\n", "\t": "\\t", "\r": "\\u000D"})
 # The compiler trims spaces at the edges, and makes one of several.
@@ -28,7 +31,7 @@ def text_of(holder: Element) -> str:
 
 
 def needs_rewriting(holder: Element, original: Element | None) -> bool:
-    """Tell whether an engine's element would not compile, or has its tags in another way than the `original`.
+    """Tell whether an engine's element would not compile, loses quotes, or has its tags unlike the `original`.
 
     A program gets real tags as styles, and escaped ones as text, so neither can stand in for the other.
     """
@@ -89,25 +92,37 @@ def _escaped(text: str, at_start: bool) -> str:
 
 
 def _read(holder: Element) -> tuple[str, bool]:
-    """Give an element's text, and whether Android's compiler would take it."""
+    """Give an element's text, and whether Android's compiler would take it and give that text."""
     pieces: list[str | None] = []
     is_quoted = False
     compiles = is_reference(holder) or not (holder.text or "").lstrip().startswith(("@", "?"))
+    has_quoting = _has_quoting(holder)
     for part, is_tag in _parts(holder):
         for token in [] if is_tag else _TOKEN.findall(part):
-            if token == '"':
+            if token == '"' and has_quoting:
                 is_quoted = not is_quoted
             elif token[0] in " \t\n\r" and not is_quoted:
                 # None is a space that is dropped at the edges.
                 pieces.append(None)
             else:
-                compiles &= is_quoted or token != "'"
+                compiles &= is_quoted or token not in ("'", '"')
                 pieces.append(_unescaped(token))
         if is_tag:
             pieces.append(part)
     inner = pieces[1:] if pieces[:1] == [None] else pieces
     inner = inner[:-1] if inner[-1:] == [None] else inner
     return "".join(" " if piece is None else piece for piece in inner), compiles
+
+
+def _has_quoting(holder: Element) -> bool:
+    """Tell whether an element's bare quotes are Android's own, which keep spaces and apostrophes as they are.
+
+    Those stand around all of it, around each run between its tags, or around spaces. Any others are meant to be shown.
+    """
+    runs = [_ESCAPE.sub("_", part) for part, is_tag in _parts(holder) if not is_tag]
+    if _QUOTED.fullmatch("_".join(runs)):
+        return True
+    return all(_QUOTED.fullmatch(run) or '"' not in _QUOTED_SPACE.sub("", run) for run in runs)
 
 
 def _unescaped(token: str) -> str:

@@ -66,4 +66,4 @@ def _render(base: Catalog, outcomes: Sequence[Outcome]) -> bytes:
     return encoded(text, base)
 
 
-FORMAT = CatalogFormat(_parse, _render)
+FORMAT = CatalogFormat(_parse, _render, stamp_style=_NOTES)

@@ -5,20 +5,27 @@ from collections.abc import Iterable, Mapping, Sequence
 from sysselect.features.exceptions import InputError
 from sysselect.formats.catalogs.matching import MatchedEntry
 from sysselect.formats.catalogs.model import Catalog, Entry, Outcome, Status, quoted
+from sysselect.formats.earlier_outputs import TEAM
 
 
 def refuse_losing_work(
-    present: Catalog, inputs: Iterable[Catalog], entries: Sequence[MatchedEntry], outcomes: Sequence[Outcome]
+    present: Catalog,
+    inputs: Iterable[Catalog],
+    entries: Sequence[MatchedEntry],
+    outcomes: Sequence[Outcome],
+    has_stamps: bool,
 ) -> None:
     """Refuse to replace the `present` catalog if it has a text, an approval or a comment that would be lost.
 
     A text is safe if the `entries` of the `inputs` or the `outcomes` have it. Since the outcomes hold the mended and
-    fused texts too, the same command can always be run again.
+    fused texts too, the same command can always be run again. If the format `has_stamps`, a file that is not just as
+    we wrote it keeps all its finished texts, since a person may have preferred one engine's text to another's.
     """
+    is_edited = has_stamps and not present.is_as_written
     matches = {each.place.key: each for each in entries}
     written = {each.place.key: each for each in outcomes}
     for key, entry in present.entries.items():
-        if loss := _loss(entry, matches.get(key), written.get(key)):
+        if loss := _loss(entry, matches.get(key), written.get(key), is_edited):
             raise _refusal(present, f"line {entry.line} has {loss} of {quoted(entry.name)}")
     known = {comment.strip() for catalog in inputs for comment in catalog.comments}
     for comment in map(str.strip, present.comments):
@@ -26,15 +33,19 @@ def refuse_losing_work(
             raise _refusal(present, f"it has the comment {quoted(comment)}")
 
 
-def _loss(entry: Entry, matched: MatchedEntry | None, outcome: Outcome | None) -> str | None:
+def _loss(entry: Entry, matched: MatchedEntry | None, outcome: Outcome | None, is_edited: bool) -> str | None:
     if entry.is_blank or entry.status is Status.GUESSED or (outcome and outcome.is_reviewed):
         return None
     if matched is None:
         return "a translation"
-    is_kept = outcome is not None and outcome.texts == entry.forms and not outcome.unfinished
-    if entry.status is Status.APPROVED and not is_kept:
+    is_finished = entry.translatable and not entry.is_unfinished
+    # A text that we flag is still there, and the run says so. One that only takes over a fuzzy flag drops out unseen.
+    is_kept = outcome is not None and outcome.texts == entry.forms and bool(outcome.notes or not outcome.unfinished)
+    if entry.status is Status.APPROVED and (not is_kept or (outcome and outcome.unfinished)):
         return "an approved translation"
-    versions: list[Mapping[str, str]] = [each.forms for each in matched.versions.values()]
+    if is_edited and is_finished and not is_kept and not entry.notes and entry.forms != matched.sources:
+        return "a translation"
+    versions: list[Mapping[str, str]] = [each.forms for each in matched.all_versions]
     versions += [matched.sources, outcome.texts if outcome else {}]
     known = {text for forms in versions for text in forms.values()}
     return "a translation" if any(text.strip() and text not in known for text in entry.forms.values()) else None
@@ -42,6 +53,6 @@ def _loss(entry: Entry, matched: MatchedEntry | None, outcome: Outcome | None) -
 
 def _refusal(present: Catalog, what: str) -> InputError:
     return InputError(
-        f"cannot write {present.file}: {what}, which no input has and which would be lost; "
-        "write to another file, or delete this one if it holds nobody's work"
+        f"cannot write {present.file}: {what}, which would be lost; to keep its translations, "
+        f"give it as {TEAM}={present.file} and write to another file, or delete it if it holds nobody's work"
     )

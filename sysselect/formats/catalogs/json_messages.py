@@ -219,4 +219,10 @@ def _with_notes(root: dict[str, Any], notes: dict[str, Sequence[str]]) -> dict[s
     return marked
 
 
-FORMAT = CatalogFormat(_parse, _render, _align)
+def _set_language(catalog: Catalog, tag: str) -> None:
+    entry = catalog.entries[_LOCALE,]
+    entry.detail = tag.replace("-", "_")
+    entry.forms = {ONLY: json.dumps(entry.detail)}
+
+
+FORMAT = CatalogFormat(_parse, _render, _align, _set_language)

@@ -9,11 +9,14 @@ from sysselect.dataset import Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.limits import LengthLimit
 from sysselect.features.placeholders.messages import has_branches
+from sysselect.features.text.placeholders import PLACEHOLDER
 from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Key, Shape, Status, quoted
 from sysselect.formats.catalogs.plurals import GENERAL, Plurals
+from sysselect.formats.earlier_outputs import TEAM
 
 # Weblate's flag in PO files, and the convention of Android's comments.
 _LIMIT = re.compile(r"(?:max-length:|CHAR[ _]LIMIT ?[=:] ?)([1-9]\d{0,5})")
+_LINK = re.compile(r"""https?://[^\s"'<>]+""")
 
 
 @dataclass(slots=True)
@@ -30,6 +33,21 @@ class MatchedEntry:
     """The source's forms, if there is a source."""
     forms: dict[str, bool] = field(default_factory=dict)
     """The forms to choose, each with whether an engine needs it. There are none if the entry is left as it is."""
+    passed_over: list[Entry] = field(default_factory=list)
+    """The versions that may not win, and are no longer among `versions`."""
+    protected: bool = False
+    """This and `finished` are as in a Segment."""
+    finished: bool = False
+
+    def narrow(self, versions: dict[str, Entry]) -> None:
+        """Let only some `versions` compete."""
+        self.passed_over = [each for name, each in self.versions.items() if name not in versions]
+        self.versions = versions
+
+    @property
+    def all_versions(self) -> list[Entry]:
+        """Every file's version, whether it may win or not."""
+        return [*self.versions.values(), *self.passed_over]
 
 
 @dataclass(frozen=True)
@@ -41,6 +59,8 @@ class Matcher:
     source: Catalog | None
     references: Sequence[Catalog]
     plurals: Plurals
+    is_compiled: bool
+    """Whether the files are gettext's."""
 
     def entries(self) -> Iterator[MatchedEntry]:
         """Give every entry that an engine or the source has."""
@@ -60,29 +80,41 @@ class Matcher:
                 matched.forms = self._forms(matched)
             yield matched
 
-    def segments(self, matched: MatchedEntry, protected: bool) -> Iterator[Segment]:
-        """Give a segment for each form of an entry. The texts of a `protected` one must ship as they are."""
+    def segments(self, matched: MatchedEntry) -> Iterator[Segment]:
+        """Give a segment for each form of a `matched` entry."""
         place = matched.place
-        systems = tuple(sorted(matched.versions if protected else self.catalogs))
+        systems = self._systems(matched)
         versions = [matched.versions.get(name) for name in systems]
         limit = _LIMIT.search((matched.original or place).lead)
         is_tied = len(matched.forms) > 1 and place.shape is not Shape.LIST
         for form, is_needed in matched.forms.items():
             texts = [_candidate(version, form, is_needed) for version in versions]
-            sources = self._sources(matched, form)
+            sources = self._sources(matched, form, texts)
+            if matched.finished and sources:
+                sources = list(dict.fromkeys([*sources, *(_with_links_of(text, sources[0]) for text in texts)]))
             yield Segment(
                 texts,
                 systems,
                 sources[0] if sources else None,
                 self._references(place.key, form),
                 id=place.name + form_label(form),
-                protected=protected,
+                protected=matched.protected,
                 # The branches within one text are forms too, which fusing must not mix.
                 entry=place.name if is_tied or any(map(has_branches, texts)) else None,
                 limit=LengthLimit(int(limit[1])) if limit else None,
                 remembered=not any(each.is_unfinished or _is_doubted(each) for each in matched.versions.values()),
                 other_sources=sources[1:],
+                finished=matched.finished,
+                compiled=self.is_compiled,
+                is_zero_form=place.shape is Shape.PLURAL and self.plurals.is_for_zero(form),
             )
+
+    def _systems(self, matched: MatchedEntry) -> tuple[str, ...]:
+        """Name the systems that have a candidate. A gap in the team's own file is no engine's failure."""
+        if matched.finished or matched.passed_over:
+            return tuple(sorted(matched.versions))
+        has_draft = TEAM in matched.versions and not matched.versions[TEAM].is_blank
+        return tuple(name for name in sorted(self.catalogs) if name != TEAM or has_draft) or (TEAM,)
 
     def _forms(self, matched: MatchedEntry) -> dict[str, bool]:
         shape = matched.place.shape
@@ -99,11 +131,11 @@ class Matcher:
         texts = [matched.sources] if matched.sources else [each.forms for each in versions]
         return {form: True for forms in texts for form, text in forms.items() if text.strip()}
 
-    def _sources(self, matched: MatchedEntry, form: str) -> list[str]:
+    def _sources(self, matched: MatchedEntry, form: str, texts: Sequence[str]) -> list[str]:
         if not matched.sources:
             return []
         if matched.place.shape.counts:
-            return self.plurals.sources(form, matched.sources, matched.place.shape)
+            return self.plurals.sources(form, matched.sources, matched.place.shape, texts, matched.finished)
         return [matched.sources[form]]
 
     def _references(self, key: Key, form: str) -> list[str]:
@@ -160,6 +192,14 @@ def _source_forms(original: Entry) -> Mapping[str, str]:
         return original.sources
     texts = list(original.forms.values())
     return dict(zip(original.sources, [texts[0], texts[-1]], strict=False))
+
+
+def _with_links_of(text: str, source: str) -> str:
+    """Give the source with a text's links, which a person may point at the pages in their own language."""
+    links = _LINK.findall(text)
+    if list(map(PLACEHOLDER.findall, links)) != list(map(PLACEHOLDER.findall, _LINK.findall(source))):
+        return source
+    return _LINK.sub(lambda _: links.pop(0), source)
 
 
 def _usual_items(versions: Sequence[Entry]) -> tuple[str, ...]:

@@ -66,6 +66,10 @@ class Entry:
     status: Status = Status.USUAL
     notes: Sequence[str] = ()
     """The reasons for a review that an earlier run left."""
+    remarks: Sequence[str] = ()
+    """The lines of its lead that a translator wrote, in a format that tells those from a developer's."""
+    is_locked: bool = False
+    """Whether the file says that it is a text which must stay as the source has it."""
     detail: Any = None
     """What else the format's writer needs."""
 
@@ -97,6 +101,10 @@ class Catalog:
     """Some of the numbers that take each plural form, where the file has a rule of its own in place of CLDR's."""
     encoding: str = "utf-8"
     newline: str = "\n"
+    stamp: str | None = None
+    """The checksum of its texts that we left in it, if it is our output or was made from one."""
+    is_as_written: bool = False
+    """Whether its texts still have that checksum."""
     detail: Any = None
     """What else the format's writer needs."""
 
@@ -122,6 +130,8 @@ class Outcome:
     """Whether it was not for translating."""
     is_reviewed: bool = False
     """Whether a reviewer decided on it."""
+    commented: Entry | None = None
+    """The version whose comment stands above the text, if the place's comment may be about another text."""
 
     @property
     def is_verbatim(self) -> bool:

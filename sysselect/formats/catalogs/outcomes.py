@@ -22,8 +22,15 @@ def outcomes_of(entries: Iterable[MatchedEntry], choices: Iterable[Choice]) -> I
 
 
 def _untouched(matched: MatchedEntry) -> Outcome:
-    """Keep an entry that is not for translating: as the source has it if an engine does, or else as most have it."""
+    """Keep an entry that is not for translating: as the source has it if an engine does, or else as most have it.
+
+    A locked text is the source's even if every engine has translated it.
+    """
     versions = list(matched.versions.values())
+    original = matched.original
+    is_locked = any(each.is_locked for each in [*versions, *filter(None, [original])])
+    if original and is_locked and all(each.forms != original.forms for each in versions):
+        return Outcome(matched.place, original, original.forms, is_untouched=True)
     counts = Counter(tuple(each.forms.items()) for each in versions)
     model = max(versions, key=lambda each: (each.forms == matched.sources, counts[tuple(each.forms.items())]))
     return Outcome(model, model, model.forms, model.notes, model.is_unfinished, is_untouched=True)
@@ -39,9 +46,9 @@ def _chosen(matched: MatchedEntry, choices: Mapping[str, Choice]) -> Outcome:
         if matched.forms[form] or model.forms.get(form) or choice.segment.reviewed
     }
     chosen = {form: choice.text for form, choice in choices.items() if choice.text.strip()}
-    is_kept = all(each.segment.protected and each.text == model.forms.get(form) for form, each in choices.items())
+    is_kept = all(_is_kept(each, model.forms.get(form)) for form, each in choices.items())
     if not (chosen or is_kept):
-        return Outcome(matched.place, model, {}, _notes(choices), others=versions)
+        return Outcome(matched.place, model, {}, _notes(choices), others=matched.all_versions)
     texts = model.forms if is_kept else _with_unchosen_forms(matched, model, chosen)
     # Of the versions that have these texts the first is copied, which changes the output's base least.
     holders = [each for each in versions if each.forms == texts] or [model]
@@ -52,11 +59,36 @@ def _chosen(matched: MatchedEntry, choices: Mapping[str, Choice]) -> Outcome:
     is_from_files = any(choice.system in matched.versions for choice in choices.values())
     if is_from_files and not is_reviewed:
         # A text stays unfinished until somebody finishes it, though its doubts may not show among other engines.
-        notes = notes or _standing_notes(holders)
+        notes = notes or ([] if matched.protected else _standing_notes(holders))
         is_unfinished |= all(each.is_unfinished for each in holders)
     return Outcome(
-        matched.place, holders[0], texts, notes, is_unfinished, versions, matched.original, is_reviewed=is_reviewed
+        matched.place,
+        holders[0],
+        texts,
+        notes,
+        is_unfinished,
+        matched.all_versions,
+        matched.original,
+        is_reviewed=is_reviewed,
+        commented=_commented(matched, holders[0]),
     )
+
+
+def _is_kept(choice: Choice, text: str | None) -> bool:
+    return (choice.segment.protected or choice.segment.finished) and choice.text == text
+
+
+def _commented(matched: MatchedEntry, model: Entry) -> Entry | None:
+    """Give the `model` if its comments are to replace the place's, since either may be about its own text alone."""
+    place = matched.place
+    if model is place:
+        return None
+    if matched.protected and model.lead.strip():
+        return model
+    # A comment that the source or another file has too is the developer's.
+    others = [each for each in (*matched.all_versions, matched.original) if each and each is not place]
+    is_own = matched.original and place.lead.strip() and all(each.lead.strip() != place.lead.strip() for each in others)
+    return model if is_own and not place.is_blank and place.forms != model.forms else None
 
 
 def _model(matched: MatchedEntry, choices: Sequence[Choice]) -> Entry:

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from babel import Locale, UnknownLocaleError
+
 from sysselect.features.placeholders.plurals import CATEGORIES, lacks_a_form, names_one_number
 from sysselect.features.text.placeholders import PLACEHOLDER
 from sysselect.formats.catalogs.model import Entry, Shape
@@ -40,18 +42,35 @@ class Plurals:
             needed |= _needed_by(self.language, shape is Shape.ORDINAL)
         return {form: form in needed for form in CATEGORIES if form in needed or form in given}
 
-    def sources(self, form: str, sources: Mapping[str, str], shape: Shape) -> list[str]:
-        """Give the one of the `sources` that a `form` translates, and then the other wordings that it may follow."""
+    def sources(
+        self, form: str, sources: Mapping[str, str], shape: Shape, texts: Sequence[str], is_finished: bool
+    ) -> list[str]:
+        """Give the one of the `sources` that a `form` translates, and then the other wordings that it may follow.
+
+        Its entry has this `shape`. It has these `texts`, which may be a person's if it `is_finished`.
+        """
         general = sources.get(GENERAL) or list(sources.values())[-1]
         own = sources.get(self._category(form)) or general
-        if self._names_one_number(form, shape):
-            wordings = [own, general, *_without_count(own)]
-        elif sorted(PLACEHOLDER.findall(own)) == sorted(PLACEHOLDER.findall(general)):
-            wordings = [own]
-        else:
-            # The source's "one file" will not do for a form that serves 21 too.
-            wordings = [general]
-        return list(dict.fromkeys(wordings))
+        has_count = _placeholders(own) == _placeholders(general)
+        may_spell = self._names_one_number(form, shape)
+        if may_spell and self._serves_zero_too(form, shape) and ZERO not in sources and not is_finished:
+            # French "Un fichier" is wrong for no files. It only passes where the source and all engines have no better.
+            may_spell = not has_count and all(_placeholders(text) != _placeholders(general) for text in texts)
+        if may_spell:
+            return list(dict.fromkeys([own, general, *_without_count(own)]))
+        # The source's "one file" will not do for a form that serves 21 too.
+        return [own if has_count else general]
+
+    def is_for_zero(self, form: str) -> bool:
+        """Tell whether a `form` of a plural serves zero and no other number."""
+        if self.numbers:
+            return set(self.numbers[form]) == {0}
+        return form == ZERO and names_one_number(form, self.language, ordinal=False)
+
+    def _serves_zero_too(self, form: str, shape: Shape) -> bool:
+        if self.numbers:
+            return {0, 1} <= set(self.numbers[form])
+        return form == SINGULAR and shape is Shape.PLURAL and _has_zero_in_singular(self.language)
 
     def _category(self, form: str) -> str:
         if not self.numbers:
@@ -60,9 +79,21 @@ class Plurals:
 
     def _names_one_number(self, form: str, shape: Shape) -> bool:
         if self.numbers:
-            # As in CLDR's rule for French, zero may share the singular.
+            # Zero is left aside here, as it is in the check by CLDR's rules.
             return bool(self.numbers[form]) and len(set(self.numbers[form]) - {0}) <= 1
         return names_one_number(form, self.language, ordinal=shape is Shape.ORDINAL)
+
+
+def _placeholders(text: str) -> list[str]:
+    return sorted(PLACEHOLDER.findall(text))
+
+
+@cache
+def _has_zero_in_singular(language: str | None) -> bool:
+    try:
+        return language is not None and Locale.parse(language).plural_form(0) == SINGULAR
+    except (UnknownLocaleError, ValueError):
+        return False
 
 
 def _distinct_forms(version: Entry) -> list[str]:

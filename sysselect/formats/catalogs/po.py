@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import polib
@@ -30,6 +31,7 @@ _FLAGS = re.compile(r"(?m)^#,(.*)\n")
 _PREVIOUS = re.compile(r"(?m)^#\|.*\n")
 _REMARK = re.compile(r"(?m)^#(?![.:,|~]).*\n")
 _CHARSET = re.compile(r'(?m)(^"Content-Type:.*charset=)([\w.:-]+)')
+_LANGUAGE = re.compile(r'(?mi)(^"Language: *)[^\\"]*')
 # Tools that fill a template often leave this in place of the charset.
 _NO_CHARSET = "CHARSET"
 
@@ -88,6 +90,7 @@ def _entry(file: InputFile, line: int, lead: str, match: re.Match[str], message:
     entry = Entry(key, "|".join(key), line, {ONLY: message.msgstr}, lead=lead, body=match["texts"], notes=notes)
     entry.sources = {ONLY: message.msgid}
     entry.detail = match["ids"]
+    entry.remarks = _REMARK.findall(split_lead(f"\n{lead}")[1])
     entry.translatable = not message.obsolete
     if match["plural"]:
         entry.shape = Shape.PLURAL
@@ -134,7 +137,10 @@ def _lead(outcome: Outcome) -> str:
     if outcome.is_untouched and not place.notes:
         return place.lead
     detached, lead = split_lead(f"\n{place.lead}")
-    remarks = dict.fromkeys(remark for each in outcome.others for remark in _REMARK.findall(each.lead))
+    stale = _remarks_on_other_texts(outcome)
+    lead = _REMARK.sub(lambda remark: "" if remark[0] in stale else remark[0], lead)
+    found = (remark for each in outcome.others for remark in _REMARK.findall(each.lead))
+    remarks = dict.fromkeys(remark for remark in found if remark not in stale)
     added = "".join(remark for remark in remarks if remark not in place.lead) + _NOTES.lines(outcome.notes)
     if not detached:
         detached, lead = "\n", lead[1:]
@@ -148,6 +154,13 @@ def _lead(outcome: Outcome) -> str:
         previous = "".join(_PREVIOUS.findall(lead))
         lead = _PREVIOUS.sub("", _FLAGS.sub("", lead)) + (f"#, {', '.join(flags)}\n" if flags else "") + previous
     return detached[1:] + lead
+
+
+def _remarks_on_other_texts(outcome: Outcome) -> set[str]:
+    """Give the comments that only one file has, above a text that lost to another file's."""
+    counts = Counter(remark for each in outcome.others for remark in set(each.remarks))
+    losers = [each for each in outcome.others if not each.is_blank and each.forms != outcome.model.forms]
+    return {remark for each in losers for remark in each.remarks if counts[remark] == 1}
 
 
 def _texts(outcome: Outcome, base: Catalog) -> str:
@@ -170,4 +183,8 @@ def _in_declared_charset(text: str, base: Catalog) -> bytes:
     return encoded(_CHARSET.sub(r"\1UTF-8", base.head, count=1) + text[len(base.head) :], base)
 
 
-FORMAT = CatalogFormat(_parse, _render, align_plurals, has_states=True)
+def _set_language(catalog: Catalog, tag: str) -> None:
+    catalog.head = _LANGUAGE.sub(rf"\g<1>{tag.replace('-', '_')}", catalog.head)
+
+
+FORMAT = CatalogFormat(_parse, _render, align_plurals, _set_language, has_states=True)

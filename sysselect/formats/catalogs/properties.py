@@ -56,4 +56,4 @@ def _render(base: Catalog, outcomes: Sequence[Outcome]) -> bytes:
     return encoded(splice(base, outcomes, _NOTES, _body), base, encoding, "javapropertiesreplace")
 
 
-FORMAT = CatalogFormat(_parse, _render)
+FORMAT = CatalogFormat(_parse, _render, stamp_style=_NOTES)

@@ -10,7 +10,7 @@ from lxml import etree
 from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome
 from sysselect.formats.catalogs.syntax import CatalogFormat
 from sysselect.formats.catalogs.text_files import NoteStyle
-from sysselect.formats.catalogs.xml_files import checked, parse_children, render_children
+from sysselect.formats.catalogs.xml_files import XML_NOTES, checked, parse_children, render_children
 from sysselect.formats.files import InputFile
 from sysselect.formats.xml import XML_SPACE, Element, local_name, required
 
@@ -43,7 +43,9 @@ def _entry(file: InputFile, element: Element) -> Entry:
     if not is_text:
         # A picture may be far over the limit of a text's length, and is only ever compared.
         text = sha256(text.encode()).hexdigest()
-    return Entry((name,), name, element.sourceline, {ONLY: str(text)}, translatable=is_text and is_free, notes=notes)
+    entry = Entry((name,), name, element.sourceline, {ONLY: str(text)}, translatable=is_text and is_free, notes=notes)
+    entry.is_locked = is_text and _LOCKED in comment
+    return entry
 
 
 def _comment(element: Element) -> tuple[str, list[str]]:
@@ -53,9 +55,10 @@ def _comment(element: Element) -> tuple[str, list[str]]:
 
 
 def _element(outcome: Outcome) -> Element:
-    data = deepcopy(outcome.place.detail)
+    place = outcome.model if _has_own_comment(outcome) else outcome.place
+    data = deepcopy(place.detail)
     text = checked(outcome.texts[ONLY], outcome)
-    if text != outcome.place.forms[ONLY]:
+    if text != place.forms[ONLY]:
         if data.find("value") is None:
             data.text = None
             data.insert(0, data.makeelement("value"))
@@ -63,10 +66,19 @@ def _element(outcome: Outcome) -> Element:
         data.find("value").text = text
         if text != text.strip():
             data.set(XML_SPACE, "preserve")
-    if outcome.notes or outcome.place.notes:
+    if outcome.notes or place.notes:
         comment = f"{_comment(data)[0]}\n{_NOTES.lines(outcome.notes)}".strip("\n")
         _set_comment(data, checked(comment, outcome))
     return data
+
+
+def _has_own_comment(outcome: Outcome) -> bool:
+    """Tell whether the model or the place has a <comment> that no other file has, and so one about its own text."""
+    if outcome.original is None or outcome.model.forms == outcome.place.forms:
+        return False
+    comments = [_comment(each.detail)[0] for each in (*outcome.others, outcome.original)]
+    own = filter(None, (_comment(each.detail)[0] for each in (outcome.model, outcome.place)))
+    return any(comments.count(comment) == 1 for comment in own)
 
 
 def _set_comment(data: Element, text: str) -> None:
@@ -87,4 +99,4 @@ def _render(base: Catalog, outcomes: Sequence[Outcome]) -> bytes:
     return render_children(base, outcomes, _element, notes_above=False)
 
 
-FORMAT = CatalogFormat(_parse, _render)
+FORMAT = CatalogFormat(_parse, _render, stamp_style=XML_NOTES)

@@ -128,5 +128,11 @@ def _text(outcome: Outcome, is_webvtt: bool) -> str:
     return "".join(f"{line}\n" for line in text.split("\n") if line.strip(" \t"))
 
 
+def _set_language(catalog: Catalog, tag: str) -> None:
+    catalog.head = _LANGUAGE.sub(f"Language: {tag}", catalog.head, count=1)
+
+
 SRT = CatalogFormat(partial(_parse, is_webvtt=False), partial(_render, is_webvtt=False), _align, is_running_text=True)
-WEBVTT = CatalogFormat(partial(_parse, is_webvtt=True), partial(_render, is_webvtt=True), _align, is_running_text=True)
+WEBVTT = CatalogFormat(
+    partial(_parse, is_webvtt=True), partial(_render, is_webvtt=True), _align, _set_language, is_running_text=True
+)

@@ -2,20 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import BinaryIO
 
 from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.features.text.tags import fuller_tag, primary_language
+from sysselect.features.text.tags import fuller_tag, primary_language, standard_tag
 from sysselect.formats.catalogs.destination import refuse_losing_work
+from sysselect.formats.catalogs.human_work import Authorship
+from sysselect.formats.catalogs.languages import is_teams_catalog, with_source_language
 from sysselect.formats.catalogs.matching import MatchedEntry, Matcher
-from sysselect.formats.catalogs.model import Catalog, Outcome, Status
+from sysselect.formats.catalogs.model import Catalog, Outcome
 from sysselect.formats.catalogs.outcomes import outcomes_of
 from sysselect.formats.catalogs.plurals import Plurals
-from sysselect.formats.catalogs.text_files import content_of
-from sysselect.formats.declared_languages import common_source_language, one_target_language
+from sysselect.formats.catalogs.stamps import stamped, take_stamp
+from sysselect.formats.catalogs.text_files import NoteStyle, content_of
+from sysselect.formats.declared_languages import agreed_source, common_source_language, one_target_language
+from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.files import InputFile, has_content
 from sysselect.formats.registry import Format, ReadRequest, Writer, format_of
 from sysselect.progress import counted, log
@@ -35,35 +39,43 @@ class CatalogFormat:
     render: Callable[[Catalog, Sequence[Outcome]], bytes]
     """Gives the output from the catalog that it is based on, and what becomes of each entry."""
     align: Align | None = None
+    set_language: Callable[[Catalog, str], None] | None = None
+    """Changes the tag in a catalog that declares a language."""
     has_states: bool = False
-    """Whether its files tell finished entries from others, so that a person's work can be told from an engine's."""
+    """Whether its files tell finished entries from fuzzy ones, which do not ship. That is gettext's way."""
+    stamp_style: NoteStyle | None = None
+    """How its output says in a last comment that it is ours. gettext says so in its header."""
     is_running_text: bool = False
     """Whether a sentence may go on in the next entry, as in subtitles."""
 
     def read(self, request: ReadRequest) -> Dataset:
         """Match the files of a `request` by key. An entry that an engine lacks is a blank candidate."""
-        source = self.parse(request.source) if request.source else None
-        references = list(map(self.parse, request.references))
-        catalogs = _best_kept_first({name: self.parse(file) for name, file in request.files}, source)
+        catalogs, source = self._open_systems(request)
         engines = list(catalogs.values())
+        references = list(map(self._open, request.references))
+        self._correct_languages(engines, source, request)
 
         declared = one_target_language((each.language, str(each.file)) for each in [*engines, *references])
         source_tags = [source.language if source else None, *(each.source_language for each in engines)]
         language = primary_language(fuller_tag(declared, request.target_language))
         if self.align:
             self.align(engines, references, source, language)
-        matcher = Matcher(catalogs, source, references, Plurals(language, engines[0].numbers))
+        matcher = Matcher(catalogs, source, references, Plurals(language, engines[0].numbers), self.has_states)
         entries = list(matcher.entries())
+        authorship = Authorship.of(catalogs, self.has_states, bool(request.text_systems))
         segments: list[Segment] = []
         for matched in entries:
             if matched.forms:
-                protected = self.has_states and request.protect and _keep_human_work(matched, request)
-                segments += matcher.segments(matched, protected)
+                if request.protect:
+                    authorship.settle(matched)
+                segments += matcher.segments(matched)
         if not segments:
             raise InputError(f"{engines[0].file} has nothing to translate")
         if source:
             _report_unwanted(entries, source)
-        template = CatalogTemplate(format_of(request.file), [*engines, *filter(None, [source])], entries)
+        for name in sorted(authorship.earlier) if request.protect else ():
+            log.info(f"{catalogs[name].file} is an earlier output, so its finished translations stay.")
+        template = CatalogTemplate(format_of(request.file), engines, source, entries)
         systems = tuple(sorted(catalogs))
         languages = (common_source_language(source_tags), declared)
         return Dataset(segments.__iter__, systems, *languages, template=template, keyed=not self.is_running_text)
@@ -76,16 +88,56 @@ class CatalogFormat:
 
         def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
             outcomes = list(outcomes_of(template.entries, choices))
-            content = self.render(template.catalogs[0], outcomes)
+            base = template.catalogs[0]
+            if self._has_stamps and not _is_passed_through(template.catalogs, outcomes):
+                base = stamped(base, outcomes, self.stamp_style)
+            content = self.render(base, outcomes)
             if present and content != content_of(present.file):
-                refuse_losing_work(present, template.catalogs, template.entries, outcomes)
+                inputs = [*template.catalogs, *filter(None, [template.source])]
+                refuse_losing_work(present, inputs, template.entries, outcomes, self._has_stamps)
             file.write(content)
+            if self.has_states:
+                _report_fuzzy(outcomes)
 
         return write
 
+    @property
+    def _has_stamps(self) -> bool:
+        return self.has_states or self.stamp_style is not None
+
+    def _open(self, file: InputFile) -> Catalog:
+        catalog = self.parse(file)
+        if self._has_stamps:
+            take_stamp(catalog, self.stamp_style)
+        return catalog
+
+    def _open_systems(self, request: ReadRequest) -> tuple[dict[str, Catalog], Catalog | None]:
+        """Give each system's catalog, and the source. The team's own catalog as the source is both."""
+        catalogs = {name: self._open(file) for name, file in request.files}
+        source = self._open(request.source) if request.source else None
+        if source and is_teams_catalog(source, list(catalogs.values()), request):
+            if request.protect and catalogs.setdefault(TEAM, source).file is not source.file:
+                raise InputError(f"{source.file} is the team's catalog, so no other file can be the system {TEAM}")
+            ids = {key: replace(entry, forms={}) for key, entry in source.entries.items()}
+            source = replace(source, entries=ids, language=source.source_language)
+        elif source:
+            agreed_source(request.source_language, standard_tag(source.language), str(source.file))
+        return _best_kept_first(catalogs, source), source
+
+    def _correct_languages(self, engines: Sequence[Catalog], source: Catalog | None, request: ReadRequest) -> None:
+        """Put the target language into the files in which an engine has left the source's."""
+        copies = with_source_language(engines, source, request)
+        for catalog in copies:
+            catalog.language = None
+        declared = one_target_language((each.language, str(each.file)) for each in engines)
+        target = fuller_tag(request.target_language, declared)
+        if target and self.set_language:
+            for catalog in copies:
+                self.set_language(catalog, target)
+
     def _present(self, path: str) -> Catalog:
         try:
-            return self.parse(InputFile(path))
+            return self._open(InputFile(path))
         except InputError as error:
             raise InputError(f"cannot write {path} over a file that cannot be checked: {error}") from error
 
@@ -96,7 +148,8 @@ class CatalogTemplate:
 
     format: Format
     catalogs: Sequence[Catalog]
-    """The engines' files and the source. The best kept is first, whatever the user's order."""
+    """The systems' files. The best kept is first, whatever the user's order."""
+    source: Catalog | None
     entries: Sequence[MatchedEntry]
 
     def plain(self, segment: Segment, text: str) -> str:
@@ -105,33 +158,34 @@ class CatalogTemplate:
 
 
 def _best_kept_first(catalogs: Mapping[str, Catalog], source: Catalog | None) -> dict[str, Catalog]:
-    """Sort the systems' files by how many comments and entries they have, and then by how usual their order is."""
+    """Put the team's file first, and sort the others by their comments and entries, and by how usual their order is."""
     neighbours = Counter(pair for each in filter(None, [*catalogs.values(), source]) for pair in pairwise(each.entries))
 
-    def merits(name: str) -> tuple[int, int, int]:
+    def merits(name: str) -> tuple[bool, int, int, int]:
         catalog = catalogs[name]
         commented = sum(bool(entry.lead.strip()) for entry in catalog.entries.values()) + bool(catalog.head.strip())
-        return commented, len(catalog.entries), sum(neighbours[pair] for pair in pairwise(catalog.entries))
+        usualness = sum(neighbours[pair] for pair in pairwise(catalog.entries))
+        return name == TEAM, commented, len(catalog.entries), usualness
 
     return {name: catalogs[name] for name in sorted(sorted(catalogs), key=merits, reverse=True)}
 
 
-def _keep_human_work(matched: MatchedEntry, request: ReadRequest) -> bool:
-    """Tell whether an entry is a person's, and if so leave it only that person's versions.
-
-    That is so if it was approved after we asked for a review, or if every engine left the same finished text.
-    """
-    complete = {
-        name: each for name, each in matched.versions.items() if not each.is_unfinished and all(each.forms.values())
-    }
-    approved = {name: each for name, each in complete.items() if each.status is Status.APPROVED}
-    is_everywhere = len(complete) == len(request.files) and not request.text_systems
-    if not approved and not (is_everywhere and all(each.forms == matched.place.forms for each in complete.values())):
+def _is_passed_through(catalogs: Sequence[Catalog], outcomes: Sequence[Outcome]) -> bool:
+    """Tell whether every file has all the output's texts and none is our own, so that the output needs no stamp."""
+    if any(catalog.stamp for catalog in catalogs):
         return False
-    matched.versions = approved or complete
-    # Real catalogs have plurals with fewer forms than their header asks for, and those stay as they are too.
-    matched.forms = {form: True for form in matched.forms if all(form in each.forms for each in complete.values())}
-    return True
+    chosen = (each for each in outcomes if each.texts and not each.is_untouched)
+    return all([other.forms for other in each.others] == [each.texts] * len(catalogs) for each in chosen)
+
+
+def _report_fuzzy(outcomes: Sequence[Outcome]) -> None:
+    fuzzy = [each for each in outcomes if each.unfinished and each.texts and not each.is_untouched]
+    if fuzzy:
+        doubted = sum(bool(each.notes) for each in fuzzy)
+        log.warning(
+            f"msgfmt will leave out {counted(len(fuzzy), 'fuzzy translation')}: "
+            f"{doubted:,} with our reasons, and {len(fuzzy) - doubted:,} that came fuzzy"
+        )
 
 
 def _report_unwanted(entries: Sequence[MatchedEntry], source: Catalog) -> None:

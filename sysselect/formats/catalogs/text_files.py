@@ -116,6 +116,8 @@ def splice(base: Catalog, outcomes: Iterable[Outcome], style: NoteStyle | None, 
     pieces = [base.head]
     for outcome in outcomes:
         detached, attached = split_lead(outcome.place.lead)
+        if outcome.commented:
+            _, attached = split_lead(outcome.commented.lead)
         if base.entries.get(outcome.place.key) is not outcome.place:
             # The base has headings of its own.
             detached = "\n" if detached else ""

@@ -11,7 +11,7 @@ from sysselect.formats.catalogs.text_files import MARK, NoteStyle, content_of, e
 from sysselect.formats.files import InputFile
 from sysselect.formats.xml import FORBIDDEN, Element, parse
 
-_NOTES = NoteStyle("<!-- ", " -->")
+XML_NOTES = NoteStyle("<!-- ", " -->")
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
 
 
@@ -23,7 +23,7 @@ def parse_children(file: InputFile, root_name: str, entry_of: Callable[[Element]
     for child in root:
         if isinstance(child.tag, str):
             entry = entry_of(child)
-            entry.lead, notes = _NOTES.take(_spacing_and_comments(above))
+            entry.lead, notes = XML_NOTES.take(_spacing_and_comments(above))
             entry.notes = [*entry.notes, *notes]
             entry.detail = child
             entries.append(entry)
@@ -56,7 +56,9 @@ def render_children(
     opening, closing = _serialised(shell).rsplit("\n", 1)
     # Each child comes with the declarations of its namespaces, which are dropped where the root has them.
     parser = etree.XMLParser(ns_clean=True, strip_cdata=False, resolve_entities=False, huge_tree=True)
-    filled = etree.fromstring(opening + splice(base, outcomes, _NOTES if notes_above else None, body) + closing, parser)
+    filled = etree.fromstring(
+        opening + splice(base, outcomes, XML_NOTES if notes_above else None, body) + closing, parser
+    )
     nodes = [*reversed(list(root.itersiblings(preceding=True))), filled, *root.itersiblings()]
     return encoded(_DECLARATION + "".join(f"{_serialised(node)}\n" for node in nodes), base)
 

@@ -140,9 +140,20 @@ def test_csv_output_tells_excel_its_encoding_and_reads_back(cases, read, tmp_pat
     assert [(each.source, each.texts) for each in read(str(path))] == [("x", ["- Ja bitte."])]
 
 
+def test_an_edit_in_a_table_of_choices_is_not_overwritten_and_stays_in_the_next_round(save):
+    paths = [
+        save(f"{name}.txt", f"{text}\nEnde\n") for name, text in zip("abc", ["Offen", "Offen", "Auf"], strict=True)
+    ]
+    sysselect.combine_to("out.tsv", paths)
+    save("out.tsv", Path("out.tsv").read_text().replace("Offen", "Geöffnet"))
+    with pytest.raises(InputError, match=r"would be lost \(line 1\)"):
+        sysselect.combine_to("out.tsv", paths)
+    assert sysselect.combine(["out.tsv", *paths]).texts == ["Geöffnet", "Ende"]
+
+
 @given(texts=st.lists(st.text("'=-+@ 1a,\"\t\n", max_size=5), min_size=1), suffix=st.sampled_from(["csv", "tsv"]))
 def test_any_choice_reads_back_from_a_table(tmp_path_factory, read, texts, suffix):
-    path = str(tmp_path_factory.getbasetemp() / f"back.{suffix}")
+    path = str(tmp_path_factory.mktemp("table") / f"back.{suffix}")
     dataset = dataset_from_lists({"a": texts})
     write_choices(path, dataset, (Choice(each, each.texts[0], "a") for each in dataset.segments()))
     assert [each.texts[0] for each in read(path)] == texts

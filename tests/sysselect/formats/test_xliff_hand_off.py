@@ -123,6 +123,56 @@ def test_a_proposal_neither_competes_with_a_sign_off_nor_inherits_it(save, read)
     assert candidates(read(path, protect=False)[0]) == {"mt": "Retten", "p": "Sichern"}
 
 
+AGREED = proposal("deepl", "Retten") + proposal("google", "Retten") + proposal("llm", "Sichern")
+OUR_NOTE = '<note from="sysselect">Too long.</note>'
+
+
+@pytest.mark.parametrize("state", ["", 'state="translated"', 'state="needs-review-translation"'])
+def test_a_target_that_is_none_of_its_proposals_stays_with_its_state(save, combined, state):
+    [root] = combined([save("p.xlf", version_1(unit(f"<target {state}>Ablegen</target>{AGREED}")))])
+    assert f"<target {state}>Ablegen<".replace(" >", ">") in etree.tostring(root, encoding="unicode")
+
+
+def test_a_target_that_is_none_of_its_matches_stays(save):
+    path = save(
+        "p.xlf", MATCHES.replace("</source></segment></unit>", "</source><target>Ende</target></segment></unit>")
+    )
+    assert sysselect.combine([path]).texts[1] == "Ende"
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [
+        ("<target>Save it</target>", "Retten"),
+        ("<target>Sichern</target>", "Retten"),
+        (f'<target state="needs-review-translation">Sichern</target>{OUR_NOTE}', "Retten"),
+        (f'<target state="translated">Sichern</target>{OUR_NOTE}', "Sichern"),
+    ],
+    ids=range(4),
+)
+def test_a_proposal_or_a_copy_in_the_target_competes_unless_it_answers_our_note(save, target, expected):
+    assert sysselect.combine([save("p.xlf", version_1(unit(target + AGREED)))]).texts == [expected]
+
+
+def test_a_translators_slip_is_kept_and_flagged(save, combined):
+    content = unit("<target>Ablegen</target>" + proposal("mt", "%s retten"), source="Save %s")
+    [root] = combined([save("p.xlf", version_1(content))])
+    target = root.find(".//{*}target")
+    assert (target.text, target.get("state")) == ("Ablegen", "needs-review-translation")
+
+
+def test_a_text_that_all_files_have_beside_their_proposals_is_held_to_the_glossary(save):
+    paths = [save(f"{name}.xlf", version_1(unit(f"<target>Ablegen</target>{AGREED}"))) for name in "ab"]
+    result = sysselect.combine(paths, glossary=save("g.csv", "source,target\nsave,sichern\n"))
+    assert (result.texts, result.selections[0].flags) == (["Ablegen"], ["term"])
+
+
+def test_an_edited_output_is_not_overwritten(save):
+    save("out.xlf", version_1(unit(f"<target>Ablegen</target>{AGREED}")))
+    with pytest.raises(InputError, match="edited text that would be lost"):
+        sysselect.combine_to("out.xlf", [save("p.xlf", version_1(unit(AGREED)))])
+
+
 def test_proposals_for_single_sentences_make_up_a_target(save, ship):
     marked = '<mrk mtype="seg" mid="1">{}</mrk> <mrk mtype="seg" mid="2">{}</mrk>'
     content = f"<seg-source>{marked.format('Go.', 'Stop.')}</seg-source>"

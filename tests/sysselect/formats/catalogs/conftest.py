@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
@@ -7,6 +8,9 @@ import pytest
 import sysselect
 from sysselect.dataset import Choice
 from sysselect.formats import InputPaths, open_dataset, write_choices
+
+# The fixtures give the output without its stamp, which has tests of its own.
+STAMP = re.compile(r'"X-Sysselect: .*\n|\r?\n.*sysselect: combined .*\n')
 
 
 @pytest.fixture
@@ -28,7 +32,7 @@ def merged():
             sysselect.combine_to(output, order, **options)
             results.add(output.read_bytes())
         [result] = results
-        return result.decode(encoding)
+        return STAMP.sub("", result.decode(encoding))
 
     return merged
 
@@ -54,7 +58,7 @@ def written():
             write_choices(str(path), dataset, choices)
             results.add(path.read_bytes())
         [result] = results
-        return result
+        return re.sub(STAMP.pattern.encode(), b"", result)
 
     return written
 

@@ -56,6 +56,32 @@ def test_a_text_that_would_not_compile_is_escaped(engines, written):
     assert result.decode() == resources(string(r"l\'eau"), string(r"\@Tom", "b"))
 
 
+@pytest.mark.parametrize(
+    "content", ['Auf "Los" tippen', '5" Schirm', '"Ja" oder "Nein"', '<![CDATA[<a href="x">l\'eau</a>]]>']
+)
+def test_quotes_that_android_would_drop_are_escaped(engines, written, content):
+    escaped = content.replace('"', '\\"').replace("'", "\\'")
+    assert written(engines("xml", resources(string(content)))).decode() == resources(string(escaped))
+
+
+@pytest.mark.parametrize("content", ['"Für "<b>"l\'eau"</b>', '"<b>l\'eau</b>"', 'eins"  "zwei'])
+def test_androids_own_quoting_is_left_alone(engines, written, content):
+    assert written(engines("xml", resources(string(content)))).decode() == resources(string(content))
+
+
+def test_quotes_around_a_whole_text_are_shown_if_the_sources_are(engines, save, written):
+    source = save("en.xml", resources(string(r"\"Go\"")))
+    result = written(engines("xml", resources(string('"Los"'))), source=source)
+    assert result.decode() == resources(string(r"\"Los\""))
+
+
+def test_a_locked_string_is_the_sources_though_every_engine_translated_it(engines, save, written):
+    locked = '<string name="app" translatable="false">{}</string>'
+    source = save("en.xml", resources(locked.format("Mail"), string("Yes")))
+    result = written(engines("xml", resources(locked.format("Post"), string("Ja"))), source=source)
+    assert result.decode() == resources(locked.format("Mail"), string("Ja"))
+
+
 def test_tags_that_the_source_escapes_are_escaped(engines, save, written):
     source = save("en.xml", resources(string("&lt;b>bold&lt;/b>")))
     result = written(engines("xml", resources(string("<b>fett</b>"))), source=source)

@@ -26,6 +26,14 @@ def test_a_finished_catalog_comes_back_byte_for_byte(django_catalog, engines, sh
     assert ship("out.po", "a", *engines("po", content, content)) == content
 
 
+@pytest.mark.parametrize("language", ["fr", "ru"])
+def test_a_teams_translations_are_not_doubted_where_an_engine_lacks_them(django_catalog, engines, language):
+    header, *entries = django_catalog(language).decode().split("\n\n")
+    files = ["\n\n".join([header, *(each for at, each in enumerate(entries) if at % 3 != gap)]) for gap in range(3)]
+    summary = sysselect.combine_to("out.po", engines("po", *files), strict=True)
+    assert not summary.doubtful and not summary.mended
+
+
 @pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs msgfmt")
 def test_three_damaged_copies_give_the_original_which_compiles(django_catalog, engines, save, toolkit):
     header, *entries = django_catalog("de").decode().split("\n\n")

@@ -100,8 +100,9 @@ def test_any_new_text_is_read_back_by_us_and_by_another_reader(engines, written,
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_a_persons_text_in_the_output_is_never_replaced(engines, save, written, suffix):
     paths = engines(suffix, catalog(suffix, ("a", "x")), catalog(suffix, ("a", "y")))
-    assert b"x" in written(paths, output=save(f"de.{suffix}", catalog(suffix, ("a", "y"))))
-    with pytest.raises(InputError, match="a translation of 'a', which no input has"):
+    assert b"y" in written(paths, {"a": "y"}, output=f"de.{suffix}")
+    assert b"x" in written(paths, output=f"de.{suffix}")
+    with pytest.raises(InputError, match="a translation of 'a', which would be lost"):
         written(paths, output=save(f"de.{suffix}", catalog(suffix, ("a", "mine"))))
 
 
@@ -160,7 +161,7 @@ def test_a_backslash_at_the_end_of_properties_swallows_nothing(engines, written,
 def test_apple_strings_stay_utf_16(engines, written, read, encoding):
     content = '\ufeff/* A licence */\n\n// Title\nCFName = "\\U00e4 \\"x\\"";  // short\n"b"="y"; "c"="z";\n'
     paths = engines("strings", content.encode(encoding), '"b" = "w";')
-    assert written(paths) == content.encode(encoding)
+    assert written(paths).startswith(content.encode(encoding))
     assert texts_in(read, "out.strings") == {"CFName": 'ä "x"', "b": "y", "c": "z"}
 
 

@@ -87,7 +87,7 @@ def test_entries_are_matched_by_key_and_none_is_dropped(engines, merged, compile
 
 
 def test_a_text_that_every_file_has_as_finished_is_neither_mended_nor_doubted(engines, merged):
-    human = [message("Tom & Jerry ", "Tom &amp; Jerry"), message("Delete 3 files", "Delete 4 files"), message("a", " ")]
+    human = [message("Tom & Jerry ", "Tom &amp; Jerry"), message("Delete 3 files", "Delete 4 files")]
     result = merged(engines("po", *(po(*human, message("Save", text)) for text in ("Sichern", "Sichern", "Retten"))))
     assert result == po(*human, message("Save", "Sichern"))
 
@@ -217,7 +217,12 @@ def test_a_persons_work_in_the_output_is_never_replaced(engines, save, written, 
 
 
 @pytest.mark.parametrize(
-    "entry", [message("Save", ""), message("Save", "Retten"), message("Save", "Sicher", '#, fuzzy\n#| msgid "Safe"\n')]
+    "entry",
+    [
+        message("Save", ""),
+        message("Save", "Retten", "#, fuzzy\n"),
+        message("Save", "Sicher", '#, fuzzy\n#| msgid "Safe"\n'),
+    ],
 )
 def test_an_output_that_holds_nothing_new_is_replaced_again_and_again(engines, save, written, entry):
     paths = engines("po", po(message("Save", "Sichern")), po(message("Save", "Retten")))

@@ -1,0 +1,107 @@
+"""Telling a person's version of an entry from an engine's."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from sysselect.formats.catalogs.matching import MatchedEntry
+from sysselect.formats.catalogs.model import Catalog, Entry, Status
+from sysselect.formats.earlier_outputs import TEAM, earlier_outputs
+
+Versions = dict[str, Entry]
+"""An entry as some systems have it."""
+
+
+@dataclass(frozen=True)
+class Authorship:
+    """What a job's files tell of who wrote their texts."""
+
+    catalogs: Mapping[str, Catalog]
+    has_states: bool
+    """Whether the format tells finished entries from others."""
+    has_text_systems: bool
+    earlier: Collection[str]
+    """The systems whose files are earlier outputs."""
+    remarks: Counter[str]
+    """How often the files have each translator's comment, whatever its digits."""
+
+    @classmethod
+    def of(cls, catalogs: Mapping[str, Catalog], has_states: bool, has_text_systems: bool) -> "Authorship":
+        """Look through the systems' `catalogs`. The other arguments are as the fields of their names."""
+        earlier = earlier_outputs({name: _mark(each) for name, each in catalogs.items()})
+        entries = (entry for each in catalogs.values() for entry in each.entries.values())
+        remarks = Counter(_without_digits(remark) for entry in entries for remark in entry.remarks)
+        return cls(catalogs, has_states, has_text_systems, earlier, remarks)
+
+    def settle(self, matched: MatchedEntry) -> None:
+        """Leave a `matched` entry only the versions that may win, and mark them if they are or may be a person's."""
+        # A lone space is how a translator says in PO that nothing is to be shown.
+        is_left_blank = all(each.is_blank for each in matched.versions.values())
+        finished = {
+            name: each
+            for name, each in matched.versions.items()
+            if any(each.forms.values())
+            and not each.is_unfinished
+            and (is_left_blank or name == TEAM or not each.is_blank)
+        }
+        complete = {name: each for name, each in finished.items() if all(each.forms.values())}
+        standing = {name: each for name, each in complete.items() if name in self.earlier and not each.notes}
+        if human := self._human(matched, finished):
+            matched.narrow(human)
+            matched.protected = True
+            matched.finished = True
+        elif standing:
+            # A reviewer may have preferred another engine's text, so the engines do not compete again.
+            matched.narrow(standing)
+            matched.protected = self.has_text_systems
+            matched.finished = True
+        elif self.has_states and complete:
+            self._prefer_finished(matched, complete)
+        if matched.finished and self.has_states:
+            # Real catalogs have plurals with fewer forms than their header asks for, and those stay as they are.
+            versions = matched.versions.values()
+            matched.forms = {form: True for form in matched.forms if all(form in each.forms for each in versions)}
+
+    def _human(self, matched: MatchedEntry, finished: Versions) -> Versions:
+        """Give those of the `finished` versions that are surely a person's, by the best evidence that any has."""
+        engines = [each.forms for name, each in matched.versions.items() if name not in self.earlier]
+        edits = {
+            name: each
+            for name, each in finished.items()
+            # A text that we flagged may be one that we mended, and so differ from the engines' without any edit.
+            if name in self.earlier and each.forms not in engines and not self._awaits_review(name, each)
+        }
+        team = {name: each for name, each in finished.items() if name == TEAM}
+        approved = {name: each for name, each in finished.items() if each.status is Status.APPROVED}
+        commented = {name: each for name, each in finished.items() if self._has_own_remark(each)}
+        return team or approved or edits or (commented if len(commented) == 1 else {})
+
+    def _awaits_review(self, name: str, version: Entry) -> bool:
+        return bool(version.notes) and self.catalogs[name].is_as_written
+
+    def _has_own_remark(self, version: Entry) -> bool:
+        """Tell whether somebody commented on this very text. A tool repeats its comment, and engines pass one on."""
+        return len(self.catalogs) > 1 and any(self.remarks[_without_digits(each)] == 1 for each in version.remarks)
+
+    def _prefer_finished(self, matched: MatchedEntry, complete: Versions) -> None:
+        """Put fuzzy versions out. A finished text that no other one contests may be the team's, passed through."""
+        drafts = [each for each in matched.versions.values() if each.is_unfinished and not each.is_blank]
+        first, *others = complete.values()
+        is_uncontested = all(each.forms == first.forms for each in others) and not self.has_text_systems
+        # Where the other engines merely failed, the one text that is left is an engine's as much as any.
+        may_be_human = is_uncontested and bool(others or drafts or len(self.catalogs) == 1)
+        # If the team's catalog is at hand, it has every text that is a person's.
+        matched.finished = may_be_human and TEAM not in self.catalogs
+        if drafts or matched.finished:
+            matched.narrow(complete)
+
+
+def _mark(catalog: Catalog) -> str | None:
+    """Give what shows that we wrote a catalog: its stamp or, if a tool has dropped that, our notes."""
+    has_notes = any(entry.notes for entry in catalog.entries.values())
+    return catalog.stamp or ("notes" if has_notes else None)
+
+
+def _without_digits(remark: str) -> str:
+    return re.sub(r"\d+", "", remark)

@@ -1,0 +1,41 @@
+"""Finding the targets that are somebody's work, though no state signs them off."""
+
+from collections.abc import Collection, Mapping
+
+from sysselect.formats.earlier_outputs import TEAM, earlier_outputs
+from sysselect.formats.xliff_claims import Versions
+from sysselect.formats.xliff_file import XliffFile
+from sysselect.formats.xliff_proposals import differs_from_proposals, has_proposals
+from sysselect.formats.xliff_review import is_answered, is_unfinished, own_notes
+
+
+def earlier_files(files: Mapping[str, XliffFile]) -> set[str]:
+    """Give the systems whose `files` are earlier outputs, as our notes in them show."""
+    has_notes = {name: any(map(own_notes, file.segments.values())) for name, file in files.items()}
+    return earlier_outputs({name: "notes" if found else None for name, found in has_notes.items()})
+
+
+def human_versions(own: Versions, earlier: Collection[str]) -> Versions:
+    """Give those of the files' `own` versions of a segment that a person made, by the best evidence that any has.
+
+    The files of the `earlier` systems are outputs of ours.
+    """
+    finished = {name: each for name, each in own.items() if not is_unfinished(each)}
+    engines = [each.text for name, each in own.items() if name not in earlier]
+    team = {name: each for name, each in finished.items() if name == TEAM}
+    answered = {name: each for name, each in finished.items() if is_answered(each)}
+    edits = {
+        name: each
+        for name, each in finished.items()
+        if name in earlier and each.text not in engines and not has_proposals(each)
+    }
+    return team or answered or edits or _beside_proposals(own, earlier)
+
+
+def _beside_proposals(own: Versions, earlier: Collection[str]) -> Versions:
+    """Give the project's version if it is none of its proposals. Where several files carry those, they are engines'."""
+    carriers = {name: each for name, each in own.items() if has_proposals(each)}
+    carriers = {name: each for name, each in carriers.items() if name in earlier} or carriers
+    if len({each.text for each in carriers.values()}) > 1:
+        return {}
+    return {name: each for name, each in carriers.items() if differs_from_proposals(each)}
