@@ -11,7 +11,8 @@ from sysselect.features.guards.habits import Habits
 from sysselect.features.placeholders.messages import MessageError, has_branches, parse, render, selectors
 from sysselect.features.settings import Settings, Term, TermStatus
 from sysselect.features.text.phrases import Likeness, Occurrence, PhraseIndex, Word, has_case_of, loosely, read_words
-from sysselect.features.text.shown import shortcut_signs
+from sysselect.features.text.shown import shortcut_signs, shown
+from sysselect.features.text.spellings import has_long_vowel_of, has_spelling
 from sysselect.features.text.tags import primary_language
 
 # A service may serve so many glossaries and languages in turn without indexing any of them again.
@@ -152,14 +153,30 @@ class _Demands:
         words = _words_in(text, self.source, self.settings, self.language)
         right = set(_targets_in(loosely(words, self.language), self._right))
         wrong = self._forbidden_in(words)
-        # A forbidden word may be, or be part of, the right term for something else in the source.
-        for term, start in right if wrong else ():
-            own_words = read_words(plain_form(term.target), self.language)
-            wrong -= {(target, start + place) for target, place in self._forbidden_in(own_words)}
+        if wrong:
+            seen = shown(text, shortcut_signs(self.source))
+            misspelt = set()
+            # A forbidden word may be, or be part of, the right term for something else in the source.
+            for term, start in right:
+                spelling = plain_form(term.target)
+                for target, place in self._forbidden_in(read_words(spelling, self.language)):
+                    if self._is_variant(target, spelling) and has_spelling(seen, plain_form(target), spelling):
+                        misspelt.add(term)
+                    else:
+                        wrong.discard((target, start + place))
+            right = {(term, start) for term, start in right if term not in misspelt}
+            wrong = {(target, start) for target, start in wrong if has_long_vowel_of(plain_form(target), seen)}
         return TermUse(self._wanted, frozenset(term for term, _ in right), sorted({target for target, _ in wrong}))
 
     def _forbidden_in(self, words: Sequence[Word]) -> set[tuple[str, int]]:
         return {(term.target, start) for index in self._wrong for term, start in _targets_in(words, index)}
+
+    def _is_variant(self, forbidden: str, right: str) -> bool:
+        """Tell whether a forbidden term is another spelling or form of a whole right one, and no mere part of it."""
+        ours, theirs = (read_words(plain_form(each), self.language) for each in (right, forbidden))
+        return len(ours) == len(theirs) and all(
+            one.bases & other.bases for one, other in zip(ours, theirs, strict=True)
+        )
 
 
 def term_uses(corpus: Corpus, settings: Settings, habits: Habits) -> Mapping[int, TermUse]:

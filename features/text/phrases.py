@@ -8,10 +8,19 @@ from typing import Generic, NamedTuple, TypeVar
 
 import regex
 
+from sysselect.features.text.address import informal_address
 from sysselect.features.text.particles import ENGLISH_PARTICLES, SENTENCE_MARKS, separated_verbs
 from sysselect.features.text.placeholders import EMAIL, PLACEHOLDER, URL
 from sysselect.features.text.shown import shown, without_tags
-from sysselect.features.text.word_forms import Forms, fold, inflected_from, lemmas_of, parts_of, verbs_behind
+from sysselect.features.text.word_forms import (
+    Forms,
+    fold,
+    inflected_from,
+    is_short_acronym,
+    lemmas_of,
+    parts_of,
+    possible_forms,
+)
 
 Value = TypeVar("Value")
 Key = tuple[str, ...]
@@ -32,6 +41,7 @@ _MARKDOWN_LITERAL = re.compile(r"`[^`\n]{1,200}+`|(?<=\])\([^()\s]{1,200}+\)")
 _PATH = re.compile(r"(?<![\w/])[~.]?/[\w.-]++/[\w./-]*+|\b[A-Z]:\\\S++")
 # Formatting may change within a word. A code such as a line break, a capital or a second element starts a new one.
 _BREAK_AT_TAG = re.compile(r"(?=<(?:x|ph)\b)|(?<=>)(?=[A-ZÀ-Þ][a-z])|(?<=>)(?=<\w)")
+_KOREAN_PHRASE = re.compile("[가-힣 ]+")
 _REFLEXIVES = ("sich", "zich", "se", "s")
 _LIGHT_VERB = re.compile(r"(?<=..)(?:する|하다)$|(?<=[\u4e00-\u9fff])[うくぐすつぶむるい]$|(?<=[\u4e00-\u9fff].)る$")
 """The end of a Japanese or Korean verb as a dictionary gives it, which changes in a sentence."""
@@ -81,19 +91,29 @@ def read_words(text: str, language: str | None, signs: str = "", placeholders: S
         text = without_tags(_BREAK_AT_TAG.sub(" ", text))
     for literal in (URL, EMAIL, _PATH, _MARKDOWN_LITERAL, PLACEHOLDER):
         text = literal.sub(_HIDDEN, text)
-    written = split_words(shown(text, signs))
+    text = shown(text, signs)
+    written = split_words(text)
     folded = list(map(fold, written))
-    bases = [inflected_from(word, language) for word in folded]
+    bases = [
+        frozenset({word}) if is_short_acronym(spelling, text) else inflected_from(word, language)
+        for spelling, word in zip(written, folded, strict=True)
+    ]
     for place, wholes in separated_verbs(folded, language):
         # With its particle, a separable verb is another verb. Which English word is the verb is only a guess.
         bases[place] = bases[place] | wholes if language == "en" else frozenset(wholes)
+    for place, pronoun in informal_address(written, text, language):
+        bases[place] |= {pronoun}
     parts = (parts_of(word, language) for word in folded)
     return list(map(Word, written, folded, bases, parts))
 
 
 def loosely(words: Sequence[Word], language: str | None) -> list[Word]:
     """Add the base forms that are only possible, for a search that should rather find too much than too little."""
-    return [word._replace(bases=word.bases | verbs_behind(word.folded, language)) for word in words]
+    following = [*(word.folded for word in words[1:]), ""]
+    return [
+        word._replace(bases=word.bases | possible_forms(word.folded, after, language))
+        for word, after in zip(words, following, strict=False)
+    ]
 
 
 def has_case_of(phrase: str, words: Sequence[Word], start: int) -> bool:
@@ -139,6 +159,8 @@ class PhraseIndex(Generic[Value]):
             keys.add(tuple(min(lemmas_of(word, language) - {word}, default=word) for word in words))
         if language == "en" and len(words) == 2 and words[1] in ENGLISH_PARTICLES:
             keys.add((" ".join(words),))
+        if words and _KOREAN_PHRASE.fullmatch(phrase):
+            keys.add(("".join(words),))
         return keys - {()}
 
     def find(self, words: Sequence[Word]) -> Iterator[Occurrence[Value]]:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from sysselect.features.text.clitics import POINTS, stems_of
 from sysselect.features.text.lemmas import CACHED_WORDS, base_forms, has_lemmas, word_forms
 
 Forms = frozenset[str]
@@ -20,6 +21,8 @@ MAX_COMPOUND = 48
 # Two Korean syllables or katakana make a word, and the particles and endings of Korean are up to four syllables long.
 MIN_SYLLABLES = 2
 MAX_KOREAN_ENDING = 4
+# An Arabic or Hebrew stem of two letters is in many a word by chance.
+MIN_SEMITIC_STEM = 3
 # A loanword of two katakana is part of many short ones by chance, as ログ is of ブログ and ログイン.
 MIN_BESIDE_TWO_KANA = 4
 
@@ -35,28 +38,25 @@ _LINKS = {
 """The languages that write compounds as one word, each with the letters that may link the parts."""
 # These are words too, but before a stem they make a new word and no compound of it: a Vorlage is no Lage.
 _PREFIXES = frozenset({"auf", "aus", "bei", "ein", "ent", "mit", "ver", "vor", "aan", "ont", "uit", "för", "for"})
-_CLITICS = {"ar": re.compile("[وف]?(?:لل|[بكل]?(?:ال)?)"), "he": re.compile("ו?ש?[בכלמ]?ה?")}
-"""The conjunctions, prepositions and articles that are written at the start of a word."""
 _ROMANCE_INFINITIVES = {
     **dict.fromkeys(("ca", "es", "fr", "gl", "pt"), ("ar", "er", "ir")),
     "it": ("are", "ere", "ire"),
 }
 _ROMANCE_VERB = re.compile(r"(\w{3,}?)(?:[ai][dt][aeio]s?|[aeé]e?[mns]?|i)")
-_INFORMAL_ADDRESS = {
-    "de": ("du", {"dein"}),
-    "es": ("tú", {"tu", "tus", "ti", "contigo"}),
-    "fr": ("tu", {"te", "toi", "ta", "tes"}),
-    "nl": ("jij", {"jou", "jouw"}),
-    "ru": ("ты", {"твой"}),
-}
-"""The pronoun that teams ban, and the other lemmas with which a text addresses its reader in the same way."""
 _HANGUL = re.compile("[가-힣]+")
 _KATAKANA = re.compile("[ァ-ヺー]+")
 
 
 def fold(word: str) -> str:
-    """Give a word in lower case, and a loanword of Japanese without the long vowel that some write at its end."""
-    return word.lower().replace("i\u0307", "i").removesuffix("ー") or word
+    """Give a word in lower case, without what only some write: vowel points, and a Japanese loanword's long end."""
+    if word.isascii():
+        return word.lower()
+    return POINTS.sub("", word.lower()).replace("i\u0307", "i").removesuffix("ー") or word
+
+
+def is_short_acronym(word: str, text: str) -> bool:
+    """Tell whether only its capitals set a word of a text apart from a pronoun or the like, as with Spanish TI."""
+    return 1 < len(word) <= MAX_FUNCTION_WORD and word.isupper() and not text.isupper()
 
 
 def is_known(word: str, language: str | None) -> bool:
@@ -82,12 +82,8 @@ def inflected_from(word: str, language: str | None) -> Forms:
         shortest = max(len(word) - MAX_KOREAN_ENDING, MIN_SYLLABLES)
         return frozenset({word, word[:-1] or word, *(word[:end] for end in range(shortest, len(word)))})
     forms = set(lemmas_of(word, language))
-    pronoun, related = _INFORMAL_ADDRESS.get(language or "", ("", set()))
-    if forms & related:
-        forms.add(pronoun)
-    if clitics := _CLITICS.get(language or ""):
-        starts = (start for start in range(1, len(word) - MIN_SYLLABLES) if clitics.fullmatch(word[:start]))
-        forms.update(word[start:] for start in starts)
+    for stem in stems_of(word, language, MIN_SEMITIC_STEM):
+        forms.update((stem, word_forms(language).get(stem, stem)))
     if word.isalpha() and not _KATAKANA.match(word) and not is_known(word, language):
         forms.update(word[:end] for end in range(max(len(word) - MAX_ENDING, MIN_STEM), len(word)))
         if len(word) > MAX_FUNCTION_WORD:
@@ -95,7 +91,17 @@ def inflected_from(word: str, language: str | None) -> Forms:
     return frozenset(forms)
 
 
-def verbs_behind(word: str, language: str | None) -> Forms:
+def possible_forms(word: str, following: str, language: str | None) -> Forms:
+    """Give what a folded word may stand for, if only by chance, given the word `following` it."""
+    if _HANGUL.fullmatch(word) and len(word) <= MAX_COMPOUND:
+        # Korean compounds are written with spaces or without, and take any number of particles.
+        joined = word + following[:MAX_COMPOUND]
+        spans = ((start, end) for start in range(len(word)) for end in range(start + MIN_SYLLABLES, len(joined) + 1))
+        return frozenset({word[0], *(joined[start:end] for start, end in spans)})
+    return _verbs_behind(word, language) | stems_of(word, language, MIN_SEMITIC_STEM - 1)
+
+
+def _verbs_behind(word: str, language: str | None) -> Forms:
     """Give the infinitives that a word of a Romance language may be a form of, though it is a noun too: añada."""
     endings = _ROMANCE_INFINITIVES.get(language or "", ())
     verb = _ROMANCE_VERB.fullmatch(word)
@@ -109,6 +115,10 @@ def parts_of(word: str, language: str | None) -> Forms:
         return frozenset()
     if _KATAKANA.fullmatch(word):
         return _loanwords_in(word)
+    if _HANGUL.fullmatch(word):
+        # Two syllables are often the end of one word and the start of the next, as 계정 is in 회계정보.
+        sizes = range(MIN_SYLLABLES + 1, len(word))
+        return frozenset(word[start : start + size] for size in sizes for start in range(len(word) - size + 1))
     if language not in _LINKS or not word.isalpha():
         return frozenset()
     # The ending of a known word must not pass for a part, as in Tab-ellen.

@@ -7,22 +7,19 @@ from functools import lru_cache
 
 from sysselect.features.settings import Term, TermStatus
 from sysselect.formats.delimited import column_key
+from sysselect.formats.status_words import NO, STATUS_COLUMNS, YES, Standing, standings_in
 
-_FORBIDDEN = (
-    *("forbidden", "deprecated", "superseded", "obsolete", "notrecommended", "prohibited", "rejected", "banned"),
-    *("donotuse", "dontuse", "avoid", "blacklisted", "blocked", "disallowed", "notallowed", "outdated", "nonterm"),
-)
-_ADMITTED = ("admitted", "allowed", "accepted", "permitted", "alternative", "synonym", "draft", "proposed")
+# A longer text under `usage` is a note on how to use the term, and no status.
+MAX_STATUS_WORDS = 3
+
 _KEPT = ("donottranslate", "dnt", "untranslatable", "nontranslatable", "nottranslatable", "notranslate", "readonly")
-_YES = ("yes", "y", "true", "1", "x", "✓")
-_NO = ("no", "n", "false", "0")
-# TBX spells `deprecated` as `deprecatedTerm-admn-sts`.
-_TBX_SUFFIX = re.compile(r"(?<!^non)(?:term)?(?:admnsts)?$")
-
+_MATCH_CASE = ("casesensitive", "matchcase")
 _TBX_STATUSES = ("administrativestatus", "normativeauthorization")
-STATUS_FIELDS = ("status", "usage", "usagestatus", "termstatus", "flags", "weblateflags", *_TBX_STATUSES)
+# Most flags are about other things than a term's status.
+_FLAGS = ("flags", "weblateflags")
+STATUS_FIELDS = (*STATUS_COLUMNS, "usage", "usagestatus", "termstatus", *_FLAGS, *_TBX_STATUSES)
 _NEEDS_TRANSLATING = ("translatable", "translate", "translationneeded")
-SWITCHES = ("forbidden", "deprecated", "casesensitive", "matchcase", *_NEEDS_TRANSLATING, *_KEPT)
+SWITCHES = ("forbidden", "deprecated", *_MATCH_CASE, *_NEEDS_TRANSLATING, *_KEPT)
 """The fields that hold yes or no."""
 
 
@@ -42,32 +39,31 @@ MarkedTerm = tuple[str, Marks]
 
 @lru_cache(maxsize=1024)
 def with_field(marks: Marks, field: str, value: str) -> Marks:
-    """Add what a field says, given its name as `column_key` has it. A switch that is unclear raises ValueError."""
+    """Add what a field says, given its name as `column_key` has it. A value that is unclear raises ValueError."""
     if field in STATUS_FIELDS:
-        for word in re.split("[,;|]", value):
-            marks = _with_word(marks, _TBX_SUFFIX.sub("", re.sub(r"\W|_", "", word).casefold(), count=1))
-        return marks
+        is_note = field == "usage" and len(value.split()) > MAX_STATUS_WORDS
+        return _with_statuses(marks, value, is_strict=field not in _FLAGS and not is_note)
     answer = column_key(value)
     if field not in SWITCHES or not answer:
         return marks
-    if answer not in (*_YES, *_NO, field):
+    if answer not in (*YES, *NO, field):
         raise ValueError(f"{field} must be yes or no, and not {value!r:.40}")
     if field in _NEEDS_TRANSLATING:
-        return replace(marks, is_kept=True) if answer in _NO else marks
-    return marks if answer in _NO else _with_word(marks, field)
+        return replace(marks, is_kept=True) if answer in NO else marks
+    return marks if answer in NO else _with_statuses(marks, field, is_strict=True)
 
 
-def _with_word(marks: Marks, word: str) -> Marks:
-    """Add one status. Any that is not known, such as `approved`, leaves a term wanted."""
-    if word in _FORBIDDEN:
-        return replace(marks, status=TermStatus.FORBIDDEN)
-    if word in _ADMITTED and marks.status == TermStatus.PREFERRED:
-        return replace(marks, status=TermStatus.ADMITTED)
-    if word in _KEPT:
-        return replace(marks, is_kept=True)
-    if word in ("casesensitive", "matchcase"):
-        return replace(marks, match_case=True)
-    return marks
+def _with_statuses(marks: Marks, value: str, is_strict: bool) -> Marks:
+    """Add the statuses in a field. No other one lifts a ban."""
+    statuses = re.split("[,;|]", value)
+    others = [status for status in statuses if column_key(status) not in _MATCH_CASE]
+    standings = standings_in(",".join(others), is_strict)
+    status = marks.status
+    if Standing.REJECTED in standings:
+        status = TermStatus.FORBIDDEN
+    elif standings & {Standing.ADMITTED, Standing.UNFINISHED} and status == TermStatus.PREFERRED:
+        status = TermStatus.ADMITTED
+    return Marks(status, marks.is_kept or Standing.KEPT in standings, marks.match_case or others != statuses)
 
 
 def terms_of(sources: Sequence[MarkedTerm], targets: Sequence[MarkedTerm]) -> Iterator[Term]:

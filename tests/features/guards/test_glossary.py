@@ -8,7 +8,8 @@ from sysselect.features.corpus import plain_form
 from sysselect.features.exceptions import InputError
 from sysselect.features.guards import glossary as matching
 from sysselect.features.guards.rules import Rule
-from sysselect.features.text.phrases import PhraseIndex, loosely, read_words
+from sysselect.features.text.address import informal_address
+from sysselect.features.text.phrases import PhraseIndex, loosely, read_words, split_words
 
 FOLDER = {"folder": "Ordner"}
 NO_DU = [{"target": "du", "status": "forbidden"}]
@@ -55,6 +56,17 @@ def breaches(source, text, glossary, language="en-de", **options):
         ("ko", "폴더", "폴더에서 열기", "디렉터리에서 열기"),
         ("th", "โฟลเดอร์", "เปิดโฟลเดอร์นี้", "เปิดแฟ้มนี้"),
         ("ar", "مجلد", "افتح المجلد", "افتح الدليل"),
+        ("ar", "رسالة", "أرسل رسالتك", "أرسل خطابك"),
+        ("ar", "رسالة", "وبرسائلهم", "إرسال"),
+        ("ar", "كلمة المرور", "أدخل كلمةَ مرورك", "أدخل كلمة السر"),
+        ("ar", "إعدادات", "في اعداداتك", "في خياراتك"),
+        ("he", "הודעה", "בהודעתך", "במכתבך"),
+        ("he", "מסמך", "והמסמכים", "והקבצים"),
+        ("he", "שם", "מה שמך", "מה כינויך"),
+        ("ko", "계정", "사용자계정으로부터", "사용자 어카운트로부터"),
+        ("ko", "사용자 계정", "사용자계정을", "사용자 이름을"),
+        ("ko", "비밀번호", "비밀 번호를", "암호를"),
+        ("ko", "앱", "앱에서는", "프로그램에서는"),
         (None, "Ordner", "In allen Ordnern", "In Ordnung"),
     ],
 )
@@ -104,6 +116,58 @@ def test_a_term_can_be_forbidden_everywhere_in_all_its_forms():
     assert breaches("We send you the code.", informal, NO_DU) == ['has the forbidden term "du"']
     assert breaches("Your files", "Deine Dateien", NO_DU)
     assert not breaches("You can go.", "Usted puede irse.", [{"target": "tú", "forbidden": True}], "en-es")
+
+
+@pytest.mark.parametrize(
+    "language, pronoun, informal, others",
+    [
+        ("fr", "tu", "Saisis ton nom|Nous t'envoyons un code|On t’a vu|Le nom de ton compte", "Un ton|A-t-il"),
+        ("fr", "tu", "Ton compte|Connecte-toi", "Le ton monte|Changer de ton.|Ton de la voix|Ctrl+T et un T-shirt"),
+        (
+            "es",
+            "tú",
+            "Es tuyo|Vamos a enviarte un código|Tus datos",
+            "El equipo de TI|Comparte el té|Inserte una parte",
+        ),
+        ("it", "tu", "I tuoi file|Ti inviamo|Per inviarti un codice", "I file aperti|Gli esperti|Converti le parti"),
+        ("pt", "tu", "A tua conta|Enviamos-te um código", "A sua conta"),
+        ("nl", "jij", "Voer je naam in|Jouw account", "Voer uw naam in"),
+        ("pl", "ty", "Twoje konto|Wyślemy Ci kod|Witamy Cię", "Ci użytkownicy"),
+        ("uk", "ти", "У твоїх файлах", "У ваших файлах"),
+    ],
+)
+def test_the_informal_pronoun_is_found_in_its_forms_and_not_their_homographs(language, pronoun, informal, others):
+    def has_pronoun(text):
+        return pronoun in dict(informal_address(split_words(text), text, language)).values()
+
+    assert list(filter(has_pronoun, f"{informal}|{others}".split("|"))) == informal.split("|")
+
+
+def test_a_ban_on_the_informal_pronoun_finds_its_possessive_and_spares_an_acronym():
+    glossary = [{"target": "tú", "status": "forbidden"}]
+    assert breaches("The team is yours", "El equipo es tuyo", glossary, "en-es")
+    assert not breaches("The IT team", "El equipo de TI", glossary, "en-es")
+
+
+@pytest.mark.parametrize(
+    "language, right, wrong, sentence",
+    [
+        ("ja", "サーバー", "サーバ", "{}を再起動"),
+        ("ja", "サーバ", "サーバー", "ファイル{}を再起動"),
+        ("de", "E-Mail", "E Mail", "Die {} öffnen"),
+        ("de", "WLAN", "Wlan", "Das {} öffnen"),
+    ],
+)
+def test_a_forbidden_spelling_does_not_pass_for_the_right_one(language, right, wrong, sentence):
+    glossary = [{"source": "thing", "target": right}, {"source": "thing", "target": wrong, "status": "forbidden"}]
+    found = [breaches("Open the thing", sentence.format(each), glossary, f"en-{language}") for each in (right, wrong)]
+    assert found == [[], [f'misses the term "{right}"', f'has the forbidden term "{wrong}"']]
+
+
+def test_a_ban_on_a_loanwords_short_spelling_spares_the_long_one():
+    glossary = [{"target": "サーバ", "status": "forbidden"}]
+    assert breaches("Restart the server", "サーバを再起動", glossary, "en-ja")
+    assert not breaches("Restart the server", "サーバーを再起動", glossary, "en-ja")
 
 
 def test_a_ban_can_depend_on_case():

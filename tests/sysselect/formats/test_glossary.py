@@ -148,3 +148,27 @@ def test_the_shared_cases(shared, name):
     with (folder / "in.csv").open(encoding="utf-8") as file:
         assert result.texts == [row[1] for row in csv.reader(file)][1:]
     assert bool(result.summary.flagged) == (name == "all-miss")
+
+
+@pytest.mark.parametrize(
+    "status", ["verboten", "Interdite", "PROHIBIDA", "не использовать", "禁止", "NonTerm", "사용 금지"]
+)
+def test_a_ban_is_known_in_other_languages(tmp_path, status):
+    path = tmp_path / "g.csv"
+    path.write_text(f"en,de,Statut\nfolder,Ordner,validé\nfolder,Verzeichnis,{status}\n", encoding="utf-8")
+    assert terms(path) == [ORDNER, VERZEICHNIS]
+
+
+@pytest.mark.parametrize(
+    "name, content, line",
+    [
+        ("g.csv", "source,target,status\nfolder,Ordner,\nfolder,Verzeichnis,nope\n", 3),
+        ("g.csv", "folder,Ordner,ok\nfolder,Verzeichnis,nope\n", 2),
+        ("g.tbx", TBX_2019.replace("deprecatedTerm-admn-sts", "nope"), 4),
+    ],
+    ids=["table", "bare", "tbx"],
+)
+def test_an_unknown_status_is_refused_with_its_line(tmp_path, name, content, line):
+    (tmp_path / name).write_text(content, encoding="utf-8")
+    with pytest.raises(InputError, match=f"line {line}: the status 'nope' is not known"):
+        terms(tmp_path / name)

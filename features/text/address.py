@@ -1,0 +1,70 @@
+"""The words with which a text addresses its reader informally, so that a ban on the pronoun covers them all."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sysselect.features.text.particles import SENTENCE_MARKS
+from sysselect.features.text.word_forms import fold, is_known, is_short_acronym, lemmas_of
+
+_FORMS = {
+    "ca": ("tu", "et|te|teus?|teva|teves"),
+    "cs": ("ty", "tě|tebe|tobě|tebou|tvůj|tvoj[ei]|tvojí|tv(?:á|é|ou|ého|ému|ém|ým|í|ých|ými)"),
+    "de": ("du", "dich|dir|dein(?:e[mnrs]?|s)?"),
+    "es": ("tú", "tus?|te|ti|contigo|tuy[oa]s?"),
+    "fr": ("tu", "te|toi|ta|tes|tiennes?"),
+    "it": ("tu", "te|ti|tu[oae]|tuoi"),
+    "nl": ("jij", "je|jou|jouwe?|jezelf|jijzelf"),
+    "pl": ("ty", "cię|ciebie|tobie|tobą|twój|two(?:j[aąe]|jego|jej|jemu|i|ich|imi?)"),
+    "pt": ("tu", "te|ti|contigo|teus?|tuas?"),
+    "ro": ("tu", "te|tine|ție|îți|ți|tău|ta|tăi|tale"),
+    "ru": ("ты", "теб[яе]|тобо[йю]|тво(?:[йяеёию]|его|ей|ему|[её]м|их|ими?)"),
+    "tr": ("sen", "seni|sana|sende|senden|senin|seninle"),
+    "uk": ("ти", "тебе|тобі|тобою|твій|тво(?:[яєїю]|го|єї|єму|їй|єю|їх|їми?)"),
+}
+"""Each language's pronoun, and the pattern of its other cases and its possessives."""
+# In "enviarte" and "inviarti", the pronoun is joined to an infinitive. Short ones are there by chance, as in "parte".
+_JOINED = {"es": (re.compile(r"(\w{3,}[aei]r)te"), ""), "it": (re.compile(r"(\w{3,}[aei]r)ti"), "e")}
+# The French noun "ton" follows a determiner or one of a few adjectives, or has no noun after it.
+_BEFORE_TONE = re.compile("le|un|du|au|ce|[mts]on|[nv]otre|leur|quel|chaque|aucun|même|bon|mauvais|autre|demi")
+_AFTER_TONE = re.compile(
+    r"\W*|de|du|des|d|et|ou|à|au|en|pour|sur|est|plus|moins|(?:in)?formel|neutre|amical|professionnel|décontracté"
+)
+
+
+def informal_address(words: Sequence[str], text: str, language: str | None) -> Iterator[tuple[int, str]]:
+    """Give the place of each of the `words` of a `text` that means its `language`'s informal pronoun, with that."""
+    if language not in _FORMS:
+        return
+    pronoun, forms = _FORMS[language]
+    pattern = re.compile(forms)
+    folded = [".", *map(fold, words), "."]
+    for place, written in enumerate(words):
+        if is_short_acronym(written, text):
+            continue
+        before, word, after = folded[place : place + 3]
+        if pattern.fullmatch(word) or _is_joined(word, language) or _is_one_here(before, word, after, text, language):
+            yield place, pronoun
+
+
+def _is_joined(word: str, language: str) -> bool:
+    if language not in _JOINED:
+        return False
+    pattern, ending = _JOINED[language]
+    if not (verb := pattern.fullmatch(word)):
+        return False
+    infinitive = verb[1] + ending
+    return is_known(infinitive, language) and lemmas_of(infinitive, language) == {infinitive}
+
+
+def _is_one_here(before: str, word: str, after: str, text: str, language: str) -> bool:
+    """Tell whether a word that has other meanings too is the pronoun, going by its neighbours."""
+    match language, word:
+        case "fr", "ton":
+            return not _BEFORE_TONE.fullmatch(before) and not _AFTER_TONE.fullmatch(after)
+        case (("fr" | "it" | "ca"), "t"):
+            # The t of "a-t-il" has no apostrophe.
+            return re.search(rf"(?i)\bt['’]{re.escape(after)}", text) is not None
+        case "pl", "ci":
+            # At the start of a sentence, it means "those".
+            return before not in SENTENCE_MARKS and after not in (",", "sami")
+    return False
