@@ -1,8 +1,10 @@
 """What a translation memory adds, in BLEU on the test halves, when it holds only the dev half's source and reference.
 
     python benchmarks/memory.py CORPORA TERMS
+    python benchmarks/memory.py CORPORA --scale 1000000
 
 TERMS is a folder of sets like those of CORPORA, from one team's documentation. Nothing is fitted to it.
+`--scale` instead measures the time and the peak memory of runs with a TMX file of so many units.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,6 +14,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from corpora import TestSet, command_line, load_sets, print_table
 from default_memory import dev_pairs, unrelated_sets, write_memory
+from memory_scale import print_costs
 
 from sysselect.features.memory.units import MEMORY_SYSTEM
 from sysselect.features.settings import Settings
@@ -76,9 +79,15 @@ def corpora_rows(sets: Sequence[TestSet], corpora: Sequence[TestSet], folder: st
 
 def main() -> None:
     parser = command_line(__doc__)
-    parser.add_argument("terms", type=Path)
+    parser.add_argument("terms", type=Path, nargs="?")
+    parser.add_argument("--scale", type=int, metavar="UNITS", help="measure the cost of a memory of this size")
     arguments = parser.parse_args()
     corpora = load_sets(arguments.corpora)
+    if arguments.scale:
+        print_costs(corpora, arguments.scale)
+        return
+    if arguments.terms is None:
+        parser.error("give TERMS or --scale")
     untuned = ["Untuned", "+ memory", "of that, exact matches", "+ unrelated memory"]
     with TemporaryDirectory() as folder:
         header = ["Set", *untuned, "Tuned", "+ memory afterwards", "+ memory in tuning too"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sysselect.features.exceptions import InputError
-from sysselect.features.text.tags import same_language, standard_tag
+from sysselect.features.text.tags import primary_language, same_language, script_of, standard_tag
 from sysselect.formats.options import Languages
 from sysselect.formats.term_languages import closest_tags
 
@@ -12,6 +12,15 @@ UNKNOWN = "und"
 
 Tags = tuple[str | None, ...]
 """The language of each text of a unit as its file writes it, or None."""
+
+
+class OtherRegionError(InputError):
+    """A file has the job's target language only as another region writes it."""
+
+    def __init__(self, message: str, tag: str) -> None:
+        """Take the `message`, and the file's own `tag` for the language."""
+        super().__init__(message)
+        self.tag = tag
 
 
 class LanguageChoice:
@@ -38,10 +47,11 @@ class LanguageChoice:
         if self._picked and not any(self._picked.values()):
             present = sorted({tag for tags in self._picked for tag in tags if tag} - {UNKNOWN})
             source, target = (tag or "another language" for tag in self._wanted)
-            raise InputError(
-                f"{self._file} has nothing from {source} into {target}; "
-                f"its languages are {', '.join(present) or 'not stated'}"
-            )
+            listing = ", ".join(present) or "not stated"
+            message = f"{self._file} has nothing from {source} into {target}; its languages are {listing}"
+            if other := _in_other_region(present, self._wanted):
+                raise OtherRegionError(message, other)
+            raise InputError(message)
 
     def _pick(self, tags: dict[int, str]) -> tuple[int, int] | None:
         source, target = self._wanted
@@ -66,6 +76,21 @@ class LanguageChoice:
             if rivals := sorted(other for other in self._targets if not same_language(tag, other)):
                 raise InputError(f"{self._file} has both {rivals[0]} and {tag}; name the target language with -l")
             self._targets.add(tag)
+
+
+def _in_other_region(present: Sequence[str], wanted: Languages) -> str | None:
+    """Give the tag that is closest to the job's target among those that differ from it only in their region."""
+    from langcodes import tag_distance
+
+    source, target = wanted
+    language = primary_language(target)
+    if target is None or language == primary_language(source):
+        return None
+    tags = filter(None, map(standard_tag, present))
+    related = [tag for tag in tags if primary_language(tag) == language and script_of(tag) == script_of(target)]
+    if any(same_language(tag, target) for tag in related):
+        return None
+    return min(related, key=lambda tag: tag_distance(target, tag), default=None)
 
 
 def _places_of(wanted: str, tags: dict[int, str], places: Sequence[int], is_source: bool) -> list[int]:

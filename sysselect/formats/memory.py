@@ -10,18 +10,27 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.memory.units import TranslationUnit
 from sysselect.features.text.tags import primary_language
 from sysselect.formats.declared_languages import column_language
-from sysselect.formats.delimited import TableFile
+from sysselect.formats.delimited import TableFile, column_key
 from sysselect.formats.files import InputFile
-from sysselect.formats.language_choice import UNKNOWN, LanguageChoice
+from sysselect.formats.language_choice import UNKNOWN, LanguageChoice, OtherRegionError
+from sysselect.formats.missing_values import is_marker, without_markers
 from sysselect.formats.options import Languages
 from sysselect.formats.registry import SIGNATURE_BYTES, TABLE, TEXT, Format, Layout, ReadRequest, format_of
+from sysselect.formats.status_words import NO, STATUS_COLUMNS, UNTRUSTED, YES, standings_in
 from sysselect.formats.table_files import open_table
 from sysselect.formats.tmx import read_tmx, seconds_of
+from sysselect.progress import log
 
 _SOURCES = ("source", "src", "sourcetext", "original")
 _TARGETS = ("target", "tgt", "trg", "targettext", "translation", "reference", "ref")
 _DATES = ("date", "changedate", "changed", "modified")
 _IDS = ("id", "key")
+_CONTEXTS = ("context", "msgctxt")
+_SWITCHES = {"fuzzy": YES, "rejected": YES, "approved": NO}
+"""The columns of yes or no, each with the answers that leave a row out."""
+# People write these where a translation is still to come. Where "todo" is a word, it may be one.
+_REMINDERS = ("TODO", "TBD", "FIXME")
+_LANGUAGES_WITH_TODO = ("es", "gl", "pt")
 _TMX_ROOT = re.compile(rb"<tmx[\s>]")
 _OWN_NAME = "memory"
 
@@ -32,23 +41,46 @@ def read_memory(path: str, encoding: str, languages: Languages) -> Iterator[Tran
     A language that is None is taken from the file. The `encoding` serves where the file does not state its own.
     """
     file = InputFile(path, encoding)
-    found = format_of(file)
-    # Without its NULs, the markup of UTF-16 is that of UTF-8.
-    if found.name == "TMX" or _TMX_ROOT.search(file.start(SIGNATURE_BYTES).replace(b"\0", b"")):
-        units = read_tmx(file, languages)
-    elif found in (TABLE, TEXT):
-        units = _table_units(file, languages)
-    elif found.reader:
-        units = _bilingual_units(file, found, languages)
-    else:
-        raise InputError(f"{file} is {found.name}, which is not read as a memory; export it as TMX")
     is_empty = True
-    for unit in units:
-        if unit.source.strip() and unit.target.strip() and max(len(unit.source), len(unit.target)) <= MAX_CHARACTERS:
+    for unit in _in_closest_region(file, languages):
+        if _is_translation(unit, languages[1]):
             is_empty = False
             yield unit
     if is_empty:
         raise InputError(f"{file} has no finished translation to use as a memory")
+
+
+def _in_closest_region(file: InputFile, languages: Languages) -> Iterator[TranslationUnit]:
+    """Give the units of the job's own region or, if the file has none, those of another."""
+    try:
+        yield from _units(file, languages)
+    except OtherRegionError as error:
+        log.info(f"{file} is in {error.tag} and not {languages[1]}, so it guides the choice but gives no exact match.")
+        for unit in _units(file, (languages[0], error.tag)):
+            yield replace(unit, is_of_other_region=True)
+
+
+def _units(file: InputFile, languages: Languages) -> Iterator[TranslationUnit]:
+    found = format_of(file)
+    # Without its NULs, the markup of UTF-16 is that of UTF-8.
+    if found.name == "TMX" or _TMX_ROOT.search(file.start(SIGNATURE_BYTES).replace(b"\0", b"")):
+        return read_tmx(file, languages)
+    if found in (TABLE, TEXT):
+        return _table_units(file, languages)
+    if found.reader:
+        return _bilingual_units(file, found, languages)
+    raise InputError(f"{file} is {found.name}, which is not read as a memory; export it as TMX")
+
+
+def _is_translation(unit: TranslationUnit, language: str | None) -> bool:
+    """Tell whether a unit has two real texts, and not a blank or what stands for a missing one."""
+    source = unit.source.strip()
+    target = unit.target.strip()
+    if not source or not target or max(len(unit.source), len(unit.target)) > MAX_CHARACTERS:
+        return False
+    if target in _REMINDERS and target != source.upper():
+        return target == "TODO" and source.isupper() and primary_language(language) in (None, *_LANGUAGES_WITH_TODO)
+    return not is_marker(target) or without_markers([target], source, language) == [target]
 
 
 def turned_round(unit: TranslationUnit) -> TranslationUnit:
@@ -67,14 +99,30 @@ def _table_units(file: InputFile, languages: Languages) -> Iterator[TranslationU
     key = table.column(*_IDS)
     of_rows = [table.column(f"{side}language", f"{side}lang") for side in ("source", "target")]
     choice = LanguageChoice(file, languages)
-    for _, cells in table.rows():
-        unit = TranslationUnit(cells[source], cells[target], seconds_of(_cell(cells, date)), _cell(cells, key))
+    context = table.column(*_CONTEXTS)
+    for cells in _trusted_rows(table):
+        seconds = seconds_of(_cell(cells, date))
+        unit = TranslationUnit(cells[source], cells[target], seconds, _cell(cells, key), context=_cell(cells, context))
         source_tag, target_tag = (_cell(cells, column) for column in of_rows)
         if not target_tag:
             yield unit
         elif places := choice.pick((source_tag or languages[0] or UNKNOWN, target_tag)):
             yield unit if places == (0, 1) else turned_round(unit)
     choice.refuse_if_unmatched()
+
+
+def _trusted_rows(table: TableFile) -> Iterator[Sequence[str]]:
+    """Give the rows that no column marks as unfinished or rejected, and refuse a status that is not known."""
+    keys = list(map(column_key, table.header))
+    statuses = [place for place, key in enumerate(keys) if key in STATUS_COLUMNS]
+    switches = {place: _SWITCHES[key] for place, key in enumerate(keys) if key in _SWITCHES}
+    for line, cells in table.rows():
+        try:
+            is_untrusted = any(standings_in(cells[place]) & UNTRUSTED for place in statuses)
+        except ValueError as error:
+            raise table.file.error(line, str(error)) from error
+        if not is_untrusted and not any(column_key(cells[place]) in answers for place, answers in switches.items()):
+            yield cells
 
 
 def _cell(cells: Sequence[str], column: int | None) -> str | None:

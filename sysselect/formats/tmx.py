@@ -1,21 +1,29 @@
 """TMX, read a unit at a time, so that a memory of any size takes little room."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
-from html import escape
+from html import escape, unescape
 
 from lxml import etree
 
-from sysselect.features.memory.units import TranslationUnit, matching_form
+from sysselect.features.memory.units import TranslationUnit, is_tag
 from sysselect.features.text.tags import standard_tag
 from sysselect.formats.files import InputFile
 from sysselect.formats.language_choice import LanguageChoice
 from sysselect.formats.options import Languages
+from sysselect.formats.status_words import UNTRUSTED, standings_in
 from sysselect.formats.text import BLOCK_BYTES
 from sysselect.formats.xml import XML_LANG, Element, local_name
+from sysselect.formats.xml_characters import has_mark, with_marks
 
 # These elements hold the native code of the document that was translated. Any other only marks some of the text.
 _CODES = ("bpt", "ept", "ph", "it", "ut")
+# memoQ wraps what its regular expressions have found in a tag of its own.
+_MEMOQ_CODE = re.compile(r'<mq:rxt(?:-req)?\s[^<>]*?\bval="([^"]+)"[^<>]*>')
+# Under the name of a context, Trados stores hashes of the sentence before, which say nothing of the meaning.
+_HASHES = re.compile(r"[-\d\s,]*")
 
 
 def read_tmx(file: InputFile, languages: Languages) -> Iterator[TranslationUnit]:
@@ -43,9 +51,12 @@ def seconds_of(date: str | None) -> float | None:
 
 def _elements(file: InputFile) -> Iterator[Element]:
     """Give the header and each unit, and then forget it. No entity is expanded, and no other file is fetched."""
-    parser = etree.XMLPullParser(tag=("{*}header", "{*}tu"), resolve_entities=False, load_dtd=False, no_network=True)
+    blocks, encoding = with_marks(file.blocks(BLOCK_BYTES))
+    parser = etree.XMLPullParser(
+        tag=("{*}header", "{*}tu"), encoding=encoding, resolve_entities=False, load_dtd=False, no_network=True
+    )
     try:
-        for block in file.blocks(BLOCK_BYTES):
+        for block in blocks:
             parser.feed(block)
             for _, element in parser.read_events():
                 if next(element.iter(etree.Entity), None) is not None:
@@ -68,28 +79,61 @@ def _units(unit: Element, source: Element, target: Element) -> Iterator[Translat
         return
     dates = [each.get(name) for name in ("changedate", "creationdate") for each in (target, unit)]
     date = seconds_of(next(filter(None, dates), None))
-    native = TranslationUnit(_text(source_text), _text(target_text), date, unit.get("tuid"))
+    properties = _properties(unit, source, target)
+    status = properties.get("status") or properties.get("confirmationlevel")
+    if status and standings_in(status, is_strict=False) & UNTRUSTED:
+        return
+    context = properties.get("context") or properties.get("msgctxt") or ""
+    native = TranslationUnit(
+        _text(source_text),
+        _text(target_text),
+        date,
+        id=properties.get("id") or properties.get("key") or unit.get("tuid"),
+        context=None if _HASHES.fullmatch(context) else context,
+    )
+    if has_mark(native.source) or has_mark(native.target):
+        return
     yield native
-    if len(source_text):
-        tagged = _text(source_text, as_tags=True)
-        if matching_form(tagged) != matching_form(native.source):
-            yield TranslationUnit(tagged, _text(target_text, as_tags=True), date, native.id, is_respelling=True)
+    if len(source_text) and any(code and not is_tag(code) for code in map(_native_code, _codes(source_text))):
+        numbers = [sorted(code.get("x", "") for code in _codes(text)) for text in (source_text, target_text)]
+        name = _by_number if numbers[0] == numbers[1] else _by_code
+        yield replace(native, source=_text(source_text, name), target=_text(target_text, name), is_respelling=True)
 
 
-def _text(content: Element, as_tags: bool = False) -> str:
-    """Give a text with the native code of its inline elements. One that has none becomes a tag, or all `as_tags`."""
+def _properties(*holders: Element) -> dict[str, str]:
+    """Give the properties of some elements by their types, in lower case and without the `x-` of a tool's own."""
+    properties = (each for holder in holders for each in holder.iterchildren("{*}prop"))
+    return {each.get("type", "").lower().removeprefix("x-"): (each.text or "").strip() for each in properties}
+
+
+def _codes(content: Element) -> list[Element]:
+    return [each for each in content.iterdescendants() if local_name(each) in _CODES]
+
+
+def _native_code(element: Element) -> str:
+    code = "".join(element.itertext())
+    wrapped = _MEMOQ_CODE.fullmatch(code)
+    return unescape(wrapped[1]) if wrapped else code
+
+
+def _by_code(element: Element) -> str:
+    """Name a code by what it has in both languages: its native text, or else its number."""
+    return _native_code(element) or element.get("x") or element.get("i") or ""
+
+
+def _by_number(element: Element) -> str:
+    """Name a code by the number that pairs it with its translation, which tells one %s from another."""
+    return element.get("x") or _by_code(element)
+
+
+def _text(content: Element, name: Callable[[Element], str] | None = None) -> str:
+    """Give a text with its native codes. A code becomes a tag if it has none, or if a function is to `name` it."""
     pieces = [content.text or ""]
     for child in content:
         if local_name(child) in _CODES:
-            code = "".join(child.itertext())
-            pieces.append(code if code and not as_tags else _tag(child, code))
+            tag = f'<{local_name(child)} id="{escape((name or _by_code)(child))}"/>'
+            pieces.append(tag if name else _native_code(child) or tag)
         elif isinstance(child.tag, str):  # Comments have none.
-            pieces.append(_text(child, as_tags))
+            pieces.append(_text(child, name))
         pieces.append(child.tail or "")
     return "".join(pieces)
-
-
-def _tag(element: Element, code: str) -> str:
-    """Name a code by what it has in both languages: its native text, or else its number."""
-    identity = code or element.get("x") or element.get("i") or ""
-    return f'<{local_name(element)} id="{escape(identity)}"/>'

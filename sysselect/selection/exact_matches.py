@@ -12,8 +12,9 @@ from sysselect.features.arrays import BoolArray
 from sysselect.features.corpus import plain_form
 from sysselect.features.guards import Fault, Findings, run_guards
 from sysselect.features.guards.rules import Breach
+from sysselect.features.memory.contexts import Fit, fit_of
 from sysselect.features.memory.index import MemoryIndex
-from sysselect.features.memory.units import TranslationUnit, matching_form, matching_keys, unwrapped, with_tags_of
+from sysselect.features.memory.units import TranslationUnit, matching_form, matching_keys, unwrapped, with_codes_of
 from sysselect.features.mending import Mended
 from sysselect.features.pool import Pool, build_pool
 from sysselect.features.text.placeholders import Damage
@@ -29,8 +30,8 @@ class Match:
     """A translation that the memory has for a segment's very source."""
 
     text: str
-    has_same_id: bool
-    """Whether the memory has it under the segment's own key, and so in the same context."""
+    fit: Fit
+    """How well the best of its units fits the segment's context."""
     date: float | None
     uses: int
     """How many units have it."""
@@ -52,7 +53,10 @@ class Trial:
 
 
 def find_matches(segments: Sequence[Segment], index: MemoryIndex) -> list[list[Match]]:
-    """Give the distinct exact matches that an `index` has for each of the `segments`, with the segment's own tags."""
+    """Give the distinct exact matches that an `index` has for each of the `segments`, with the segment's own codes.
+
+    A unit that is meant for another context or region is no match.
+    """
     # Each source is looked up as it is, and without a pair of tags around all of it.
     forms = [{("", source, ""), unwrapped(source)} for source in (segment.source or "" for segment in segments)]
     texts = list({text for own in forms for _, text, _ in own})
@@ -63,21 +67,24 @@ def find_matches(segments: Sequence[Segment], index: MemoryIndex) -> list[list[M
         by_text = defaultdict(list)
         for opening, text, closing in own:
             for unit in index.units(rows[text]) if len(rows[text]) else ():
-                if matching_form(unit.source) == matching_form(text) and (target := with_tags_of(text, unit)):
-                    by_text[opening + target + closing].append(unit)
-        found = sorted((_match(text, units, segment) for text, units in by_text.items()), key=_precedence)
+                if matching_form(unit.source) == matching_form(text) and (target := with_codes_of(text, unit)):
+                    fit = fit_of(unit, segment.source or "", segment.id)
+                    if fit != Fit.OTHER:
+                        by_text[opening + target + closing].append((fit, unit))
+        found = sorted((_match(text, units) for text, units in by_text.items()), key=_precedence)
         matches.append(_distinct(found)[:MAX_RIVALS])
     return matches
 
 
-def _match(text: str, units: Sequence[TranslationUnit], segment: Segment) -> Match:
-    same = [unit for unit in units if unit.id is not None and unit.id == segment.id]
-    date = max((unit.date for unit in same or units if unit.date is not None), default=None)
-    return Match(text, bool(same), date, len(units))
+def _match(text: str, units: Sequence[tuple[Fit, TranslationUnit]]) -> Match:
+    best = min(fit for fit, _ in units)
+    date = max((unit.date for fit, unit in units if fit == best and unit.date is not None), default=None)
+    respellings = sum(unit.is_respelling for _, unit in units)
+    return Match(text, best, date, uses=max(len(units) - respellings, respellings))
 
 
-def _precedence(match: Match) -> tuple[bool, float, int, str]:
-    return not match.has_same_id, -(match.date or 0), -match.uses, match.text
+def _precedence(match: Match) -> tuple[Fit, float, int, str]:
+    return match.fit, -(match.date or 0), -match.uses, match.text
 
 
 def _distinct(matches: Sequence[Match]) -> list[Match]:
@@ -135,12 +142,13 @@ def _suspected(findings: Findings) -> BoolArray:
 
 
 def rivals_among(trials: Sequence[Trial]) -> list[Trial]:
-    """Give the `trials` that may win and that neither a key nor a later date rules out, the best first.
+    """Give the `trials` that may win and that neither a better context nor a later date rules out, the best first.
 
     The best is the one that the memory has most often, and then the one that is closest to the engines.
     """
     rivals = [trial for trial in trials if trial.may_win]
-    rivals = [trial for trial in rivals if trial.match.has_same_id] or rivals
+    best = min((trial.match.fit for trial in rivals), default=None)
+    rivals = [trial for trial in rivals if trial.match.fit == best]
     latest = max((trial.match.date for trial in rivals if trial.match.date is not None), default=None)
     rivals = [trial for trial in rivals if trial.match.date in (None, latest)]
     return sorted(rivals, key=lambda trial: (-trial.match.uses, -trial.agreement, trial.match.text))

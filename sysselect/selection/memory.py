@@ -4,6 +4,7 @@ That happens after the engines have competed, so a match casts no vote and chang
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +13,8 @@ from itertools import groupby, islice
 import numpy as np
 
 from sysselect.dataset import Segment
+from sysselect.features.corpus import plain_form
+from sysselect.features.memory.contexts import Fit
 from sysselect.features.memory.index import open_index
 from sysselect.features.memory.units import MEMORY_SYSTEM
 from sysselect.features.pool import Pool
@@ -25,6 +28,7 @@ BATCH_ENTRIES = 500
 # A match that wins is shown so many points above the best engine, and one that loses so many below the worst.
 MATCH_POINTS = 1.0
 SUSPECTED_MATCH = "The memory's translation may differ from the source on a negation."
+UNSURE_MATCH = "The memory's translation may be meant for another context, and no engine agrees with it."
 
 
 def with_exact_matches(selections: Iterable[Selection], sample: Pool) -> Iterator[Selection]:
@@ -56,7 +60,7 @@ def _of_own_form(forms: Sequence[Selection], matches: dict[int, list[Match]]) ->
     """Narrow the matches of plural forms that share a source, as Russian's do, to those with the form's own key."""
     sources = Counter(each.segment.source for each in forms)
     shared = [each.line for each in forms if sources[each.segment.source] > 1]
-    return {line: [match for match in matches.get(line, ()) if match.has_same_id] for line in shared}
+    return {line: [match for match in matches.get(line, ()) if match.fit == Fit.SAME_ID] for line in shared}
 
 
 def _decided(forms: Sequence[Selection], trials: Sequence[Sequence[Trial]]) -> Iterator[Selection]:
@@ -102,6 +106,10 @@ def _reasons(engines: Reasons, wins: bool) -> Reasons:
     return Reasons([theme_of(MEMORY_SYSTEM)], points)
 
 
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", plain_form(text)).casefold()
+
+
 def _won(selection: Selection, rivals: Sequence[Trial]) -> Selection:
     """Choose the last candidate, which is the first of the `rivals`. What was in doubt was the engines' texts."""
     best = rivals[0]
@@ -109,6 +117,8 @@ def _won(selection: Selection, rivals: Sequence[Trial]) -> Selection:
     doubts = [f"The translation {breach}." for breach in best.breaches]
     if best.is_suspected:
         doubts.append(SUSPECTED_MATCH)
+    if best.match.fit == Fit.UNSURE and _letters(best.match.text) not in map(_letters, selection.segment.texts[:-1]):
+        doubts.append(UNSURE_MATCH)
     return replace(
         selection,
         text=best.mended.text if best.mended else best.match.text,

@@ -111,3 +111,57 @@ def test_inline_codes_give_their_native_text(read):
 def test_a_file_that_cannot_serve_is_refused_with_the_cause(read, name, content, target, cause):
     with pytest.raises(InputError, match=cause):
         read(name, content, target=target)
+
+
+@pytest.mark.parametrize("marker", ["#N/A", "nan", "#REF!", "None", "NULL", " TODO ", "TBD"])
+def test_what_stands_for_a_missing_translation_is_no_unit(read, marker):
+    assert read("m.csv", f"source,target\nOpen,Öffnen\nDelete all,{marker}\n") == [("Open", "Öffnen")]
+    assert read("m.tmx", tmx(OPEN, {"en": "Delete all", "de": marker})) == [("Open", "Öffnen")]
+
+
+def test_a_marker_that_translates_its_source_stays(read):
+    assert read("m.csv", "source,target\nZero,null\n") == [("Zero", "null")]
+    assert read("m.csv", "source,target\nALL,TODO\n", target="es") == [("ALL", "TODO")]
+
+
+@pytest.mark.parametrize(
+    ("column", "good", "bad"),
+    [
+        ("status", "approved", "rejected"),
+        ("State", "", "Needs review"),
+        ("Statut", "validée", "brouillon"),
+        ("fuzzy", "False", "True"),
+        ("approved", "yes", "no"),
+    ],
+)
+def test_rows_that_are_rejected_or_unfinished_are_left_out(read, column, good, bad):
+    assert read("m.csv", f"en,de,{column}\nOpen,Öffnen,{good}\nClose,Nah,{bad}\n") == [("Open", "Öffnen")]
+
+
+def test_an_unknown_status_is_refused_with_its_line(read):
+    with pytest.raises(InputError, match="line 3: the status 'hmm' is not known"):
+        read("m.csv", "en,de,status\nOpen,Öffnen,final\nClose,Nah,hmm\n")
+
+
+def test_a_draft_in_tmx_is_left_out(read):
+    draft = b'<tu><prop type="x-ConfirmationLevel">Draft</prop>'
+    assert read("m.tmx", tmx({"en": "Close", "de": "Nah"}, OPEN).replace(b"<tu>", draft, 1)) == [("Open", "Öffnen")]
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "ISO-8859-1"])
+@pytest.mark.parametrize("character", ["&#x1F;", "&#11;", "\x1e", "&#xD83D;&#xDE00;", "<![CDATA[\x0b]]>"])
+def test_a_character_that_xml_forbids_costs_only_its_unit(read, monkeypatch, encoding, character):
+    monkeypatch.setattr("sysselect.formats.tmx.BLOCK_BYTES", 7)
+    content = tmx({"en": "Click", "de": f"Kli{character}cken"}, {"en": "Open", "de": "Öff&#110;en"}, encoding=encoding)
+    assert read("m.tmx", content) == [("Open", "Öffnen")]
+
+
+@pytest.mark.parametrize("name", ["regions.tmx", "de.po", "m.csv"])
+def test_another_region_serves_if_the_file_lacks_the_jobs_own(read, name):
+    files = {**FILES, "de.po": PO.replace(": de", ": de_DE"), "m.csv": "en,de-DE\nOpen,Öffnen\n"}
+    assert read(name, files[name], target="de-CH") == [("Open", "Öffnen")]
+
+
+def test_another_script_does_not_serve(read):
+    with pytest.raises(InputError, match="nothing from en into zh-TW"):
+        read("m.tmx", tmx({"en": "Open", "zh-CN": "打开"}), target="zh-TW")

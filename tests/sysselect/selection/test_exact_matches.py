@@ -171,3 +171,89 @@ def test_what_cannot_work_is_refused(memory, tmp_path):
         choice({SOURCE: OURS})
     with pytest.raises(InputError, match="input"):
         sysselect.combine_to(path, ENGINES, source=[SOURCE], memory=path)
+
+
+def tmx_of(path, source, target, properties=""):
+    variants = f'<tuv xml:lang="en"><seg>{source}</seg></tuv><tuv xml:lang="de-DE"><seg>{target}</seg></tuv>'
+    path.write_text(f'<tmx><header srclang="en"/><body><tu>{properties}{variants}</tu></body></tmx>', encoding="utf-8")
+    return path
+
+
+MEMOQ = '<ph>&lt;mq:rxt displaytext="{%s}" val="{%s}" /&gt;</ph>'
+
+
+@pytest.mark.parametrize(
+    ("one", "two", "first", "second", "matches"),
+    [
+        ('<ph x="1" type="1"/>', '<ph x="2" type="2"/>', "{start}", "%d", True),
+        ('<ph x="1">{1}</ph>', '<ph x="2">{2}</ph>', "%1$s", "%2$s", True),
+        ('<ph x="1">%s</ph>', '<ph x="2">%s</ph>', "%1$s", "%2$s", True),
+        (MEMOQ % ("a", "a"), MEMOQ % ("b", "b"), "{a}", "{b}", True),
+        (MEMOQ % ("a", "a"), MEMOQ % ("b", "b"), "{b}", "{a}", True),
+        ('<ph x="1"/>', "{end}", "{start}", "{end}", True),
+        ('<ph x="1"/>', '<ph x="2"/>', "%s", "%s", False),
+        ('<ph x="1"/>', '<ph x="2"/>', "{}", "{}", False),
+        ("<ph/>", "<ph/>", "{start}", "{end}", False),
+        ("{user}", "{file}", "{start}", "{end}", False),
+    ],
+)
+def test_codes_take_the_segments_placeholders_where_that_is_certain(tmp_path, one, two, first, second, matches):
+    path = tmx_of(tmp_path / "m.tmx", f"From {one} to {two}", f"Bis {two} ab {one}")
+    theirs = f"Von {first} bis {second}"
+    chosen = choice(path, f"From {first} to {second}", {"a": [theirs]})
+    assert chosen.text == (f"Bis {second} ab {first}" if matches else theirs)
+
+
+def catalog(path, context, source, text):
+    line = f'msgctxt "{context}"\n' if context else ""
+    header = 'msgid ""\nmsgstr "Language: de\\nContent-Type: text/plain; charset=UTF-8\\n"\n\n'
+    path.write_text(f'{header}{line}msgid "{source}"\nmsgstr "{text}"\n', encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize("kind", ["po", "tmx", "csv"])
+@pytest.mark.parametrize(
+    ("ours", "theirs", "text", "outcome"),
+    [
+        ("verb", "noun", "Buch", "loses"),
+        ("verb", "verb", "Vorbestellen", "wins"),
+        ("", "", "Vorbestellen", "wins"),
+        ("verb", "", "Buch", "doubted"),
+        ("", "noun", "Buch", "doubted"),
+        ("verb", "", "Reservieren", "wins"),
+    ],
+)
+def test_a_match_counts_as_far_as_its_context_fits(tmp_path, memory, kind, ours, theirs, text, outcome):
+    paths = {
+        "po": catalog(tmp_path / "m.po", theirs, "Book", text),
+        "tmx": tmx_of(tmp_path / "m.tmx", "Book", text, f'<prop type="x-context">{theirs or "0, -17"}</prop>'),
+        "csv": memory(("Book", text, theirs), header=("source", "target", "context")),
+    }
+    engines = [catalog(tmp_path / f"{each}.po", ours, "Book", each) for each in ("Buchen", "Reservieren")]
+    [chosen] = sysselect.combine(engines, memory=paths[kind], language="en-de").selections
+    assert (chosen.system == "memory") == (outcome != "loses")
+    assert any("another context" in doubt for doubt in chosen.doubts) == (outcome == "doubted")
+
+
+def test_another_key_rules_out_a_label_but_not_a_sentence_and_the_own_key_wins(tmp_path, memory):
+    files = {
+        "en": {"action": "Book", "open": "Open", "hint": "Choose a room for the night."},
+        "a": {"action": "Buchen", "open": "Öffnen", "hint": "Wähle ein Zimmer für die Nacht."},
+    }
+    for name, content in files.items():
+        (tmp_path / f"{name}.json").write_text(json.dumps(content))
+    rows = [
+        ("Book", "Buch", "library.item"),
+        *[("Open", "Offen", "")] * 2,
+        ("Open", "Aufmachen", "open"),
+        (files["en"]["hint"], "Wählen Sie ein Zimmer für die Nacht.", "old.hint"),
+    ]
+    path = memory(*rows, header=("source", "target", "key"))
+    result = sysselect.combine([tmp_path / "a.json"], source=tmp_path / "en.json", memory=path, language="en-de")
+    assert result.texts == ["Buchen", "Aufmachen", rows[-1][1]]
+
+
+def test_a_memory_of_another_region_gives_no_exact_match(tmp_path):
+    path = tmx_of(tmp_path / "m.tmx", "Close", "Schließen")
+    assert choice(path, "Close", {"a": ["Schliessen"]}, language="en-de-CH").text == "Schliessen"
+    assert choice(path, "Close", {"a": ["Schliessen"]}, language="en-de").text == "Schließen"
