@@ -14,7 +14,7 @@ MAX_LABEL_BYTES = 30
 _KEY = re.compile(r"([^\s\d\[]+)(?:\[[a-z]+\])?")
 
 
-class Fit(IntEnum):
+class ContextFit(IntEnum):
     """How a unit's context fits a segment's, from the best to the worst."""
 
     SAME_ID = 0
@@ -49,25 +49,25 @@ class _Place:
         return {name.strip().casefold() for name in (self.context, self.key) if name}
 
 
-def fit_of(unit: TranslationUnit, source: str, segment_id: str | None) -> Fit:
+def fit_of(unit: TranslationUnit, source: str, segment_id: str | None) -> ContextFit:
     """Tell how well a `unit` that matches a `source` fits the segment with that source and a `segment_id`.
 
     A context is written to tell meanings apart. Every string of a catalog has a key, so only a label's counts.
     """
     if unit.is_of_other_region:
-        return Fit.OTHER
+        return ContextFit.OTHER
     ours = _Place.named(segment_id, source)
     named = _Place.named(unit.id, unit.source, unit.target)
     theirs = _Place(unit.context or named.context, named.key)
     if unit.id is not None and unit.id == segment_id:
-        return Fit.SAME_ID
+        return ContextFit.SAME_ID
     if ours.names & theirs.names:
-        return Fit.SAME
+        return ContextFit.SAME
     if ours.context and theirs.context:
-        return Fit.OTHER
+        return ContextFit.OTHER
     if not _is_label(source) or not (ours.names or theirs.names):
-        return Fit.OPEN
-    return Fit.OTHER if ours.key and theirs.key else Fit.UNSURE
+        return ContextFit.OPEN
+    return ContextFit.OTHER if ours.key and theirs.key else ContextFit.UNSURE
 
 
 def _is_label(source: str) -> bool:

@@ -16,7 +16,7 @@ from sysselect.formats.language_choice import UNKNOWN, LanguageChoice, OtherRegi
 from sysselect.formats.missing_values import is_marker, without_markers
 from sysselect.formats.options import Languages
 from sysselect.formats.registry import SIGNATURE_BYTES, TABLE, TEXT, Format, Layout, ReadRequest, format_of
-from sysselect.formats.status_words import NO, STATUS_COLUMNS, UNTRUSTED, YES, standings_in
+from sysselect.formats.status_words import NO, STATUS_COLUMNS, UNTRUSTED, YES, status_kinds
 from sysselect.formats.table_files import open_table
 from sysselect.formats.tmx import read_tmx, seconds_of
 from sysselect.progress import log
@@ -118,7 +118,7 @@ def _trusted_rows(table: TableFile) -> Iterator[Sequence[str]]:
     switches = {place: _SWITCHES[key] for place, key in enumerate(keys) if key in _SWITCHES}
     for line, cells in table.rows():
         try:
-            is_untrusted = any(standings_in(cells[place]) & UNTRUSTED for place in statuses)
+            is_untrusted = any(status_kinds(cells[place]) & UNTRUSTED for place in statuses)
         except ValueError as error:
             raise table.file.error(line, str(error)) from error
         if not is_untrusted and not any(column_key(cells[place]) in answers for place, answers in switches.items()):

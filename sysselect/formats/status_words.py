@@ -6,7 +6,7 @@ from functools import lru_cache
 from unicodedata import combining, normalize
 
 
-class Standing(Enum):
+class StatusKind(Enum):
     """What a status says."""
 
     APPROVED = auto()
@@ -17,8 +17,8 @@ class Standing(Enum):
     """The text is not to be translated."""
 
 
-UNTRUSTED = frozenset({Standing.UNFINISHED, Standing.REJECTED})
-"""A memory leaves out the translations that stand so."""
+UNTRUSTED = frozenset({StatusKind.UNFINISHED, StatusKind.REJECTED})
+"""A memory leaves out the translations with such a status."""
 STATUS_COLUMNS = (
     *("status", "state", "statut", "estado", "stato", "durum"),
     *("статус", "状态", "狀態", "状態", "ステータス", "상태", "الحالة"),
@@ -28,7 +28,7 @@ NO = ("no", "n", "false", "0")
 
 # A Romance word also stands for its feminine.
 _WORDS = {
-    Standing.APPROVED: """
+    StatusKind.APPROVED: """
         preferred, approved, recommended, standard, standardized, standardised, legal, regulated, official, required,
         mandatory, valid, validated, verified, confirmed, reviewed, proofread, final, finalized, finished, done,
         complete, completed, translated, signed off, published, released, locked, active, current, correct, ok, yes,
@@ -47,7 +47,7 @@ _WORDS = {
         권장, 선호, 승인, 승인됨,
         معتمد, مفضل
     """,
-    Standing.ADMITTED: """
+    StatusKind.ADMITTED: """
         admitted, allowed, accepted, acceptable, permitted, alternative, synonym, variant,
         erlaubt, zugelassen, zulässig, akzeptiert,
         admis, autorisé, accepté, toléré,
@@ -59,7 +59,7 @@ _WORDS = {
         允许, 允許, 可用, 許容, 許可, 使用可, 허용,
         مسموح, مقبول
     """,
-    Standing.UNFINISHED: """
+    StatusKind.UNFINISHED: """
         draft, proposed, suggested, suggestion, candidate, provisional, new, initial, pending, todo, in progress, fuzzy,
         review, in review, under review, to review, for review, needs review, needs editing, needs translation,
         needs adaptation, needs l10n, needs review translation, needs review adaptation, needs review l10n, unfinished,
@@ -77,7 +77,7 @@ _WORDS = {
         草稿, 待审核, 待定, 下書き, 未承認, 保留, 초안, 검토 중,
         مسودة, مقترح
     """,
-    Standing.REJECTED: """
+    StatusKind.REJECTED: """
         forbidden, deprecated, superseded, obsolete, not recommended, prohibited, rejected, banned, do not use, avoid,
         don't use, never use, blacklisted, blocked, disallowed, not allowed, not approved, outdated, non-term, wrong,
         incorrect, invalid, inactive, retired, deleted, rejected translation, translation rejected, rejected sign off,
@@ -95,7 +95,7 @@ _WORDS = {
         금지, 사용 금지, 금칙어, 거부됨,
         ممنوع, محظور, مرفوض
     """,
-    Standing.KEPT: """
+    StatusKind.KEPT: """
         do not translate, don't translate, dnt, untranslatable, non-translatable, not translatable, no translate,
         read-only, nicht übersetzen, ne pas traduire, no traducir, non tradurre, não traduzir, niet vertalen,
         nie tłumaczyć, не переводить, 不翻译, 不翻譯, 翻訳しない, 翻訳不要, 번역 금지
@@ -110,27 +110,27 @@ def _letters(status: str) -> str:
     return "".join(each for each in normalize("NFKD", status.casefold()) if each.isalnum() and not combining(each))
 
 
-_STANDINGS = {_letters(word): standing for standing, words in _WORDS.items() for word in words.split(",")}
+_KINDS = {_letters(word): kind for kind, words in _WORDS.items() for word in words.split(",")}
 
 
 @lru_cache(maxsize=1024)
-def standing_of(status: str) -> Standing | None:
+def status_kind(status: str) -> StatusKind | None:
     """Tell what a `status` says, or give None if it is not known."""
     word = _letters(status)
     masculine = re.sub("a$", "o", word).removesuffix("e")
     spellings = (word, _TBX_SUFFIX.sub("", word, count=1), masculine)
-    return next((_STANDINGS[each] for each in spellings if each in _STANDINGS), None)
+    return next((_KINDS[each] for each in spellings if each in _KINDS), None)
 
 
-def standings_in(cell: str, is_strict: bool = True) -> set[Standing]:
+def status_kinds(cell: str, is_strict: bool = True) -> set[StatusKind]:
     """Tell what the statuses in a `cell` say. One that is not known raises a ValueError if the reading `is_strict`."""
-    standings = set()
+    kinds = set()
     for status in re.split("[,;|]", cell):
-        if standing := standing_of(status):
-            standings.add(standing)
+        if kind := status_kind(status):
+            kinds.add(kind)
         elif is_strict and status.strip(" \t\r\n\xa0-–—"):
             raise ValueError(
                 f"the status {status.strip()!r:.40} is not known; write approved, admitted, draft or forbidden, "
                 "or give the column another name in a header if it holds no statuses"
             )
-    return standings
+    return kinds

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sysselect.features.settings import Term, TermStatus
 from sysselect.formats.delimited import column_key
-from sysselect.formats.status_words import NO, STATUS_COLUMNS, YES, Standing, standings_in
+from sysselect.formats.status_words import NO, STATUS_COLUMNS, YES, StatusKind, status_kinds
 
 # A longer text under `usage` is a note on how to use the term, and no status.
 MAX_STATUS_WORDS = 3
@@ -57,13 +57,13 @@ def _with_statuses(marks: Marks, value: str, is_strict: bool) -> Marks:
     """Add the statuses in a field. No other one lifts a ban."""
     statuses = re.split("[,;|]", value)
     others = [status for status in statuses if column_key(status) not in _MATCH_CASE]
-    standings = standings_in(",".join(others), is_strict)
+    kinds = status_kinds(",".join(others), is_strict)
     status = marks.status
-    if Standing.REJECTED in standings:
+    if StatusKind.REJECTED in kinds:
         status = TermStatus.FORBIDDEN
-    elif standings & {Standing.ADMITTED, Standing.UNFINISHED} and status == TermStatus.PREFERRED:
+    elif kinds & {StatusKind.ADMITTED, StatusKind.UNFINISHED} and status == TermStatus.PREFERRED:
         status = TermStatus.ADMITTED
-    return Marks(status, marks.is_kept or Standing.KEPT in standings, marks.match_case or others != statuses)
+    return Marks(status, marks.is_kept or StatusKind.KEPT in kinds, marks.match_case or others != statuses)
 
 
 def terms_of(sources: Sequence[MarkedTerm], targets: Sequence[MarkedTerm]) -> Iterator[Term]:

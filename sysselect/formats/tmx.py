@@ -13,7 +13,7 @@ from sysselect.features.text.tags import standard_tag
 from sysselect.formats.files import InputFile
 from sysselect.formats.language_choice import LanguageChoice
 from sysselect.formats.options import Languages
-from sysselect.formats.status_words import UNTRUSTED, standings_in
+from sysselect.formats.status_words import UNTRUSTED, status_kinds
 from sysselect.formats.text import BLOCK_BYTES
 from sysselect.formats.xml import XML_LANG, Element, local_name
 from sysselect.formats.xml_characters import has_mark, with_marks
@@ -81,7 +81,7 @@ def _units(unit: Element, source: Element, target: Element) -> Iterator[Translat
     date = seconds_of(next(filter(None, dates), None))
     properties = _properties(unit, source, target)
     status = properties.get("status") or properties.get("confirmationlevel")
-    if status and standings_in(status, is_strict=False) & UNTRUSTED:
+    if status and status_kinds(status, is_strict=False) & UNTRUSTED:
         return
     context = properties.get("context") or properties.get("msgctxt") or ""
     native = TranslationUnit(

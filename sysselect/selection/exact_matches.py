@@ -12,7 +12,7 @@ from sysselect.features.arrays import BoolArray
 from sysselect.features.corpus import plain_form
 from sysselect.features.guards import Fault, Findings, run_guards
 from sysselect.features.guards.rules import Breach
-from sysselect.features.memory.contexts import Fit, fit_of
+from sysselect.features.memory.contexts import ContextFit, fit_of
 from sysselect.features.memory.index import MemoryIndex
 from sysselect.features.memory.units import TranslationUnit, matching_form, matching_keys, unwrapped, with_codes_of
 from sysselect.features.mending import Mended
@@ -30,7 +30,7 @@ class Match:
     """A translation that the memory has for a segment's very source."""
 
     text: str
-    fit: Fit
+    fit: ContextFit
     """How well the best of its units fits the segment's context."""
     date: float | None
     uses: int
@@ -69,21 +69,21 @@ def find_matches(segments: Sequence[Segment], index: MemoryIndex) -> list[list[M
             for unit in index.units(rows[text]) if len(rows[text]) else ():
                 if matching_form(unit.source) == matching_form(text) and (target := with_codes_of(text, unit)):
                     fit = fit_of(unit, segment.source or "", segment.id)
-                    if fit != Fit.OTHER:
+                    if fit != ContextFit.OTHER:
                         by_text[opening + target + closing].append((fit, unit))
         found = sorted((_match(text, units) for text, units in by_text.items()), key=_precedence)
         matches.append(_distinct(found)[:MAX_RIVALS])
     return matches
 
 
-def _match(text: str, units: Sequence[tuple[Fit, TranslationUnit]]) -> Match:
+def _match(text: str, units: Sequence[tuple[ContextFit, TranslationUnit]]) -> Match:
     best = min(fit for fit, _ in units)
     date = max((unit.date for fit, unit in units if fit == best and unit.date is not None), default=None)
     respellings = sum(unit.is_respelling for _, unit in units)
     return Match(text, best, date, uses=max(len(units) - respellings, respellings))
 
 
-def _precedence(match: Match) -> tuple[Fit, float, int, str]:
+def _precedence(match: Match) -> tuple[ContextFit, float, int, str]:
     return match.fit, -(match.date or 0), -match.uses, match.text
 
 

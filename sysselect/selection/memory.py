@@ -14,7 +14,7 @@ import numpy as np
 
 from sysselect.dataset import Segment
 from sysselect.features.corpus import plain_form
-from sysselect.features.memory.contexts import Fit
+from sysselect.features.memory.contexts import ContextFit
 from sysselect.features.memory.index import open_index
 from sysselect.features.memory.units import MEMORY_SYSTEM
 from sysselect.features.pool import Pool
@@ -60,7 +60,7 @@ def _of_own_form(forms: Sequence[Selection], matches: dict[int, list[Match]]) ->
     """Narrow the matches of plural forms that share a source, as Russian's do, to those with the form's own key."""
     sources = Counter(each.segment.source for each in forms)
     shared = [each.line for each in forms if sources[each.segment.source] > 1]
-    return {line: [match for match in matches.get(line, ()) if match.fit == Fit.SAME_ID] for line in shared}
+    return {line: [match for match in matches.get(line, ()) if match.fit == ContextFit.SAME_ID] for line in shared}
 
 
 def _decided(forms: Sequence[Selection], trials: Sequence[Sequence[Trial]]) -> Iterator[Selection]:
@@ -117,7 +117,9 @@ def _won(selection: Selection, rivals: Sequence[Trial]) -> Selection:
     doubts = [f"The translation {breach}." for breach in best.breaches]
     if best.is_suspected:
         doubts.append(SUSPECTED_MATCH)
-    if best.match.fit == Fit.UNSURE and _letters(best.match.text) not in map(_letters, selection.segment.texts[:-1]):
+    if best.match.fit == ContextFit.UNSURE and _letters(best.match.text) not in map(
+        _letters, selection.segment.texts[:-1]
+    ):
         doubts.append(UNSURE_MATCH)
     return replace(
         selection,
