@@ -20,6 +20,9 @@ CACHED_INDEXES = 16
 
 Entry = tuple[Term, ...]
 """The terms of one source term."""
+# Each term that a text has comes with the place where it starts.
+_RightTerms = set[tuple[Term, int]]
+_WrongTerms = set[tuple[str, int]]
 
 
 @dataclass(frozen=True)
@@ -154,29 +157,34 @@ class _Demands:
         right = set(_targets_in(loosely(words, self.language), self._right))
         wrong = self._forbidden_in(words)
         if wrong:
-            seen = shown(text, shortcut_signs(self.source))
-            misspelt = set()
-            # A forbidden word may be, or be part of, the right term for something else in the source.
-            for term, start in right:
-                spelling = plain_form(term.target)
-                for target, place in self._forbidden_in(read_words(spelling, self.language)):
-                    if self._is_variant(target, spelling) and has_spelling(seen, plain_form(target), spelling):
-                        misspelt.add(term)
-                    else:
-                        wrong.discard((target, start + place))
-            right = {(term, start) for term, start in right if term not in misspelt}
-            wrong = {(target, start) for target, start in wrong if has_long_vowel_of(plain_form(target), seen)}
+            right, wrong = self._told_apart(right, wrong, shown(text, shortcut_signs(self.source)))
         return TermUse(self._wanted, frozenset(term for term, _ in right), sorted({target for target, _ in wrong}))
 
-    def _forbidden_in(self, words: Sequence[Word]) -> set[tuple[str, int]]:
+    def _told_apart(self, right: _RightTerms, wrong: _WrongTerms, text: str) -> tuple[_RightTerms, _WrongTerms]:
+        """Decide between right and forbidden terms that were found in the same words of a text.
+
+        A forbidden word may be, or be part of, the right term for something else in the source. But where it is a
+        variant of the right term, the spelling decides.
+        """
+        wrong = {(target, start) for target, start in wrong if has_long_vowel_of(plain_form(target), text)}
+        variants = []
+        for term, start in right:
+            spelling = plain_form(term.target)
+            for target, place in self._forbidden_in(read_words(spelling, self.language)):
+                if self._is_variant(target, spelling) and has_spelling(text, plain_form(target), spelling):
+                    variants.append(((term, start), (target, start + place)))
+                else:
+                    wrong.discard((target, start + place))
+        return right - {term for term, variant in variants if variant in wrong}, wrong
+
+    def _forbidden_in(self, words: Sequence[Word]) -> _WrongTerms:
         return {(term.target, start) for index in self._wrong for term, start in _targets_in(words, index)}
 
     def _is_variant(self, forbidden: str, right: str) -> bool:
         """Tell whether a forbidden term is another spelling or form of a whole right one, and no mere part of it."""
         ours, theirs = (read_words(plain_form(each), self.language) for each in (right, forbidden))
-        return len(ours) == len(theirs) and all(
-            one.bases & other.bases for one, other in zip(ours, theirs, strict=True)
-        )
+        pairs = zip(ours, theirs, strict=False)
+        return len(ours) == len(theirs) and all(one.bases & other.bases for one, other in pairs)
 
 
 def term_uses(corpus: Corpus, settings: Settings, habits: Habits) -> Mapping[int, TermUse]:

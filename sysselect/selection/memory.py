@@ -117,9 +117,8 @@ def _won(selection: Selection, rivals: Sequence[Trial]) -> Selection:
     doubts = [f"The translation {breach}." for breach in best.breaches]
     if best.is_suspected:
         doubts.append(SUSPECTED_MATCH)
-    if best.match.fit == ContextFit.UNSURE and _letters(best.match.text) not in map(
-        _letters, selection.segment.texts[:-1]
-    ):
+    is_confirmed = _letters(best.match.text) in map(_letters, selection.segment.texts[:-1])
+    if best.match.fit == ContextFit.UNSURE and not is_confirmed:
         doubts.append(UNSURE_MATCH)
     return replace(
         selection,
