@@ -37,6 +37,7 @@ _SHORT_YEAR = re.compile(
 )
 # A version or a network address. A date has three parts, and starts with its year or ends in two digits of it.
 _DOTTED_CODE = re.compile(r"\d{1,3}\.\d+\.(?:\d|\d+(?:\.\d+)+)")
+_TENTHS = re.compile(r"\D\d$")
 
 
 class Text(NamedTuple):
@@ -123,6 +124,10 @@ def _broken_up(numbers: Sequence[Number], others: Sequence[Number]) -> list[Numb
         is_dose = any(unit.dimension in NEVER_IN_PARTS for unit in number.units)
         if number.parts and not (number.values and (is_dose or number.parts in mirrored)):
             broken += [Number(f"{part:.0f}", (part,)) for part in number.parts]
+            if number.values and number.units and _TENTHS.search(number.digits):
+                # 1.8 m is 1 metre and 80 centimetres.
+                tenths = broken.pop()
+                broken.append(tenths._replace(values=(*tenths.values, 10 * tenths.values[0])))
         else:
             broken.append(number)
     return broken
@@ -182,6 +187,17 @@ def _pair_off_heights(source: Text, wanted: list[Number], found: list[Number]) -
                 break
 
 
+def _pair_off_lists(joined: list[Number], apart: list[Number]) -> None:
+    """Take out each list with no spaces, such as 249,289,299, whose members the other side has one by one."""
+    for number in [each for each in joined if "," in each.digits and not each.parts]:
+        members = [Number(group, (float(group),)) for group in number.digits.split(",") if group.isdecimal()]
+        rest = list(apart)
+        _pair_off(members, rest, _same_digits)
+        if not members and len(apart) - len(rest) > 1:
+            joined.remove(number)
+            apart[:] = rest
+
+
 def _in_other_half_of_day(source: Text, translation: Text) -> list[Number]:
     """List the source's hours that the translation moves from the morning to the evening, or back."""
     wanted = certain_hours(source.text, source.language)
@@ -236,6 +252,8 @@ def _match(source: Text, translation: Text) -> Difference:
     if not wanted and not found:
         return NO_DIFFERENCE
     _pair_off_heights(source, wanted, found)
+    _pair_off_lists(wanted, found)
+    _pair_off_lists(found, wanted)
     _pair_off(wanted, found, _is_converted)
     relabelled = _pair_off(wanted, found, _is_relabelled)
     altered = _pair_off(wanted, found, _same_digits)
@@ -253,6 +271,7 @@ def _match(source: Text, translation: Text) -> Difference:
     missing = context.unexplained(wanted_parts, found_parts, translation)
     added = context.unexplained(found_parts, wanted_parts, source)
     reworded = []
-    if bool(missing) != bool(added):
+    # A name such as COVID-19 comes and goes whatever the other numbers do.
+    if bool(missing) != bool(added) and not all(number.in_name for number in (*missing, *added)):
         reworded = [number for number in (found_parts if missing else wanted_parts) if any(number.values)]
     return Difference(missing, added, relabelled, altered, reworded)

@@ -32,8 +32,8 @@ NEGATIONS = {
     "bn": ("না নয় নয় নেই নাই *নি", "ছাড়া শুধু* কেবল অ* ব্যর্থ"),
     "ca": ("no mai", "sense ni cap res ningú tampoc només excepte i[nml]* des*"),
     "cs": (
-        "ne nikoli* ne(?!bo$|boť|j(?!s|d|e)|ž$|be$|děl[eií]$|moc(n|$|i$)|rv|t$|hod[aěuy]|ch[aáť]|smysl|ustál)*"
-        f"{_NO_ADJECTIVE}",
+        "ne nikoli* ne(?!bo$|boť|j(?!s(em|i$|me|te|ou)|d[eoř]|e)|ž$|be$|děl[eií]$|moc(n|$|i$)|rv|t$|hod[aěuy]|ch[aáť]"
+        f"|smysl|ustál|dalek|dávn|přátel|přítel|čistot|shod[auy]$)*{_NO_ADJECTIVE}",
         "bez* ani aniž nikd* nic ničí* ničeho nik[oý]* nijak* žádn* jen jenom pouze až teprve zak[aá]z* chyb* selh* "
         f"ne*({_ADJECTIVE_ENDINGS})",
     ),
@@ -42,14 +42,16 @@ NEGATIONS = {
         "nicht nichts kein(e[mnrs]?|s|erlei|esfalls|eswegs)? nie niemals niemand* nirgend* weder",
         "ohne nur erst kaum nein nö außer ausser wenig* selten nicht* "
         "un(?!d$|s$|ser|ter|i|verzüg|bedingt|gefähr$|fall|fäll|garn|mittelb)* *los(e[mnrs]?)? "
-        "*frei(e[mnrs]?)? fehl* *verbot* untersag* *meid* *hinder* *weiger* mangel* egal falsch* aufhör* hör schlecht*",
+        "*frei(e[mnrs]?)? fehl* *verbot* untersag* *meid* *hinder* *weiger* mangel* egal falsch* "
+        "auf(zu|ge)?hör* hör schlecht* (an)?statt stattdessen",
     ),
     "el": ("δεν? μην? όχι", "χωρίς ούτε ποτέ καν[εέ]* καμία τίποτ* μόνο εκτός αδύνατ* αποτυχ* απαγορ* [αά]ν*"),
     "en": (
         "not no never cannot none nothing nobody nowhere neither *n['’]t (do|does|did|is|ca|wo|was)nt",
         "without only unless until except nor hardly barely scarcely rarely seldom few little less nope nah non* "
-        "un(?!der|i[tqov]|(do|lock|install|plug|pack|load|zip|subscribe|screw)s?$)* "
-        "i(n|m|l|r)*(ble|bly|ent|ate|al|ct|id|ete|ive) "
+        "un(?!der|i[tqov]|(do|lock|install|plug|pack|load|zip|subscribe|screw)s?$|leash|veil|cover|fold)* "
+        "i(?!nit|nte|ndivid|ndust|ndicat|ncident|nvest|mpact|mplement|mprov|mmediat)"
+        "(n|m|l|r)*(ble|bly|ent|ate|al|ct|id|ete|ive) "
         "dis(abled|agree|allow|approv|belie|hon|like|regard|satisf|simil|trust|qualif|continu|courag)* "
         "mis* *less *free fail* lack* avoid* "
         "prevent* refus* den(y|ie)* forbid* prohibit* ban(ned|s)? stop* absen* yet instead rather regardless wrong",
@@ -83,7 +85,7 @@ NEGATIONS = {
     ),
     "ja": (
         "ません(?<!しれません)(?<!ばなりません)(?<!ばいけません)(?<!すみません)(?<!訳ありません)(?<!訳ございません) "
-        "な(?<!しれな)(?<!ばならな)(?<!ばいけな)(?<![少危]な)(い|かっ|く(?!な[っるり])) "
+        "な(?<!しれな)(?<!ばならな)(?<!ばいけな)(?<![少危]な)(?<!つまらな)(い|かっ|く(?!な[っるり])) "
         "ず(?<![必まは僅わ]ず)(?![っつれ])",
         "不 無 非 未 否 禁 なし なけれ(?!ば[ない]) なくな ぬ だけ のみ しか 以外 失敗 限り まい にく づら 難 避け 控え "
         "やめ るな ねえ ねー ダメ だめ 駄目 いいえ いや 防 違",
@@ -152,6 +154,7 @@ NEGATIONS = {
 IDIOMS = {
     "cs": r"\bdokud(?: \w+)? ne",
     "de": r"\bnicht selten\b",
+    "en": r"\bnot (?:too )?bad\b",
     "es": r"\bhasta que no\b",
     "it": r"\b(?:finché|a meno che) non\b|\bnon appena\b",
     "ko": r"[않없]으면(?= 안)|(?<=으면 )안",

@@ -11,7 +11,7 @@ from sysselect.features.facts.units import CURRENCY, NO_UNIT, Units, locale_of, 
 # A longer run of digits is a code, and is read in pieces that a float holds exactly.
 MAX_DIGITS = 15
 # So many characters before a number hold its currency or its sign.
-HEAD_CHARACTERS = 7
+HEAD_CHARACTERS = 9
 # So many words after it hold its scale and its unit, as in "millones de euros".
 TAIL_WORDS = 3
 # Numbers that are this close may be a range with one scale, as in "5 to 6 million".
@@ -32,7 +32,9 @@ _NUMERAL = re.compile(
 )
 _MILITARY_TIME = re.compile(r"0\d[0-5]\d")
 _IN_NAME = re.compile(r"(?:[A-Za-z]|[A-Z]-)$")
-_MINUS = re.compile(r"(?:[^\W\d][ (]+[-−–]|−|(?i:minus|moins|menos|meno|м[иі]нус) |マイナス|零下|氷点下|영하 ?)$")
+_MINUS = re.compile(
+    r"(?:[^\W\d][ (]+[-−–]|−|(?i:minus|negative|moins|menos|meno|м[иі]нус) |マイナス|零下|氷点下|영하 ?)$"
+)
 _SEPARATOR = re.compile(r"(\D)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*")
 _WORD = re.compile(
@@ -59,7 +61,7 @@ class Number(NamedTuple):
     values: tuple[float, ...]
     """What it may mean, with any scale applied; the likeliest comes first. A version such as 1.2.3 has none."""
     parts: tuple[float, ...] = ()
-    """The numbers that it falls into if it is a date, a time or a list."""
+    """The numbers that it falls into if it is a date, a time, a list, or a price said in two parts."""
     scale: int = 1
     units: Units = NO_UNIT
     in_name: bool = False
@@ -84,7 +86,9 @@ def _read_digits(written: str) -> Number:
         return Number(digits, (float("".join(runs)),), parts if marks[0].isspace() else ())
     whole = digits[: -len(runs[-1]) - 1]
     if marks[-1] in _DECIMAL_MARKS and (len(marks) == 1 or (_GROUPED.fullmatch(whole) and marks[0] != marks[-1])):
-        return Number(digits, (float(f"{''.join(runs[:-1])}.{runs[-1]}"),), parts)
+        # A price or a length may be said in two parts, as in "1,575 dollars and 76 cents".
+        integer = "".join(runs[:-1])
+        return Number(digits, (float(f"{integer}.{runs[-1]}"),), (float(integer), parts[-1]))
     return Number(digits, (), parts)
 
 

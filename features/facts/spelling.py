@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from sysselect.features.facts.units import locale_of
+from sysselect.features.facts.units import cldr_codes, locales_of
 from sysselect.features.text.languages import UNSPACED_LANGUAGES
 
 if TYPE_CHECKING:
@@ -18,8 +18,10 @@ OTHER_WORDS = {
     1: "once single ¹",
     1.5: "half anderthalb eineinhalb půl полтор півтор 半",
     2: "twice both double couple pair beide doppel ambos ambas dvou dvoj druh oba obě двое двох обоих "
-    "ふた 双 両 兩 ² ₂",
-    3: "thrice triple tří třet třem troj трое трёх трьох ³ ₃",
+    "dvogodiš ふた 双 両 兩 ² ₂",
+    3: "thrice triple tří třet třem troj трое трёх трьох trogodiš ³ ₃",
+    4: "četvoro",
+    9: "devít",
     10: "decade jahrzehnt décennie década desít десят",
     12: "dozen dutzend douzaine docena tucet noon midday midnight mittag mitternacht midi minuit mediodía "
     "medianoche poledn půlnoc полдень полудн полноч 正午",
@@ -35,6 +37,7 @@ OTHER_WORDS = {
 ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 MAX_ROMAN = 39
 MONTHS = 12
+COMPOUNDS = range(21, 100)
 # Larger ordinals are hardly ever spelled out.
 MAX_ORDINAL = 100
 # CLDR's rules end about here, and nobody spells out more.
@@ -56,10 +59,14 @@ def _rules(language: str) -> "RbnfEngine | None":
 
 def number_words(value: int, language: str | None, ordinals: bool) -> set[str]:
     """Spell a whole number in each gender and case that CLDR has rules for; with `ordinals`, as an ordinal too."""
+    return {word for code in cldr_codes(language) for word in _number_words(value, code, ordinals)}
+
+
+def _number_words(value: int, code: str, ordinals: bool) -> set[str]:
     from unicode_rbnf import FormatPurpose
     from unicode_rbnf.engine import RbnfError
 
-    rules = _rules(language) if language else None
+    rules = _rules(code)
     if rules is None or value > MAX_SPELLED:
         return set()
     words: set[str] = set()
@@ -72,10 +79,12 @@ def number_words(value: int, language: str | None, ordinals: bool) -> set[str]:
 
 def month_names(month: int, language: str | None) -> set[str]:
     """Give a month's names and their short forms, in lower case."""
-    locale = locale_of(language)
-    if locale is None:
-        return set()
-    forms = [locale.months[use][width] for use in ("format", "stand-alone") for width in ("wide", "abbreviated")]
+    forms = [
+        locale.months[use][width]
+        for locale in locales_of(language)
+        for use in ("format", "stand-alone")
+        for width in ("wide", "abbreviated")
+    ]
     return {names[month].lower().rstrip(".") for names in forms if not names[month][0].isdecimal()}
 
 
@@ -112,6 +121,16 @@ def _has_discount(percent: int, text: str) -> bool:
     return f"{left.translate(_HAN_DIGITS)}折" in text
 
 
+def _has_compound(value: int, text: str, language: str | None) -> bool:
+    """Tell whether one word has a number's tens and units, in any order and case, as "dvaadvacetiletý" has 22."""
+    units = value % 10
+    if not units or language in UNSPACED_LANGUAGES:
+        return False
+    stems, _ = _stems(value - units, language)
+    rests = (word.replace(stem, " ") for stem in stems if stem in text for word in text.split() if stem in word)
+    return any(is_spelled(units, rest, language) for rest in rests)
+
+
 def is_spelled(value: float, text: str, language: str | None) -> bool:
     """Tell whether a text has a number as a word, as a month's name or as a Roman numeral."""
     if value in range(1, MAX_ROMAN + 1) and _has_roman_numeral(int(value), text):
@@ -123,7 +142,9 @@ def is_spelled(value: float, text: str, language: str | None) -> bool:
     if any(word in text and re.search(rf"\b{word}", text) for word in short):
         return True
     squeezed = _squeezed(text)
-    return any(stem in squeezed for stem in stems)
+    if any(stem in squeezed for stem in stems):
+        return True
+    return value in COMPOUNDS and _has_compound(int(value), text, language)
 
 
 def has_number_words(language: str | None) -> bool:

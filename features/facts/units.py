@@ -102,6 +102,8 @@ CURRENCIES = {
     "shekel": "₪ ils nis shekel שקל שקלים",
     "ringgit": "rm myr ringgit",
 }
+# CLDR keeps the words of a language's second script under a code of their own.
+SECOND_SCRIPTS = {"sr": "sr_Latn"}
 # Numbers that bring out the plural forms of a language.
 PLURAL_SAMPLES = (1, 2, 5, 1.5)
 # A name of so many letters may take an ending of so many more.
@@ -126,6 +128,16 @@ def locale_of(language: str | None) -> "Locale | None":
         return None
 
 
+def cldr_codes(language: str | None) -> list[str]:
+    """Give the codes under which CLDR has a language's words, one for each script that it is written in."""
+    return [code for code in (language, SECOND_SCRIPTS.get(language or "")) if code]
+
+
+def locales_of(language: str | None) -> list["Locale"]:
+    """Give Babel's data for each script of a language."""
+    return [locale for code in cldr_codes(language) if (locale := locale_of(code))]
+
+
 def _cldr_names(key: str, locale: "Locale") -> set[str]:
     """Give a measure's names of one word. Short forms in ASCII are left out, since "in" and "st" are words too."""
     from babel.units import format_unit
@@ -141,10 +153,10 @@ def _cldr_names(key: str, locale: "Locale") -> set[str]:
 
 @cache
 def _units_by_name(language: str | None) -> dict[str, Units]:
-    locale = locale_of(language)
+    locales = locales_of(language)
     units = defaultdict(set)
     for key, (_, spellings) in MEASURES.items():
-        for name in {*spellings.split(), *(_cldr_names(key, locale) if locale else ())}:
+        for name in set(spellings.split()).union(*(_cldr_names(key, locale) for locale in locales)):
             units[name].add(UNITS[key])
     for currency, spellings in CURRENCIES.items():
         for name in spellings.split():

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import BoolArray, FloatArray, ratio
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
 from sysselect.features.facts.chat_phrases import PREAMBLE
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
 from sysselect.features.text.letters import COLON, OPENING, SENTENCE_ENDS
@@ -101,6 +101,11 @@ def _announced(analysis: Analysis, suspects: BoolArray, peers: BoolArray) -> Boo
     return announced & (sizes > shortest + LONGER_LETTERS)
 
 
+def _breaks(kinds: IntArray) -> IntArray:
+    """Count the marks that may set an aside apart, from each text's kinds of character."""
+    return kinds[:, SENTENCE_ENDS].sum(axis=1) + kinds[:, COLON] + kinds[:, OPENING]
+
+
 def _misfits(inspection: Inspection) -> FloatArray:
     """Give how far each candidate is from the size that its source suggests, or 0 where that is not known."""
     analysis = inspection.analysis
@@ -114,7 +119,6 @@ def _find(inspection: Inspection) -> BoolArray:
     analysis = inspection.analysis
     corpus = analysis.corpus
     sizes = analysis.candidates.sizes
-    kinds = analysis.candidates.kinds
     usual = inspection.usual_sizes()
     # A peer that may have dropped a sentence would make that sentence look like an aside.
     peers = inspection.peers(ignoring=Fault.UNRELATED) & (inspection.lapses == 0)
@@ -122,8 +126,10 @@ def _find(inspection: Inspection) -> BoolArray:
     asides = sound & (_fenced(analysis, peers) | (sizes > FAR_LONGER * usual + FAR_LONGER_LETTERS))
 
     # An aside makes a text longer and brings its own punctuation; only such texts get a closer look.
-    breaks = kinds[:, SENTENCE_ENDS].sum(axis=1) + kinds[:, COLON] + kinds[:, OPENING]
+    breaks = _breaks(analysis.candidates.kinds)
     longer = (sizes > LONGER * usual + LONGER_LETTERS) & (breaks > corpus.mean(breaks, peers)[corpus.segment])
+    if corpus.sources is not None:
+        longer &= breaks > _breaks(analysis.sources.kinds)[corpus.segment]
     has_spare_colon = _has_spare_colon(analysis, peers)
     suspect = longer | has_spare_colon & (sizes > usual)
     misfits = _misfits(inspection)

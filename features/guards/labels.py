@@ -55,7 +55,9 @@ def need_of(label: str, settings: Settings) -> Need:
         return Need.OPTIONAL
     forms = word_forms(language)
     if not all(word.lower() in forms or word.capitalize() in forms for word in words):
-        return Need.LIKELY if in_another_script else Need.NONE
+        # Unknown words in small letters are code or slang, and no name that would be spelt anew.
+        is_code = all(word.islower() and word not in forms for word in words)
+        return Need.LIKELY if in_another_script and not is_code else Need.NONE
     if language == "en" and not FUNCTION_WORDS.isdisjoint(lowered):
         return Need.CLEAR
     is_name = _may_be_name(words, language)

@@ -1,6 +1,8 @@
 """Finding candidates that repeat a phrase over and over, as a neural decoder does when it is stuck."""
 
+import re
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -16,6 +18,8 @@ MIN_REPEATED_SHARE = 0.35
 MIN_EXCESS_SHARE = 0.25
 # A loop adds text, so it is at least this many times as long as its source.
 MIN_GROWTH = 1.3
+
+_DRAWN_OUT = re.compile(r"([^\W\d])\1{3}", re.IGNORECASE)
 
 
 def _repeated_share(words: Sequence[str]) -> float:
@@ -40,6 +44,10 @@ def _find(inspection: Inspection) -> BoolArray:
         segment = corpus.segment[candidate]
         longer = analysis.candidates.sizes[candidate] > MIN_GROWTH * analysis.sources.sizes[segment]
         source_share = _repeated_share(analysis.sources.tokens.words(segment))
+        if _DRAWN_OUT.search(corpus.sources[segment]):
+            # "Noooo" is rightly いやあああ, in which each character is a token.
+            words = analysis.candidates.tokens.words(candidate)
+            shares[candidate] = _repeated_share([word for word, _ in groupby(words)])
         loops[candidate] = longer and shares[candidate] > source_share + MIN_EXCESS_SHARE
     return loops
 

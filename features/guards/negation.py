@@ -9,6 +9,7 @@ from sysselect.features.analysis import Analysis, Texts
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, row_means, row_sums
 from sysselect.features.facts.negation import Negations, negations_of
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
+from sysselect.features.guards.gaps import SENTENCE_LETTERS
 from sysselect.features.guards.untranslated import without_citations
 
 # These tokenisers leave each word whole, so that each distinct word needs only one look.
@@ -23,6 +24,8 @@ MAJORITY = 0.6
 CLOSE = 0.7
 # Two candidates with this chrF have much the same wording.
 ALIKE = 0.55
+# A source with so many negations of either kind has several clauses.
+MANY = 3
 
 
 class Counts(NamedTuple):
@@ -67,6 +70,19 @@ def _count_in_sources(analysis: Analysis, negations: Negations) -> Counts:
     return Counts(np.maximum(plain, 0), counts.total)
 
 
+def _contradicted(analysis: Analysis, own: Counts, peers: BoolArray) -> BoolArray:
+    """Mark the candidates that differ from a peer by a plain negation, in a way that wording hardly explains.
+
+    Either the two are much alike, or they are short and one has no negation of any kind. Shapes: peers [pair].
+    """
+    first = analysis.pairs.hypothesis
+    second = analysis.pairs.reference
+    differ = peers & ((own.plain[first] - own.plain[second]) * (own.total[first] - own.total[second]) > 0)
+    is_bare = (own.total == 0) & (analysis.candidates.sizes <= SENTENCE_LETTERS)
+    is_telling = (analysis.chrf > CLOSE) | is_bare[first] | is_bare[second]
+    return np.logical_or.reduceat(differ & is_telling, analysis.pairs.rows[:-1])
+
+
 def _find(inspection: Inspection) -> Verdict:
     analysis = inspection.analysis
     corpus = analysis.corpus
@@ -85,8 +101,9 @@ def _find(inspection: Inspection) -> Verdict:
     has_more = (plain_lead > 0) & (total_lead > 0)
     keepers = row_means(has_fewer, peers, pairs.rows)
     abstainers = row_means(has_more, peers, pairs.rows)
+    is_contradicted = _contradicted(analysis, own, peers)
     if corpus.sources is None or in_source is None:
-        verdict.dissent[:] = (keepers >= MAJORITY) | (abstainers >= MAJORITY)
+        verdict.dissent[:] = is_contradicted & ((keepers >= MAJORITY) | (abstainers >= MAJORITY))
         return verdict
 
     source = Counts(*(counts[corpus.segment] for counts in _count_in_sources(analysis, in_source)))
@@ -98,11 +115,18 @@ def _find(inspection: Inspection) -> Verdict:
     dropped = falls_short & (keepers >= MIN_KEEPERS)
     exceeds = (source.plain == 0) & (own.plain > source.total)
     added = exceeds & (abstainers >= MIN_ABSTAINERS)
+    if in_target.idioms is not None:
+        for candidate in marked(added):
+            in_idioms = len(in_target.idioms.findall(corpus.plain[candidate].lower()))
+            added[candidate] = own.plain[candidate] - in_idioms > source.total[candidate]
+    # Long and unlike wordings differ by a negation or two, so one of any kind will do for each of the source's.
+    is_within_range = (source.total >= MANY) & (own.total >= source.plain) & (nearest_keeper <= ALIKE)
 
     verdict.faulty[:] = dropped & (source.plain > 0) & (nearest_keeper > CLOSE) & (keepers == 1) & (own.total == 0)
-    verdict.lapses[:] = (dropped | added) & ~inspection.is_common(dropped)
-    unmatched: BoolArray = ((source.plain > 0) & (own.total == 0)) | (exceeds & (abstainers > 0))
-    verdict.dissent[:] = dropped | added | unmatched | lacks_implied
+    doubted = (dropped & ~is_within_range) | added
+    verdict.lapses[:] = doubted & ~inspection.is_common(dropped)
+    unmatched: BoolArray = ((source.plain > 0) & (own.total == 0)) | (exceeds & is_contradicted)
+    verdict.dissent[:] = doubted | unmatched | lacks_implied | (dropped & is_contradicted)
     return verdict
 
 

@@ -9,6 +9,7 @@ from sysselect.features.facts.comparison import Difference, Text, compare_number
 from sysselect.features.facts.numerals import Number
 from sysselect.features.facts.spelling import has_number_words
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
+from sysselect.features.guards.gaps import SENTENCE_LETTERS
 from sysselect.features.text.letters import DIGITS
 
 # Translators often put a number up to this one in words, and some of those words are in no list.
@@ -33,14 +34,18 @@ def _replaces(shown: Number, wanted: Number, is_kept_by_a_peer: bool) -> bool:
     return _is_slip(wanted, shown) and (is_kept_by_a_peer or len(wanted.digits) >= MIN_TELLING_DIGITS)
 
 
+def _new(difference: Difference, source: Text) -> list[Number]:
+    """List the added numbers that are not just one of the source's said again."""
+    known = {number.values for number in source.numbers}
+    return [number for number in difference.added if number.values not in known]
+
+
 def _is_wrong(difference: Difference, source: Text, peers: Sequence[Difference]) -> bool:
     """Tell whether a candidate surely has a wrong number. One that merely lacks a number may have it in other words."""
-    known = {number.values for number in source.numbers}
     return bool(difference.relabelled) or any(
         _replaces(shown, wanted, any(wanted not in peer.missing for peer in peers))
         for wanted in difference.missing
-        for shown in difference.added
-        if shown.values not in known
+        for shown in _new(difference, source)
     )
 
 
@@ -55,7 +60,7 @@ def _count_lapses(difference: Difference, source: Text, translation: Text, peers
         may_be_in_words = is_small and not (most_keep_it and has_number_words(translation.language))
         is_said_once = any(number.values == other.values for other in translation.numbers)
         lapses += not (number.in_name or number.values == ONE or may_be_in_words or is_said_once)
-    for number in difference.added:
+    for number in _new(difference, source):
         # "Half a year" may become "6 months", and "a fifth" "20%".
         is_shared = any(other.values == number.values for peer in peers for other in peer.added)
         lapses += not (number.in_name or is_shared or number.values[0] <= SMALL)
@@ -114,7 +119,7 @@ def _inspect(inspection: Inspection, segment: int, members: Sequence[int], verdi
         is_wrong = _is_wrong(difference, source, peers)
         lapses = _count_lapses(difference, source, translations[candidate], peers)
         verdict.faulty[candidate] = is_wrong
-        verdict.dissent[candidate] = lapses > 0 or any(number.values[0] > SMALL for number in difference.added)
+        verdict.dissent[candidate] = lapses > 0 or any(number.values[0] > SMALL for number in _new(difference, source))
         if lapses and (is_wrong or not _is_usual_wording(candidate, voting | {candidate: difference}, translations)):
             verdict.lapses[candidate] = lapses
 
@@ -126,7 +131,12 @@ def _without_source(inspection: Inspection) -> Verdict:
     digits = inspection.analysis.candidates.kinds[:, DIGITS][:, 1:]
     sums = digits @ np.arange(1, 10) ** 3
     verdict = Verdict.clean(len(sums))
-    verdict.dissent[:] = (sums > 0) & (sums != corpus.median(sums, inspection.peers() & (sums > 0)))
+    peers = inspection.peers() & (sums > 0)
+    unusual = (sums > 0) & (sums != corpus.median(sums, peers))
+    # Some engine spells out a number in most paragraphs, so there one digit must stand in place of another.
+    leads = np.array([counts - corpus.mean(counts, peers)[corpus.segment] for counts in digits.T])
+    replaces = (leads > 0).any(axis=0) & (leads < 0).any(axis=0)
+    verdict.dissent[:] = unusual & (replaces | (inspection.analysis.candidates.sizes <= SENTENCE_LETTERS))
     return verdict
 
 

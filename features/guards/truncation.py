@@ -34,6 +34,9 @@ def _find(inspection: Inspection) -> BoolArray:
         if not (text[-1].isalnum() or text[-1] in COMMAS):
             continue
         segment = corpus.segment[candidate]
+        # Where the source has no closing mark either, to lack one is no sign of a cut.
+        if corpus.sources and corpus.sources[segment][-1:].isalnum() and text[-1] not in COMMAS:
+            continue
         members = corpus.candidates_of(segment)
         longer = [corpus.plain[peer] for peer in members if peers[peer] and sizes[peer] > sizes[candidate]]
         whole = [*longer, corpus.sources[segment]] if corpus.sources and corpus.sources[segment] else longer

@@ -16,6 +16,15 @@ def compare(languages, source, translation):
     [
         ("en-de", "It costs 1,234.50 euros.", "Es kostet 1.234,5 Euro."),
         ("en-de", "$1 ,575 .76", "1.575,76 $"),
+        ("en-ja", "$1,575.76", "1,575ドル76セント"),
+        ("en-ru", "$1,575.76", "1575 долларов 76 центов"),
+        ("de-en", "2.300,5 €", "2,300 euros and 50 cents"),
+        ("en-ja", "1.8 m", "1メートル80センチ"),
+        ("zh-en", "249,289,299都有", "249, 289 and 299"),
+        ("en-de", "negative 120", "minus 120"),
+        ("en-sr", "a 22-year-old", "dvadesetdvogodišnjak"),
+        ("en-sr", "3 bags in March", "tri torbe u 3. mesecu"),
+        ("en-cs", "a 23-year-old", "třiadvacetiletý"),
         ("en-fr", "12,000 people", "12 000 personnes"),
         ("en-de", "12,000 people", "12’000 Menschen"),
         ("en-hi", "1,500,000 people", "15,00,000 लोग"),
@@ -112,3 +121,16 @@ def test_any_locale_writes_the_same_number(whole, cents, locale):
 def test_any_text_can_be_compared_and_equals_itself(text, other):
     compare("en-ja", text, other)
     assert not any(compare("en-en", text, text))
+
+
+@pytest.mark.parametrize(
+    ("languages", "source", "translation"),
+    [
+        ("en-ja", "$1,575.76", "1,575ドル67セント"),
+        ("en-ja", "1.8 m", "1メートル70センチ"),
+        ("zh-en", "249,289,299都有", "249, 298 and 299"),
+        ("en-cs", "a 22-year-old", "dvacetiletý"),
+    ],
+)
+def test_a_wrong_part_of_a_number_is_noticed(languages, source, translation):
+    assert compare(languages, source, translation).missing

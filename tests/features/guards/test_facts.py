@@ -76,12 +76,46 @@ def test_a_doubtful_candidate_loses_without_a_fault_and_the_segment_is_disputed(
         ("It does not open until Monday.", "Es öffnet nicht vor Montag.", "Es öffnet erst am Montag."),
         ("He left without a word.", "Er ging ohne ein Wort.", "Er ging und sagte kein Wort."),
         ("We need 12 chairs.", "Wir brauchen 12 Stühle.", "Wir brauchen zwölf Stühle."),
+        ("Please stop calling.", "Bitte nicht mehr anrufen.", "Ich bitte Sie, mit den Anrufen aufzuhören."),
+        ("We have 25 and need them.", "Wir haben 25 und brauchen sie.", "Wir haben 25 und brauchen die 25."),
         (BRIDGE, f"{CLOSED} {CRACKS}", f"{CLOSED[:-1]}, denn {CRACKS}"),
         ("Press the key\nto go on.", "Drücken Sie die Taste,\num fortzufahren.", "Drücken Sie die Taste für mehr."),
     ],
 )
 def test_another_wording_is_no_error(judge, source, one, other):
     assert judge(source, one, other) == ([0, 0], [True, True], False)
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "one", "other"),
+    [
+        ("zh-en", "效果还行", "The result is all right", "The result is not bad"),
+        ("en-cs", "The plant is near the town.", "Továrna je u města.", "Továrna je nedaleko města."),
+        ("en-ja", "nooooooo", "いやだー", "いやあああああああああああ"),
+    ],
+)
+def test_an_idiom_may_win(judge, language, source, one, other):
+    assert judge(source, one, other, language=language)[:2] == ([0, 0], [True, True])
+
+
+WALK = "We set out at dawn. The path was steep and wet. Lovely! At noon we reached the hut. The warden made us tea."
+START = "Wir brachen im Morgengrauen auf. Der Pfad war steil und nass"
+END = "Mittags erreichten wir die Hütte. Der Hüttenwirt kochte uns Tee."
+
+
+def test_a_reworded_sentence_leaves_no_gap_but_a_dropped_one_does(judge):
+    whole = f"{START}. Herrlich! {END}"
+    assert judge(WALK, whole, f"{START}, so schön! {END}")[1] == [True, True]
+    assert judge(WALK, whole, f"{START}. {END}")[1] == [True, False]
+
+
+def test_without_a_source_paragraphs_are_disputed_only_where_a_number_is_replaced(pool_of):
+    walk = f"{START}. {END} {CLOSED}"
+    systems = {
+        "a": [f"{walk} Es waren 48 km in 2 Tagen.", f"{walk} Es waren 48 km."],
+        "b": [f"{walk} Es waren 48 km in zwei Tagen.", f"{walk} Es waren 49 km."],
+    }
+    assert pool_of(systems).disputed.tolist() == [False, True]
 
 
 PIECES = ["1", "20", "000", ".", ",", " ", "-", ":", "'", "$", " million", " km", "万", "nicht", " Ja. ", "\n", "。"]
