@@ -5,7 +5,7 @@ than they do in the witness. One that is reworded may leave no trace either, but
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, islice, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -124,17 +124,18 @@ class Witness:
                 self.sentences.append(Sentence(text, start, runs, is_note, has_a_place and not is_note))
             start += len(text)
 
-    def missing_from(self, text: str) -> Iterator[tuple[Sentence, float]]:
-        """Give each sentence that a lower-case `text` may lack, with the evidence for that. About 1 is the most."""
-        for sentence in self.sentences:
-            if _has_trace(sentence.runs, text):
-                continue
-            size = len(sentence.text)
-            trace = sum(run in text for run in sentence.runs) / len(sentence.runs)
-            gap = _as_share(self._gap(sentence, text), size)
-            shortfall = _as_share(len(self.text) - len(text), size)
-            share = min(size / len(self.text), MAX_SHARE)
-            yield sentence, GAP_WEIGHT * gap + SHORTFALL_WEIGHT * shortfall + SHARE_WEIGHT * share - trace
+    def shows_gap(self, sentence: Sentence, text: str, needed: float) -> bool:
+        """Tell whether the evidence that a lower-case `text` lacks a `sentence` exceeds the `needed`, of about 1."""
+        size = len(sentence.text)
+        shortfall = _as_share(len(self.text) - len(text), size)
+        evidence = SHORTFALL_WEIGHT * shortfall + SHARE_WEIGHT * min(size / len(self.text), MAX_SHARE)
+        # The trace and the gap are slow to find, and often even the widest gap would not do.
+        if evidence + GAP_WEIGHT <= needed or _has_trace(sentence.runs, text):
+            return False
+        evidence -= sum(run in text for run in sentence.runs) / len(sentence.runs)
+        if evidence + GAP_WEIGHT <= needed:
+            return False
+        return evidence + GAP_WEIGHT * _as_share(self._gap(sentence, text), size) > needed
 
     def _gap(self, sentence: Sentence, text: str) -> float:
         """Give the number of characters by which a text is shorter than the witness at the place of a sentence."""

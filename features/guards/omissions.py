@@ -62,8 +62,9 @@ class Paragraph:
         """Tell whether there is the needed evidence that a candidate lacks a witness's sentence that counts."""
         if witness not in self.witnesses:
             self.witnesses[witness] = Witness(self.sentences[witness], self.source)
-        missing = self.witnesses[witness].missing_from(self.texts[candidate].lower())
-        return any(evidence > needed and counts(sentence) for sentence, evidence in missing)
+        described = self.witnesses[witness]
+        text = self.texts[candidate].lower()
+        return any(described.shows_gap(sentence, text, needed) for sentence in filter(counts, described.sentences))
 
     def omits(self, candidate: int, fuller: Sequence[int], counts: Callable[[Sentence], bool], needed: float) -> bool:
         """Tell whether the first of the fuller candidates each show that a candidate lacks a sentence."""
