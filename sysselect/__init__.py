@@ -12,10 +12,11 @@ from sysselect.features.exceptions import InputError, MissingExtraError, Syssele
 
 if TYPE_CHECKING:
     from sysselect.api.evaluation import error_rates, evaluate, evaluate_human, oracle
+    from sysselect.api.nbest import tune_nbest
     from sysselect.api.qe import correlate_qe, load_qe_model, predict_qe, train_qe
     from sysselect.api.selection import Combination, FlaggedError, combine, combine_to, feature_table, stream
     from sysselect.api.training import train_grammar, train_ibm1, train_lm
-    from sysselect.api.tuning import ablate, tune, tune_human, tune_nbest
+    from sysselect.api.tuning import ablate, tune, tune_human
     from sysselect.qe.model import QeModel
     from sysselect.selection.choices import Selection
     from sysselect.selection.model import Model, load_model
@@ -53,15 +54,22 @@ __all__ = [
     "tune_human",
     "tune_nbest",
 ]
-_API_MODULES = ("selection", "evaluation", "tuning", "qe", "training")
+_NAMES_BY_MODULE = {
+    "api.evaluation": ("error_rates", "evaluate", "evaluate_human", "oracle"),
+    "api.nbest": ("tune_nbest",),
+    "api.qe": ("QeModel", "correlate_qe", "load_qe_model", "predict_qe", "train_qe"),
+    "api.training": ("train_grammar", "train_ibm1", "train_lm"),
+    "api.tuning": ("ablate", "tune", "tune_human"),
+}
+_USUAL_MODULE = "api.selection"
 
 
 def __getattr__(name: str) -> Any:
-    """Load only as much of the API as it takes to find a name, so that `--help` need not wait for numba."""
-    for module in _API_MODULES if name in __all__ else ():
-        if found := getattr(import_module(f"sysselect.api.{module}"), name, None):
-            return found
-    raise AttributeError(f"module 'sysselect' has no attribute {name!r}")
+    """Load only the part of the API that has a name, so that no command waits for the code of another."""
+    if name not in __all__:
+        raise AttributeError(f"module 'sysselect' has no attribute {name!r}")
+    module = next((module for module, names in _NAMES_BY_MODULE.items() if name in names), _USUAL_MODULE)
+    return getattr(import_module(f"sysselect.{module}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,17 +1,17 @@
-"""Fitting weights to references, to a judge, to people's judgements, or to an n-best list."""
+"""Fitting weights to references, to a judge or to people's judgements."""
 
 import os
 from collections.abc import Sequence
 from typing import Unpack
 
-from sysselect.api.opening import Job, References, Systems, judgements_of, open_as_it_is, open_input
+from sysselect.api.opening import Job, References, Systems, judgements_of, open_input
 from sysselect.evaluation.references import ReferencedSet, referenced_only
 from sysselect.features.exceptions import InputError
-from sysselect.formats import Judgements, atomic_output, format_weights, read_judgements
+from sysselect.formats import Judgements, read_judgements
 from sysselect.formats.files import InputFile
 from sysselect.formats.judge_option import JudgeOption, judges_in
 from sysselect.formats.options import Options, PathLike, is_path
-from sysselect.formats.output_kinds import MODEL, REPORT, WEIGHTS
+from sysselect.formats.output_kinds import MODEL, REPORT
 from sysselect.formats.sidetables import holds_decisions
 from sysselect.model.fusion import fusion_level
 from sysselect.pipeline.sampling import SampledInput
@@ -21,7 +21,6 @@ from sysselect.tuning.ablation import Ablation, ablate_groups
 from sysselect.tuning.goal import BLEND
 from sysselect.tuning.human import HumanTuning, tune_to_people
 from sysselect.tuning.judge import tune_to_judge
-from sysselect.tuning.nbest import NbestTuning, tune_weights
 from sysselect.tuning.references import Recipe, tune_model
 from sysselect.tuning.results import Tuning
 
@@ -140,35 +139,3 @@ def ablate(
     recipe = Recipe(metric, features, seed=seed)
     dataset, settings = open_input(systems, references, options)
     return ablate_groups(ReferencedSet.of(referenced_only(dataset), settings).for_tuning(), recipe)
-
-
-def tune_nbest(
-    nbest: PathLike,
-    references: References,
-    *,
-    metric: str = "bleu",
-    restarts: int = 20,
-    seed: int = 0,
-    tokenize: str = "none",
-    encoding: str = "utf-8",
-    output: PathLike | None = None,
-) -> NbestTuning:
-    """Tune the weights of a Moses n-best list's own features by plain MERT (Och 2003).
-
-    Args:
-        nbest: The path of the list.
-        references: The paths of the human translations.
-        metric: What to tune for: `bleu`, `chrf` or `ter`.
-        restarts: How many random starting points to climb from.
-        seed: That of the starting points and directions.
-        tokenize: One of sacrebleu's tokenisers. As in Moses, the text is expected to be tokenised already.
-        encoding: That of the files.
-        output: Where to write Moses' weight lines; `-` is standard output.
-    """
-    options = Options(tokenize=tokenize, encoding=encoding)
-    dataset, settings = open_as_it_is([nbest], references, options, Job(writes={WEIGHTS: output}))
-    result = tune_weights(ReferencedSet.of(dataset, settings), metric, restarts, seed)
-    if output:
-        with atomic_output(os.fspath(output)) as file:
-            file.write(format_weights(list(result.weights), result.weights.values()).encode())
-    return result

@@ -86,8 +86,8 @@ class TableFile:
         return found[0] if found else None
 
 
-def open_delimited(file: InputFile, is_known: Callable[[str], bool]) -> TableFile:
-    """Find the header of a CSV or TSV file, below any title. `is_known` recognises usual columns' keys."""
+def open_delimited(file: InputFile, is_known: Callable[[str], bool], all_named: bool) -> TableFile:
+    """Open a CSV or TSV file as `open_table` does."""
     readable_format_of(file)
     lines = list(islice(lines_of(file, MAX_RECORD_CHARACTERS), HEADER_SEARCH_LINES))
     readings = []
@@ -95,7 +95,7 @@ def open_delimited(file: InputFile, is_known: Callable[[str], bool]) -> TableFil
         rows: list[Row] = []
         with suppress(InputError):  # A wrong delimiter, or the end of the sample, may cut a quoted cell.
             rows.extend(_rows(file, lines, 1, delimiter, quoted=True, spaced=True, strict=False))
-        if found := find_header(rows, is_known):
+        if found := find_header(rows, is_known, all_named):
             readings.append((*found, delimiter))
     if not readings:
         raise InputError(
@@ -103,11 +103,11 @@ def open_delimited(file: InputFile, is_known: Callable[[str], bool]) -> TableFil
             "with as many cells in the row below"
         )
     line, cells, delimiter = min(readings, key=lambda reading: (reading[0], -len(reading[1])))
-    while not cells[-1].strip():
-        cells.pop()
     quoted = delimiter != "\t" or _tabs_use_quoting(file, line)
     if not quoted:
-        cells = lines[line - 1].rstrip().split("\t")
+        cells = lines[line - 1].split("\t")
+    while all_named and not cells[-1].strip():
+        cells.pop()
     spaced = lines[line - 1].count(f"{delimiter} ") >= len(cells) - 1
     titles = (number for number, above in enumerate(lines[: line - 1], 1) if above.strip(f" {delimiter}"))
     return TableFile(file, delimiter, quoted, spaced, line, tuple(map(str.strip, cells)), next(titles, None))
@@ -143,7 +143,7 @@ def _rows(
         ) from error
 
 
-def find_header(rows: Sequence[Row], is_known: Callable[[str], bool]) -> Row | None:
+def find_header(rows: Sequence[Row], is_known: Callable[[str], bool], all_named: bool) -> Row | None:
     """Find the first row of several names that has a known one or spans the row below."""
     in_doubt = False
     for index, (line, cells) in enumerate(rows):
@@ -151,9 +151,8 @@ def find_header(rows: Sequence[Row], is_known: Callable[[str], bool]) -> Row | N
             continue
         below = rows[index + 1][1] if index + 1 < len(rows) else cells
         # The first column may be an index without a name.
-        spans = len(below) == len(cells) and all(
-            name.strip() or not cell.strip() for name, cell in zip(cells[1:], below[1:], strict=True)
-        )
+        has_nameless = any(cell.strip() and not name.strip() for name, cell in zip(cells[1:], below[1:], strict=False))
+        spans = len(below) == len(cells) and not (all_named and has_nameless)
         known = sum(is_known(column_key(cell)) for cell in cells)
         if known > 1 or (known and (spans or _filled(cells) > 2)) or (spans and not in_doubt):
             return line, cells

@@ -40,7 +40,7 @@ def glossary_of(terms: Sequence[Term], languages: Languages, name: str) -> Gloss
 
 
 def _read_table(file: InputFile, languages: Languages) -> tuple[list[Term], Languages]:
-    table = open_table(file, lambda key: key in (*SOURCE_TERMS, *TARGET_TERMS))
+    table = open_table(file, lambda key: key in (*SOURCE_TERMS, *TARGET_TERMS), all_named=False)
     rows = list(table.rows())
     all_rows = [(table.header_line, list(table.header)), *rows]
     place = f"{file}, line "

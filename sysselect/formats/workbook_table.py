@@ -57,10 +57,10 @@ class _Part:
         return len(with_text) <= MAX_TEXT_COLUMNS_OF_NOTES and not is_usual
 
 
-def open_workbook_table(file: InputFile, is_known: Callable[[str], bool]) -> TableFile:
-    """Give the rows of the visible sheets that hold the table. `is_known` recognises usual columns' keys."""
+def open_workbook_table(file: InputFile, is_known: Callable[[str], bool], all_named: bool) -> TableFile:
+    """Give the rows of the visible sheets that hold the table, as `open_table` does."""
     sheets = read_sheets(file)
-    parts = _table_parts(file, [part for sheet in sheets if (part := _part(sheet, is_known))], is_known)
+    parts = _table_parts(file, [part for sheet in sheets if (part := _part(sheet, is_known, all_named))], is_known)
     read = [part.sheet for part in parts]
     if len(sheets) > 1:
         log.info(f"{file}: of {len(sheets)} sheets, the table is in {some_of([repr(sheet.name) for sheet in read])}.")
@@ -79,9 +79,9 @@ def open_workbook_table(file: InputFile, is_known: Callable[[str], bool]) -> Tab
     return TableFile(workbook, "\t", False, False, first.header_row, first.header, title_line, rows)
 
 
-def _part(sheet: Sheet, is_known: Callable[[str], bool]) -> _Part | None:
+def _part(sheet: Sheet, is_known: Callable[[str], bool], all_named: bool) -> _Part | None:
     rows = ((row, cells) for row, cells in sheet.rows.items() if row not in sheet.merged_rows)
-    found = find_header(list(islice(rows, HEADER_SEARCH_LINES)), is_known)
+    found = find_header(list(islice(rows, HEADER_SEARCH_LINES)), is_known, all_named)
     return _Part(sheet, found[0], tuple(map(str.strip, found[1]))) if found else None
 
 

@@ -172,3 +172,9 @@ def test_an_unknown_status_is_refused_with_its_line(tmp_path, name, content, lin
     (tmp_path / name).write_text(content, encoding="utf-8")
     with pytest.raises(InputError, match=f"line {line}: the status 'nope' is not known"):
         terms(tmp_path / name)
+
+
+@pytest.mark.parametrize(("name", "delimiter"), [("g.csv", ","), ("g.tsv", "\t")])
+def test_a_glossary_without_a_header_may_start_with_an_empty_status(save, name, delimiter):
+    terms = read_glossary(save(name, "folder,Ordner,\nfolder,Mappe,forbidden\n".replace(",", delimiter)))
+    assert [(term.target, term.status == "forbidden") for term in terms] == [("Ordner", False), ("Mappe", True)]

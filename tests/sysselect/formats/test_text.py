@@ -167,7 +167,8 @@ def test_an_ascii_locale_changes_nothing_and_text_needs_no_heavy_import(save):
         ("a.nbest", "", "{number} ||| {text} ||| lm= 1\n", {}),
     ],
 )
-def test_line_formats_stream(save, read, name, header, row, options):
+def test_line_formats_stream(save, read, monkeypatch, name, header, row, options):
+    monkeypatch.setattr("sysselect.formats.nbest.MAX_HELD_CHARACTERS", 100_000)
     rows = [row.format(number=number, text="word " * 400) for number in range(4000)]
     read(save(name, header + "".join(rows[:4])), **options)  # Imports are not what is measured.
     save(name, header + "".join(rows))
