@@ -60,6 +60,8 @@ MIN_LEAD_NEARBY = 0.3
 # A blank where its partner should be bears it out, so half of that will do for a line that fills so many buckets.
 MIN_LEAD_BESIDE_BLANK = 0.15
 SENTENCE_BUCKETS = 22
+# No other line of its own file may resemble it by this share of that.
+PATTERN_SHARE = 0.8
 # It must fill so many buckets, since neighbouring labels such as "Delete" and "Remove" may rightly swap their words.
 MIN_TELLING_BUCKETS = 12
 COMMAS = ",،、，"
@@ -258,8 +260,19 @@ def _crossings(one: Sketches, other: Sketches, overlaps: FloatArray) -> Iterator
         filled = min(_filled(one.buckets[line]), _filled(other.buckets[partner]))
         needed = MIN_LEAD_BESIDE_BLANK if blanks.any() and filled >= SENTENCE_BUCKETS else MIN_LEAD_NEARBY
         rival = max(*np.delete(overlaps[line], column), in_place[partner])
-        if filled >= MIN_TELLING_BUCKETS and rival < MAX_RIVAL_OVERLAP and overlaps[line, column] - rival >= needed:
+        if filled < MIN_TELLING_BUCKETS or rival >= MAX_RIVAL_OVERLAP or overlaps[line, column] - rival < needed:
+            continue
+        # Lines that follow one pattern match each other wherever two engines happen to word it alike.
+        if max(_likeness_within(one, line), _likeness_within(other, partner)) < PATTERN_SHARE * overlaps[line, column]:
             yield line, partner
+
+
+def _likeness_within(file: Sketches, line: int) -> float:
+    """Give the greatest share of a line's buckets that another line of its own file has, within FAR lines."""
+    own = file.buckets[line]
+    others = np.concatenate([file.buckets[max(line - FAR, 0) : line], file.buckets[line + 1 : line + FAR]])
+    shared = np.count_nonzero((others == own) & (own != EMPTY), axis=1)
+    return float(shared.max(initial=0) / _filled(own))
 
 
 def _filled(buckets: IntArray) -> IntArray:
