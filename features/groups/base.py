@@ -10,6 +10,7 @@ from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, first_maxima
 from sysselect.features.groups.folds import Folds, assign_folds
 from sysselect.features.pool import Pool
+from sysselect.features.posterior.habits import NgramHabits
 
 State = TypeVar("State")
 Columns = dict[str, FloatArray]
@@ -28,6 +29,8 @@ class Sample:
     """The default model's states by group, to shrink towards."""
     fitted: Mapping[str, Any] = field(default_factory=dict)
     """The states of the groups that the one being fitted declares under `uses`, where the run has them."""
+    habits_beyond: Sequence[NgramHabits] = ()
+    """Each order's habits in the lines of a dev set that is too large to be the sample."""
 
     @classmethod
     def unlabelled(cls, pool: Pool, defaults: Mapping[str, Any] | None = None) -> "Sample":

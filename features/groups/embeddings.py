@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import FloatArray
 from sysselect.features.exceptions import InputError, import_extra
 from sysselect.features.file_cache import file_cache
 from sysselect.features.groups.base import Columns, Group
+from sysselect.features.groups.measurements import measured
 from sysselect.features.pool import Pool
 
 UNTUNED_POINTS = 1.0
@@ -27,22 +29,24 @@ def _encoder(name: str) -> Any:
         raise InputError(f"the sentence encoder {name} cannot be loaded: {error}") from error
 
 
-def _encode(name: str, texts: Sequence[str]) -> FloatArray:
-    """Give unit vectors [text, dimension], encoding each distinct text once."""
-    distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
-    with _ENCODING:
-        vectors = _encoder(name).encode(list(distinct), normalize_embeddings=True, show_progress_bar=False)
-    return vectors[[distinct[text] for text in texts]]
+def _vectors(analysis: Analysis, texts: Sequence[str]) -> FloatArray:
+    """Give unit vectors [text, dimension]."""
+    name = analysis.settings.embeddings or ""
+
+    def encode(new: list[str]) -> FloatArray:
+        with _ENCODING:
+            return _encoder(name).encode(new, normalize_embeddings=True, show_progress_bar=False)
+
+    return np.array(measured(analysis, "--embeddings", texts, encode))
 
 
 def _score(pool: Pool, _: None) -> Columns:
     corpus = pool.corpus
-    name = pool.analysis.settings.embeddings or ""
-    vectors = _encode(name, corpus.plain)
+    vectors = _vectors(pool.analysis, corpus.plain)
     cosines = np.concatenate([(rows @ rows.T).ravel() for rows in np.split(vectors, corpus.offsets[1:-1])])
     columns = {"candidates": pool.analysis.pairs.mean(cosines, pool.pair_votes)}
     if corpus.sources is not None:
-        columns["source"] = (vectors * _encode(name, corpus.sources)[corpus.segment]).sum(axis=1, dtype=float)
+        columns["source"] = (vectors * _vectors(pool.analysis, corpus.sources)[corpus.segment]).sum(axis=1, dtype=float)
     return columns
 
 

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import FloatArray, KeyArray, row_sums
 from sysselect.features.exceptions import InputError, import_extra
 from sysselect.features.file_cache import file_cache
 from sysselect.features.groups.base import Columns, Group, Sample, in_odd_half
+from sysselect.features.groups.measurements import measured
 from sysselect.features.models.kneser_ney import LanguageModel, estimate
 from sysselect.features.pool import Pool
 from sysselect.features.text.tokens import Tokens
@@ -46,6 +48,18 @@ def kenlm_scores(path: str, tokens: Tokens) -> FloatArray:
     return np.column_stack([[model.score(text) for text in texts], row_sums(unknown[tokens.ids], tokens.offsets)])
 
 
+def _outside_scores(analysis: Analysis, path: str) -> FloatArray:
+    plain = analysis.corpus.plain
+    candidate_of = {text: candidate for candidate, text in enumerate(plain)}
+
+    def score(new: list[str]) -> list[list[float]]:
+        return kenlm_scores(
+            path, analysis.candidates.tokens.take(np.array([candidate_of[text] for text in new]))
+        ).tolist()
+
+    return np.array(measured(analysis, f"--lm {path}", plain, score))
+
+
 def _fit(sample: Sample) -> HalfModels | None:
     """Train on one text for each segment: near-copies of a sentence would ruin Kneser-Ney's counts of counts."""
     analysis = sample.pool.analysis
@@ -69,7 +83,7 @@ def _score(pool: Pool, models: HalfModels | None) -> Columns:
     tokens = analysis.candidates.tokens
     columns = Columns()
     for number, path in enumerate(analysis.settings.lm, 1):
-        columns |= _per_word(f"{number}.", kenlm_scores(path, tokens), tokens)
+        columns |= _per_word(f"{number}.", _outside_scores(analysis, path), tokens)
     if models is not None:
         odd = in_odd_half(analysis, models.odd_keys)[analysis.corpus.segment]
         scores = np.empty((len(tokens), 2))

@@ -26,7 +26,7 @@ def _fit(sample: Sample) -> PosteriorModel:
     default = sample.defaults[POSTERIOR.name]
     pool = sample.pool
     if sample.labelled.any():
-        return fit_posterior(pool, sample.labelled, sample.folds.units, default)
+        return fit_posterior(pool, sample.labelled, sample.folds.units, default, sample.habits_beyond)
     literal = literalness(pool, sample.fitted[IBM1.name]) if IBM1.name in sample.fitted else None
     return replace(default, trust=default.reputation.trust(pool, literal))
 

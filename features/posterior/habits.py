@@ -1,5 +1,6 @@
 """What a dev set's references said about each n-gram: the habits of the user's own translators."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, row_of
-from sysselect.features.arrays.hashing import KeyTable, mix_arrays
+from sysselect.features.arrays.hashing import ABSENT, KeyTable, mix_arrays
 from sysselect.features.metrics.slots import ngram_keys
 
 # The rows of the tallies, in the order in which models store them: how much more often than expected the references
@@ -26,6 +27,9 @@ MIN_EXPECTATION = 0.01
 MAX_EXPECTATION = 0.97
 # An n-gram that no reference has is forgotten below this variance. Most are such, and they tell next to nothing.
 MIN_VARIANCE = 0.15
+# The lines beyond a large dev set's sample give the habits of at most so many n-grams of each order. A model holds
+# them all in memory, and those with the least evidence seldom come again.
+MAX_HABITS = 300_000
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,22 @@ class NgramHabits:
     keys: KeyArray
     tallies: FloatArray
     """A row for each tally and a column for each key. One more column, of zeros, serves unknown n-grams."""
+
+    @classmethod
+    def of(cls, keys: KeyArray, tallies: FloatArray) -> "NgramHabits":
+        """Make the habits of the n-grams with these `keys` from their `tallies` [tally, n-gram]."""
+        return cls(keys, np.pad(tallies, [(0, 0), (0, 1)]).astype(np.float32))
+
+    def tallies_of(self, keys: KeyArray) -> FloatArray:
+        """Give the tallies [tally, n-gram] of the n-grams with these `keys`."""
+        return self.tallies.take(self._table.find(keys), axis=1)
+
+    def completed_by(self, other: "NgramHabits") -> "NgramHabits":
+        """Add the habits of the n-grams that only the `other` knows."""
+        new = np.flatnonzero(self._table.find(other.keys) == ABSENT)
+        return self.of(
+            np.concatenate([self.keys, other.keys[new]]), np.hstack([self.tallies[:, :-1], other.tallies[:, new]])
+        )
 
     def recall(self, keys: KeyArray) -> FloatArray:
         """Give the signals [signal, n-gram] of the n-grams with these `keys`."""
@@ -72,20 +92,17 @@ def _tally(table: KeyTable, events: FloatArray) -> FloatArray:
     return np.array([np.bincount(table.ids, row) for row in events], float)
 
 
-def learn_habits(
-    analysis: Analysis, order: int, trust: FloatArray, labelled: BoolArray, units: IntArray
-) -> tuple[NgramHabits, FloatArray]:
-    """Tally the n-grams of one `order` (0 for words) over the `labelled` segments of an `analysis`.
+def _events(
+    analysis: Analysis, order: int, trust: FloatArray, labelled: BoolArray
+) -> tuple[KeyArray, IntArray, FloatArray]:
+    """Give the key, the segment and the tallies [tally, event] of each event. An unlabelled segment's are zero.
 
-    `trust` weighs the candidates, and `units` gives each segment's document. The result is the habits, and their
-    signals [signal, slot] as they would be had each slot's own document not been seen.
+    An event is a slot of the candidates or, after all of those, an n-gram of a reference.
     """
     slots = analysis.slots[order]
     found = analysis.in_references[order]
     references, reference_segments = analysis.references
     reference_keys, reference_texts = ngram_keys(references, order)
-
-    # An event is a slot of the candidates or, after all of those, an n-gram of a reference.
     proposed = slice(0, len(slots))
     written = slice(len(slots), None)
     keys = np.concatenate([slots.keys, reference_keys])
@@ -97,14 +114,54 @@ def learn_habits(
     events[VARIANCE, proposed] = expected * (1 - expected)
     events[COUNT, written] = 1
     events[:, ~shown] = 0
+    return keys, segments, events
 
+
+def _significant_habits(keys: KeyArray, totals: FloatArray) -> NgramHabits:
+    kept = _significant(totals)
+    return NgramHabits.of(keys[kept], totals[:, kept])
+
+
+def tally_habits(analysis: Analysis, order: int, trust: FloatArray, labelled: BoolArray) -> NgramHabits:
+    """Tally the n-grams of one `order` over the `labelled` segments of an `analysis`, whose candidates have `trust`."""
+    keys, _, events = _events(analysis, order, trust, labelled)
+    table = KeyTable(keys)
+    return _significant_habits(table.keys, _tally(table, events))
+
+
+def sum_habits(parts: Sequence[NgramHabits]) -> NgramHabits:
+    """Add up the habits of one order from several `parts` of a dev set, and keep those with the most evidence."""
+    table = KeyTable(np.concatenate([part.keys for part in parts]))
+    totals = _tally(table, np.hstack([part.tallies[:, :-1] for part in parts]))
+    # The evidence is rounded so that the keys settle near-ties, alike on every CPU.
+    evidence = (totals[VARIANCE] + totals[COUNT]).round(1)
+    kept = np.lexsort((table.keys, -evidence))[:MAX_HABITS]
+    return NgramHabits.of(table.keys[kept], totals[:, kept])
+
+
+def learn_habits(
+    analysis: Analysis,
+    order: int,
+    trust: FloatArray,
+    labelled: BoolArray,
+    units: IntArray,
+    beyond: NgramHabits | None = None,
+) -> tuple[NgramHabits, FloatArray]:
+    """Tally the n-grams of one `order` (0 for words) over the `labelled` segments of an `analysis`.
+
+    `trust` weighs the candidates, and `units` gives each segment's document. What the lines `beyond` the analysis
+    say of its n-grams is added. The result is the habits, and their signals [signal, slot] as they would be had
+    each slot's own document not been seen.
+    """
+    keys, segments, events = _events(analysis, order, trust, labelled)
     overall = KeyTable(keys)
     totals = _tally(overall, events)
-    kept = _significant(totals)
-    habits = NgramHabits(overall.keys[kept], np.pad(totals[:, kept], [(0, 0), (0, 1)]).astype(np.float32))
+    if beyond:
+        totals += beyond.tallies_of(overall.keys)
 
+    proposed = slice(0, len(analysis.slots[order]))
     by_unit = KeyTable(mix_arrays(keys, units[segments].astype(np.uint64)))
     own = _tally(by_unit, events).take(by_unit.ids[proposed], axis=1)
     elsewhere = totals.take(overall.ids[proposed], axis=1) - own
     elsewhere = np.where(_significant(elsewhere), elsewhere, 0)
-    return habits, _signals_of(elsewhere.astype(np.float32))
+    return _significant_habits(overall.keys, totals), _signals_of(elsewhere.astype(np.float32))

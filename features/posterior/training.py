@@ -10,7 +10,7 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_max
 from sysselect.features.metrics.bleu import MATCHES, smoothed_bleu
 from sysselect.features.metrics.ngrams import WORD_ORDERS
 from sysselect.features.pool import Pool
-from sysselect.features.posterior.habits import learn_habits
+from sysselect.features.posterior.habits import NgramHabits, learn_habits
 from sysselect.features.posterior.model import Evidence, PosteriorModel, logits_of, sigmoid, trust_of
 from sysselect.features.posterior.regression import logistic_regression
 from sysselect.features.posterior.reputation import fit_reputation
@@ -63,11 +63,13 @@ def _thinned(rows: IntArray, limit: int) -> IntArray:
     return rows[:: max(1, math.ceil(len(rows) / limit))]
 
 
-def fit_posterior(pool: Pool, labelled: BoolArray, units: IntArray, default: PosteriorModel) -> PosteriorModel:
+def fit_posterior(
+    pool: Pool, labelled: BoolArray, units: IntArray, default: PosteriorModel, beyond: Sequence[NgramHabits] = ()
+) -> PosteriorModel:
     """Fit a model for the systems of a `pool` to its `labelled` segments, shrinking towards the `default` model.
 
     `units` gives each segment's document. The regression sees the habits of other documents only,
-    as it will on new text.
+    as it will on new text. If the pool is a sample, `beyond` has each order's habits in the rest of the dev set.
     """
     analysis = pool.analysis
     trust = learn_trust(pool, labelled)
@@ -78,7 +80,9 @@ def fit_posterior(pool: Pool, labelled: BoolArray, units: IntArray, default: Pos
     all_logits = []
     logits = None
     for order, slots in enumerate(analysis.slots):
-        learnt, elsewhere = learn_habits(analysis, order, evidence.trust, labelled, units)
+        learnt, elsewhere = learn_habits(
+            analysis, order, evidence.trust, labelled, units, beyond[order] if beyond else None
+        )
         signals = evidence.signals(order, logits, elsewhere)
         rows = _thinned(np.flatnonzero(slots.spread(labelled)), MAX_ROWS)
         prior = np.pad(default.coefficients[order], (0, len(signals) - len(default.coefficients[order])))

@@ -1,15 +1,16 @@
 """From a pool to scores and choices. A scorer is pure, so any thread or machine may run it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from sysselect.features.arrays import FloatArray, IntArray, first_maxima
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_maxima
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups import GROUPS, choose_groups, group_of
 from sysselect.features.groups.base import Columns, Sample
 from sysselect.features.groups.extraction import States, extract, fit_states
+from sysselect.features.groups.measurements import Measurements, measurements_of
 from sysselect.features.groups.posterior import MEMORY, POSTERIOR
 from sysselect.features.metrics.bleu import smoothed_bleu
 from sysselect.features.pool import Pool
@@ -41,6 +42,8 @@ class Scorer:
     fusion: Fusion | None = None
     with_reasons: bool = False
     """Whether to find the features that set each choice apart, for a report."""
+    measurements: Measurements = field(default_factory=dict, repr=False)
+    """What the outside resources have made of the sample's texts, which then need not be measured again."""
 
     @classmethod
     def of(cls, model: Parameters, sample: Pool, groups: Sequence[str] | None = None) -> "Scorer":
@@ -57,7 +60,7 @@ class Scorer:
             known |= fit_states(Sample.unlabelled(sample, defaults), unknown)
         states = {name: known[name] for name in names}
         weights = model.weights if model.tuned else {**model.weights, **_untuned_weights(sample, states)}
-        scorer = cls(states, weights, model.bayes)
+        scorer = cls(states, weights, model.bayes, measurements=dict(measurements_of(sample.analysis)))
         return scorer._ready_for_memory() if sample.analysis.settings.memory_index else scorer
 
     def _ready_for_memory(self) -> "Scorer":
@@ -73,9 +76,14 @@ class Scorer:
         weight = max(self.weights.get(POSTERIOR.qualified("gain"), 0.0), 0.0)
         return replace(self, states=states, weights={**self.weights, POSTERIOR.qualified(MEMORY): weight})
 
+    def features(self, pool: Pool) -> Columns:
+        """Compute the features of the candidates of a pool."""
+        measurements_of(pool.analysis).update(self.measurements)
+        return extract(pool, self.states)
+
     def choose(self, pool: Pool) -> Scored:
         """Score the candidates of a pool, and choose one in each segment."""
-        columns = extract(pool, self.states)
+        columns = self.features(pool)
         scores = self.weigh(pool, columns) if self.method == MODEL else self._consensus(pool)
         parts = self.contributions(columns) if self.with_reasons and not self.bayes else {}
         return self.fuse(pool, self.decide(pool, scores, parts))
@@ -155,4 +163,9 @@ def _untuned_weights(sample: Pool, states: States) -> dict[str, float]:
 
 def best_eligible(pool: Pool, scores: FloatArray) -> IntArray:
     """Give each segment's candidate with the best score, among those that may win."""
-    return first_maxima(np.where(pool.eligible, scores.round(TIE_DECIMALS), -np.inf), pool.corpus.offsets)
+    return best_among(pool.eligible, scores, pool.corpus.offsets)
+
+
+def best_among(marked: BoolArray, scores: FloatArray, offsets: IntArray) -> IntArray:
+    """Give the `marked` candidate with the best of the `scores` in each of the segments that `offsets` bound."""
+    return first_maxima(np.where(marked, scores.round(TIE_DECIMALS), -np.inf), offsets)

@@ -12,6 +12,7 @@ from sysselect.features.groups.folds import FOLDS
 from sysselect.selection.scorer import best_eligible
 from sysselect.tables import Cell, Table
 from sysselect.tuning.cross_validation import Fit, Fitter
+from sysselect.tuning.dev_sample import DevSample
 from sysselect.tuning.goal import Goal
 from sysselect.tuning.references import Recipe
 from sysselect.tuning.steps import cross_fit, one_blas_thread
@@ -64,8 +65,10 @@ class Ablation:
         ]
 
 
-def ablate_groups(dev: ReferencedSet, recipe: Recipe) -> Ablation:
-    """Tune on a dev set by a recipe, with each of its feature groups alone and left out."""
+def ablate_groups(whole: ReferencedSet, recipe: Recipe) -> Ablation:
+    """Tune on a `whole` dev set by a recipe, with each of its feature groups alone and left out."""
+    sample = DevSample.of(whole)
+    dev = sample.dev
     goal = Goal(dev, recipe.metric)
 
     def held_out_choices(fitter: Fitter, fits: Sequence[Fit]) -> IntArray:
@@ -76,7 +79,7 @@ def ablate_groups(dev: ReferencedSet, recipe: Recipe) -> Ablation:
         return held_out_choices(fitter, fitter.fit_each(range(FOLDS)))
 
     with one_blas_thread():
-        crossing = cross_fit(dev.sampled, dev.labelled, recipe.features, nested=True)
+        crossing = cross_fit(dev.sampled, dev.labelled, recipe.features, nested=True, beyond=sample.habits_beyond)
         full = Fitter(goal, crossing, recipe.seed, crossing.names)
         members = {group: [name for name in full.names if group_of(name).name == group] for group in crossing.states}
         rest = {group: [name for name in full.names if name not in names] for group, names in members.items()}

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from sysselect.features.arrays import BoolArray, FloatArray, row_sums
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, row_sums
 from sysselect.features.corpus import Corpus
 from sysselect.features.groups.base import Columns
 from sysselect.features.groups.extraction import CrossFitting, States, extract
@@ -23,7 +23,7 @@ from sysselect.mert.regression import fit_leads
 from sysselect.model.parameters import default_parameters
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.selection.model import Model
-from sysselect.selection.scorer import MIN_SPREAD, Scorer
+from sysselect.selection.scorer import MIN_SPREAD, Scorer, best_among
 from sysselect.tuning.goal import EXPECTED_BLEU
 from sysselect.tuning.steps import cross_fit, model_of
 
@@ -180,6 +180,10 @@ class Distiller:
             return weights
         pull = POINTS_PER_LEAD * UNTUNED_LEAD / np.sqrt(evidence) / spread
         return (weights + pull * self.untuned) / (1 + pull)
+
+    def choices(self, scores: FloatArray) -> IntArray:
+        """Give each segment's candidate with the best of the `scores`, among those that may win."""
+        return best_among(self.eligible, scores, self.corpus.offsets)
 
     def model(self, weights: Mapping[str, float], metric: str) -> Model:
         """Make the model of some `weights`, which were tuned for a `metric`."""

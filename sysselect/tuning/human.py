@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sysselect.evaluation.human import HumanEvaluation, Preferences, compare
-from sysselect.features.arrays import BoolArray, FloatArray, first_maxima, offsets_of
+from sysselect.features.arrays import BoolArray, FloatArray, offsets_of
 from sysselect.formats import Judgements
 from sysselect.mert.objectives import MEAN_SCORE, mean_statistics
 from sysselect.mert.pairwise import NaiveBayes
@@ -17,10 +17,10 @@ from sysselect.progress import log
 from sysselect.selection.choices import Selection
 from sysselect.selection.judging import combined_leads
 from sysselect.selection.model import Model
-from sysselect.selection.scorer import TIE_DECIMALS, Scorer
+from sysselect.selection.scorer import best_among
 from sysselect.tables import Table
 from sysselect.tuning.distillation import Distiller, evidence_in, only
-from sysselect.tuning.steps import one_blas_thread
+from sysselect.tuning.steps import one_blas_thread, run_on
 
 LINEAR = "linear ranker"
 BAYES = "naive Bayes"
@@ -83,7 +83,7 @@ class _Learner:
         scores = np.zeros(len(table))
         for fold, others in self.distiller.telling_folds(seen):
             scores[self.distiller.in_fold(fold)] = self._scores(method, table, others, fold)
-        choices = first_maxima(np.where(seen, scores.round(TIE_DECIMALS), -np.inf), self.preferences.corpus.offsets)
+        choices = best_among(seen, scores, self.preferences.corpus.offsets)
         return mean_statistics(only(self.distiller.leads, seen)[choices])
 
     def best(self, table: FloatArray, seen: BoolArray) -> str:
@@ -110,15 +110,6 @@ class _Learner:
         return scores
 
 
-def _selections(sampled: SampledInput, model: Model) -> list[Selection]:
-    """Give a `model`'s selections on its own dev set, with their reasons."""
-    scorer = replace(Scorer.of(model, sampled.pool), with_reasons=True)
-    selections: list[Selection] = []
-    for segments, scored in sampled.map(scorer.choose):
-        selections += scored.selections(segments, len(selections) + 1)
-    return selections
-
-
 def tune_to_people(
     whole: SampledInput, judgements: Judgements, features: Sequence[str], methods: Sequence[str] = (LINEAR, BAYES)
 ) -> HumanTuning:
@@ -142,4 +133,5 @@ def tune_to_people(
     else:
         model = distiller.model(distiller.named(learnt), "human")
     evaluation = compare(preferences, distiller.eligible, held_out, judged)
-    return HumanTuning(model, method, evaluation, _selections(sampled, model), sampled)
+    _, selections = run_on(sampled, model)
+    return HumanTuning(model, method, evaluation, selections, sampled)

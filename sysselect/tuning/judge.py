@@ -6,19 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sysselect.evaluation.references import FIRST_CANDIDATE
-from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, row_of
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups.folds import FOLDS, Folds
 from sysselect.features.posterior.trust import mean_leads
 from sysselect.formats.judge_option import JudgeOption
 from sysselect.mert.objectives import MEAN_SCORE, mean_statistics
+from sysselect.pipeline.narrowing import narrowed
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import counted
 from sysselect.selection.judged_scorer import calibrate
 from sysselect.selection.judging import MAX_SCORE, combined_leads, has_rivals, scores_by_judge
 from sysselect.selection.model import Model
-from sysselect.selection.scorer import Scorer, best_eligible
+from sysselect.selection.scorer import Scorer
 from sysselect.tuning.cross_validation import difference
 from sysselect.tuning.distillation import Distiller, only
 from sysselect.tuning.following import following
@@ -38,18 +39,22 @@ class Verdicts:
     """Each judge's own scores, under a name that is safe to show."""
     leads: FloatArray
     """The judges' combined score, as a lead over the segment's mean in standard deviations."""
+    in_sample: BoolArray
+    """Whether each candidate is in the dev set's sample."""
 
     @classmethod
-    def of(cls, sampled: SampledInput, judge: JudgeOption) -> "Verdicts":
-        """Ask the judges about each sound candidate of a whole input that has a rival."""
-        corpus = sampled.corpus
-        by_judge = scores_by_judge(sampled, judge, has_rivals(corpus, sampled.pool.faults == 0))
+    def of(cls, whole: SampledInput, sampled: SampledInput, judge: JudgeOption) -> "Verdicts":
+        """Ask the judges about each sound candidate of a `whole` input that has a rival. `sampled` has its sample."""
+        corpus = whole.corpus
+        sound = np.concatenate([own for _, own in sampled.map(lambda pool: pool.faults == 0)])
+        by_judge = scores_by_judge(whole, judge, has_rivals(corpus, sound))
         leads = combined_leads(corpus, list(by_judge.values()))
         if not np.nan_to_num(leads).any():
             raise InputError(
                 "--judge scores no two sound candidates of a segment differently, so there is nothing to learn from it"
             )
-        return cls(corpus, by_judge, leads)
+        drawn = np.isin([block.first_line for block in whole.blocks], [block.first_line for block in sampled.blocks])
+        return cls(corpus, by_judge, leads, drawn[row_of(corpus.blocks)[corpus.segment]])
 
     def _favourite(self, leads: FloatArray) -> tuple[str, IntArray]:
         """Name the system that the `leads` favour, and give its candidate in each segment, or -1 where it is absent."""
@@ -79,7 +84,7 @@ class Verdicts:
 
     def kept_in(self, model: Model, sampled: SampledInput) -> Model:
         """Give a `model` that was tuned on the `sampled` input the judges' scales and priors."""
-        columns = list(self.by_judge.values())
+        columns = [scores[self.in_sample] for scores in self.by_judge.values()]
         return replace(model, calibration=calibrate(Scorer.of(model, sampled.pool), sampled.pool, columns))
 
     def standing(self, choices: IntArray, held_out: IntArray | None, folds: Folds, seed: int) -> Standing:
@@ -109,16 +114,17 @@ def _paired(scores: FloatArray, ours: IntArray, theirs: IntArray) -> tuple[Float
     return mean_statistics(only(table[ours], both)), mean_statistics(only(table[theirs], both))
 
 
-def tune_to_judge(sampled: SampledInput, judge: JudgeOption, features: Sequence[str], seed: int) -> Tuning:
-    """Fit the trust and the named groups of `features` to what a `judge` says of a whole input.
+def tune_to_judge(whole: SampledInput, judge: JudgeOption, features: Sequence[str], seed: int) -> Tuning:
+    """Fit the trust and the named groups of `features` to what a `judge` says of a `whole` input.
 
     The `seed` is that of the bootstrap.
     """
-    verdicts = Verdicts.of(sampled, judge)
+    sampled = narrowed(whole)
+    verdicts = Verdicts.of(whole, sampled, judge)
     leads = verdicts.leads
-    warn_if_short(len(sampled.corpus), "the model's gain is uncertain")
+    warn_if_short(whole.lines, "the model's gain is uncertain")
     with one_blas_thread():
-        distiller = Distiller.of(sampled, sampled, features, leads)
+        distiller = Distiller.of(whole, sampled, features, leads)
         scores = np.zeros(len(leads))
         for fold, seen in distiller.telling_folds(np.isfinite(leads)):
             table = distiller.table(fold)
@@ -127,14 +133,14 @@ def tune_to_judge(sampled: SampledInput, judge: JudgeOption, features: Sequence[
         table = distiller.table()
         weights = distiller.named(distiller.fit_weights(table, np.isfinite(leads)))
     folds = distiller.folds
-    unbeaten = verdicts.unbeaten_system(best_eligible(sampled.pool, scores), folds, seed)
+    unbeaten = verdicts.unbeaten_system(distiller.choices(scores), folds, seed)
     follower = following(weights, unbeaten) if unbeaten else None
     if follower:
         scores += table @ [follower[name] - weights[name] for name in distiller.names]
         weights = follower
     model = verdicts.kept_in(distiller.model(weights, "judge"), sampled)
     choices, selections = run_on(sampled, model)
-    standing = verdicts.standing(choices, best_eligible(sampled.pool, scores), folds, seed)
+    standing = verdicts.standing(choices, distiller.choices(scores), folds, seed)
     result = Tuning(model, [standing], selections, sampled, follows=bool(follower))
     result.advise()
     return result

@@ -12,8 +12,11 @@ from sysselect.features.groups.folds import FOLDS
 from sysselect.features.settings import Settings
 from sysselect.formats.judge_option import JudgeOption, judges_in
 from sysselect.model.parameters import ExpectedGain, Parameters
+from sysselect.pipeline.narrowing import narrowed
+from sysselect.pipeline.sampling import SampledInput
 from sysselect.selection.scorer import best_eligible
 from sysselect.tuning.cross_validation import Fit, Fitter
+from sysselect.tuning.dev_sample import DevSample
 from sysselect.tuning.fusion import tune_fusion
 from sysselect.tuning.goal import BLEND, Goal, tuning_objective
 from sysselect.tuning.judge import Verdicts
@@ -68,17 +71,25 @@ def _loses_both_ways(
     return objective_named(main).sign * gain.value < 0
 
 
+def _as_combine_samples(whole: SampledInput, model: Parameters) -> SampledInput:
+    """Give a `whole` dev set the sample and the votes with which `combine` would run its `model` on it."""
+    sampled = narrowed(whole)
+    return whole if sampled is whole else replace(sampled, tuned=model.ensemble)
+
+
 def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Parameters | None = None) -> Tuning:
     """Tune on a dataset under some settings, by a recipe. The model shrinks towards `default`, or the shipped one."""
-    dev = ReferencedSet.of(dataset, settings).for_tuning()
-    _check_references(dev)
+    whole = ReferencedSet.of(dataset, settings).for_tuning()
+    _check_references(whole)
+    sample = DevSample.of(whole)
+    dev = sample.dev
     goal = Goal(dev, recipe.metric)
     nested = recipe.estimate or recipe.fuse is not None
-    verdicts = Verdicts.of(dev.sampled, recipe.judge) if judges_in(recipe.judge) else None
+    verdicts = Verdicts.of(dev.sampled, dev.sampled, recipe.judge) if judges_in(recipe.judge) else None
     unseen_choices = None
     gains = {}
     with one_blas_thread():
-        crossing = cross_fit(dev.sampled, dev.labelled, recipe.features, nested, default)
+        crossing = cross_fit(dev.sampled, dev.labelled, recipe.features, nested, default, sample.habits_beyond)
         fitter = Fitter(goal, crossing, recipe.seed, crossing.names, verdicts.leads if verdicts else None)
         fit, *outer_fits = fitter.fit_each([None, *range(FOLDS)] if nested else [None])
         model = model_of(crossing, fit.weights, recipe.metric)
@@ -95,19 +106,23 @@ def tune_model(dataset: Dataset, settings: Settings, recipe: Recipe, default: Pa
                 model = replace(model, fusion=fusion)
             gains = {metric: fitter.gain(metric, ours, outer_fits) for metric, ours in goal.by_metric(held_out).items()}
 
-    choices, selections = run_on(dev.sampled, model)
+    sampled = _as_combine_samples(whole.sampled, model)
+    _, selections = run_on(sampled, model)
+    texts = [selection.text for selection in selections]
     scores = {}
-    for metric, ours in goal.by_metric(goal.statistics_of([selection.text for selection in selections])).items():
+    for metric in goal.metrics:
         objective = objective_named(metric)
-        best_score = objective.score(fitter.by_system[metric][fit.baseline])
-        scores[metric] = DevScores(objective.label, best_score, objective.score(ours), gains.get(metric))
+        best_score = objective.score(whole.by_system(metric)[fit.baseline])
+        dev_score = objective.score(whole.statistics_of(texts, metric))
+        scores[metric] = DevScores(objective.label, best_score, dev_score, gains.get(metric))
     main = next(iter(scores.values()))
     if main.gain:
         model = replace(model, expected=ExpectedGain(main.label, dev.systems[fit.baseline], main.gain))
     standings = [Standing("Dev scores", dev.systems[fit.baseline], scores)]
     if verdicts:
         model = verdicts.kept_in(model, dev.sampled)
+        choices, _ = run_on(dev.sampled, model)
         standings.append(verdicts.standing(choices, unseen_choices, crossing.sample.folds, recipe.seed))
-    result = Tuning(model, standings, selections, dev.sampled, dev, fit.follows, fit.curve)
+    result = Tuning(model, standings, selections, sampled, whole, fit.follows, fit.curve)
     result.advise()
     return result

@@ -1,8 +1,9 @@
 """The steps that every kind of tuning shares: fitting the features, making the model, and running it on its dev set."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from sysselect.features.arrays import BoolArray, IntArray
@@ -10,9 +11,10 @@ from sysselect.features.groups import choose_groups, refuse_unused_resources
 from sysselect.features.groups.base import Sample
 from sysselect.features.groups.extraction import CrossFitting
 from sysselect.features.groups.folds import assign_folds
+from sysselect.features.groups.posterior import POSTERIOR
+from sysselect.features.posterior.habits import NgramHabits
 from sysselect.model.parameters import Parameters, default_parameters
 from sysselect.model.resources import for_storing
-from sysselect.pipeline.chunks import segments_of
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.progress import counted, log, progress
 from sysselect.selection.choices import Selection
@@ -37,16 +39,24 @@ def one_blas_thread() -> threadpool_limits:
 
 
 def cross_fit(
-    sampled: SampledInput, labelled: BoolArray, features: Sequence[str], nested: bool, default: Parameters | None = None
+    sampled: SampledInput,
+    labelled: BoolArray,
+    features: Sequence[str],
+    nested: bool,
+    default: Parameters | None = None,
+    beyond: Callable[[], Sequence[NgramHabits]] = tuple,
 ) -> CrossFitting:
-    """Fit the named groups of `features` to a whole dev set, looking only at the `labelled` segments' references.
+    """Fit the named groups of `features` to a dev set's sample, looking only at the `labelled` segments' references.
 
     With `nested`, the result also serves cross-validation. States shrink towards those of the `default` model.
+    `beyond` gives the habits of the lines outside the sample, and is called only if the posteriors are wanted.
     """
     groups = choose_groups(features, sampled.analysis)
     refuse_unused_resources(groups, sampled.analysis, "--features")
     sampled.warn_about_systems()
-    sample = Sample(sampled.pool, assign_folds(sampled.analysis), labelled, (default or default_parameters()).states)
+    defaults = (default or default_parameters()).states
+    habits = beyond() if POSTERIOR.name in groups else ()
+    sample = Sample(sampled.pool, assign_folds(sampled.analysis), labelled, defaults, habits_beyond=habits)
     with progress("Fitting features"):
         return CrossFitting(sample, groups, nested)
 
@@ -54,9 +64,15 @@ def cross_fit(
 def model_of(crossing: CrossFitting, weights: Mapping[str, float], metric: str) -> Model:
     """Make the model of some fitted features and their weights, which were tuned for a metric."""
     pool = crossing.sample.pool
+    states = dict(crossing.states)
+    if beyond := crossing.sample.habits_beyond:
+        # The folds' states hold only the n-grams of the sample, which keeps them small.
+        posterior = states[POSTERIOR.name]
+        habits = [own.completed_by(other) for own, other in zip(posterior.memories, beyond, strict=True)]
+        states[POSTERIOR.name] = replace(posterior, memories=habits)
     return Model(
         weights=weights,
-        states=crossing.states,
+        states=states,
         systems=pool.corpus.names,
         metric=metric,
         ensemble=pool.ensemble,
@@ -66,7 +82,13 @@ def model_of(crossing: CrossFitting, weights: Mapping[str, float], metric: str) 
 
 
 def run_on(sampled: SampledInput, model: Model) -> tuple[IntArray, list[Selection]]:
-    """Give the candidates that a model chooses on its own dev set, and its selections with their reasons."""
+    """Give the candidates that a model chooses on all of its own dev set, and its selections with their reasons."""
     scorer = replace(Scorer.of(model, sampled.pool), fusion=model.fusion, with_reasons=True)
-    scored = scorer.choose(sampled.pool)
-    return scored.choices, list(scored.selections(segments_of(sampled.blocks)))
+    choices = []
+    selections: list[Selection] = []
+    candidates = 0
+    for segments, scored in sampled.map(scorer.choose):
+        choices.append(candidates + scored.choices)
+        candidates += len(scored.scores)
+        selections += scored.selections(segments, len(selections) + 1)
+    return np.concatenate(choices), selections
