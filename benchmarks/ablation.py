@@ -21,7 +21,7 @@ def main() -> None:
     options = command_line(__doc__).parse_args()
     sets = load_sets(options.corpora, options.sets or list(SETTINGS))
     devs = {each.name: ReferencedSet.of(each.dataset("dev"), SETTINGS.get(each.name, Settings())) for each in sets}
-    for features in "paper", "default":
+    for features in "paper", "all":
         tables = [ablate_groups(dev, Recipe("bleu", features=[features])).tables() for dev in devs.values()]
         groups, signs = ([{row[0]: row[1:] for row in each[part].rows} for each in tables] for part in (0, 1))
 

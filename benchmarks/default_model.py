@@ -6,7 +6,6 @@ rewrites the model that ships in the package.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +14,9 @@ from default_memory import with_memory_weights
 
 from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.groups import GROUPS, choose_groups
-from sysselect.features.groups.base import Sample
-from sysselect.features.groups.extraction import extract, fit_states
-from sysselect.features.groups.posterior import literalness
+from sysselect.features.groups.base import Columns, Sample
+from sysselect.features.groups.extraction import States, extract, fit_states
+from sysselect.features.groups.posterior import by_reputation, literalness
 from sysselect.features.groups.prior import fit_prior
 from sysselect.features.posterior.training import fit_default_posterior
 from sysselect.features.settings import Settings
@@ -29,20 +28,28 @@ from sysselect.tuning.steps import one_blas_thread
 START = {"posterior.bleu": 20.0, "posterior.chrf": 10.0, "posterior.gain": 10.0}
 STIFFNESS = 0.5
 LEARNT = ("posterior", "prior")
+# The families are left out in so many groups. A fit without each single one would take four times as long.
+FAMILY_FOLDS = 3
 
 
 class Lesson:
     """A dev set with its source, and the features that do not depend on the default model."""
 
     def __init__(self, dev: ReferencedSet) -> None:
-        self.dev, self.pool = dev, dev.sampled.pool
+        self.dev = dev
+        self.pool = dev.sampled.pool
         self.groups = [
             name for name in choose_groups(["default"], dev.sampled.analysis) if not GROUPS[name].names_systems
         ]
         sample = Sample.unlabelled(self.pool)
-        states = fit_states(sample, [name for name in self.groups if name not in LEARNT])
-        self.sample, self.columns = sample, extract(self.pool, states)
-        self.states, self.literalness = states, literalness(self.pool, states["ibm1"])
+        self.columns = extract(self.pool, fit_states(sample, [name for name in self.groups if name not in LEARNT]))
+        self.literalness = literalness(sample)
+
+    def table(self, states: States) -> Columns:
+        """Give all the features, under a default model's `states`."""
+        own = {name: state for name, state in states.items() if name in self.groups}
+        own["posterior"] = by_reputation(states["posterior"], self.pool, self.literalness)
+        return self.columns | extract(self.pool, own)
 
 
 def fit_default_model(lessons: Sequence[Lesson]) -> Model:
@@ -53,11 +60,7 @@ def fit_default_model(lessons: Sequence[Lesson]) -> Model:
             [each.pool for each in documented], [each.dev.labelled for each in documented], by_system=False
         ),
     }
-    tables = []
-    for lesson in lessons:
-        sample = replace(lesson.sample, defaults=states, fitted=lesson.states)
-        learnt = fit_states(sample, [name for name in LEARNT if name in lesson.groups])
-        tables.append(lesson.columns | extract(lesson.pool, learnt))
+    tables = [lesson.table(states) for lesson in lessons]
     names = list(dict.fromkeys(name for table in tables for name in table))
     problems = []
     for lesson, table in zip(lessons, tables, strict=True):
@@ -74,14 +77,16 @@ def lessons_of(test_set: TestSet) -> list[Lesson]:
 
 
 def without_each_family(corpora: Path) -> Callable[[TestSet], Model]:
-    """For a set, the default model fitted without its family, whose dev halves overlap its test half."""
+    """For a set, a default model fitted without its family, whose dev halves overlap its test half."""
     with one_blas_thread():
         lessons = {each: lessons_of(each) for each in load_sets(corpora)}
-        models = {
-            family: fit_default_model([one for each, own in lessons.items() if each.family != family for one in own])
-            for family in sorted({each.family for each in lessons})
-        }
-    return lambda test_set: models[test_set.family]
+        families = sorted({each.family for each in lessons})
+        folds = {family: number % FAMILY_FOLDS for number, family in enumerate(families)}
+        models = [
+            fit_default_model([one for each, own in lessons.items() if folds[each.family] != fold for one in own])
+            for fold in range(FAMILY_FOLDS)
+        ]
+    return lambda test_set: models[folds[test_set.family]]
 
 
 def main() -> None:

@@ -22,12 +22,26 @@ _ALL: tuple[Group[Any], ...] = (
     CROSS_BLEU, PAIRWISE, SYSTEMS, LENGTH, ERRORS, LM, IBM1, SOURCE, POSTERIOR, PRIOR, PARSE, SCORES, EMBEDDINGS
 )  # fmt: skip
 GROUPS = {group.name: group for group in _ALL}
-SETS: dict[str, Sequence[Group[Any]]] = {"default": _ALL, "paper": (CROSS_BLEU, LENGTH, ERRORS, LM, IBM1, PARSE)}
+DEFAULT = "default"
+ALL = "all"
+SETS: dict[str, Sequence[Group[Any]]] = {
+    DEFAULT: _ALL,
+    ALL: _ALL,
+    "paper": (CROSS_BLEU, LENGTH, ERRORS, LM, IBM1, PARSE),
+}
 
 
 def group_of(feature: str) -> Group[Any]:
     """Find the group that a feature's full name belongs to."""
     return GROUPS[feature.partition(".")[0]]
+
+
+def _members(name: str, analysis: Analysis) -> list[Group[Any]]:
+    """List the groups of a set that the input allows."""
+    allowed = [group for group in SETS[name] if group.available(analysis)]
+    if name != DEFAULT:
+        return allowed
+    return [group for group in allowed if not group.on_request or group.brought_by(analysis)]
 
 
 def choose_groups(names: Sequence[str], analysis: Analysis) -> tuple[str, ...]:
@@ -37,7 +51,7 @@ def choose_groups(names: Sequence[str], analysis: Analysis) -> tuple[str, ...]:
     chosen = set()
     for name in [names] if isinstance(names, str) else names:
         if name in SETS:
-            chosen |= {group.name for group in SETS[name] if group.available(analysis)}
+            chosen |= {group.name for group in _members(name, analysis)}
         elif name not in GROUPS:
             raise InputError(f"there is no feature group {name!r}; choose from {', '.join([*SETS, *GROUPS])}")
         elif not GROUPS[name].available(analysis):

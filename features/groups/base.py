@@ -27,8 +27,6 @@ class Sample:
     """Whether each segment's references may be looked at."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     """The default model's states by group, to shrink towards."""
-    fitted: Mapping[str, Any] = field(default_factory=dict)
-    """The states of the groups that the one being fitted declares under `uses`, where the run has them."""
     habits_beyond: Sequence[NgramHabits] = ()
     """Each order's habits in the lines of a dev set that is too large to be the sample."""
 
@@ -76,8 +74,8 @@ class Group(Generic[State]):
     """The type of the state, for reading a model."""
     supervised: bool = False
     """Whether `fit` learns from references, so that `tune` must cross-fit it."""
-    uses: Sequence["Group[Any]"] = ()
-    """The groups, earlier in the list, whose states `fit` may read."""
+    on_request: bool = False
+    """Whether it costs more than it gains, and so is no default unless the user brings a resource for it."""
     needs: str = ""
     """What the group cannot do without, in the words of a message."""
     available: Callable[[Analysis], bool] = lambda analysis: True

@@ -27,4 +27,4 @@ def _score(pool: Pool, _: None) -> Columns:
     return columns
 
 
-ERRORS = Group("errors", _score)
+ERRORS = Group("errors", _score, on_request=True)

@@ -20,12 +20,7 @@ States = Mapping[str, Any]
 
 def fit_states(sample: Sample, groups: Iterable[str]) -> dict[str, Any]:
     """Fit the named groups to a sample, in their order. A group that has nothing to fit gets None."""
-    states: dict[str, Any] = {}
-    for group in map(GROUPS.__getitem__, groups):
-        known = {**sample.fitted, **states}
-        used = {other.name: known[other.name] for other in group.uses if other.name in known}
-        states[group.name] = group.fit(replace(sample, fitted=used)) if group.fit else None
-    return states
+    return {group.name: group.fit(sample) if group.fit else None for group in map(GROUPS.__getitem__, groups)}
 
 
 def extract(pool: Pool, states: States) -> Columns:

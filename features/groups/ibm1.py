@@ -40,8 +40,8 @@ def _train(sample: Sample, half: BoolArray) -> Lexicon:
     return train_ibm1(join_tokens([analysis.sources.tokens.take(np.concatenate(segments))]), join_tokens(targets))
 
 
-def _fit(sample: Sample) -> HalfLexicons | bool:
-    """Train two tables or, for the user's own, find which way round it is."""
+def fit_ibm1(sample: Sample) -> HalfLexicons | bool:
+    """Train two tables on a `sample` or, for the user's own, find which way round it is."""
     analysis = sample.pool.analysis
     if analysis.settings.ibm1:
         return source_is_given(analysis.settings.ibm1, analysis.sources.tokens)
@@ -49,7 +49,8 @@ def _fit(sample: Sample) -> HalfLexicons | bool:
     return HalfLexicons(keys, _train(sample, ~odd), _train(sample, odd))
 
 
-def _score(pool: Pool, state: HalfLexicons | bool) -> Columns:
+def score_ibm1(pool: Pool, state: HalfLexicons | bool) -> Columns:
+    """Give the mean log-probabilities of a `pool`'s candidates, in each direction, by the tables of a `state`."""
     analysis = pool.analysis
     scores = np.zeros((len(analysis.corpus.plain), 2))
     if isinstance(state, bool):
@@ -65,10 +66,11 @@ def _score(pool: Pool, state: HalfLexicons | bool) -> Columns:
 
 IBM1 = Group(
     "ibm1",
-    _score,
-    _fit,
+    score_ibm1,
+    fit_ibm1,
     HalfLexicons | bool,
     supervised=True,
+    on_request=True,
     needs="the source (-s)",
     available=has_source,
     brought_by=lambda analysis: "--ibm1" if analysis.settings.ibm1 else None,

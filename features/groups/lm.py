@@ -98,6 +98,7 @@ LM = Group(
     _score,
     _fit,
     HalfModels | None,
+    on_request=True,
     brought_by=lambda analysis: "--lm" if analysis.settings.lm else None,
     untuned_points=lambda feature: UNTUNED_POINTS if feature.endswith("logprob") else 0.0,
 )

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from sysselect.features.arrays import FloatArray
-from sysselect.features.groups.base import Columns, Group, Sample
-from sysselect.features.groups.ibm1 import IBM1
+from sysselect.features.groups.base import Columns, Group, Sample, has_source
+from sysselect.features.groups.ibm1 import fit_ibm1, score_ibm1
 from sysselect.features.pool import Pool
 from sysselect.features.posterior.model import Evidence, PosteriorModel, engine_logits, sigmoid, trust_of, with_memory
 from sysselect.features.posterior.training import fit_posterior
@@ -17,9 +16,14 @@ MEMORY = "memory"
 """The feature that says how much a translation memory changes the expected gain."""
 
 
-def literalness(pool: Pool, ibm1_state: Any) -> FloatArray:
-    """Give how well each candidate's words account for the source's, one by one."""
-    return IBM1.score(pool, ibm1_state)["backward"]
+def literalness(sample: Sample) -> FloatArray:
+    """Give how well the words of each of a `sample`'s candidates account for the source's, one by one."""
+    return score_ibm1(sample.pool, fit_ibm1(sample))["backward"]
+
+
+def by_reputation(default: PosteriorModel, pool: Pool, literal: FloatArray | None) -> PosteriorModel:
+    """Give the `default` model its guess at the trust in a `pool`'s systems, whose candidates are so `literal`."""
+    return replace(default, trust=default.reputation.trust(pool, literal))
 
 
 def _fit(sample: Sample) -> PosteriorModel:
@@ -27,8 +31,8 @@ def _fit(sample: Sample) -> PosteriorModel:
     pool = sample.pool
     if sample.labelled.any():
         return fit_posterior(pool, sample.labelled, sample.folds.units, default, sample.habits_beyond)
-    literal = literalness(pool, sample.fitted[IBM1.name]) if IBM1.name in sample.fitted else None
-    return replace(default, trust=default.reputation.trust(pool, literal))
+    literal = literalness(sample) if pool.corpus.names and has_source(pool.analysis) else None
+    return by_reputation(default, pool, literal)
 
 
 def _gains(pool: Pool, model: PosteriorModel, logits: Sequence[FloatArray]) -> FloatArray:
@@ -55,11 +59,5 @@ def _score(pool: Pool, model: PosteriorModel) -> Columns:
 
 
 POSTERIOR: Group[PosteriorModel] = Group(
-    "posterior",
-    _score,
-    _fit,
-    PosteriorModel,
-    supervised=True,
-    uses=(IBM1,),
-    start_weights={"gain": GAIN_POINTS, MEMORY: GAIN_POINTS},
+    "posterior", _score, _fit, PosteriorModel, supervised=True, start_weights={"gain": GAIN_POINTS, MEMORY: GAIN_POINTS}
 )

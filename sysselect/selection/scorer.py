@@ -7,7 +7,7 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_maxima
 from sysselect.features.exceptions import InputError
-from sysselect.features.groups import GROUPS, choose_groups, group_of
+from sysselect.features.groups import DEFAULT, GROUPS, choose_groups, group_of
 from sysselect.features.groups.base import Columns, Sample
 from sysselect.features.groups.extraction import States, extract, fit_states
 from sysselect.features.groups.measurements import Measurements, measurements_of
@@ -144,10 +144,11 @@ def user_points(pool: Pool) -> FloatArray:
 
 
 def _groups_for(model: Parameters, sample: Pool) -> list[str]:
-    """Name the model's groups that the input allows. Those of the default model are all that need no tuning."""
+    """Name the model's groups that the input allows. An untuned one also takes those of the user's resources."""
     if model.tuned:
         return [name for name in model.states if GROUPS[name].available(sample.analysis)]
-    return [name for name in choose_groups(["default"], sample.analysis) if not GROUPS[name].names_systems]
+    weighted = [name for name, group in GROUPS.items() if model.features_of(name) and group.available(sample.analysis)]
+    return [name for name in choose_groups([DEFAULT, *weighted], sample.analysis) if not GROUPS[name].names_systems]
 
 
 def _untuned_weights(sample: Pool, states: States) -> dict[str, float]:

@@ -54,6 +54,7 @@ def cross_fit(
     groups = choose_groups(features, sampled.analysis)
     refuse_unused_resources(groups, sampled.analysis, "--features")
     sampled.warn_about_systems()
+    log.info(f"Feature groups: {', '.join(groups)}.")
     defaults = (default or default_parameters()).states
     habits = beyond() if POSTERIOR.name in groups else ()
     sample = Sample(sampled.pool, assign_folds(sampled.analysis), labelled, defaults, habits_beyond=habits)
