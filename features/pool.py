@@ -19,7 +19,7 @@ from sysselect.features.text.placeholders import Damage
 MIN_DISSENT = 0.2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pool:
     """The candidates of a corpus as the feature groups score them. Each array has a value for each candidate."""
 

@@ -51,7 +51,9 @@ class CrossFitting:
     def _fit_without(self, folds: frozenset[int]) -> tuple[States, Columns]:
         shown = self.sample.labelled & ~np.isin(self.sample.folds.folds, list(folds))
         states = fit_states(replace(self.sample, labelled=shown), self._supervised)
-        return states, extract(self.sample.pool, states)
+        columns = extract(self.sample.pool, states)
+        # States can be large, and only those that lack a single fold are asked for again.
+        return (states if len(folds) == 1 else {}), columns
 
     def states_without(self, fold: int) -> States:
         """Give the states that have seen none of a fold's references."""

@@ -7,7 +7,7 @@ import numpy as np
 from sysselect.features.arrays import BoolArray, KeyArray
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups.base import Columns, Group, Sample, has_source, in_odd_half
-from sysselect.features.models.ibm1 import train_ibm1
+from sysselect.features.models.ibm1 import in_pieces, train_ibm1
 from sysselect.features.models.lexicon import Lexicon
 from sysselect.features.models.lexicon_files import load_lexicon, source_is_given
 from sysselect.features.pool import Pool
@@ -37,7 +37,8 @@ def _train(sample: Sample, half: BoolArray) -> Lexicon:
         shown = np.flatnonzero((half & sample.labelled)[segment])
         targets.append(references.take(shown))
         segments.append(segment[shown])
-    return train_ibm1(join_tokens([analysis.sources.tokens.take(np.concatenate(segments))]), join_tokens(targets))
+    sources = join_tokens([analysis.sources.tokens.take(np.concatenate(segments))])
+    return train_ibm1(*in_pieces(sources, join_tokens(targets)))
 
 
 def fit_ibm1(sample: Sample) -> HalfLexicons | bool:

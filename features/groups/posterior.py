@@ -7,7 +7,8 @@ from sysselect.features.arrays import FloatArray
 from sysselect.features.groups.base import Columns, Group, Sample, has_source
 from sysselect.features.groups.ibm1 import fit_ibm1, score_ibm1
 from sysselect.features.pool import Pool
-from sysselect.features.posterior.model import Evidence, PosteriorModel, engine_logits, sigmoid, trust_of, with_memory
+from sysselect.features.posterior.latest import compute_logits
+from sysselect.features.posterior.model import Evidence, PosteriorModel, sigmoid, trust_of
 from sysselect.features.posterior.training import fit_posterior
 
 # This weight turns the expected gain into points of BLEU. It is nearly the whole model; other features correct it.
@@ -47,14 +48,14 @@ def _gains(pool: Pool, model: PosteriorModel, logits: Sequence[FloatArray]) -> F
 def _score(pool: Pool, model: PosteriorModel) -> Columns:
     analysis = pool.analysis
     evidence = Evidence(pool, trust_of(pool, model.trust))
-    logits = engine_logits(evidence, model)
+    logits = compute_logits(evidence, model)
     columns = {
-        "gain": _gains(pool, model, logits),
+        "gain": _gains(pool, model, logits.of_engines),
         "bleu": evidence.trusted_bleu,
         "chrf": evidence.trusted_mean(analysis.chrf),
     }
     if analysis.settings.memory_index:
-        columns[MEMORY] = _gains(pool, model, with_memory(logits, evidence, model)) - columns["gain"]
+        columns[MEMORY] = _gains(pool, model, logits.final) - columns["gain"]
     return columns
 
 

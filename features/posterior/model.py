@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from sysselect.features.arrays import FloatArray
-from sysselect.features.arrays.kernels import kernel
+from sysselect.features.arrays.kernels import bare_kernel
 from sysselect.features.exceptions import InputError
 from sysselect.features.memory.recall import recall
 from sysselect.features.pool import Pool
@@ -157,7 +157,7 @@ class Evidence:
         return {"weaker part": np.minimum(left, right), "stronger part": np.maximum(left, right)}
 
 
-@kernel
+@bare_kernel
 def _accumulate(signals: FloatArray, coefficients: FloatArray, logits: FloatArray) -> None:
     for signal in range(len(coefficients)):
         coefficient = np.float32(coefficients[signal])
@@ -195,8 +195,3 @@ def with_memory(logits: Sequence[FloatArray], evidence: Evidence, model: Posteri
         shifts = logits_of(evidence.memory_signals(order, shifts), coefficients)
         shifted.append(logits[order] + shifts)
     return shifted
-
-
-def posteriors(evidence: Evidence, model: PosteriorModel) -> list[FloatArray]:
-    """Give, for each order, the `model`'s probability that a reference has each slot of the `evidence`'s pool."""
-    return list(map(sigmoid, with_memory(engine_logits(evidence, model), evidence, model)))

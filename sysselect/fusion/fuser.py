@@ -11,7 +11,8 @@ from sysselect.dataset import Segment
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, offsets_of
 from sysselect.features.pool import Pool, build_pool
-from sysselect.features.posterior.model import Evidence, PosteriorModel, posteriors, trust_of
+from sysselect.features.posterior.latest import posteriors
+from sysselect.features.posterior.model import PosteriorModel
 from sysselect.fusion.alignment import UNMATCHED, align_with_choices
 from sysselect.fusion.assembly import Assembler, CandidatePiece
 from sysselect.fusion.parts import Span
@@ -152,6 +153,6 @@ def _value_ngrams(pool: Pool, model: PosteriorModel) -> ValuedNGrams:
     slots = np.array([table.of_token + first for table, first in zip(tables, first_slots, strict=True)])
     repeated = np.concatenate([table.repeated for table in tables])
     heads = np.maximum.accumulate(np.where(repeated, 0, np.arange(len(repeated))))
-    probabilities = posteriors(Evidence(pool, trust_of(pool, model.trust)), model)
+    probabilities = posteriors(pool, model)
     worths = [worth * probability for worth, probability in zip(model.worths, probabilities, strict=True)]
     return ValuedNGrams(tokens.ids, tokens.offsets, slots, heads, np.concatenate(worths))

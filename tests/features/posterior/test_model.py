@@ -6,7 +6,8 @@ from sacrebleu import sentence_bleu
 from scipy.special import expit
 
 from sysselect.features.exceptions import InputError
-from sysselect.features.posterior.model import Evidence, posteriors, trust_of
+from sysselect.features.posterior.latest import posteriors
+from sysselect.features.posterior.model import Evidence, trust_of
 
 TRUST = {"a": 0.6, "b": 0.3, "c": 0.1}
 
@@ -68,7 +69,7 @@ def test_trusted_bleu_is_the_mean_of_sacrebleus_by_trust(pool):
 def test_each_orders_regression_builds_on_the_one_below(pool, default):
     evidence = Evidence(pool, pool.votes)
     logits = None
-    for order, probabilities in enumerate(posteriors(evidence, default)):
+    for order, probabilities in enumerate(posteriors(pool, replace(default, trust={}))):
         logits = default.coefficients[order] @ evidence.signals(order, logits, None)
         np.testing.assert_allclose(probabilities, expit(logits), atol=1e-5)
 
@@ -90,4 +91,13 @@ def test_the_votes_serve_where_no_system_is_known(pool):
 def test_coefficients_of_the_wrong_length_are_refused(pool, default):
     damaged = replace(default, coefficients=[each[:-1] for each in default.coefficients])
     with pytest.raises(InputError, match="damaged"):
-        posteriors(Evidence(pool, pool.votes), damaged)
+        posteriors(pool, damaged)
+
+
+def test_a_pools_logits_are_used_again_only_for_the_model_that_gave_them(pool, default, monkeypatch):
+    first = posteriors(pool, default)
+    trusting = replace(default, trust=TRUST)
+    second = posteriors(pool, trusting)
+    assert not np.allclose(first[0], second[0])
+    monkeypatch.delattr(Evidence, "signals")
+    np.testing.assert_array_equal(posteriors(pool, trusting)[0], second[0])

@@ -5,16 +5,12 @@ import pytest
 from sacrebleu.metrics import BLEU
 
 from sysselect.features.groups.posterior import POSTERIOR
-from sysselect.features.posterior.model import Evidence, posteriors, trust_of
+from sysselect.features.posterior.latest import posteriors
 from sysselect.features.posterior.training import WORD_COSTS, fit_default_posterior, fit_posterior
 
 SHARES_WRONG = {"a": 0.1, "b": 0.2, "c": 0.3}
 ALL = np.ones(120, bool)
 DOCUMENTS = np.arange(120) // 10
-
-
-def probabilities_of(pool, model):
-    return posteriors(Evidence(pool, trust_of(pool, model.trust)), model)
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +30,7 @@ def test_the_probabilities_hold_on_new_text(pool_from, default, kind):
         model = fit_posterior(dev, ALL, DOCUMENTS, default)
     else:
         model = fit_default_posterior([dev], [np.zeros(len(dev.votes))])
-    for probabilities, found in zip(probabilities_of(test, model), test.analysis.in_references, strict=True):
+    for probabilities, found in zip(posteriors(test, model), test.analysis.in_references, strict=True):
         assert probabilities.mean() == pytest.approx(found.mean(), abs=0.04)
         assert np.mean((probabilities - found) ** 2) < 0.4 * found.var()
 
@@ -59,7 +55,7 @@ def test_no_other_cost_of_a_word_gives_a_higher_expected_bleu(planted, pool_of, 
     pool = pool_of(systems, [references])
     literalness = np.zeros(360)
     model = fit_default_posterior([pool], [literalness])
-    probabilities = probabilities_of(pool, replace(model, trust=model.reputation.trust(pool, literalness)))
+    probabilities = posteriors(pool, replace(model, trust=model.reputation.trust(pool, literalness)))
     matches = np.transpose([slots.totals(each) for slots, each in zip(pool.analysis.slots, probabilities, strict=True)])
     lengths = np.array([len(text.split()) for text in pool.corpus.plain])
 
@@ -86,8 +82,8 @@ def test_a_habit_of_the_references_outweighs_the_majority_on_new_text(planted, p
 
     test = with_habit(1)
     words = np.array([ngram[0] for _, (ngram, _) in slots_of(test, 0)])
-    untuned = probabilities_of(test, default)[0]
-    tuned = probabilities_of(test, fit_posterior(with_habit(0), ALL, DOCUMENTS, default))[0]
+    untuned = posteriors(test, default)[0]
+    tuned = posteriors(test, fit_posterior(with_habit(0), ALL, DOCUMENTS, default))[0]
     assert untuned[words == "ours"].mean() < untuned[words == "theirs"].mean()
     assert tuned[words == "theirs"].max() < 0.5 < tuned[words == "ours"].min()
 
