@@ -51,7 +51,7 @@ def test_no_feature_depends_on_the_references_of_a_hidden_fold(half, pool_of):
 
     def crossing(references):
         pool = pool_of(dev.systems, [references], source=dev.source, documents=dev.documents)
-        return CrossFitting(sample_of(pool, True), choose_groups(["default"], pool.analysis), nested=True)
+        return CrossFitting(sample_of(pool, True), choose_groups(["all"], pool.analysis), nested=True)
 
     honest = crossing(dev.reference)
     hidden = honest.sample.folds.folds == 1
@@ -114,3 +114,19 @@ def test_the_paper_set_is_the_papers(half, pool_of):
     assert choose_groups(["paper"], analysis) == ("cross-bleu", "length", "errors", "lm", "ibm1")
     parsed = replace(analysis, settings=replace(analysis.settings, parser="pcfg"))
     assert "parse" in choose_groups(["paper"], parsed)
+
+
+def test_the_costly_groups_come_only_by_name_or_with_a_resource(half, pool_of):
+    analysis = pool_of(half("dev").systems, source=half("dev").source).analysis
+    default = set(choose_groups(["default"], analysis))
+    assert set(choose_groups(["all"], analysis)) - default == {"errors", "lm", "ibm1"}
+    assert set(choose_groups(["default", "errors"], analysis)) - default == {"errors"}
+    brought = replace(analysis, settings=replace(analysis.settings, lm=("de.arpa",), ibm1=("lex",)))
+    assert set(choose_groups(["default"], brought)) - default == {"lm", "ibm1"}
+
+
+def test_an_untuned_model_keeps_every_group_that_it_has_weights_for(half):
+    model = sysselect.load_model()
+    with_errors = replace(model, weights={**model.weights, "errors.WER": 1e6})
+    systems = half("test").systems
+    assert sysselect.combine(systems, model=with_errors).texts != sysselect.combine(systems, model=model).texts
