@@ -19,7 +19,7 @@ from sysselect.formats.options import Options, PathLike, is_path
 from sysselect.formats.output_kinds import CHOICES, EXPLANATIONS, FEATURE_TABLE, REPORT
 from sysselect.model.fusion import fusion_level
 from sysselect.report.tables import write_rows
-from sysselect.review.applying import Review
+from sysselect.review.applying import Review, named_segments
 from sysselect.review.decisions import read_decisions
 from sysselect.selection.choices import Selection
 from sysselect.selection.feature_table import FeatureTable, compute_features
@@ -58,15 +58,21 @@ class CombineOptions(Options, total=False):
 
 
 class FlaggedError(SysselectError):
-    """A strict run has flagged choices. All its outputs have been written."""
+    """A strict run has flagged choices or broken reviewed texts. All its outputs have been written."""
 
     summary: Summary
     """The counts over that run."""
 
 
-def _refuse_flags(summary: Summary) -> None:
+def _refuse_flags(summary: Summary, review: Review) -> None:
+    causes = []
     if summary.flagged:
-        error = FlaggedError(f"--strict allows no flagged choice, and found {summary.flagged.total():,}")
+        causes.append(f"no flagged choice, and found {summary.flagged.total():,}")
+    if review.broken_lines:
+        where = named_segments(review.broken_lines)
+        causes.append(f"no reviewed text that is blank or has broken markup, as in {where}")
+    if causes:
+        error = FlaggedError(f"--strict allows {'; it allows '.join(causes)}")
         error.summary = summary
         raise error
 
@@ -102,7 +108,7 @@ def _start(
     output: PathLike | None = None,
     explain: PathLike | None = None,
     report: PathLike | None = None,
-) -> Run:
+) -> tuple[Run, Review]:
     """Open the input, check the outputs, and make the first pass. It takes its own keywords out of the options."""
     strategy = Strategy(
         method=options.pop("method", MODEL),
@@ -127,9 +133,12 @@ def _start(
     run = Run(
         dataset, model, settings, strategy, with_reasons=report is not None, given_scores=options.get("scores") or ()
     )
-    if decisions:
-        run.revise = Review.of(decisions, dataset, run, os.fspath(output) if output else None).revise
-    return run
+    if decisions is None:
+        return run, Review({}, {})
+    checked = Review.of(decisions, dataset, run, os.fspath(output) if output else None)
+    checked.warn_of_slips()
+    run.revise = checked.revise
+    return run, checked
 
 
 def stream(systems: Systems, **options: Unpack[CombineOptions]) -> Run:
@@ -139,7 +148,8 @@ def stream(systems: Systems, **options: Unpack[CombineOptions]) -> Run:
         systems: The outputs by system name, or their paths.
         options: The model, the source and the other CombineOptions.
     """
-    return _start(systems, options)
+    run, _ = _start(systems, options)
+    return run
 
 
 def combine(systems: Systems, *, strict: bool = False, **options: Unpack[CombineOptions]) -> Combination:
@@ -149,13 +159,13 @@ def combine(systems: Systems, *, strict: bool = False, **options: Unpack[Combine
 
     Args:
         systems: The outputs by system name, or their paths.
-        strict: True raises FlaggedError if any choice is flagged.
+        strict: True raises FlaggedError if any choice is flagged, or a reviewed text is blank or has broken markup.
         options: The model, the source and the other CombineOptions.
     """
-    run = _start(systems, options)
+    run, review = _start(systems, options)
     selections = list(run)
     if strict:
-        _refuse_flags(run.summary)
+        _refuse_flags(run.summary, review)
     return Combination(selections, run.summary, run.sampled.dataset)
 
 
@@ -185,12 +195,12 @@ def combine_to(
         explain: Where to write each segment's scores and flags as JSON Lines.
         report: Where to write an HTML report.
         references: These serve only for the scores in the report.
-        strict: True raises FlaggedError, once all the outputs are written, if any choice is flagged.
+        strict: True raises FlaggedError, once all the outputs are written, where `combine` would.
         options: The model, the source and the other CombineOptions.
     """
     if references and not report:
         raise InputError("combine uses references (-r) only for --report; to learn from them, use tune")
-    run = _start(systems, options, references, output, explain, report)
+    run, review = _start(systems, options, references, output, explain, report)
     with ExitStack() as stack:
         # Closing stops the judges at once if writing fails.
         selections: Iterator[Selection] = stack.enter_context(closing(iter(run)))
@@ -199,7 +209,7 @@ def combine_to(
         if report:
             from sysselect.report.pages import CombineReport
 
-            page = CombineReport(run)
+            page = CombineReport(run, review.slips)
             selections = page.watch(selections)
         try:
             write_choices(os.fspath(output), run.sampled.dataset, selections)
@@ -211,7 +221,7 @@ def combine_to(
     if report:
         page.write(os.fspath(report))
     if strict:
-        _refuse_flags(run.summary)
+        _refuse_flags(run.summary, review)
     return run.summary
 
 

@@ -15,6 +15,7 @@ from sysselect.formats.output_kinds import MODEL, REPORT
 from sysselect.formats.sidetables import holds_decisions
 from sysselect.model.fusion import fusion_level
 from sysselect.pipeline.sampling import SampledInput
+from sysselect.review.belonging import language_of
 from sysselect.review.decisions import Decisions, read_decisions
 from sysselect.review.learning import judgements_from
 from sysselect.tuning.ablation import Ablation, ablate_groups
@@ -111,8 +112,9 @@ def tune_human(
     known_systems = given.systems if isinstance(given, Judgements) else ()
     job = Job(known_systems=known_systems, reads=[human], writes={MODEL: output, REPORT: report})
     dataset, settings = open_input(systems, (), options, job)
-    judgements = given if isinstance(given, Judgements) else judgements_from(given, dataset)
-    result = tune_to_people(SampledInput.of(dataset, settings, whole=True).in_line(), judgements, features)
+    sampled = SampledInput.of(dataset, settings, whole=True).in_line()
+    judgements = given if isinstance(given, Judgements) else judgements_from(given, dataset, language_of(sampled))
+    result = tune_to_people(sampled, judgements, features)
     _write(result, output, report)
     return result
 

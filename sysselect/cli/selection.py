@@ -13,6 +13,16 @@ SYSTEMS_IN_SUMMARY = 6
 FLAGGED_STATUS = 3
 
 
+def _describe_review(summary: "sysselect.Summary") -> str:
+    from sysselect.review.applying import REVIEWER
+
+    applied = f"Applied the reviewer's decisions to {counted(summary.reviewed, 'segment')}"
+    edits = summary.picks[REVIEWER]
+    if not edits:
+        return f"{applied}."
+    return f"{applied}, {edits:,} of them with a text that no engine gave, counted above as {REVIEWER}."
+
+
 def _summarise(summary: "sysselect.Summary") -> None:
     picks = summary.picks.most_common(SYSTEMS_IN_SUMMARY)
     shares = ", ".join(f"{name} {count / summary.lines:.0%}" for name, count in picks)
@@ -29,7 +39,7 @@ def _summarise(summary: "sysselect.Summary") -> None:
     if summary.judge_calls or summary.judge_cached:
         log.info(describe_calls(summary.judge_calls, summary.judge_cached))
     if summary.reviewed:
-        log.info(f"Took the reviewer's text for {counted(summary.reviewed, 'segment')}.")
+        log.info(_describe_review(summary))
     if summary.doubtful:
         log.info(f"A person should check {counted(summary.doubtful, 'choice')}; --explain or --report says why.")
     if summary.flagged:
@@ -50,7 +60,7 @@ def _summarise(summary: "sysselect.Summary") -> None:
 @options.report
 @click.option("--review", metavar="FILE", help="Apply a reviewer's decisions, as the report saves them.")
 @click.option(
-    "--strict", is_flag=True, help=f"Write everything, but exit with {FLAGGED_STATUS} if a choice is flagged."
+    "--strict", is_flag=True, help=f"Write everything, but exit with {FLAGGED_STATUS} if a shipped text is broken."
 )
 @options.reference_files(help="For the scores in --report only.")
 @click.option(

@@ -6,10 +6,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sysselect.features.guards import Fault
+from sysselect.features.guards.habits import Habits
 from sysselect.features.text.placeholders import EMAIL, PLACEHOLDER, URL
 from sysselect.features.text.shown import shortcut_signs
-from sysselect.report.marks import faults_of, is_contested
-from sysselect.report.why import Procedure, explain
+from sysselect.report.disputes import facts_in_question
+from sysselect.report.marks import faults_of, is_contested, is_disputed
+from sysselect.report.procedure import Procedure
+from sysselect.report.why import explain
 from sysselect.selection.choices import Selection
 
 DECIMALS = 2
@@ -20,10 +24,11 @@ _AFTER_ADDRESS = ".,;:!?)"
 Record = dict[str, Any]
 
 
-def entry_of(shipped: Selection, procedure: Procedure, patterns: Sequence[str]) -> Record:
+def entry_of(shipped: Selection, procedure: Procedure, patterns: Sequence[str], habits: Habits) -> Record:
     """Describe a selection that was made by a `procedure`. `patterns` match the user's own placeholders.
 
-    A reviewer's decision is shown as the selection that it replaced, with the decision beside it.
+    The `habits` give the languages. A reviewer's decision is shown as the selection that it replaced, with the decision
+    beside it.
     """
     selection = shipped.replaced or shipped
     segment = selection.segment
@@ -33,7 +38,6 @@ def entry_of(shipped: Selection, procedure: Procedure, patterns: Sequence[str]) 
         "line": selection.line,
         "text": selection.text,
         "system": segment.names[selection.position],
-        "risk": round(selection.risk, DECIMALS),
         "why": why.sentences,
         "candidates": _candidates(selection, texts),
     }
@@ -42,17 +46,26 @@ def entry_of(shipped: Selection, procedure: Procedure, patterns: Sequence[str]) 
         "document": segment.document,
         "references": segment.references,
         "flags": selection.flags,
-        "doubts": selection.doubts,
-        "disputed": selection.disputed and is_contested(selection),
+        "doubts": selection.doubts and [*selection.doubts, *_facts(selection, texts, habits)],
+        "disputed": is_disputed(selection),
+        "formOf": segment.entry,
         "fused": len(selection.spans) > 1,
         "locked": segment.protected and not (segment.has_gap or segment.finished),
         "rival": why.rival,
         "leads": why.leads and _rounded(why.leads),
         "placeholders": _placeholders(segment.source or "", selection.text, patterns),
         "limit": segment.limit and _limit(segment.limit.size, segment.limit.in_bytes, segment.source),
-        "decision": shipped.segment.reviewed and _decision(shipped),
+        "decision": shipped.segment.reviewed and _decision(shipped, selection.text),
     }
     return always | {name: value for name, value in even_if_empty.items() if value is not None} | _filled(unless_empty)
+
+
+def _facts(selection: Selection, texts: Sequence[str], habits: Habits) -> list[str]:
+    """Name the facts that are in doubt. A text that is cut short or in another language says nothing of them."""
+    if not (is_disputed(selection) or {"number", "negation"}.intersection(selection.flags)):
+        return []
+    whole = [text for text, faults in zip(texts, selection.candidate_faults, strict=True) if faults < Fault.TRUNCATED]
+    return facts_in_question(selection.segment.source, selection.text, whole, habits) if whole else []
 
 
 def _filled(record: Mapping[str, Any]) -> Record:
@@ -72,8 +85,9 @@ def _limit(size: int, in_bytes: bool, source: str | None) -> Record:
     return {"size": size, "inBytes": in_bytes, "shortcutSigns": shortcut_signs(source)}
 
 
-def _decision(reviewed: Selection) -> Record:
-    return {"text": reviewed.text, "system": reviewed.system}
+def _decision(reviewed: Selection, choice: str) -> Record:
+    replaces = [text for text in reviewed.segment.superseded if text != choice]
+    return {"text": reviewed.text, "system": reviewed.system, "replaces": replaces}
 
 
 def _candidates(selection: Selection, texts: Sequence[str]) -> list[Record]:

@@ -17,7 +17,6 @@ from sysselect.mert.bootstrap import Estimate
 
 MAX_ROWS = 200
 MAX_COLUMNS = 40
-WEIGHTS_SHOWN = 20
 COMBINATION = "combination"
 CLASS_LABELS = ("inflection", "order", "missing", "extra", "lexical")
 
@@ -165,10 +164,9 @@ def _error_profiles(referenced: ReferencedSet, texts: Sequence[str] | None) -> H
 
 
 def weights(influence: Mapping[str, float]) -> Bars:
-    """Show the features with the most influence on the choices."""
-    largest = sorted(influence.items(), key=lambda item: -abs(item[1]))[:WEIGHTS_SHOWN]
-    note = "The features that sway the choices most: each weight times its feature's spread within a segment."
-    return Bars("Weights", note, dict(largest))
+    """Show the `influence` of each kind of reason on the choices, the greatest first."""
+    note = "How far each kind of reason sways the choices: the usual spread of its points within a segment."
+    return Bars("Weights", note, dict(sorted(influence.items(), key=lambda item: -item[1])))
 
 
 def tuning_curve(curve: Sequence[float], label: str) -> Curve:

@@ -2,7 +2,7 @@
 
 from sysselect.features.guards import Fault, fault_names
 from sysselect.selection.choices import Selection
-from sysselect.selection.doubts import describe_flags
+from sysselect.selection.doubts import UNSETTLED_FACT, describe_flags
 
 # The sentence for a blank choice speaks of all the engines, which is not true of one candidate.
 _BLANK = "The engine gave no text."
@@ -12,6 +12,11 @@ def is_contested(selection: Selection) -> bool:
     """Tell whether the engines competed for a segment, as they do not for a protected text or a blank source."""
     segment = selection.segment
     return not segment.protected and (segment.source is None or bool(segment.source.strip()))
+
+
+def is_disputed(selection: Selection) -> bool:
+    """Tell whether a fact of the choice is in doubt. A dispute that the checks have settled is none for a reviewer."""
+    return UNSETTLED_FACT in selection.doubts
 
 
 def faults_of(selection: Selection, place: int) -> list[str]:

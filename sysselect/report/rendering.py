@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -15,14 +15,15 @@ from sysselect.progress import counted
 from sysselect.report.figures import Figure
 from sysselect.report.marks import fault_meanings
 from sysselect.report.phrases import Answer, Link, percentage
-from sysselect.report.queue import ReviewQueue, script_json
+from sysselect.report.queue import JOB_DIGITS, ReviewQueue, script_json
 from sysselect.report.tally import Tally, commonest
+from sysselect.review.belonging import language_of
 from sysselect.tables import Table
 
 STYLES = ("base", "summary", "figures", "review", "segment")
 # The scripts share one scope. Each uses only those before it, and the last one starts the page.
 SCRIPTS = (
-    *("data", "dom", "differences", "storage", "decisions", "checks", "files", "filters"),
+    *("data", "dom", "differences", "belonging", "storage", "decisions", "checks", "files", "filters"),
     *("badges", "candidates", "editor", "segment", "list", "actions", "keys", "start"),
 )
 RIGHT_TO_LEFT = frozenset({"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"})
@@ -43,6 +44,8 @@ class Page:
     tables: Sequence[Table] = ()
     counts_choices: bool = True
     """Whether the table of engines says how often each was chosen."""
+    slips: Collection[int] = ()
+    """The lines whose reviewed text breaks something."""
 
 
 def write_page(page: Page, path: str) -> None:
@@ -51,7 +54,7 @@ def write_page(page: Page, path: str) -> None:
     before, after = _html(page).split(DATA_MARK)
     with atomic_output(path) as file:
         file.write(before.encode(errors="replace"))
-        file.write(b'{"about":' + script_json(_about(page, entries)) + b',"entries":[')
+        file.write(b'{"about":' + script_json(_about(page)) + b',"entries":[')
         file.writelines((b",\n" if number else b"\n") + entry for number, entry in enumerate(entries))
         file.write(b"]}")
         file.write(after.encode(errors="replace"))
@@ -84,16 +87,16 @@ def _hash(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _about(page: Page, entries: Sequence[bytes]) -> dict[str, object]:
-    """Give what the script must know beside the `entries`."""
+def _about(page: Page) -> dict[str, object]:
+    """Give what the script must know beside the entries."""
     sampled = page.sampled
-    fingerprint = hashlib.sha256()
-    for entry in entries:
-        fingerprint.update(entry)
     engines = page.tally.engines.values()
     return {
-        "fingerprint": fingerprint.hexdigest()[:20],
+        "job": page.queue.job,
+        "language": language_of(sampled),
+        "shelf": _shelf(sampled),
         "lines": sampled.lines,
+        "slips": sorted(page.slips),
         "systems": sorted(name for name, _ in page.tally.ranking(sampled.dataset.systems)),
         "isPlainText": sampled.dataset.template is None,
         "source": _language(sampled.settings.source_tag),
@@ -102,6 +105,15 @@ def _about(page: Page, entries: Sequence[bytes]) -> dict[str, object]:
         "faults": sorted({fault for engine in engines for fault in engine.faults}),
         "repairs": sorted({repair for engine in engines for repair in engine.repairs}),
     }
+
+
+def _shelf(sampled: SampledInput) -> str:
+    """Name the place where a browser keeps the work on this one of the job's languages.
+
+    If the language is not known, only the engines' texts tell it from another.
+    """
+    texts = hashlib.sha256(script_json(sorted(sampled.corpus.plain)))
+    return sampled.settings.target_tag or texts.hexdigest()[:JOB_DIGITS]
 
 
 def _language(tag: str | None) -> dict[str, str | None]:

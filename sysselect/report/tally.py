@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.pipeline.shifts import first_of_each
 from sysselect.progress import counted
-from sysselect.report.marks import faults_of, is_contested
+from sysselect.report.marks import faults_of, is_disputed
 from sysselect.report.phrases import Answer, Link, Sentence, percentage
 from sysselect.selection.choices import Selection
 
@@ -33,7 +33,7 @@ class EngineTally:
 
 @dataclass
 class Tally:
-    """Numbers of segments for a whole input. A reviewed segment counts as it was before its review."""
+    """Numbers of segments for a whole input. The engines' counts are from before a review, the others from after."""
 
     lines: int = 0
     doubted: int = 0
@@ -46,9 +46,9 @@ class Tally:
         """Count one more selection."""
         selection = shipped.replaced or shipped
         self.lines += 1
-        self.doubted += bool(selection.doubts)
-        self.flagged += bool(selection.flags)
-        self.disputed += selection.disputed and is_contested(selection)
+        self.doubted += bool(shipped.doubts)
+        self.flagged += bool(shipped.flags)
+        self.disputed += is_disputed(shipped)
         self.reviewed += shipped.segment.reviewed
         systems = selection.segment.systems or [UNNAMED] * len(selection.segment.texts)
         self.engines[systems[selection.position]].chosen += 1
@@ -98,7 +98,8 @@ def engines_answer(tally: Tally, sampled: SampledInput) -> Answer:
         sentences.append(["The guards were turned off, so only blank lines count as broken."])
     if not mended:
         sentences.append(["No candidate was mended."])
-    return Answer("Which engines are broken or mended?", _engines_headline(broken, tally.lines), sentences)
+    headline = _engines_headline(broken, tally.lines) if sampled.settings.guards else "That was not checked."
+    return Answer("Which engines are broken or mended?", headline, sentences)
 
 
 def _engines_headline(broken: list[tuple[str, int]], lines: int) -> str:
@@ -112,23 +113,37 @@ def _engines_headline(broken: list[tuple[str, int]], lines: int) -> str:
     return f"{counted(often, 'engine')} {'is' if often == 1 else 'are'} broken in over {OFTEN:.0%} of the segments."
 
 
-def attention_answer(tally: Tally) -> Answer:
-    """Say how many choices a person should look at, and why."""
+def attention_answer(tally: Tally, guards: bool, slips: int = 0) -> Answer:
+    """Say how many choices a person should look at, and why, with the `guards` on or off.
+
+    `slips` is the number of reviewed texts that break something.
+    """
     sentences: list[Sentence] = []
-    headline = "The checks found nothing that needs one."
     if tally.doubted:
-        headline = f"A person should check {counted(tally.doubted, 'choice')}."
         sentences.append(["There is a warning on ", Link(counted(tally.doubted, "choice"), "doubted"), "."])
-    if not tally.flagged:
-        sentences.append(["Every segment had a usable translation."])
-    else:
+    if tally.flagged:
         where = Link(counted(tally.flagged, "segment"), "flagged")
         sentences.append(["In ", where, " the choice is broken, misses the glossary or is too long."])
+    elif guards and not (slips or tally.reviewed):
+        sentences.append(["Every segment had a usable translation."])
     if tally.disputed:
         where = Link(counted(tally.disputed, "segment"), "disputed")
-        sentences.append(["In ", where, " the engines differ on a number, a negation or a question."])
+        sentences.append(["In ", where, " a number, a negation or a question is in dispute."])
     if tally.reviewed:
         where = Link(counted(tally.reviewed, "segment"), "done")
-        sentences.append(["A reviewer has already decided ", where, ". The other counts are from before that."])
+        sentences.append(["A reviewer has already decided ", where, ", which these counts leave out."])
+    if slips:
+        where = Link(counted(slips, "reviewed text"), "slipped")
+        sentences.append(["A placeholder, a tag, a number or all the text is changed or missing in ", where, "."])
+    if not guards:
+        sentences.append(["With --no-guards, nothing looked for wrong numbers, lost placeholders or other faults."])
     sentences.append([Link("Start the review", "open"), ", which begins with the riskiest choices."])
-    return Answer("What needs a person?", headline, sentences)
+    return Answer("What needs a person?", _attention_headline(tally, guards, slips), sentences)
+
+
+def _attention_headline(tally: Tally, guards: bool, slips: int) -> str:
+    if tally.doubted or slips:
+        return f"A person should check {'' if guards else 'at least '}{counted(tally.doubted + slips, 'choice')}."
+    if not guards:
+        return "That is not known, since the checks were turned off."
+    return f"The checks found nothing {'more ' if tally.reviewed else ''}that needs one."

@@ -9,7 +9,7 @@ from sysselect.mert.objectives import OBJECTIVES
 from sysselect.model.parameters import Parameters
 from sysselect.progress import counted
 from sysselect.report.comparison import JudgeVerdict, ReferenceVerdict
-from sysselect.report.phrases import Answer, Sentence
+from sysselect.report.phrases import Answer, Sentence, listed
 from sysselect.tuning.results import Tuning
 
 QUESTION = "Did the combination beat the best engine?"
@@ -38,19 +38,21 @@ def by_references(verdict: ReferenceVerdict, lines: int) -> Answer:
     best, score = next(iter(verdict.engines.items()))
     gain = objective.sign * verdict.change.value
     size = f"{abs(gain):.2f} {objective.label}"
-    direction = "ahead" if gain > 0 else "behind"
+    unsure = f"Not clearly: it is {size} ahead."
+    if gain < 0:
+        unsure = f"No, though the difference may be chance: it is {size} behind."
     test = f"(p\xa0=\xa0{verdict.p:.3f} by paired bootstrap; {_interval(verdict.change)})"
     if not gain:
         headline = "No: they score the same."
         finding = "There is no difference to test."
     elif verdict.segments < MIN_TESTED_SEGMENTS:
-        headline = f"Not clearly: it is {size} {direction}."
+        headline = unsure
         finding = f"With only {counted(verdict.segments, 'segment')}, the difference cannot be tested."
     elif verdict.p < SIGNIFICANCE:
         headline = f"Yes, by {size}." if gain > 0 else f"No, it is {size} behind."
         finding = f"The difference is significant {test}."
     else:
-        headline = f"Not clearly: it is {size} {direction}."
+        headline = unsure
         finding = f"The difference is not significant, so it may be chance {test}."
     scores = (
         f"The combination scores {verdict.combination.value:.2f} {objective.label}, and {best}, "
@@ -86,13 +88,19 @@ def by_judges(verdicts: Mapping[str, JudgeVerdict]) -> Answer:
     return Answer("What does the judge say?", headline, sentences)
 
 
-def by_expectation(model: Parameters, systems: Sequence[str]) -> Answer:
-    """Answer without references, from what tuning expected of a `model` if it had the same `systems`."""
+def by_expectation(model: Parameters, systems: Sequence[str], overrides: Sequence[str]) -> Answer:
+    """Answer without references, from what tuning expected of a `model` if it had the same `systems`.
+
+    `overrides` are the options of this run that take some of the choosing away from the model.
+    """
     expected = model.expected
     if len(systems) == 1:
         return Answer(QUESTION, "There is only one engine.", [["Give two or more for there to be a choice."]])
     if not expected or set(systems) != set(model.systems):
         return Answer(QUESTION, "That cannot be told without references.", [[_HOW_TO_KNOW]])
+    if overrides:
+        caveat = f"The gain that tuning expected does not hold with {listed(overrides)}."
+        return Answer(QUESTION, "That cannot be told without references.", [[caveat], [_HOW_TO_KNOW]])
     finding = (
         f"Tuning expected a change of {expected.change.value:+.2f} {expected.label} from {expected.baseline}, the best "
         f"engine on its dev set (cross-validated; {_interval(expected.change)}). That holds for similar text."

@@ -1,57 +1,31 @@
 """Why a choice was made, in a reviewer's words, with the figures behind them."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from sysselect.features.guards.rules import Rule
 from sysselect.features.memory.units import MEMORY_SYSTEM
 from sysselect.progress import counted
 from sysselect.report.marks import faults_of, is_contested
 from sysselect.report.phrases import listed
+from sysselect.report.praise import Contest
+from sysselect.report.procedure import Procedure
 from sysselect.selection.choices import Selection
-from sysselect.selection.reasons import JUDGED_HERE, OTHER, TRUST, Theme
+from sysselect.selection.reasons import AGREEMENT, TRUST, Theme
 from sysselect.selection.scorer import TIE_DECIMALS
-from sysselect.selection.strategy import DOCUMENT, GREEDY, MBR_BLEU, MBR_CHRF, Strategy
+from sysselect.selection.strategy import DOCUMENT
 
 # A theme is named if it gives this share of the strongest one's points, or if it is needed to outweigh those against.
 NOTABLE_SHARE = 0.25
 TIE = 10.0**-TIE_DECIMALS
 
-_RANKER = Theme("The ranker", "the ranker that was tuned on people's judgements prefers it")
-_BY_METHOD = {
-    GREEDY: Theme("BLEU against all the others", "more of its wording occurs in the other candidates"),
-    MBR_BLEU: Theme("Mean BLEU against the others", "it agrees better with the other candidates, by BLEU"),
-    MBR_CHRF: Theme("Mean chrF against the others", "it agrees better with the other candidates, by chrF"),
-}
+_BY_DOCUMENT = "One engine serves this whole document (--level document), and this one does best on it."
 _KEPT_RULES = {
     Rule.TERM: "It has the glossary term {subject}, unlike {others}.",
     Rule.FORBIDDEN: "It avoids the forbidden term {subject}, unlike {others}.",
     Rule.LENGTH: "It fits the limit of {subject}, unlike {others}.",
 }
-
-
-@dataclass(frozen=True)
-class Procedure:
-    """How the choices of a report were made."""
-
-    strategy: Strategy = field(default_factory=Strategy)
-    weights: Mapping[str, float] = field(default_factory=dict)
-    """How far the user trusts each system."""
-    with_memory: bool = False
-    """Whether a translation memory's exact matches were added to the engines' candidates."""
-    by_ranker: bool = False
-    """Whether a ranker gave the scores, which are then no sum of features."""
-    oracle_metric: str | None = None
-    """The label of the metric, where an oracle chose with the references at hand."""
-
-    @property
-    def whole_score(self) -> Theme:
-        """The theme that stands for as much of a score as no feature accounts for."""
-        if self.oracle_metric:
-            return Theme(f"{self.oracle_metric} against the reference", "it is closer to the reference")
-        return _RANKER if self.by_ranker else _BY_METHOD.get(self.strategy.method, OTHER)
 
 
 @dataclass(frozen=True)
@@ -92,8 +66,9 @@ def _among_engines(selection: Selection, texts: Sequence[str], procedure: Proced
     if not procedure.oracle_metric:
         rivals = [place for place in others if selection.candidate_eligible[place]]
         sentences += _rulings(selection, others, procedure)
+    by_document = _document_rule(selection, len(texts)) if procedure.strategy.level == DOCUMENT else []
     if not rivals:
-        return Why(sentences)
+        return Why([*by_document, *sentences])
 
     names = selection.segment.names
     rival = min(rivals, key=lambda place: (-scores[place], names[place]))
@@ -101,12 +76,26 @@ def _among_engines(selection: Selection, texts: Sequence[str], procedure: Proced
     is_barred = not (selection.candidate_eligible[selection.position] or procedure.oracle_metric)
     if margin < -TIE or is_barred:
         return Why([_overruling(selection, procedure), f"On its own, it would lose to {names[rival]}.", *sentences])
+    sentences = [*by_document, *sentences]
     if margin <= TIE:
         return Why([*sentences, f"It ties with {names[rival]}, so either may be the better one."])
     leads = _leads(selection, rival, margin, procedure)
-    praise = listed([_praise(theme, selection, rival, procedure) for theme in _deciding(leads)])
+    contest = Contest(selection, rival, texts, procedure)
+    deciding = _deciding(leads)
+    praise = listed(list(dict.fromkeys(map(contest.praise, deciding))))
+    winning = "On its own it would also beat" if by_document else "It beats"
+    sentences.append(f"{winning} the runner-up, {names[rival]}, because {praise}.")
+    if AGREEMENT in deciding and contest.has_plain_agreement:
+        sentences += contest.evidence()
     figures = [(theme.label, points) for theme, points in leads.items()]
-    return Why([*sentences, f"It beats the runner-up, {names[rival]}, because {praise}."], names[rival], figures)
+    return Why(sentences, names[rival], figures)
+
+
+def _document_rule(selection: Selection, engines: int) -> list[str]:
+    """State the rule of `--level document`. Where one of so many `engines` may not win, this may be its stand-in."""
+    if all(selection.candidate_eligible[:engines]):
+        return [_BY_DOCUMENT]
+    return ["One engine serves this whole document (--level document), except in lines where it is ruled out."]
 
 
 def _fusing(selection: Selection) -> list[str]:
@@ -172,7 +161,7 @@ def _overruling(selection: Selection, procedure: Procedure) -> str:
     if procedure.oracle_metric:
         return f"The oracle took it because it adds the most to the {procedure.oracle_metric} of the whole set."
     if strategy.level == DOCUMENT:
-        return "One engine serves this whole document (--level document), and this one does best on it."
+        return _BY_DOCUMENT
     if selection.segment.entry is not None:
         return "All the forms of this entry must come from one engine, and this one does best on them together."
     if strategy.switch_penalty:
@@ -190,25 +179,15 @@ def _leads(selection: Selection, rival: int, margin: float, procedure: Procedure
 
 
 def _deciding(leads: Mapping[Theme, float]) -> list[Theme]:
-    """Pick the favourable themes that are worth naming. Together they outweigh all those against the choice."""
+    """Pick the favourable themes that are worth naming. Together they outweigh all those against the choice.
+
+    The user's weights are named however few their own points are, since they tilt the agreement too.
+    """
     strongest = max(leads.values())
     balance = sum(points for points in leads.values() if points < 0)
     named = []
     for theme, points in leads.items():
-        if points > 0 and (balance <= 0 or points >= NOTABLE_SHARE * strongest):
+        if points > 0 and (theme == TRUST or balance <= 0 or points >= NOTABLE_SHARE * strongest):
             named.append(theme)
             balance += points
     return named
-
-
-def _praise(theme: Theme, selection: Selection, rival: int, procedure: Procedure) -> str:
-    """Say what a theme has in the choice's favour, in more exact words where there are any."""
-    own_weight = procedure.weights.get(selection.segment.names[selection.position], 1.0)
-    if theme == TRUST and own_weight == max(procedure.weights.values()) and own_weight > 1:
-        return "it comes from your most trusted engine"
-    if theme != JUDGED_HERE:
-        return theme.praise
-    pairs = [(scores[selection.position], scores[rival]) for scores in selection.judge_scores.values()]
-    if all(math.isnan(own) for own, _ in pairs):
-        return "the judge finds that one worse than is usual for its engine"
-    return "the judge scores it higher" if all(own > other for own, other in pairs) else theme.praise

@@ -1,13 +1,16 @@
 """Putting a reviewer's decisions in the place of the choices. It happens after choosing, so it sways no other line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from sysselect.dataset import Dataset
+from sysselect.dataset import Dataset, Segment
 from sysselect.formats.registry import TEXT, formats_named_by
+from sysselect.progress import log
+from sysselect.review.belonging import language_of
 from sysselect.review.decisions import Decision, Decisions
-from sysselect.review.matching import Decided, FusedText, is_candidate, match_decisions
+from sysselect.review.matching import Decided, WasFused, is_candidate, match_decisions, shown
+from sysselect.review.slips import Slip, slips_in
 from sysselect.selection.choices import Selection
 from sysselect.selection.run import Run
 
@@ -20,6 +23,8 @@ class Review:
     """Decisions that have been checked against an input."""
 
     by_line: Mapping[int, Decision]
+    slips: Mapping[int, Sequence[Slip]]
+    """What the decided texts break, by the lines of those that break anything."""
 
     @classmethod
     def of(cls, decisions: Decisions, dataset: Dataset, run: Run, output: str | None) -> "Review":
@@ -30,11 +35,25 @@ class Review:
         paths = [output] if output else [str(path) for path in dataset.paths[:1]]
         as_lines = any(formats_named_by(path) in ([], [TEXT]) for path in paths)
         by_line = {}
-        for decided in match_decisions(decisions, dataset, _fused_texts(run, decisions)):
+        slips = {}
+        for decided in match_decisions(decisions, dataset, language_of(run.sampled), _fusing_of(run, decisions)):
             if cause := _obstacle(decided, dataset, as_lines):
                 raise decisions.file.error(decided.number, cause)
             by_line[decided.decision.line] = decided.decision
-        return cls(by_line)
+            if found := slips_in(decided.decision, decided.segment, run.sampled.settings):
+                slips[decided.decision.line] = found
+        return cls(by_line, slips)
+
+    @property
+    def broken_lines(self) -> list[int]:
+        """The lines whose decided text would break a build."""
+        return [line for line, slips in self.slips.items() if any(slip.breaks_build for slip in slips)]
+
+    def warn_of_slips(self) -> None:
+        """Tell the user which decided texts break what."""
+        for slip in Slip:
+            if lines := [line for line, slips in self.slips.items() if slip in slips]:
+                log.warning(f"the reviewer's text {slip.value} in {named_segments(lines)}; it ships as it is")
 
     def revise(self, selection: Selection) -> Selection:
         """Give the `selection` as it is or, if its segment was decided, one whose only text is the reviewer's."""
@@ -50,6 +69,7 @@ class Review:
             protected=True,
             has_gap=False,
             reviewed=True,
+            superseded=decision.superseded,
         )
         return Selection(
             segment=segment,
@@ -65,14 +85,22 @@ class Review:
         )
 
 
-def _fused_texts(run: Run, decisions: Decisions) -> FusedText:
-    """Give the fused texts on demand, since only a whole pass of choosing can tell them."""
+def named_segments(lines: Sequence[int]) -> str:
+    """Name all the segments with the numbers in `lines`, since each needs a look."""
+    return f"{'segment' if len(lines) == 1 else 'segments'} {', '.join(map(str, lines))}"
+
+
+def _fusing_of(run: Run, decisions: Decisions) -> WasFused:
+    """Find the fused texts on demand, since only a whole pass of choosing can tell them."""
 
     @cache
     def by_line() -> dict[int, str]:
         return {each.line: each.text for each in run if each.spans and each.line in decisions.by_line}
 
-    return lambda line: by_line().get(line) if run.strategy.fuse else None
+    def was_fused(decision: Decision, _: Segment) -> bool:
+        return bool(run.strategy.fuse) and decision.was == by_line().get(decision.line)
+
+    return was_fused
 
 
 def _obstacle(decided: Decided, dataset: Dataset, as_lines: bool) -> str | None:
@@ -80,10 +108,10 @@ def _obstacle(decided: Decided, dataset: Dataset, as_lines: bool) -> str | None:
     decision = decided.decision
     segment = decided.segment
     # The text may have been signed off after the review, and must not be lost to an older decision.
-    if segment.protected and not any(is_candidate(text, segment) for text in (decision.text, decision.was or "")):
+    if segment.protected and not any(is_candidate(text, segment) for text in (decision.text, *decision.superseded)):
         return (
-            f"segment {decision.line} has a signed-off or locked text that the reviewer was not shown; "
-            'delete the decision, or give that text as "was"'
+            f"segment {decision.line} has the signed-off or locked text {shown(segment.texts[0])}, and the decision "
+            'does not say that it replaces that; delete the decision, or give that text as "was"'
         )
     has_own_breaks = any("\n" in text for text in (*segment.texts, segment.source or ""))
     if as_lines and "\n" in decision.text and not has_own_breaks:

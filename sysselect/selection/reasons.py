@@ -29,10 +29,11 @@ class Theme:
 
 
 AGREEMENT = Theme(
-    "Agreement with the other engines",
-    "its wording is closer to what the other engines agree on",
-    ("posterior", "pairwise", "cross-bleu", "errors", "systems", "judge.consensus"),
+    "Agreement, weighted by the trust in each engine",
+    "the model rates its choice of words higher",
+    ("posterior", "pairwise", "cross-bleu", "errors", "systems"),
 )
+LENGTH = Theme("Length", "the model prefers its number of words", ("length",))
 TRUST = Theme("Your weights", "you gave its engine more weight", (USER_WEIGHT,))
 JUDGED_HERE = Theme(
     "The judge on this segment", "it stands better with the judge than its engine usually does", ("judge.score",)
@@ -43,13 +44,14 @@ THEMES = (
     TRUST,
     Theme("The engine's record in tuning", "its engine did better in tuning", ("systems.is",)),
     Theme("The engine in this document", "its engine does better in this document", ("prior", "judge.document")),
-    Theme("Length", "its length suits the model better", ("length",)),
+    LENGTH,
     Theme("Fluency", "the model prefers its word order and grammar", ("lm", "parse")),
     Theme("Match with the source", "the model prefers how it follows the source", ("ibm1", "source", "embeddings")),
     Theme("Translation memory", "it is closer to your translation memory", ("memory", "posterior.memory")),
     Theme("Outside scores", "your own scores favour it", ("scores",)),
     JUDGED_HERE,
     Theme("The judge on the engine", "the judge rates its engine higher overall", ("judge.system",)),
+    Theme("The judge's trust", "it is closer to the engines that the judge trusts most", ("judge.consensus",)),
     Theme("Likely errors", "it has fewer likely errors", ("judge.lapse",)),
 )
 _THEME_OF = {name: theme for theme in THEMES for name in theme.features}
@@ -62,6 +64,8 @@ class Reasons:
     themes: Sequence[Theme]
     points: FloatArray
     """What each theme adds to each score. Shape: [candidate, theme]."""
+    likeness: FloatArray | None = None
+    """The chrF of each engine's text against each one, or 0 against a broken one. Shape: [hypothesis, reference]."""
 
     def leads(self, winner: int, rival: int) -> dict[Theme, float]:
         """Give the points by which each theme favours the `winner` over the `rival`."""
@@ -83,4 +87,11 @@ def reasons_for(pool: Pool, parts: Columns) -> list[Reasons]:
     points = np.zeros((len(corpus.positions), len(themes)))
     for feature, own in parts.items():
         points[corpus.positions, themes.index(theme_of(feature))] += own
-    return [Reasons(themes, points[start:end]) for start, end in pairwise(corpus.offsets.tolist())]
+    pairs = pool.analysis.pairs
+    chrf = pool.analysis.chrf * ((pool.faults == 0) | (pool.votes > 0))[pairs.reference]
+    reasons = []
+    for start, end in pairwise(corpus.offsets.tolist()):
+        as_given = np.argsort(corpus.positions[start:end])
+        likeness = chrf[pairs.rows[start] : pairs.rows[end]].reshape(end - start, end - start)
+        reasons.append(Reasons(themes, points[start:end], likeness[as_given][:, as_given]))
+    return reasons

@@ -150,6 +150,7 @@ class Browser:
 
         file = self.wait_for(finished)
         content = file.read_bytes().decode()
+        self.last_name = file.name
         file.unlink()
         return content
 

@@ -1,3 +1,4 @@
+import json
 import re
 from urllib.parse import parse_qs
 
@@ -56,6 +57,7 @@ def test_the_scores_stay_exact_when_segments_share_the_bootstraps_units(report, 
         ("ter", -1.5, 0.01, 500, "Yes, by 1.50 TER."),
         ("bleu", 1.5, 0.2, 500, "Not clearly: it is 1.50 BLEU ahead."),
         ("bleu", 1.5, 0.001, 2, "Not clearly: it is 1.50 BLEU ahead."),
+        ("bleu", -1.5, 0.2, 500, "No, though the difference may be chance: it is 1.50 BLEU behind."),
         ("bleu", 0.0, 1.0, 500, "No: they score the same."),
     ],
 )
@@ -69,6 +71,9 @@ def test_without_references_the_page_quotes_tuning_or_says_what_would_answer(mak
     assert "cannot be told without references" in make_report(test.systems).answers[0]
     answer = make_report(test.systems, source=test.source, model=tuned.model).answers[0]
     assert f"Not measured here. The model expects to gain {tuned.gain.value:.2f} BLEU" in answer
+    overruled = make_report(test.systems, source=test.source, model=tuned.model, weights={"terse": 5}).answers[0]
+    assert "does not hold with --weight" in overruled
+    assert "expects" not in overruled
     fewer = dict(list(test.systems.items())[1:])
     assert "cannot be told" in make_report(fewer, source=test.source, model=tuned.model).answers[0]
 
@@ -95,6 +100,34 @@ def test_broken_and_mended_engines_are_named_with_their_causes(make_report):
     assert "good" not in report.answers[1]
     [link] = report.tree.xpath("//a[text()='blank (2)']/@href")
     assert parse_qs(link.removeprefix("#review?")) == {"show": ["fault:blank"], "engine": ["mute"]}
+
+
+def test_the_summary_claims_no_more_than_was_checked(make_report, tmp_path):
+    systems = {"a": ["Warte 30 Tage.", "Hallo {name}"], "b": ["Warte 30 Tage lang.", "Hallo {name}"]}
+    source = ["Wait 20 days.", "Hello {name}"]
+    assert "should check 1 choice" in make_report(systems, source=source).answers[2]
+    assert "the checks were turned off" in make_report(systems, source=source, guards=False).answers[2]
+    review = tmp_path / "decisions.jsonl"
+    for text, finding in ("Warte 20 Tage.", "found nothing more"), ("Warte 21 Tage.", "missing in 1 reviewed text"):
+        review.write_text(json.dumps({"line": 1, "source": source[0], "text": text}), encoding="utf-8")
+        assert finding in make_report(systems, source=source, review=review).answers[2]
+
+
+def test_a_dispute_names_its_fact_and_only_an_open_one_is_marked(make_report):
+    source = ["Wait 20 minutes for it.", "Do not delete the file.", "It costs 450 euros."]
+    wrong = ["Warte 30 Minuten darauf.", "Lösche die Datei.", "Es kostet 450 Euro."]
+    systems = {"a": wrong, "b": wrong, "c": wrong, "d": [*wrong[:2], "Es kostet Euro."]}
+    report = make_report(systems, source=source, language="en-de")
+    assert report.by_line[1]["doubts"][-1] == "Check the numbers 20 and 30."
+    assert report.by_line[2]["doubts"][-1] == "Check the source's negation “not”."
+    assert sysselect.combine(systems, source=source, language="en-de").selections[2].disputed
+    assert "disputed" not in report.by_line[3]
+
+
+def test_the_weights_are_named_as_the_reasons_are(report):
+    names = report.tree.xpath("//section[h2='Weights']//bdi/text()")
+    assert "Length" in names
+    assert not any("." in name for name in names)
 
 
 def test_no_oracle_stands_among_the_engines(report, test):

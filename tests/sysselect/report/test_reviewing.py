@@ -1,6 +1,7 @@
 """Deciding, saving and loading, in real browsers."""
 
 import json
+import re
 
 import pytest
 
@@ -43,11 +44,13 @@ def test_a_review_by_keys_alone_is_saved_and_applied(browser, report, tmp_path):
     saved = browser.download("#save")
     was = SYSTEMS["a"]
     texts = ["Sichere die Datei.", f"{was[1]} Ja!", was[2]]
-    assert records(saved) == [
+    assert re.fullmatch(r"report-de-\w{6}-decisions.jsonl", browser.last_name)
+    decided = [
         {"line": 1, "source": SOURCE[0], "was": was[0], "text": texts[0], "system": "c"},
         {"line": 2, "source": SOURCE[1], "was": was[1], "text": texts[1]},
         {"line": 3, "source": SOURCE[2], "was": was[2], "text": texts[2], "system": report.by_line[3]["system"]},
     ]
+    assert records(saved) == [{**each, "language": "de"} for each in decided]
     assert browser.download("#save-translation") == "".join(f"{text}\n" for text in texts)
     (tmp_path / "decisions.jsonl").write_text(saved, encoding="utf-8")
     assert sysselect.combine(SYSTEMS, source=SOURCE, review=tmp_path / "decisions.jsonl").texts == texts
@@ -63,7 +66,11 @@ def test_the_mouse_picks_edits_and_undoes(browser, report):
     assert (browser.text("#line"), browser.text("#progress-text")) == ("Line 3", "1 of 3 done")
     browser.click("#undo")
     assert (browser.text("#line"), browser.translation()) == ("Line 1", "Sichere die Datei.")
-    browser.press("e", "typo", ESCAPE, "u")
+    browser.press("e", "typo", ESCAPE)
+    assert browser.translation() == "Sichere die Datei."
+    browser.press("u")
+    assert browser.translation() == "Sichere die Datei.typo"
+    browser.press("u", "u")
     assert (browser.translation(), browser.text("#progress-text")) == ("Speichere die Datei.", "0 of 3 done")
 
 
@@ -78,6 +85,46 @@ def test_work_survives_a_reload_and_stays_out_of_another_report_at_the_same_path
     make_report({name: lines[::-1] for name, lines in SYSTEMS.items()}).path.replace(first.path)
     browser.reload()
     assert browser.text("#progress-text") == "0 of 3 done"
+
+
+def test_unsaved_work_outlives_the_report_but_stays_with_its_language(chromium, report, make_report, tmp_path):
+    chromium.open(report, BY_LINE)
+    chromium.press("e", " Eins", ENTER)
+    (tmp_path / "first.jsonl").write_text(chromium.download("#save"), encoding="utf-8")
+    chromium.press("k", "j", ENTER, "k", "k", "e", " Zwei", ENTER)
+    # This report has another choice for the line that was confirmed, and names no language.
+    chromium.visit(make_report(SYSTEMS, source=SOURCE, review=tmp_path / "first.jsonl", weights={"c": 50}), BY_LINE)
+    first, second = records(chromium.download("#save"))
+    assert (first["text"], first["replaces"][0]) == ("Speichere die Datei. Eins Zwei", "Speichere die Datei. Eins")
+    assert second["text"] == SYSTEMS["a"][1] != second["was"]
+    french = {"a": ["Enregistrez le fichier.", "Supprimez {count} fichiers après 30 jours.", "Fermez la fenêtre."]}
+    chromium.visit(make_report(french, source=SOURCE))
+    assert chromium.text("#progress-text") == "0 of 3 done"
+
+
+def test_loading_keeps_the_pages_own_text_until_the_reviewer_says_otherwise(chromium, report, tmp_path):
+    chromium.open(report, BY_LINE)
+    chromium.press("2")
+    older = [{"line": line, "source": SOURCE[line - 1], "text": "Alt."} for line in (1, 3)]
+    message = chromium.load(written(tmp_path / "older.jsonl", *older))
+    assert message.startswith("Loaded 1 decision. The file has another text for line 1, where your own was kept.")
+    assert chromium.translation() == "Sichere die Datei."
+    chromium.click("#message button")
+    assert chromium.translation() == "Alt."
+    chromium.press("u")
+    assert (chromium.translation(), chromium.text("#progress-text")) == ("Sichere die Datei.", "2 of 3 done")
+
+
+def test_a_plural_form_is_shown_with_its_siblings_and_a_mix_of_engines_is_pointed_out(chromium, make_report, tmp_path):
+    header = 'msgid ""\nmsgstr "Language: de\\nPlural-Forms: nplurals=2; plural=(n != 1);\\n"\n\n'
+    for name, (one, many) in {"a": ("Datei", "Dateien"), "b": ("Akte", "Akten")}.items():
+        entry = f'msgid "%d file"\nmsgid_plural "%d files"\nmsgstr[0] "%d {one}"\nmsgstr[1] "%d {many}"\n'
+        (tmp_path / f"{name}.po").write_text(header + entry, encoding="utf-8")
+    chromium.open(make_report([tmp_path / "a.po", tmp_path / "b.po"], weights={"a": 50}), BY_LINE)
+    assert (chromium.texts("#forms .text"), chromium.text("#forms .notice")) == (["%d Datei", "%d Dateien"], "")
+    chromium.press("2")
+    assert chromium.texts("#forms .text") == ["%d Akte", "%d Dateien"]
+    assert "different engines" in chromium.text("#forms .notice")
 
 
 def test_the_review_works_where_storage_is_refused(chromium, report):
@@ -99,12 +146,19 @@ def test_decisions_load_whole_or_not_at_all(browser, report, tmp_path):
         ({"line": 2, "text": "x"}, "not made for"),
         ({"line": 4, "source": "x", "text": "x"}, "has only 3"),
         ({**good, "text": "Alt."}, "a second text"),
+        ({"line": 2, "source": SOURCE[1], "text": "x", "language": "fr"}, "into fr, but this one is into de"),
         (None, "is not a decision"),
     ]:
         message = browser.load(written(tmp_path / "bad.jsonl", good, bad))
         assert message.startswith("Line 2 of the file")
         assert cause in message
     assert browser.text("#progress-text") == "0 of 3 done"
+    french = {"line": 1, "source": SOURCE[0], "was": "Enregistrez le fichier.", "text": "Sauvez le fichier."}
+    assert "another language or job" in browser.load(written(tmp_path / "french.jsonl", french))
+    assert browser.text("#progress-text") == "0 of 3 done"
+    browser.click("#message button")
+    assert browser.translation() == french["text"]
+    browser.click("#undo")
     by_choice = {"line": 3, "was": SYSTEMS["a"][2], "text": "Zu."}
     assert browser.load(written(tmp_path / "good.jsonl", good, by_choice)) == "Loaded 2 decisions."
     assert browser.translation() == "Neu."

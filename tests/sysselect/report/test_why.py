@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from sacrebleu import sentence_chrf
 
 import sysselect
 from sysselect.dataset import Dataset, Segment
@@ -8,8 +9,10 @@ from sysselect.features.groups import GROUPS
 from sysselect.features.limits import LengthLimit
 from sysselect.features.settings import Settings
 from sysselect.fusion.parts import Span
-from sysselect.report.why import Procedure, explain
-from sysselect.selection.reasons import OTHER, THEMES, theme_of
+from sysselect.report.praise import AGREED, Contest
+from sysselect.report.procedure import Procedure
+from sysselect.report.why import explain
+from sysselect.selection.reasons import AGREEMENT, OTHER, THEMES, theme_of
 from sysselect.selection.run import Run
 from sysselect.selection.strategy import Strategy
 
@@ -43,7 +46,8 @@ def test_every_way_of_choosing_has_reasons_that_add_up_to_the_winners_lead(make_
             assert OTHER.label not in dict(entry["leads"])
 
 
-def test_the_themes_that_are_named_outweigh_all_those_against(make_report, half):
+def test_the_themes_that_are_named_outweigh_all_those_against(make_report, half, monkeypatch):
+    monkeypatch.setattr(Contest, "praise", lambda _, theme: theme.praise)
     test = half("test")
     report = make_report(test.systems, source=test.source, documents=test.documents)
     praise = {theme.label: theme.praise for theme in THEMES}
@@ -53,13 +57,55 @@ def test_the_themes_that_are_named_outweigh_all_those_against(make_report, half)
         assert sum(named) + sum(min(points, 0) for _, points in entry["leads"]) > -0.02
 
 
+@pytest.mark.parametrize("weights", [{}, {"literal": 3.0}, {"terse": 2.0}], ids=str)
+def test_plain_agreement_is_claimed_only_where_it_holds_and_a_weight_is_named(make_report, half, weights):
+    test = half("test")
+    report = make_report(test.systems, source=test.source, weights=weights)
+    for entry in (entry for entry in report.entries if "rival" in entry):
+        why = report.why(entry["line"])
+        sound = {name: each["text"] for each in entry["candidates"] if "faults" not in each for name in each["engines"]}
+        assert ("your most trusted engine" in why) == (entry["system"] in weights)
+        if AGREED in why:
+            pair = entry["system"], entry["rival"]
+            others = [text for name, text in sound.items() if name not in pair]
+            own, rival = (sum(sentence_chrf(sound[name], [text]).score for text in others) for name in pair)
+            assert own > rival
+
+
+@pytest.mark.parametrize(
+    ("trust", "words"),
+    [
+        ({"a": 0.1, "b": 0.1, "c": 0.8}, "the model has learnt in tuning to trust its engine more"),
+        ({"a": 0.4, "b": 0.4, "c": 0.2}, AGREEMENT.praise),
+    ],
+)
+def test_a_choice_against_the_majority_is_put_down_to_trust_only_where_trust_favours_it(trust, words):
+    dataset = Dataset(lambda: iter([Segment([lines[0] for lines in FOLDER.values()], tuple(FOLDER))]), tuple(FOLDER))
+    [selection] = Run(dataset, sysselect.load_model(), Settings(), Strategy(), with_reasons=True)
+    contest = Contest(replace(selection, position=2), 0, selection.segment.texts, Procedure(trust=trust, tuned=True))
+    assert contest.praise(AGREEMENT) == words
+
+
+def test_two_engines_have_no_others_to_agree_with(make_report, half):
+    report = make_report(dict(list(half("test").systems.items())[:2]))
+    assert not any("other engines" in report.why(line) for line in report.by_line)
+
+
+def test_the_document_rule_is_always_named(make_report, half):
+    test = half("test")
+    report = make_report(test.systems, source=test.source, documents=test.documents, level="document")
+    assert all("--level document" in report.why(line) for line in report.by_line)
+
+
 def test_every_feature_group_has_a_theme():
     assert [name for name in GROUPS if theme_of(f"{name}.any") == OTHER] == []
     assert theme_of("systems.is.Claude-3.5") != theme_of("systems.like.Claude-3.5")
 
 
 def test_a_majority_is_counted(make_report):
-    assert "Most engines agree: 2 of 3 gave this text." in make_report(FOLDER, source=SOURCE).why(1)
+    why = make_report(FOLDER, source=SOURCE).why(1)
+    assert "Most engines agree: 2 of 3 gave this text." in why
+    assert "Most engines have “die Mappe”, which c lacks." in why
 
 
 def test_a_glossary_term_is_named(make_report, tmp_path):

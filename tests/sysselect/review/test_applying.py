@@ -40,7 +40,8 @@ def test_a_pick_and_an_edit_ship_as_reviewed_and_clear_the_flag(command):
     assert command(*arguments).status == 3
     result = command(*arguments, "--review", decide(EDIT, PICK), "--report", "report.html")
     assert (result.status, result.out.splitlines()) == (0, [PICK["text"], EDIT["text"], "Tom & Jerry"])
-    assert "reviewer's text for 2 segments" in result.err
+    assert "decisions to 2 segments, 1 of them with a text that no engine gave" in result.err
+    assert "reviewer's text" not in result.err
     records = [json.loads(line) for line in Path("why.jsonl").read_text().splitlines()]
     assert [(each["system"], each["risk"], each["flags"]) for each in records[:2]] == [
         ("b", 0, []),
@@ -106,6 +107,7 @@ def test_a_mark_crlf_blank_lines_and_a_repeat_change_nothing(encoding):
         ({**PICK, "text": "Datei sichern"}, "line 1 decides on another text"),
         ({**EDIT, "text": "two\nlines"}, "line break"),
         ({**EDIT, "text": None}, "Expected `str`"),
+        ({**EDIT, "language": "German"}, "no known language"),
         ([1, 2], "one JSON object"),
     ],
 )
@@ -114,6 +116,47 @@ def test_a_decision_that_cannot_apply_is_refused_before_any_output(command, deci
     assert (result.status, result.out) == (2, "")
     assert result.err.startswith("error: decisions.jsonl, line 2: ")
     assert cause in result.err
+
+
+@pytest.mark.parametrize(("tag", "status"), [("de", 0), ("de-DE", 0), ("fr", 2), ("nl", 2)])
+def test_decisions_for_another_language_are_refused(command, tag, status):
+    job = [*SYSTEMS, "-s", "source.txt", "-l", "en-de"]
+    review = decide({**PICK, "language": tag, "was": "Sichern", "text": "Ablegen"})
+    assert command("combine", *job, "--review", review).status == status
+    if status:
+        assert f"into {tag}, but this job is into de" in command("tune", *job, "--human", review, "-o", "m.model").err
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {"was": "Vous avez {count} nouveaux messages.", "text": "Tu as {count} nouveaux messages."},
+        {"was": "Je hebt {count} nieuwe berichten.", "text": "U hebt {count} nieuwe berichten."},
+        {"text": "Vous avez {count} nouveaux messages."},
+    ],
+)
+def test_decisions_that_name_no_language_are_refused_where_their_texts_show_another(texts):
+    with pytest.raises(sysselect.InputError, match="another language or job"):
+        reviewed({**EDIT, **texts})
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "slip", "status"),
+    [
+        ("Wait 20 days, {name}.", "Warte 20 Tage, {nme}.", "placeholder or tag", 3),
+        ("Wait <b>20</b> days.", "Warte <b>20 Tage.", "placeholder or tag", 3),
+        ("Wait 20 days.", " ", "is blank", 3),
+        ("Wait 20 days.", "Warte 21 Tage.", "number", 0),
+        ("Wait 20 days.", "Warte einige Tage.", "number", 0),
+        ("Wait 20 days.", "Warte zwanzig Tage.", None, 0),
+    ],
+)
+def test_a_reviewed_text_that_breaks_something_ships_with_a_warning(command, source, text, slip, status):
+    Path("source.txt").write_text(f"Save file\n{source}\nTom & Jerry\n", encoding="utf-8")
+    review = decide({"line": 2, "language": "de", "source": source, "text": text})
+    result = command("combine", *SYSTEMS, "-s", "source.txt", "-l", "en-de", "--review", review, "--strict")
+    assert (result.status, result.out.splitlines()[1]) == (status, text)
+    assert f"{slip} in segment 2" in result.err if slip else "reviewer's text" not in result.err
 
 
 def test_a_table_can_hold_a_line_break():

@@ -76,6 +76,17 @@ def test_a_reviewer_who_saw_a_signed_off_text_may_change_it(review):
     assert ">Schließen</target>" in written
 
 
+def test_a_newer_decision_replaces_the_older_one_in_the_output_and_no_other_signed_off_text(review):
+    decision = {"line": 1, "id": "save", "was": TARGET}
+    review({**decision, "text": "Erstens"})
+    with pytest.raises(sysselect.InputError, match="would be lost"):
+        review({**decision, "text": "Zweitens", "replaces": ["Anders"]})
+    written = review({**decision, "text": "Zweitens", "replaces": ["Erstens"]}).read_text("utf-8")
+    assert ">Zweitens</target>" in written
+    third = review({**decision, "text": "Drittens", "replaces": ["Erstens", "Zweitens"]}, (written, XLIFF))
+    assert ">Drittens</target>" in third.read_text("utf-8")
+
+
 def catalog(one, many):
     return f"""msgid ""
 msgstr "Content-Type: text/plain; charset=UTF-8\\nLanguage: de\\nPlural-Forms: nplurals=2; plural=(n != 1);\\n"

@@ -39,6 +39,15 @@ def test_decisions_that_tell_no_candidates_apart_are_refused(tmp_path):
         scores_for(tmp_path, "Datei sichern", {"a": SYSTEMS["a"], "c": SYSTEMS["c"]})
 
 
+def test_one_decision_on_a_fused_choice_is_taken_with_a_warning(tmp_path, command):
+    for name, [text] in SYSTEMS.items():
+        (tmp_path / f"{name}.txt").write_text(f"{text}\n", encoding="utf-8")
+    review = save(tmp_path / "decisions.jsonl", [{"line": 1, "was": "Die Datei speichern", "text": "Akte aufheben"}])
+    result = command("tune", *tmp_path.glob("*.txt"), "--human", review, "-o", tmp_path / "next.model")
+    assert result.status == 0
+    assert "in only 1 segment, which is too few" in result.err
+
+
 def test_the_next_run_follows_the_reviewers_taste(half, tmp_path):
     dev = half("dev")
     test = half("test")

@@ -1,5 +1,8 @@
 // What a reviewer can do, by mouse or by key.
 
+// So much of a text shows its language.
+const EXAMPLE_CHARACTERS = 60;
+
 /** Show the segment at a place in the list, or the nearest one. */
 function goTo(place) {
   keepDraft();
@@ -64,6 +67,10 @@ function settle(text) {
   const entry = currentEntry;
   if (!entry || entry.locked) return;
   decide(new Map([[entry.line, text === null ? null : decisionFor(entry, text)]]));
+  showSettled();
+}
+
+function showSettled() {
   showDecision();
   updateCurrentRow();
   showProgress();
@@ -94,8 +101,15 @@ function clearDecision() {
   focusSegment();
 }
 
+/** Go back to the text from before the typing. The typing is a step of its own, so that undo brings it back. */
 function cancelEdit() {
-  fillEditor(currentEntry);
+  if (hasDraft()) {
+    const before = new Map([[currentEntry.line, decisions.get(currentEntry.line) ?? null]]);
+    keepDraft();
+    decide(before);
+    showSettled();
+    tell("The edit is cancelled. Undo (U) brings your typing back.");
+  }
   focusSegment();
 }
 
@@ -107,7 +121,7 @@ function undo() {
   const shown = entry && !listed.includes(entry) ? listed.toSpliced(position, 0, entry) : listed;
   showList(shown, entry ? shown.indexOf(entry) : position);
   showProgress();
-  tell(entry ? "" : `Took back ${counted(lines.length, "loaded decision")}.`);
+  tell(entry ? "" : `Took back the loaded decisions for ${namedLines(lines)}.`);
   focusSegment();
 }
 
@@ -121,6 +135,10 @@ function tellSaved(sentence) {
 function saveDecisions() {
   if (!decisions.size) return tell("There is nothing to save yet. Confirm, pick or edit a translation first.");
   download("decisions.jsonl", decisionLines());
+  for (const [line, { text }] of decisions) {
+    noteSaved(line, [text]);
+    storeLine(line);
+  }
   hasUnsavedWork = false;
   tellSaved(`Saved ${counted(decisions.size, "decision")}. To apply them, run sysselect combine again with --review.`);
 }
@@ -140,10 +158,53 @@ async function loadDecisions(file) {
     const cause = error instanceof Refusal ? error.message : "The file cannot be read.";
     return tell(`${cause} Nothing was loaded.`, true);
   }
-  decide(loaded);
+  const records = [...loaded.values()];
+  if (!mayBeForOtherJob(records)) return addRecords(records);
+  // The page cannot tell close languages apart, but the reviewer can.
+  const example = String(records.find((record) => record.was).was).slice(0, EXAMPLE_CHARACTERS);
+  const doubt = `The file may be for another language or job: it replaces texts that no engine gave here, such as “${example}”.`;
+  offer(`${doubt} Nothing was loaded.`, "Load it all the same", () => addRecords(records));
+}
+
+/** Add a file's records to the decisions. Where the page has another text, that stays until the reviewer says so. */
+function addRecords(records) {
+  const isConflict = ({ line, text }) => decisions.has(line) && decisions.get(line).text !== text;
+  const { true: conflicts = [], false: others = [] } = Object.groupBy(records, isConflict);
+  takeRecords(others);
+  const sentences = [`Loaded ${counted(others.length, "decision")}.`];
+  const beyond = others.filter(({ line }) => !entryByLine.has(line)).length;
+  if (beyond) {
+    sentences.push(`This page lacks the segments of ${grouped(beyond)}, which are unchecked but will be saved again.`);
+  }
+  if (conflicts.length) offerConflicts(conflicts, sentences);
+  else tell(sentences.join(" "));
+}
+
+/** Make the decisions of a file's records, as one step that can be undone. */
+function takeRecords(records) {
+  for (const { line, text, replaces } of records) noteSaved(line, [text, ...(replaces ?? [])]);
+  decide(new Map(records.map((record) => [record.line, decisionOf(record)])));
   showList(listed, position);
   showProgress();
-  const beyond = [...loaded.keys()].filter((line) => !entryByLine.has(line)).length;
-  const caveat = ` This page lacks the segments of ${grouped(beyond)}, which are unchecked but will be saved again.`;
-  tell(`Loaded ${counted(loaded.size, "decision")}.${beyond ? caveat : ""}`);
+}
+
+/** Say, after some `sentences`, which of a file's records differ from the page's decisions, and offer to take them. */
+function offerConflicts(records, sentences) {
+  const lines = namedLines(records.map(({ line }) => line));
+  const message = [...sentences, `The file has another text for ${lines}, where your own was kept.`].join(" ");
+  offer(message, "Use the file's instead", () => {
+    takeRecords(records);
+    tell(`Took the file's text for ${lines}. Undo brings yours back.`);
+  });
+}
+
+/** Warn the reviewer with a `message`, beside a button with a `label` that takes an `action`. */
+function offer(message, label, action) {
+  tell(message, true);
+  const button = element("button", { type: "button" }, label);
+  button.addEventListener("click", () => {
+    action();
+    focusSegment();
+  });
+  byId("message").append(button);
 }

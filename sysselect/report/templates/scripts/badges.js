@@ -6,7 +6,7 @@ const BADGES = {
   edited: ["done", "You wrote a text that no engine gave."],
   approved: ["done", "A person approved or locked this text in the input, so it cannot be changed here."],
   check: ["alert", "Your text may have a broken placeholder, number or other rule."],
-  disputed: ["alert", "The engines differ on a number, a negation or a question."],
+  disputed: ["alert", "A number, a negation or a question of the choice is in doubt."],
   term: ["alert", "The choice misses a term of the glossary."],
   forbidden: ["alert", "The choice has a term that the glossary forbids."],
   length: ["alert", "The choice is longer than the segment's limit."],

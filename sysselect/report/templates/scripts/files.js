@@ -2,18 +2,26 @@
 
 // A browser needs a file's address only until its download has begun.
 const DOWNLOAD_MILLISECONDS = 60_000;
+const JOB_DIGITS_IN_NAME = 6;
 
 /** Why a decisions file is refused. */
 class Refusal extends Error {}
 
-function download(name, lines) {
+/** Name a file after the report, the language and the job, so that those of several jobs are not mixed up. */
+function fileName(ending) {
+  const report = location.pathname.match(/([^/]*?)(?:\.\w+)?$/)[1];
+  const spelt = new URLSearchParams(`name=${report}`).get("name");
+  return [spelt, about.language, about.job.slice(0, JOB_DIGITS_IN_NAME), ending].filter(Boolean).join("-");
+}
+
+function download(ending, lines) {
   const href = URL.createObjectURL(
     new Blob(
       lines.map((line) => `${line}\n`),
       { type: "application/octet-stream" },
     ),
   );
-  element("a", { href, download: name }).click();
+  element("a", { href, download: fileName(ending) }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
 }
 
@@ -23,14 +31,6 @@ function decisionLines() {
   // JSON allows these raw, but many readers of lines would break a record at them.
   const escaped = (separator) => `\\u${separator.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return lines.map((line) => JSON.stringify(recordOf(line)).replace(/[\x85\u2028\u2029]/g, escaped));
-}
-
-function recordOf(line) {
-  const decision = decisions.get(line);
-  const entry = entryByLine.get(line);
-  if (!entry) return decision;
-  const system = about.systems.length ? decision.system : undefined;
-  return { line, id: entry.id, source: entry.source, was: entry.text, text: decision.text, system };
 }
 
 /** Say why the page cannot give the finished translation, or give null if it can. */
@@ -52,7 +52,7 @@ function translationLines() {
   return entries.toSorted((one, other) => one.line - other.line).map((entry) => oneLine(currentText(entry)));
 }
 
-/** Read the bytes of a decisions file into a map from lines to decisions. One bad line refuses all of it. */
+/** Read the bytes of a decisions file into a map from lines to records. One bad line refuses all of it. */
 function readDecisions(bytes) {
   const loaded = new Map();
   decoded(bytes)
@@ -62,8 +62,7 @@ function readDecisions(bytes) {
       const record = parsedRecord(json);
       const cause = record ? causeToRefuse(record, loaded) : "is not a decision with a line and a text";
       if (cause) throw new Refusal(`Line ${index + 1} of the file ${cause}.`);
-      const entry = entryByLine.get(record.line);
-      loaded.set(record.line, entry ? decisionFor(entry, record.text, record.system) : record);
+      loaded.set(record.line, record);
     });
   if (!loaded.size) throw new Refusal("The file has no decisions.");
   return loaded;
@@ -80,7 +79,8 @@ function decoded(bytes) {
 function parsedRecord(json) {
   try {
     const record = JSON.parse(json);
-    return Number.isInteger(record.line) && record.line > 0 && typeof record.text === "string" ? record : null;
+    const hasTexts = [record.text, ...(record.replaces ?? [])].every((text) => typeof text === "string");
+    return Number.isInteger(record.line) && record.line > 0 && hasTexts ? record : null;
   } catch {
     return null;
   }
@@ -88,6 +88,9 @@ function parsedRecord(json) {
 
 function causeToRefuse(record, loaded) {
   const segment = `segment ${record.line}`;
+  if (!mayBeOwnLanguage(record.language)) {
+    return `is for a translation into ${record.language}, but this one is into ${about.language}`;
+  }
   if (record.line > about.lines) return `is for ${segment}, but this input has only ${grouped(about.lines)}`;
   if ((loaded.get(record.line) ?? record).text !== record.text) return `gives ${segment} a second text`;
   const entry = entryByLine.get(record.line);

@@ -9,9 +9,11 @@ const SEGMENT_TESTS = {
   done: (entry) => decisions.has(entry.line),
   changed: (entry) => currentText(entry) !== entry.text,
   suspect: isSuspectChange,
-  doubted: (entry) => entry.doubts,
-  flagged: (entry) => entry.flags,
-  disputed: (entry) => entry.disputed,
+  slipped: (entry) => about.slips.includes(entry.line),
+  // The summary's counts lead here, and they leave out what was decided before the report was made.
+  doubted: (entry) => entry.doubts && !entry.decision,
+  flagged: (entry) => entry.flags && !entry.decision,
+  disputed: (entry) => entry.disputed && !entry.decision,
 };
 
 const SEARCHED_TEXTS = {

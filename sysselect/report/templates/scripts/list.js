@@ -37,12 +37,12 @@ function rowCells(entry) {
   const whole = currentText(entry);
   const start = Math.max(0, (hitsIn(whole, "choice")[0]?.start ?? 0) - CONTEXT);
   const text = (start ? "…" : "") + whole.slice(start, start + ROW_CHARACTERS);
-  const system = decisions.has(entry.line) ? decisions.get(entry.line).system : entry.system;
+  const system = currentSystem(entry);
   const marks = element("div", { className: "faint names" }, system && element("bdi", {}, system), entryBadges(entry));
   return [
     element("span", { className: "faint" }, String(entry.line)),
     element("div", {}, textBlock(about.target, text, hitsIn(text, "choice")), marks),
-    element("span", { className: "faint" }, entry.risk.toFixed(2)),
+    element("span", { className: "faint" }, entry.locked || entry.decision ? "" : `#${rankByLine.get(entry.line)}`),
   ];
 }
 

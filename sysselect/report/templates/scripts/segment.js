@@ -29,6 +29,7 @@ function showDecision() {
   if (!entry) return;
   fillEditor(entry);
   fill(byId("state"), entryBadges(entry));
+  fill(byId("forms"), siblingForms(entry));
   markCandidateInUse(entry);
   byId("edit").disabled = Boolean(entry.locked);
   byId("clear").disabled = !decisions.has(entry.line);
@@ -36,6 +37,28 @@ function showDecision() {
 
 function labelledText(label, language, text, part) {
   return [element("div", { className: "label" }, label), textBlock(language, text, hitsIn(text, part))];
+}
+
+/** Show the forms of an entry that has several, such as a plural, and say if they no longer come from one engine. */
+function siblingForms(entry) {
+  const forms = formsByEntry.get(entry.formOf) ?? [];
+  if (forms.length < 2) return [];
+  const row = (form) =>
+    element(
+      "div",
+      { className: "form" },
+      element(form === entry ? "strong" : "span", { className: "faint" }, `Line ${form.line}`),
+      textBlock(about.target, currentText(form)),
+      element("bdi", { className: "faint" }, currentSystem(form) ?? "edited"),
+    );
+  const owners = forms.map((form) => !form.locked && candidateWith(form, currentText(form))?.engines).filter(Boolean);
+  const isMixed = owners.length > 1 && !owners[0].some((engine) => owners.every((own) => own.includes(engine)));
+  const warning = "These forms now come from different engines. Check that their wording matches.";
+  return [
+    element("div", { className: "label" }, "All the forms of this entry"),
+    ...forms.map(row),
+    isMixed && element("p", { className: "notice warning" }, warning),
+  ];
 }
 
 function reasons(entry) {

@@ -28,12 +28,31 @@ function showView() {
   byId("segment").focus({ preventScroll: true });
 }
 
+/** Take the decisions that the report was made with, and then those that the browser has kept. */
 function restoreDecisions() {
-  for (const entry of entries.filter((each) => each.decision)) {
-    setDecision(entry.line, decisionFor(entry, entry.decision.text, entry.decision.system));
+  for (const { line, decision } of entries.filter((each) => each.decision)) {
+    setDecision(line, decisionOf({ line, ...decision }));
+    noteSaved(line, [decision.text, ...decision.replaces]);
   }
-  watchStorage(setDecision);
+  const unfit = [];
+  watchStorage(({ record, isSaved }) => {
+    const entry = entryByLine.get(record.line);
+    const replaces = record.replaces ?? [];
+    noteSaved(record.line, isSaved ? [record.text, ...replaces] : replaces);
+    if (entry?.locked) {
+      if (!isSaved && ![null, entry.text].includes(record.text)) unfit.push(record.line);
+    } else if (!entry?.decision || isNewer(record, isSaved, entry.decision)) {
+      setDecision(record.line, decisionOf(record));
+    }
+  });
+  if (unfit.length) tell(`Your unsaved text for ${namedLines(unfit)} is left out: the input now has it locked.`, true);
   showProgress();
+}
+
+/** Tell whether a stored record comes after the `decision` of the report. Unsaved work always counts as newer. */
+function isNewer(record, isSaved, decision) {
+  const knowsOfIt = [record.text, ...(record.replaces ?? [])].includes(decision.text);
+  return knowsOfIt || (!isSaved && record.text !== null);
 }
 
 /** Show what another tab of this report has decided, unless that would wipe out some typing. */
