@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from sysselect.features.facts.comparison import Difference, Text, compare_numbers
+from sysselect.features.facts.counting import must_be_equal
 from sysselect.features.facts.numerals import Number
 from sysselect.features.facts.spelling import has_number_words
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
@@ -40,8 +41,10 @@ def _new(difference: Difference, source: Text) -> list[Number]:
     return [number for number in difference.added if number.values not in known]
 
 
-def _is_wrong(difference: Difference, source: Text, peers: Sequence[Difference]) -> bool:
+def _is_wrong(difference: Difference, source: Text, translation: Text, peers: Sequence[Difference]) -> bool:
     """Tell whether a candidate surely has a wrong number. One that merely lacks a number may have it in other words."""
+    if difference.missing and difference.added and must_be_equal(source, translation):
+        return True
     return bool(difference.relabelled) or any(
         _replaces(shown, wanted, any(wanted not in peer.missing for peer in peers))
         for wanted in difference.missing
@@ -116,7 +119,7 @@ def _inspect(inspection: Inspection, segment: int, members: Sequence[int], verdi
         if not any(difference):
             continue
         peers = [other for peer, other in voting.items() if peer != candidate]
-        is_wrong = _is_wrong(difference, source, peers)
+        is_wrong = _is_wrong(difference, source, translations[candidate], peers)
         lapses = _count_lapses(difference, source, translations[candidate], peers)
         verdict.faulty[candidate] = is_wrong
         verdict.dissent[candidate] = lapses > 0 or any(number.values[0] > SMALL for number in _new(difference, source))
