@@ -6,7 +6,7 @@ from itertools import islice
 
 from sysselect.features.placeholders.base import is_untranslated
 from sysselect.features.placeholders.messages import Message, MessageError, Selector, parse, render, selectors
-from sysselect.features.placeholders.plurals import CATEGORIES, lacks_a_form, names_one_number
+from sysselect.features.placeholders.plurals import CATEGORIES, has_zero_in_singular, lacks_a_form, names_one_number
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import Damage
 
@@ -36,19 +36,31 @@ def check_branches(source: str, text: str, settings: Settings, check_plain: Call
 
     counted = {each.argument: each for message in (ours, theirs) for each, _ in selectors(message)}
     counted = {argument: each for argument, each in counted.items() if each.kind != "select"}
+    own_selectors = _by_argument(ours)
     verdicts = []
     for keys in islice(_choices(ours), max(1, MAX_RENDERED_CHARACTERS // (len(source) + len(text)))):
         written, shown = _without_counts(render(ours, keys), counted)
         # A form that the source lacks, or words differently, may follow the source's general one.
         models = [_without_counts(render(theirs, each), counted) for each in (keys, _only_selects(keys, counted))]
         verdicts.append(min(check_plain(model, written) for model, _ in models))
-        for argument in models[0][1] - shown:
-            ordinal = counted[argument].kind == "selectordinal"
-            if not names_one_number(keys.get(argument, "other"), settings.target_language, ordinal=ordinal):
+        (_, in_same_form), (_, in_general_form) = models
+        for argument in (in_same_form | in_general_form) - shown:
+            key = keys.get(argument, "other")
+            selector = own_selectors.get(argument, counted[argument])
+            if not names_one_number(key, settings.target_language, ordinal=selector.kind == "selectordinal"):
                 return Damage.BROKEN
+            if _serves_zero_too(key, selector, settings.target_language):
+                # Where the source spells out its count too, the program may never pass a zero.
+                verdicts.append(Damage.BROKEN if argument in in_same_form else Damage.DOUBTFUL)
     if any(is_untranslated(phrase, settings) for phrase in _phrases(theirs) & _phrases(ours)):
         verdicts.append(Damage.DOUBTFUL)
     return max(verdicts)
+
+
+def _serves_zero_too(key: str, selector: Selector, language: str | None) -> bool:
+    """Tell whether the branch with this `key` is a singular that is also chosen for a count of zero."""
+    has_zero_branch = f"={selector.offset or 0}" in selector.branches
+    return key == "one" and selector.kind == "plural" and not has_zero_branch and has_zero_in_singular(language)
 
 
 def _keeps_selectors(theirs: Message, ours: Message, language: str | None) -> bool:

@@ -28,9 +28,16 @@ def names_one_number(key: str, language: str | None, *, ordinal: bool) -> bool:
     return key in ("zero", "one", "two") and len(_numbers_by_category(language, ordinal).get(key, ())) <= 1
 
 
+def has_zero_in_singular(language: str | None) -> bool:
+    """Tell whether a `language` uses its form `one` for zero too, as French does."""
+    return "one" in _numbers_by_category(language, ordinal=False, counts=range(1))
+
+
 @cache
-def _numbers_by_category(language: str | None, ordinal: bool) -> Mapping[str, list[int]]:
-    """Sort the everyday numbers into a language's categories; an unknown language has none."""
+def _numbers_by_category(
+    language: str | None, ordinal: bool, counts: range = EVERYDAY_NUMBERS
+) -> Mapping[str, list[int]]:
+    """Sort some `counts` into a language's categories; an unknown language has none."""
     if language is None:
         return {}
     from babel import Locale, UnknownLocaleError
@@ -41,6 +48,6 @@ def _numbers_by_category(language: str | None, ordinal: bool) -> Mapping[str, li
         return {}
     rule = locale.ordinal_form if ordinal else locale.plural_form
     numbers: dict[str, list[int]] = {}
-    for number in EVERYDAY_NUMBERS:
+    for number in counts:
         numbers.setdefault(rule(number), []).append(number)
     return numbers

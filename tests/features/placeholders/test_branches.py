@@ -90,3 +90,19 @@ def test_an_untranslated_branch_is_doubtful(verdict):
     source = "{role, select, admin {Owner} other {Guest}}"
     assert verdict(source, "{role, select, admin {Owner} other {Gast}}") == "doubtful"
     assert verdict(source, "{role, select, admin {Inhaber} other {Gast}}") == "intact"
+
+
+@pytest.mark.parametrize(
+    ("singular", "branches", "language", "expected"),
+    [
+        ("# file", "one {Eine Datei}", "de", "intact"),
+        ("# file", "one {Un fichier}", "fr", "broken"),
+        ("# file", "=0 {Aucun fichier} one {Un fichier}", "fr", "intact"),
+        ("One file", "one {Un fichier}", "fr", "doubtful"),
+        ("One file", "one {# fichier}", "fr", "intact"),
+        ("One file", "one {Один файл} few {# файла} many {# файлов}", "ru", "broken"),
+    ],
+)
+def test_a_singular_spells_out_its_count_only_if_it_serves_one_number(verdict, singular, branches, language, expected):
+    source = f"{{n, plural, one {{{singular}}} other {{# files}}}}"
+    assert verdict(source, f"{{n, plural, {branches} other {{# x}}}}", language) == expected
