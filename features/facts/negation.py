@@ -43,7 +43,7 @@ NEGATIONS = {
         "ohne nur erst kaum nein nö außer ausser wenig* selten nicht* "
         "un(?!d$|s$|ser|ter|i|verzüg|bedingt|gefähr$|fall|fäll|garn|mittelb)* *los(e[mnrs]?)? "
         "*frei(e[mnrs]?)? fehl* *verbot* untersag* *meid* *hinder* *weiger* mangel* egal falsch* "
-        "auf(zu|ge)?hör* hör schlecht* (an)?statt stattdessen",
+        "auf(zu|ge)?hör* hör schlecht* (an)?statt stattdessen höchstens mindestens spätestens maximal",
     ),
     "el": ("δεν? μην? όχι", "χωρίς ούτε ποτέ καν[εέ]* καμία τίποτ* μόνο εκτός αδύνατ* αποτυχ* απαγορ* [αά]ν*"),
     "en": (
@@ -88,7 +88,7 @@ NEGATIONS = {
         "な(?<!しれな)(?<!ばならな)(?<!ばいけな)(?<![少危]な)(?<!つまらな)(い|かっ|く(?!な[っるり])) "
         "ず(?<![必まは僅わ]ず)(?![っつれ])",
         "不 無 非 未 否 禁 なし なけれ(?!ば[ない]) なくな ぬ だけ のみ しか 以外 失敗 限り まい にく づら 難 避け 控え "
-        "やめ るな ねえ ねー ダメ だめ 駄目 いいえ いや 防 違",
+        "やめ るな ねえ ねー ダメ だめ 駄目 いいえ いや 防 違 以内",
     ),
     "ko": (
         "안 못 *(않|없|아니|아닙|아닌|아닐|못[하했합해한할])* 마(세요|십시오|라)? 말[고아]*",
@@ -116,7 +116,7 @@ NEGATIONS = {
         "не нет нельзя",
         "бе[зс]* ни ни(как|когд|кт|чт|чег|чем|ког|ком|гд|куд)* только лишь кроме едва "
         "не(?!го$|[еёйм]$|му$|скольк|котор|дел)* "
-        "запре* отсутств* отказ* избе* ошибк*",
+        "запре* отсутств* отказ* избе* ошибк* максимум минимум",
     ),
     "sk": (
         f"nie ne(?!bo$|j$|ž$|ho$|mu$|deľ|moc(n|$)|ch[aá]|ustál)*{_NO_ADJECTIVE}",
@@ -146,7 +146,7 @@ NEGATIONS = {
     "zh": (
         "不(?![过過仅僅但断斷少错錯同久管论論得]) 不得(?!不) 没 沒 无(?![论线数]) 無(?![論線數]) 未(?![来來]) 勿 "
         "别(?<![特分区类性级识告个差辨]别)(?![人的]) 別(?<![特分區類性級識告個差辨]別)(?![人的]) 并非 並非 而非",
-        "不(?![错錯]) 无 無 莫 否 禁 只 仅 僅 才 免 难 難 缺 拒 非(?![常洲]) 除了 失败 失敗 防止 停止",
+        "不(?![错錯]) 无 無 莫 否 禁 只 仅 僅 才 免 难 難 缺 拒 非(?![常洲]) 除了 失败 失敗 防止 停止 最多",
     ),
 }
 
@@ -161,6 +161,22 @@ IDIOMS = {
     "pl": r"\bdopóki(?: \w+)? nie\b",
     "ru": r"\b(?:пока(?: \w+)?|чуть|едва) не\b",
     "uk": r"\b(?:[пд]оки(?: \w+)?|мало|ледь) не\b",
+}
+# A bound such as "no more than" may become "at most".
+BOUNDS = {
+    "ar": r"\bلا [يت](?:زيد|قل|تجاوز)\b",
+    "cs": r"\bne (?:více|méně|později)\b",
+    "de": r"\bnicht (?:mehr|weniger|später|früher|länger|größer|kleiner) als\b",
+    "en": r"\bnot? (?:be |have )?(?:more|less|fewer|later|earlier|longer|shorter|greater|larger|smaller) than\b",
+    "es": r"\bno (?:\w+ )?(?:más|menos) de\b",
+    "fr": r"\bpas (?:plus|moins) de\b",
+    "it": r"\bnon (?:\w+ )?(?:più|meno) di\b",
+    "nl": r"\bniet (?:meer|minder|later|langer) dan\b",
+    "pl": r"\bnie (?:więcej|mniej|później|dłużej) niż\b",
+    "pt": r"\bnão (?:\w+ )?(?:mais|menos) (?:de|do que)\b",
+    "ru": r"\bне (?:более|больше|менее|меньше|позднее|позже|ранее)\b",
+    "uk": r"\bне (?:більше?|менше?|пізніше|раніше)\b",
+    "zh": r"不(?:超[过過]|[多少晚][于於])",
 }
 ALIASES = {"bs": "hr", "gl": "pt", "ms": "id", "nb": "no", "nn": "no", "yue": "zh"}
 
@@ -197,4 +213,5 @@ def negations_of(language: str | None) -> Negations | None:
     spaced = language not in UNSPACED_LANGUAGES
     if spaced:
         pattern = f"(?<!{_LETTER})(?:{pattern})(?!{_LETTER})"
-    return Negations(re.compile(pattern), spaced, re.compile(IDIOMS[language]) if language in IDIOMS else None)
+    idioms = "|".join(table[language] for table in (IDIOMS, BOUNDS) if language in table)
+    return Negations(re.compile(pattern), spaced, re.compile(idioms) if idioms else None)

@@ -1,5 +1,6 @@
 """Finding candidates that drop a negation which the source and other candidates have, or that add one."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from sysselect.features.facts.negation import Negations, negations_of
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.guards.gaps import SENTENCE_LETTERS
 from sysselect.features.guards.untranslated import without_citations
+from sysselect.features.text.placeholders import PLACEHOLDER
 
 # These tokenisers leave each word whole, so that each distinct word needs only one look.
 WORD_TOKENIZERS = ("13a", "none")
@@ -26,6 +28,10 @@ CLOSE = 0.7
 ALIKE = 0.55
 # A source with so many negations of either kind has several clauses.
 MANY = 3
+# A shorter word may be one of the target language by chance, as "no" is in Portuguese.
+MIN_KEPT_LETTERS = 4
+
+_LATIN_WORD = re.compile(r"[A-Za-z][A-Za-z-]*")
 
 
 class Counts(NamedTuple):
@@ -55,14 +61,34 @@ def count_negations(texts: Texts, negations: Negations) -> Counts:
     return Counts(*(row_sums(counts[tokens.ids], tokens.offsets) for counts in by_type))
 
 
-def _count_in_sources(analysis: Analysis, negations: Negations) -> Counts:
-    """Count the sources' negations. Those in idioms, and in quotations that most engines keep, are only implied."""
+def _without_kept_words(source: str, translations: Sequence[str], in_source: Negations, in_target: Negations) -> str:
+    """Take out of a source each negation that most translations keep as a name, such as "None" or "no-cache"."""
+
+    joined = "\n".join(translations)
+
+    def unless_kept(match: re.Match[str]) -> str:
+        word = match[0]
+        may_be_name = len(word) >= MIN_KEPT_LETTERS or (match.start() > 0 and not word.islower())
+        if not may_be_name or word not in joined:
+            return word
+        if not in_source.pattern.search(word.lower()) or in_target.pattern.fullmatch(word.lower()):
+            return word
+        keepers = sum(word in text and word in _LATIN_WORD.findall(text) for text in translations)
+        return " " if 2 * keepers > len(translations) else word
+
+    return _LATIN_WORD.sub(unless_kept, source)
+
+
+def _count_in_sources(analysis: Analysis, negations: Negations, in_target: Negations) -> Counts:
+    """Count the sources' negations. Those in idioms and markup, and those that most engines copy, are only implied."""
     corpus = analysis.corpus
     counts = count_negations(analysis.sources, negations)
     plain = counts.plain.copy()
     for segment in marked(plain > 0):
         source = analysis.sources.plain[segment]
-        rest = without_citations(source, [corpus.plain[each] for each in corpus.candidates_of(segment)])
+        translations = [corpus.plain[each] for each in corpus.candidates_of(segment)]
+        rest = without_citations(PLACEHOLDER.sub(" ", source), translations)
+        rest = _without_kept_words(rest, translations, negations, in_target)
         if rest != source:
             plain[segment] = _count_in([rest], negations).plain[0]
         if negations.idioms is not None:
@@ -106,7 +132,7 @@ def _find(inspection: Inspection) -> Verdict:
         verdict.dissent[:] = is_contradicted & ((keepers >= MAJORITY) | (abstainers >= MAJORITY))
         return verdict
 
-    source = Counts(*(counts[corpus.segment] for counts in _count_in_sources(analysis, in_source)))
+    source = Counts(*(counts[corpus.segment] for counts in _count_in_sources(analysis, in_source, in_target)))
     nearest_keeper = np.maximum.reduceat(analysis.chrf * (has_fewer & peers & (plain_lead < 0)), pairs.rows[:-1])
     falls_short = (source.plain > 0) & ((own.plain < source.plain) | (own.total < source.total))
     # A source such as "unavailable" only implies a negation, so most peers must have one, a like one in so many words.
@@ -114,11 +140,11 @@ def _find(inspection: Inspection) -> Verdict:
     falls_short |= lacks_implied & (keepers >= MAJORITY)
     dropped = falls_short & (keepers >= MIN_KEEPERS)
     exceeds = (source.plain == 0) & (own.plain > source.total)
-    added = exceeds & (abstainers >= MIN_ABSTAINERS)
     if in_target.idioms is not None:
-        for candidate in marked(added):
+        for candidate in marked(exceeds):
             in_idioms = len(in_target.idioms.findall(corpus.plain[candidate].lower()))
-            added[candidate] = own.plain[candidate] - in_idioms > source.total[candidate]
+            exceeds[candidate] = own.plain[candidate] - in_idioms > source.total[candidate]
+    added = exceeds & (abstainers >= MIN_ABSTAINERS)
     # Long and unlike wordings differ by a negation or two, so one of any kind will do for each of the source's.
     is_within_range = (source.total >= MANY) & (own.total >= source.plain) & (nearest_keeper <= ALIKE)
 

@@ -210,3 +210,52 @@ def test_a_segment_is_judged_alone_as_it_is_among_others(real, pool_of, name):
     alone = [build_pool(Analysis(corpus, whole.analysis.settings), whole.ensemble) for corpus in corpora]
     for field in "faults", "eligible", "disputed":
         assert np.concatenate([getattr(pool, field) for pool in alone]).tolist() == getattr(whole, field).tolist()
+
+
+def test_a_lone_number_that_every_engine_replaces_is_a_fault(judge):
+    faults, _, _ = judge("I have 3 dogs.", "Ich habe 4 Hunde.", "Ich habe 57 Hunde.")
+    assert faults == [Fault.NUMBER, Fault.NUMBER]
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("We live on the 3rd floor.", "Wir wohnen im 2. Stock."),
+        ("She wears size 8.", "Sie trägt Größe 38."),
+        ("Come at half past 3.", "Komm um halb 4."),
+        ("We need 3 dozen eggs.", "Wir brauchen 36 Eier."),
+        ("It is for people over 17.", "Es ist für Leute ab 18."),
+        ("It took 2 weeks.", "Es dauerte 14 Tage."),
+    ],
+)
+def test_a_lone_number_may_change_where_languages_count_differently(judge, source, text):
+    assert judge(source, text, text.replace(".", "!"))[0] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "one", "other"),
+    [
+        (
+            "en-ru",
+            "Boolean (True, False or None)",
+            "Логическое (True, False или None)",
+            "Булево (True, False или None)",
+        ),
+        (
+            "en-de",
+            'Use <a rel="no-referrer"> here.',
+            'Nimm hier <a rel="no-referrer">.',
+            'Nutze <a rel="no-referrer">.',
+        ),
+        ("en-ja", "Use no more than %(max)s digits.", "%(max)s 桁以内にします。", "最大 %(max)s 桁にします。"),
+        ("en-de", "Use no more than 5 digits.", "Nutze höchstens 5 Ziffern.", "Nutze nicht mehr als 5 Ziffern."),
+        ("en-ru", "Enter at most 5 digits.", "Введите не более 5 цифр.", "Введите до 5 цифр."),
+    ],
+)
+def test_a_name_a_tag_or_a_bound_is_no_negation_to_dispute(judge, language, source, one, other):
+    assert judge(source, one, other, language=language) == ([0, 0], [True, True], False)
+
+
+def test_a_bound_that_is_turned_round_still_loses(judge):
+    texts = ("Nutze nicht mehr als 5 Ziffern.", "Nutze mehr als 5 Ziffern.")
+    assert judge("Use no more than 5 digits.", *texts)[1:] == ([True, False], True)
