@@ -1,13 +1,13 @@
 """Comparing the numbers of a translation with those of its source, allowing for what translators rightly do."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple, Self
 
 from sysselect.features.facts.clock import HALF_DAY, certain_hours
-from sysselect.features.facts.numerals import Number, read_numbers
+from sysselect.features.facts.numerals import Number, plain_numerals, read_numbers
 from sysselect.features.facts.spelling import is_spelled
 from sysselect.features.facts.units import UNITS, clash, conversions
 
@@ -229,6 +229,17 @@ def _swapped(source: Text, translation: Text) -> list[Number]:
         if _takes_place_of(first_shown, second) and _takes_place_of(second_shown, first):
             return [first, second]
     return []
+
+
+def plainly_agree(source: Text, translations: Iterable[str], language: str | None) -> bool:
+    """Tell at a glance whether all `translations` into a `language` have the numbers of their `source`.
+
+    Where this holds, `compare_numbers` finds no difference. Where it does not, there may still be none.
+    """
+    if any(number.units for number in source.numbers) or certain_hours(source.text, source.language):
+        return False
+    wanted = plain_numerals(source.text, source.language)
+    return wanted is not None and all(plain_numerals(text, language) == wanted for text in translations)
 
 
 def compare_numbers(source: Text, translation: Text) -> Difference:

@@ -100,15 +100,18 @@ def _scaled(number: Number, scale: int) -> tuple[float, ...]:
     return tuple(round(value * scale, 6) for value in values)
 
 
+def _folded(word: str) -> str:
+    word = word.lower().replace(" ", "")
+    return unicodedata.normalize("NFKC", word) if word[0] >= "ａ" else word
+
+
 @lru_cache(maxsize=8192)
 def _read_tail(tail: str, language: str | None) -> tuple[int, tuple[int, ...], Units]:
     """Give the scale that follows a number, the scales that may follow it, and its unit."""
     scale = 1
     possible: tuple[int, ...] = ()
     while match := _WORD.match(tail):
-        word = match[1].lower().replace(" ", "")
-        if word[0] >= "ａ":
-            word = unicodedata.normalize("NFKC", word)
+        word = _folded(match[1])
         units = units_named(word, language)
         tail = tail[match.end() :]
         if word[0] in SCALE_SIGNS and not units:
@@ -173,10 +176,40 @@ def _continues(number: Number, gap: str, following: Number) -> bool:
     return all(sign in SCALE_SIGNS for sign in gap) or (gap.isalpha() and following.scale > 1)
 
 
+def _without_code(text: str) -> str:
+    may_have_code = "<" in text or "$" in text or "&" in text or "{" in text
+    return _CODE.sub(" ", text) if may_have_code else text
+
+
+@lru_cache(maxsize=8192)
+def _may_scale(word: str, language: str | None) -> bool:
+    word = _folded(word)
+    return word[0] in SCALE_SIGNS or word == "mil" or scale_of(word, language) is not None
+
+
+def plain_numerals(text: str, language: str | None) -> list[str] | None:
+    """List the numerals of a `text`, or give None if a separator, a minus or a scale of its `language` may bear on one.
+
+    This is much quicker than reading the numbers, and two texts with the same list have the same values.
+    """
+    if "折" in text:
+        return None
+    text = _without_code(text)
+    numerals = []
+    for match in _NUMERAL.finditer(text):
+        start = match.start()
+        if not match[1].isdecimal() or (start and _MINUS.search(text, max(start - HEAD_CHARACTERS, 0), start)):
+            return None
+        word = _WORD.match(match[2])
+        if word and _may_scale(word[1], language):
+            return None
+        numerals.append(match[1])
+    return numerals
+
+
 def read_numbers(text: str, language: str | None) -> tuple[Number, ...]:
     """Find the numbers of a text in their order, each with its scale and unit in that language."""
-    if "<" in text or "$" in text or "&" in text or "{" in text:
-        text = _CODE.sub(" ", text)
+    text = _without_code(text)
     numbers: list[Number] = []
     end = 0
     for match in _NUMERAL.finditer(text):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from sysselect.features.facts.comparison import Difference, Text, compare_numbers
+from sysselect.features.facts.comparison import Difference, Text, compare_numbers, plainly_agree
 from sysselect.features.facts.counting import must_be_equal
 from sysselect.features.facts.numerals import Number
 from sysselect.features.facts.spelling import has_number_words
@@ -108,7 +108,10 @@ def _inspect(inspection: Inspection, segment: int, members: Sequence[int], verdi
     corpus = inspection.analysis.corpus
     source = Text.read(inspection.analysis.sources.plain[segment], inspection.source_language)
     language = inspection.target_language
-    read = {text: Text.read(text, language) for text in {corpus.plain[each] for each in members}}
+    texts = {corpus.plain[each] for each in members}
+    if plainly_agree(source, texts, language):
+        return
+    read = {text: Text.read(text, language) for text in texts}
     compared = {text: compare_numbers(source, translation) for text, translation in read.items()}
     if not any(map(any, compared.values())):
         return

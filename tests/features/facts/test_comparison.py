@@ -1,8 +1,10 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sysselect.features.facts.comparison import Text, compare_numbers
+from sysselect.features.facts.comparison import Text, compare_numbers, plainly_agree
 from sysselect.features.facts.numerals import read_numbers
 
 
@@ -134,3 +136,19 @@ def test_any_text_can_be_compared_and_equals_itself(text, other):
 )
 def test_a_wrong_part_of_a_number_is_noticed(languages, source, translation):
     assert compare(languages, source, translation).missing
+
+
+def test_what_agrees_at_a_glance_has_no_difference():
+    heads = ["", "", "a ", "a -", "minus ", "$", "CO", "<b ", "1,", "午後"]
+    tails = ["", " dogs", " dogs", " km", " miles", " million", " de millones", " mil", "万", "折", " p.m.", "k", ">"]
+    chance = random.Random(0)
+    agreeing = 0
+    for _ in range(3000):
+        numerals = chance.choices(["3", "8", "20", "0930"], k=chance.randint(1, 2))
+        source, text = (
+            " ".join(chance.choice(heads) + numeral + chance.choice(tails) for numeral in numerals) for _ in range(2)
+        )
+        if plainly_agree(Text.read(source, "en"), [text], "es"):
+            agreeing += 1
+            assert not any(compare("en-es", source, text)), (source, text)
+    assert agreeing > 100
