@@ -13,16 +13,6 @@ SYSTEMS_IN_SUMMARY = 6
 FLAGGED_STATUS = 3
 
 
-def _describe_review(summary: "sysselect.Summary") -> str:
-    from sysselect.review.applying import REVIEWER
-
-    applied = f"Applied the reviewer's decisions to {counted(summary.reviewed, 'segment')}"
-    edits = summary.picks[REVIEWER]
-    if not edits:
-        return f"{applied}."
-    return f"{applied}, {edits:,} of them with a text that no engine gave, counted above as {REVIEWER}."
-
-
 def _summarise(summary: "sysselect.Summary") -> None:
     picks = summary.picks.most_common(SYSTEMS_IN_SUMMARY)
     shares = ", ".join(f"{name} {count / summary.lines:.0%}" for name, count in picks)
@@ -39,7 +29,10 @@ def _summarise(summary: "sysselect.Summary") -> None:
     if summary.judge_calls or summary.judge_cached:
         log.info(describe_calls(summary.judge_calls, summary.judge_cached))
     if summary.reviewed:
-        log.info(_describe_review(summary))
+        log.info(
+            f"Applied the reviewer's decisions to {counted(summary.reviewed, 'segment')}. "
+            "In the shares above, a picked or confirmed text counts for its engine."
+        )
     if summary.doubtful:
         log.info(f"A person should check {counted(summary.doubtful, 'choice')}; --explain or --report says why.")
     if summary.flagged:

@@ -24,7 +24,7 @@ WORDS_QUOTED = 6
 
 
 @dataclass(frozen=True)
-class Contest:
+class RunOff:
     """A choice and its runner-up."""
 
     selection: Selection

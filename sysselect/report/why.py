@@ -9,7 +9,7 @@ from sysselect.features.memory.units import MEMORY_SYSTEM
 from sysselect.progress import counted
 from sysselect.report.marks import faults_of, is_contested
 from sysselect.report.phrases import listed
-from sysselect.report.praise import Contest
+from sysselect.report.praise import RunOff
 from sysselect.report.procedure import Procedure
 from sysselect.selection.choices import Selection
 from sysselect.selection.reasons import AGREEMENT, TRUST, Theme
@@ -80,13 +80,13 @@ def _among_engines(selection: Selection, texts: Sequence[str], procedure: Proced
     if margin <= TIE:
         return Why([*sentences, f"It ties with {names[rival]}, so either may be the better one."])
     leads = _leads(selection, rival, margin, procedure)
-    contest = Contest(selection, rival, texts, procedure)
+    run_off = RunOff(selection, rival, texts, procedure)
     deciding = _deciding(leads)
-    praise = listed(list(dict.fromkeys(map(contest.praise, deciding))))
+    praise = listed(list(dict.fromkeys(map(run_off.praise, deciding))))
     winning = "On its own it would also beat" if by_document else "It beats"
     sentences.append(f"{winning} the runner-up, {names[rival]}, because {praise}.")
-    if AGREEMENT in deciding and contest.has_plain_agreement:
-        sentences += contest.evidence()
+    if AGREEMENT in deciding and run_off.has_plain_agreement:
+        sentences += run_off.evidence()
     figures = [(theme.label, points) for theme, points in leads.items()]
     return Why(sentences, names[rival], figures)
 

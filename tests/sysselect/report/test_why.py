@@ -9,7 +9,7 @@ from sysselect.features.groups import GROUPS
 from sysselect.features.limits import LengthLimit
 from sysselect.features.settings import Settings
 from sysselect.fusion.parts import Span
-from sysselect.report.praise import AGREED, Contest
+from sysselect.report.praise import AGREED, RunOff
 from sysselect.report.procedure import Procedure
 from sysselect.report.why import explain
 from sysselect.selection.reasons import AGREEMENT, OTHER, THEMES, theme_of
@@ -47,7 +47,7 @@ def test_every_way_of_choosing_has_reasons_that_add_up_to_the_winners_lead(make_
 
 
 def test_the_themes_that_are_named_outweigh_all_those_against(make_report, half, monkeypatch):
-    monkeypatch.setattr(Contest, "praise", lambda _, theme: theme.praise)
+    monkeypatch.setattr(RunOff, "praise", lambda _, theme: theme.praise)
     test = half("test")
     report = make_report(test.systems, source=test.source, documents=test.documents)
     praise = {theme.label: theme.praise for theme in THEMES}
@@ -82,8 +82,8 @@ def test_plain_agreement_is_claimed_only_where_it_holds_and_a_weight_is_named(ma
 def test_a_choice_against_the_majority_is_put_down_to_trust_only_where_trust_favours_it(trust, words):
     dataset = Dataset(lambda: iter([Segment([lines[0] for lines in FOLDER.values()], tuple(FOLDER))]), tuple(FOLDER))
     [selection] = Run(dataset, sysselect.load_model(), Settings(), Strategy(), with_reasons=True)
-    contest = Contest(replace(selection, position=2), 0, selection.segment.texts, Procedure(trust=trust, tuned=True))
-    assert contest.praise(AGREEMENT) == words
+    run_off = RunOff(replace(selection, position=2), 0, selection.segment.texts, Procedure(trust=trust, tuned=True))
+    assert run_off.praise(AGREEMENT) == words
 
 
 def test_two_engines_have_no_others_to_agree_with(make_report, half):

@@ -40,7 +40,7 @@ def test_a_pick_and_an_edit_ship_as_reviewed_and_clear_the_flag(command):
     assert command(*arguments).status == 3
     result = command(*arguments, "--review", decide(EDIT, PICK), "--report", "report.html")
     assert (result.status, result.out.splitlines()) == (0, [PICK["text"], EDIT["text"], "Tom & Jerry"])
-    assert "decisions to 2 segments, 1 of them with a text that no engine gave" in result.err
+    assert "decisions to 2 segments" in result.err
     assert "reviewer's text" not in result.err
     records = [json.loads(line) for line in Path("why.jsonl").read_text().splitlines()]
     assert [(each["system"], each["risk"], each["flags"]) for each in records[:2]] == [
