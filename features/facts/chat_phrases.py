@@ -27,9 +27,22 @@ REFUSAL = re.compile(
     r"|\Ai (?:can['’]t|cannot) (?:help|assist|translate)"
 )
 """An apology at the start, and then the help that is not given."""
-SERVER_ERROR = re.compile(
-    r"\A\W*(?:\w* ?error|exception)(?: code)?(?: \d{3})?:|\A(?:http )?[45]\d\d\b[:\s-]+(?:bad|forbidden|unauthorized)"
-    r"|too many requests|rate limit|internal server error|service unavailable|bad gateway|quota exceeded"
-)
 PREAMBLE = re.compile(rf"\A[^:：]{{0,60}}?{_any_of(_TRANSLATIONS)}[^:：]{{0,40}}[:：]")
 """A few words that announce a translation, up to a colon."""
+
+_ERROR_HEAD = re.compile(
+    r"\W*(?:\w* ?error|exception)(?: code)?(?: \d{3})?:|(?:http )?[45]\d\d\b[:\s-]+(?:bad|forbidden|unauthorized)"
+)
+_ERROR_PHRASES = (
+    "too many requests",
+    "rate limit",
+    "internal server error",
+    "service unavailable",
+    "bad gateway",
+    "quota exceeded",
+)
+
+
+def is_server_error(text: str) -> bool:
+    """Tell whether a lower-case `text` starts as a server's error does, or has the words of one."""
+    return _ERROR_HEAD.match(text) is not None or any(phrase in text for phrase in _ERROR_PHRASES)

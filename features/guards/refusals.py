@@ -3,7 +3,7 @@
 import numpy as np
 
 from sysselect.features.arrays import BoolArray
-from sysselect.features.facts.chat_phrases import REFUSAL, SERVER_ERROR
+from sysselect.features.facts.chat_phrases import REFUSAL, is_server_error
 from sysselect.features.facts.negation import negations_of
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
 
@@ -32,7 +32,7 @@ def _is_reply(inspection: Inspection, candidate: int) -> bool:
     corpus = inspection.analysis.corpus
     text = corpus.plain[candidate].lower()
     source = corpus.sources[corpus.segment[candidate]].lower() if corpus.sources else ""
-    if SERVER_ERROR.search(text):
+    if is_server_error(text):
         return ":" not in source and "：" not in source
     if not REFUSAL.search(text):
         return False
