@@ -5,6 +5,9 @@ import numpy as np
 from sysselect.features.groups.base import Columns, Group
 from sysselect.features.pool import Pool
 
+# With this weight on its indicator, a system wins wherever it is sound.
+FOLLOW_POINTS = 100.0
+
 
 def _score(pool: Pool, _: None) -> Columns:
     corpus = pool.corpus

@@ -12,13 +12,13 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
-from sysselect.features.guards.glossary import without_kept_terms
+from sysselect.features.guards.glossary import readings, without_kept_terms
 from sysselect.features.guards.labels import Need, is_product, need_of
 from sysselect.features.guards.norms import COPIED
 from sysselect.features.guards.script import names_its_target, source_of
 from sysselect.features.settings import Settings
 from sysselect.features.text.identification import kin_of
-from sysselect.features.text.label_words import BRANDS, PRODUCTS
+from sysselect.features.text.label_words import BRANDS, PRODUCTS, UNTRANSLATED_NAMES
 from sysselect.features.text.letters import LETTERS
 from sysselect.features.text.scripts import letters_in
 from sysselect.features.text.words import new_words, words_of
@@ -83,13 +83,14 @@ def _judge(copy: str, keeping_share: float, settings: Settings) -> tuple[bool, b
 
 
 def _translates_product(text: str, source: str) -> bool:
-    """Tell whether a source is a product's name of several words, and a text in Latin letters has lost the maker's."""
+    """Tell whether a source names a product in several words, and a text in Latin letters has lost one that stays."""
     words = words_of(source)
     if len(words) < 2 or not is_product(words) or is_translatable(source):
         return False
-    name = words[0].lower()
-    leads = name in BRANDS or name in PRODUCTS
-    return leads and name not in map(str.lower, words_of(text)) and letters_in(text, "Latn") > 0
+    maker, *rest = map(str.lower, words)
+    staying = {maker, *UNTRANSLATED_NAMES.intersection(rest)}
+    kept = {part for word in words_of(text) for part in word.lower().split("-")}
+    return (maker in BRANDS or maker in PRODUCTS) and not staying <= kept and letters_in(text, "Latn") > 0
 
 
 def _copies(analysis: Analysis) -> BoolArray:
@@ -110,6 +111,8 @@ def _copies(analysis: Analysis) -> BoolArray:
 
 
 def _is_copy(text: str, source: str) -> bool:
+    # A branch of one word looks like a placeholder, and the keywords around it are the source's in any translation.
+    text, source = (" ".join(readings(each)) for each in (text, source))
     words = words_of(text)
     return bool(words) and len(new_words(text, source)) <= MAX_NEW_WORDS * len(words)
 

@@ -21,6 +21,8 @@ from sysselect.features.text.words import words_of
 MIN_COPIED_LETTERS = 9
 # Fewer words than this are a term or a name, which may rightly stay.
 MIN_WORDS = 3
+# So many will do in a whole sentence that is left letter for letter.
+MIN_WORDS_VERBATIM = 2
 # With this share of a sentence's words it is half translated, and with that share of enough words not at all.
 HALF = 0.5
 WHOLE = 0.8
@@ -129,7 +131,8 @@ def _inspect(inspection: Inspection, segment: int, suspects: list[int], peers: l
     peer_texts = [corpus.plain[peer] for peer in peers]
     for sentence in split_sentences(inspection.analysis.sources.plain[segment], inspection.source_language):
         words = _ordinary_words(without_citations(sentence, peer_texts))
-        if len(words) < MIN_WORDS:
+        is_closed = sentence.rstrip().endswith(tuple(".!?"))
+        if len(words) < (MIN_WORDS_VERBATIM if is_closed else MIN_WORDS):
             continue
         shares = _shares_kept(words, texts)
         if max(shares) < HALF:
@@ -138,8 +141,8 @@ def _inspect(inspection: Inspection, segment: int, suspects: list[int], peers: l
         if sum(share <= MAX_PEER_SHARE for share in in_peers) < MIN_TRANSLATING_PEERS * len(peers):
             continue
         is_prose = len(_ordinary_words(_QUOTED.sub(" ", sentence))) >= MIN_SURE_WORDS
-        for suspect, share in zip(suspects, shares, strict=True):
-            verdict.lapses[suspect] += share >= HALF and share * len(words) >= MIN_WORDS
+        for suspect, text, share in zip(suspects, texts, shares, strict=True):
+            verdict.lapses[suspect] += (share >= HALF and share * len(words) >= MIN_WORDS) or sentence.strip() in text
             verdict.faulty[suspect] |= is_prose and share >= WHOLE
 
 

@@ -19,6 +19,10 @@ _PRODUCTS = """
     visual studio, wi fi, wifi, windows, windows defender, windows hello, windows server,
     windows update, word, zoom
 """
+_UNTRANSLATED_NAMES = """
+    acrobat azure cloud drive echo edge excel galaxy illustrator marketplace meet messenger office outlook pay play
+    prime reader store surface switch teams watch windows word workspace
+"""
 _LOANS = {
     "de": "account, app, browser, cookies, download, downloads, feedback, login, newsletter, support, update, updates",
     "fr": "cookies, newsletter, podcast, podcasts",
@@ -37,6 +41,8 @@ BRANDS = frozenset(_BRANDS.split())
 """A label with one of these is taken for a product's name, whatever its other words."""
 PRODUCTS = frozenset(name.strip() for name in _PRODUCTS.split(","))
 """These names consist of common words, so they count only as a whole label: "Apple Pie" is no product."""
+UNTRANSLATED_NAMES = frozenset(_UNTRANSLATED_NAMES.split())
+"""After a maker's name these stay as they are, unlike the second word of "Google Account"."""
 LOANS = {language: frozenset(labels.split(", ")) for language, labels in _LOANS.items()}
 """The English labels that translators into a language often keep, though its dictionary may lack them."""
 INTERNATIONAL = frozenset(_INTERNATIONAL.split(", "))

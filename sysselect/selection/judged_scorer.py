@@ -9,6 +9,7 @@ from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.groups.base import Columns
 from sysselect.features.groups.extraction import extract
 from sysselect.features.groups.posterior import POSTERIOR
+from sysselect.features.groups.systems import FOLLOW_POINTS, indicator_of
 from sysselect.features.pool import Pool
 from sysselect.features.posterior.model import Evidence
 from sysselect.judges.backend import Pair
@@ -88,6 +89,7 @@ class JudgedScorer:
         cls, scorer: Scorer, calibration: Calibration, sample: Pool, live: LiveJudges, judge_all: bool
     ) -> "JudgedScorer":
         """Go by a tuned model's `calibration`, for an input whose `sample` is too short to learn the prior from."""
+        scorer = _not_following(scorer)
         pool = with_contenders(sample)
         corpus = pool.corpus
         asked = np.zeros(len(pool.votes), bool)
@@ -203,7 +205,16 @@ def calibrate(scorer: Scorer, guarded: Pool, columns: Sequence[FloatArray]) -> C
     pool = with_contenders(guarded)
     prior = JudgePrior.of(pool, columns)
     consensus = _consensus(pool, prior.estimate(pool.corpus, columns))
-    return prior.calibration(columns, pool.spread(consensus), pool.spread(_model_scores(scorer, pool)))
+    return prior.calibration(columns, pool.spread(consensus), pool.spread(_model_scores(_not_following(scorer), pool)))
+
+
+def _not_following(scorer: Scorer) -> Scorer:
+    """Undo a model's following of one system. That is for runs without the judge, which would else never be asked."""
+    weights = dict(scorer.weights)
+    for name, weight in weights.items():
+        if name.startswith(indicator_of("")) and weight > FOLLOW_POINTS / 2:
+            weights[name] -= FOLLOW_POINTS
+    return replace(scorer, weights=weights)
 
 
 def _model_scores(scorer: Scorer, pool: Pool) -> FloatArray:

@@ -2,10 +2,7 @@
 
 from collections.abc import Mapping
 
-from sysselect.features.groups.systems import indicator_of
-
-# With this weight on its indicator, a system wins wherever it is sound.
-FOLLOW_POINTS = 100.0
+from sysselect.features.groups.systems import FOLLOW_POINTS, indicator_of
 
 
 def following(weights: Mapping[str, float], system: str) -> dict[str, float] | None:

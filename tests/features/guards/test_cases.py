@@ -16,6 +16,7 @@ def read_cases(name):
 
 CASES = read_cases("segments.jsonl")
 WORDINGS = read_cases("wordings.jsonl")
+BRANCHES = [("Enabled", "Disabled"), ("Activé", "Désactivé"), ("Activé", "Disabled")]
 
 # Two wordings of "The train to ... leaves today" and of "We are waiting for the letter from ...".
 ORDINARY = {
@@ -154,3 +155,21 @@ def test_a_lapse_that_many_engines_share_is_taken_for_a_wording(rephrasing, doub
     systems = {f"engine{number}": [text] for number, text in enumerate(literal + rephrased[:rephrasing])}
     [selection] = sysselect.combine(systems, source=["Do not forget your passport."], language="en-de").selections
     assert selection.explanation().get("doubted") == (["engine3", "engine4"] if doubted else None)
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "right", "wrong"),
+    [
+        ("en-es", "Microsoft Teams", "Microsoft Teams", "Equipos de Microsoft"),
+        ("en-fr", *(f"{{s, select, on {{{on}}} other {{{off}}}}}" for on, off in BRANCHES)),
+        (
+            "de-en",
+            "Der Zug fällt aus. Bitte nehmen Sie den Bus. Wir bitten um Entschuldigung.",
+            "The train is cancelled. Please take the bus. We apologise.",
+            "The train is cancelled. Bitte nehmen Sie den Bus. We apologise.",
+        ),
+    ],
+)
+def test_a_majority_loses_that_translates_a_product_or_leaves_a_short_part(language, source, right, wrong):
+    selection = sysselect.load_model().select({"a": wrong, "b": right, "c": wrong}, source, language=language)
+    assert (selection.text, selection.flags) == (right, [])

@@ -24,9 +24,11 @@ def plurals(half, tmp_path_factory):
         (folder / f"{name}.json").write_text(json.dumps(dict(zip(keys, lines, strict=True))))
     (folder / "docs.txt").write_text("".join(f"d{line // 10}\n" for line in range(len(keys))))
     paths = [folder / f"{name}.json" for name in dev.systems]
-    return lambda **options: sysselect.combine(
-        paths, source=folder / "source.json", documents=folder / "docs.txt", language="en-de", **options
-    ).selections
+    return lambda **options: (
+        sysselect.combine(
+            paths, source=folder / "source.json", documents=folder / "docs.txt", language="en-de", **options
+        ).selections
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import json
 import shlex
 import sys
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from sacrebleu.metrics import BLEU
 import sysselect
 from sysselect import InputError
 from sysselect.features.groups.extraction import CrossFitting
+from sysselect.tuning.following import following
 
 SECRET = "key-0123456789"
 SCRIPT = """import json, sys
@@ -184,3 +186,17 @@ def test_scores_that_are_all_alike_change_no_choice(real):
     dev = real("wmt22-de-en", lines=100)
     alike = {name: [0.5] * 100 for name in dev.systems}
     assert sysselect.combine(dev.systems, scores={"qe": alike}).texts == sysselect.combine(dev.systems).texts
+
+
+def test_a_model_that_follows_one_system_still_lets_a_live_judge_decide_a_segment(half):
+    dev = half("dev")
+    favoured = set(dev.systems["steady"])
+
+    def judge(text, source):
+        return 10.0 if "Fahrrad" in text else zlib.crc32(text.encode()) % 100 / 100 + 0.3 * (text in favoured)
+
+    model = sysselect.tune(dev.systems, source=dev.source, judge=judge).model
+    model = replace(model, weights=following(model.weights, "steady"))
+    candidates = {"steady": "Das Rad steht im Hof.", "chatty": "Das Fahrrad steht im Hof."}
+    assert model.select(candidates, "The bicycle is in the yard.").system == "steady"
+    assert model.select(candidates, "The bicycle is in the yard.", judge=judge).system == "chatty"
