@@ -21,6 +21,7 @@ FEATURE_SETS = {
     "basic, parses, IBM1": ["lm", "length", "source", "parse", "ibm1"],
     "paper": ["paper"],
     "default": ["default"],
+    "all": ["all"],
 }
 PARSERS = {"en": "spacy:en_core_web_sm", "de": "spacy:de_core_news_sm"}
 

@@ -139,7 +139,11 @@ metric = click.option(
     "--metric", type=click.Choice(["bleu", "chrf", "ter"], case_sensitive=False), default="bleu", show_default=True
 )
 features = click.option(
-    "--features", default="default", metavar="A,B", callback=comma_separated, help="Feature groups, or `paper`."
+    "--features",
+    default="default",
+    metavar="A,B",
+    callback=comma_separated,
+    help="Feature groups, `default`, `all` or `paper`.",
 )
 seed = click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="For everything random.  [default: 0]"

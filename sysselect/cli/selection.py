@@ -84,7 +84,9 @@ def combine(fuse: bool, fuse_level: str | None, **given: Any) -> int:
 
 @click.command(epilog=options.example("features sys/*.txt -s source.txt -o candidates.nbest"))
 @options.systems
-@click.option("--features", metavar="A,B", callback=options.comma_separated, help="Feature groups, or `paper`.")
+@click.option(
+    "--features", metavar="A,B", callback=options.comma_separated, help="Feature groups, `default`, `all` or `paper`."
+)
 @options.model
 @options.output("Where to write.  [default: standard output]", default="-")
 @click.option(

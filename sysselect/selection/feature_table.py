@@ -10,7 +10,6 @@ import numpy as np
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.arrays import FloatArray
 from sysselect.features.groups import choose_groups, refuse_unused_resources
-from sysselect.features.groups.extraction import extract
 from sysselect.features.pool import Pool
 from sysselect.features.settings import Settings
 from sysselect.model.parameters import Parameters
@@ -42,7 +41,7 @@ class FeatureTable:
 
 def _chunk_table(scorer: Scorer, pool: Pool) -> tuple[list[str], FloatArray]:
     """Give the names, and the values [candidate, feature] in the input's order with the score as a last column."""
-    columns = extract(pool, scorer.states)
+    columns = scorer.features(pool)
     table = np.column_stack([*columns.values(), scorer.weigh(pool, columns)])
     # Adding zero turns a negative zero into a plain one.
     return list(columns), table[np.argsort(pool.corpus.positions)].round(DECIMALS) + 0.0

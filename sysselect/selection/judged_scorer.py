@@ -7,7 +7,6 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.groups.base import Columns
-from sysselect.features.groups.extraction import extract
 from sysselect.features.groups.posterior import POSTERIOR
 from sysselect.features.groups.systems import FOLLOW_POINTS, indicator_of
 from sysselect.features.pool import Pool
@@ -125,7 +124,7 @@ class JudgedScorer:
         columns = self.live.columns(pool.corpus, asked, self.known)
         estimate = self._estimate(pool, columns)
         trusting = self._trusting(pool, estimate)
-        features = extract(trusting, self.scorer.states)
+        features = self.scorer.features(trusting)
         model_scores = self.scorer.weigh_features(trusting, features)
         if self.live and not self.judge_all:
             asked |= self._shortlist(guarded, pool, estimate, model_scores, asked)
@@ -218,7 +217,7 @@ def _not_following(scorer: Scorer) -> Scorer:
 
 
 def _model_scores(scorer: Scorer, pool: Pool) -> FloatArray:
-    return scorer.weigh_features(pool, extract(pool, scorer.states))
+    return scorer.weigh_features(pool, scorer.features(pool))
 
 
 def _table_columns(pool: Pool) -> list[FloatArray]:

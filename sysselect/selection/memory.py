@@ -100,7 +100,7 @@ def _with_candidate(selection: Selection, trial: Trial, wins: bool) -> Selection
 def _reasons(engines: Reasons, wins: bool) -> Reasons:
     """No feature has scored a match, so for one that wins, the memory is the only reason."""
     if not wins:
-        return Reasons(engines.themes, np.pad(engines.points, [(0, 1), (0, 0)]))
+        return replace(engines, points=np.pad(engines.points, [(0, 1), (0, 0)]))
     points = np.zeros((len(engines.points) + 1, 1))
     points[-1] = MATCH_POINTS
     return Reasons([theme_of(MEMORY_SYSTEM)], points)

@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from babel import Locale, UnknownLocaleError
-
-from sysselect.features.placeholders.plurals import CATEGORIES, lacks_a_form, names_one_number
+from sysselect.features.placeholders.plurals import CATEGORIES, has_zero_in_singular, lacks_a_form, names_one_number
 from sysselect.features.text.placeholders import PLACEHOLDER
 from sysselect.formats.catalogs.model import Entry, Shape
 
@@ -70,7 +68,7 @@ class Plurals:
     def _serves_zero_too(self, form: str, shape: Shape) -> bool:
         if self.numbers:
             return {0, 1} <= set(self.numbers[form])
-        return form == SINGULAR and shape is Shape.PLURAL and _has_zero_in_singular(self.language)
+        return form == SINGULAR and shape is Shape.PLURAL and has_zero_in_singular(self.language)
 
     def _category(self, form: str) -> str:
         if not self.numbers:
@@ -86,14 +84,6 @@ class Plurals:
 
 def _placeholders(text: str) -> list[str]:
     return sorted(PLACEHOLDER.findall(text))
-
-
-@cache
-def _has_zero_in_singular(language: str | None) -> bool:
-    try:
-        return language is not None and Locale.parse(language).plural_form(0) == SINGULAR
-    except (UnknownLocaleError, ValueError):
-        return False
 
 
 def _distinct_forms(version: Entry) -> list[str]:
