@@ -24,7 +24,7 @@ from sysselect.pipeline.chunks import Block, build_corpus, in_chunks, segments_o
 from sysselect.pipeline.threads import Task, map_on_threads
 from sysselect.progress import log, progress
 
-# This is in candidates of the usual length. It is more than any public dev set has, and takes under a gigabyte.
+# This is in candidates of the usual length. It is more than any public dev set has, and takes about a gigabyte.
 DEV_SAMPLE_WORK = 40_000
 # Nearly every document that is longer than this has a part in the sample, so its other parts cannot be left unread.
 MAX_DOCUMENT_LINES = 300
