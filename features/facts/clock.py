@@ -1,4 +1,4 @@
-"""The hours of a text whose half of the day is certain, as in "18:30", "9 p.m." and 午後9時."""
+"""The hours of a text whose half of the day is certain, as in "9 p.m." and 午後9時, and half hours in words."""
 
 import re
 from functools import lru_cache
@@ -25,6 +25,13 @@ _HOUR = re.compile(
     (?-x:(?P<morning>{_MORNING})|(?P<afternoon>{_AFTERNOON})|(?P<night>{_NIGHT})|(?P<am>am\b))?""",
     re.IGNORECASE | re.VERBOSE,
 )
+HALF_PAST = re.compile(r"(?<![\d.:])(\d\d?)[:.]30(?!\d)")
+_HALF_TO = re.compile(r"(?i)\b(?:halb|half|halv|hálf|půl|pol|pola|wpół do|puoli|pool|fél|половин\w+|пол)[ -](\w+)")
+
+
+def hours_half_reached(text: str, language: str | None) -> list[str]:
+    """Give the words for the hours in times such as "halb acht", which is 7:30. In English, "half eight" is 8:30."""
+    return [] if language == "en" else _HALF_TO.findall(text)
 
 
 def _hour_of(match: re.Match[str], language: str | None) -> int | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple, Self
 
-from sysselect.features.facts.clock import HALF_DAY, certain_hours
+from sysselect.features.facts.clock import HALF_DAY, HALF_PAST, certain_hours, hours_half_reached
 from sysselect.features.facts.numerals import Number, plain_numerals, read_numbers
 from sysselect.features.facts.spelling import is_spelled
 from sysselect.features.facts.units import UNITS, clash, conversions
@@ -187,6 +187,22 @@ def _pair_off_heights(source: Text, wanted: list[Number], found: list[Number]) -
                 break
 
 
+def _pair_off_half_hours(own: Text, numbers: list[Number], other: Text) -> list[Number]:
+    """Take out each time such as 7:30 that the other text names by the coming hour, as in "halb acht".
+
+    Give those that it names by the hour gone, as "halb sieben" does, which is an hour early.
+    """
+    early = []
+    for hour in HALF_PAST.findall(own.text):
+        time = [number for number in numbers if number.digits in (hour, "30", f"{hour}:30", f"{hour}.30")]
+        words = " ".join(hours_half_reached(other.text, other.language))
+        if is_spelled(int(hour) % HALF_DAY + 1, words, other.language):
+            numbers[:] = [number for number in numbers if number not in time]
+        elif is_spelled(int(hour) % HALF_DAY or HALF_DAY, words, other.language):
+            early += time
+    return early
+
+
 def _pair_off_lists(joined: list[Number], apart: list[Number]) -> None:
     """Take out each list with no spaces, such as 249,289,299, whose members the other side has one by one."""
     for number in [each for each in joined if "," in each.digits and not each.parts]:
@@ -263,10 +279,11 @@ def _match(source: Text, translation: Text) -> Difference:
     if not wanted and not found:
         return NO_DIFFERENCE
     _pair_off_heights(source, wanted, found)
+    early = _pair_off_half_hours(source, wanted, translation) + _pair_off_half_hours(translation, found, source)
     _pair_off_lists(wanted, found)
     _pair_off_lists(found, wanted)
     _pair_off(wanted, found, _is_converted)
-    relabelled = _pair_off(wanted, found, _is_relabelled)
+    relabelled = [*_pair_off(wanted, found, _is_relabelled), *early]
     altered = _pair_off(wanted, found, _same_digits)
     # A translator may give a quantity in both units.
     found = [other for other in found if not any(_is_converted(number, other) for number in source.numbers)]

@@ -124,7 +124,7 @@ def ablate(
     references: References = (),
     *,
     metric: str = BLEND,
-    features: Sequence[str] = DEFAULT_FEATURES,
+    features: Sequence[str] = ("all",),
     seed: int = 0,
     **options: Unpack[Options],
 ) -> Ablation:

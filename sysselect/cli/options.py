@@ -138,9 +138,10 @@ model = click.option("-m", "--model", metavar="FILE", help="A model from `tune`.
 metric = click.option(
     "--metric", type=click.Choice(["bleu", "chrf", "ter"], case_sensitive=False), default="bleu", show_default=True
 )
-features = click.option(
+features = partial(
+    click.option,
     "--features",
-    default="default",
+    show_default=True,
     metavar="A,B",
     callback=comma_separated,
     help="Feature groups, `default`, `all` or `paper`.",

@@ -43,7 +43,7 @@ def _describe(model: "sysselect.Model", output: str) -> None:
 @objective
 @options.judge
 @options.human
-@options.features
+@options.features(default="default")
 @options.fuse
 @options.seed
 @options.report
@@ -81,7 +81,7 @@ def tune(
 @options.systems
 @options.references
 @objective
-@options.features
+@options.features(default="all")
 @options.seed
 @options.table_format
 @options.resources

@@ -61,9 +61,11 @@ def _rows(chunks: Iterator[tuple[list[Segment], tuple[list[str], FloatArray]]]) 
 def compute_features(
     dataset: Dataset, model: Parameters, settings: Settings, features: Sequence[str] | None, scheduler: str | None
 ) -> FeatureTable:
-    """Compute the model's features for a dataset, or the named groups of `features`, locally or on a cluster."""
+    """Compute the named groups of `features`, or else a tuned model's, or else all, locally or on a cluster."""
     sampled = sample_for(model, dataset, settings)
     sampled.warn_about_systems()
+    if features is None and not model.tuned:
+        features = ["all"]
     groups = None if features is None else choose_groups(features, sampled.analysis)
     scorer = Scorer.of(model, sampled.pool, groups)
     refuse_unused_resources(scorer.states, replace(sampled.analysis, settings=settings), "--features or the model")

@@ -160,6 +160,8 @@ def test_a_lapse_that_many_engines_share_is_taken_for_a_wording(rephrasing, doub
 @pytest.mark.parametrize(
     ("language", "source", "right", "wrong"),
     [
+        ("en-de", "We meet at 7:30.", "Wir treffen uns um halb acht.", "Wir treffen uns um halb sieben."),
+        ("en-nl", "We meet at 19:30.", "We zien elkaar om half acht.", "We zien elkaar om half zeven."),
         ("en-es", "Microsoft Teams", "Microsoft Teams", "Equipos de Microsoft"),
         ("en-fr", *(f"{{s, select, on {{{on}}} other {{{off}}}}}" for on, off in BRANCHES)),
         (
@@ -170,6 +172,6 @@ def test_a_lapse_that_many_engines_share_is_taken_for_a_wording(rephrasing, doub
         ),
     ],
 )
-def test_a_majority_loses_that_translates_a_product_or_leaves_a_short_part(language, source, right, wrong):
+def test_a_majority_loses_that_changes_a_time_or_a_product_or_leaves_a_short_part(language, source, right, wrong):
     selection = sysselect.load_model().select({"a": wrong, "b": right, "c": wrong}, source, language=language)
     assert (selection.text, selection.flags) == (right, [])
