@@ -9,7 +9,7 @@ import numpy as np
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.arrays import FloatArray
-from sysselect.features.groups import choose_groups, refuse_unused_resources
+from sysselect.features.groups import GROUPS, choose_groups, refuse_unused_resources
 from sysselect.features.pool import Pool
 from sysselect.features.settings import Settings
 from sysselect.model.parameters import Parameters
@@ -61,11 +61,11 @@ def _rows(chunks: Iterator[tuple[list[Segment], tuple[list[str], FloatArray]]]) 
 def compute_features(
     dataset: Dataset, model: Parameters, settings: Settings, features: Sequence[str] | None, scheduler: str | None
 ) -> FeatureTable:
-    """Compute the named groups of `features`, or else a tuned model's, or else all, locally or on a cluster."""
+    """Compute the named groups of `features`, or else a tuned model's, or else all those that need no tuning."""
     sampled = sample_for(model, dataset, settings)
     sampled.warn_about_systems()
     if features is None and not model.tuned:
-        features = ["all"]
+        features = [name for name in choose_groups(["all"], sampled.analysis) if not GROUPS[name].names_systems]
     groups = None if features is None else choose_groups(features, sampled.analysis)
     scorer = Scorer.of(model, sampled.pool, groups)
     refuse_unused_resources(scorer.states, replace(sampled.analysis, settings=settings), "--features or the model")
