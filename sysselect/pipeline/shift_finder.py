@@ -7,7 +7,8 @@ import numpy as np
 
 from sysselect.dataset import Segment
 from sysselect.features.arrays import BoolArray, FloatArray, ratio
-from sysselect.features.lags import FAR, UNRELATED, Sketches, lengths_differ, place_lines, runs_of, sketch
+from sysselect.features.lags.placement import UNRELATED, lengths_differ, place_lines, runs_of
+from sysselect.features.lags.sketches import FAR, Sketches, sketch
 from sysselect.pipeline.chunks import Block, in_chunks, segments_of
 from sysselect.pipeline.shifts import Shift, Shifts
 

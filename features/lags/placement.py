@@ -5,33 +5,23 @@ belongs with the other file's line at that distance, and Viterbi's algorithm fin
 Lengths serve across languages, as in Gale and Church (1993), so the source takes part as well.
 """
 
-from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
-from sysselect.features.arrays.hashing import MULTIPLIER
-from sysselect.features.arrays.kernels import bare_kernel, i64, u64
-from sysselect.features.text.tokens import code_points
+from sysselect.features.arrays.kernels import bare_kernel, i64
+from sysselect.features.lags.crossings import crossings
+from sysselect.features.lags.sketches import BUCKETS, EMPTY, FAR, MIN_TELLING_BUCKETS, NEAR, Sketches, filled
 
 UNRELATED = np.iinfo(np.int16).min
 """The lag of a line that belongs with no line within reach."""
-# Most slips are a line or two. A wider search costs more, and is made only where the near one finds nothing.
-NEAR = 3
-FAR = 200
 MIN_LOST_LINES = 8
 # It is also made where two files whose usual line has clear log odds fall under this share of them for so many lines.
 CLEAR_ODDS = 2.0
 GAP_SHARE = 0.1
 GAP_LINES = 6
-
-BUCKETS = 32
-EMPTY = 0xFFFF
-# From here on, scripts are so dense that two characters say as much as four letters.
-FIRST_DENSE_POINT = 0x2E80
-CASE_BIT = 0x20
 
 # The log odds from the share of n-grams in common. Translations share about half, and unrelated lines next to none.
 ODDS_PER_OVERLAP = 12.0
@@ -39,8 +29,6 @@ CHANCE_OVERLAP = 0.04
 # The standard deviation of the log length ratio of two translations, and the share that is far off all the same.
 LENGTH_SPREAD = 0.15
 ODD_LENGTHS = 0.1
-# So many characters are added to each length, since the ratio of two short texts says little.
-LENGTH_SMOOTHING = 5
 LENGTH_STEPS = 256
 STEPS_PER_LOG = 64
 # Slips are rare, so a change of lag must be paid for by a few lines of clear evidence.
@@ -54,17 +42,6 @@ MIN_SLIPPED_LINES = 3
 # Where lines say nothing, as blank ones do, this keeps them in line.
 IN_LINE_ODDS = 0.05
 
-# A line shows a slip by itself if it has under this overlap with all nearby lines but one, and so much more with that.
-MAX_RIVAL_OVERLAP = 0.2
-MIN_LEAD_NEARBY = 0.3
-# A blank where its partner should be bears it out, so half of that will do for a line that fills so many buckets.
-MIN_LEAD_BESIDE_BLANK = 0.15
-SENTENCE_BUCKETS = 22
-# No other line of its own file may resemble it by this share of that.
-PATTERN_SHARE = 0.8
-# It must fill so many buckets, since neighbouring labels such as "Delete" and "Remove" may rightly swap their words.
-MIN_TELLING_BUCKETS = 12
-COMMAS = ",،、，"
 
 # Lengths can show that two files hold different segments over so many lines, if they vary as sentences do.
 MIN_TELLING_LINES = 16
@@ -75,26 +52,6 @@ MAX_CHANCE_CORRELATION = 0.35
 STOCK_OVERLAP = 0.5
 
 
-class Sketches(NamedTuple):
-    """What is kept of each line of a file, or with one more axis, of several files."""
-
-    buckets: IntArray
-    """The least hash of the line's n-grams in each bucket, or EMPTY (one-permutation hashing, Li et al. 2012)."""
-    log_lengths: FloatArray
-    """NaN stands for an empty line."""
-    edges: IntArray
-    """The code points of its first and its last character."""
-
-    def part(self, index: int | slice) -> "Sketches":
-        """Give one file of several, or some lines of one file."""
-        return Sketches._make(field[index] for field in self)
-
-    def runs_on(self) -> bool:
-        """Tell whether a sentence seems to run over several of a file's lines, as in subtitles."""
-        joints = ((chr(end), chr(start)) for (_, end), (start, _) in pairwise(self.edges.tolist()))
-        return any(end in COMMAS or (end.isalnum() and start.islower()) for end, start in joints)
-
-
 class Placement(NamedTuple):
     """How each line of one file stands to another file."""
 
@@ -102,30 +59,6 @@ class Placement(NamedTuple):
     """The distance to the other's line that it belongs with: 0, a slip, or UNRELATED."""
     odds: FloatArray
     """The log odds that it belongs with the line beside it."""
-
-
-@bare_kernel
-def _fill_buckets(points: IntArray, offsets: IntArray, buckets: IntArray, edges: IntArray) -> None:
-    for text in range(len(buckets)):
-        if offsets[text] < offsets[text + 1]:
-            edges[text, 0] = points[offsets[text]]
-            edges[text, 1] = points[offsets[text + 1] - 1]
-        last_four = u64(0)
-        for point in points[offsets[text] : offsets[text + 1]]:
-            last_four = last_four << u64(16) ^ u64(point | CASE_BIT)
-            gram = last_four if point < FIRST_DENSE_POINT else last_four & u64(0xFFFFFFFF)
-            key = gram * MULTIPLIER
-            bucket = (key >> u64(48)) % u64(BUCKETS)
-            buckets[text, bucket] = min(buckets[text, bucket], key >> u64(33) & u64(EMPTY >> 1))
-
-
-def sketch(texts: Sequence[str]) -> Sketches:
-    """Sketch each of the texts."""
-    points = code_points(texts)
-    buckets = np.full((len(texts), BUCKETS), EMPTY, np.uint16)
-    edges = np.zeros((len(texts), 2), np.uint32)
-    _fill_buckets(points.ids, points.offsets, buckets, edges)
-    return Sketches(buckets, np.where(points.lengths > 0, np.log(points.lengths + LENGTH_SMOOTHING), np.nan), edges)
 
 
 @bare_kernel
@@ -213,7 +146,7 @@ def _likeliest_lags(by_lag: FloatArray, file: Sketches) -> IntArray:
     for first, last in runs_of(states):
         if lags[first] in (0, UNRELATED):
             continue
-        is_short_list = last - first < MIN_FAR_LABELS and _filled(file.buckets[first:last]).max() < MIN_TELLING_BUCKETS
+        is_short_list = last - first < MIN_FAR_LABELS and filled(file.buckets[first:last]).max() < MIN_TELLING_BUCKETS
         if (abs(lags[first]) > NEAR and is_short_list) or not _stands_out(by_lag[first:last], states[first]):
             lags[first:last] = UNRELATED
     return lags
@@ -243,41 +176,10 @@ def place_lines(one: Sketches, other: Sketches) -> Placement:
     if np.count_nonzero(lags == UNRELATED) >= MIN_LOST_LINES or _has_a_gap(odds[:, NEAR]):
         _, far_odds = _compare(FAR, one, other, length_odds)
         lags = _likeliest_lags(far_odds, one)
-    for line, partner in _crossings(one, other, overlaps):
+    for line, partner in crossings(one, other, overlaps):
         if lags[line] in (0, UNRELATED):
             lags[line] = partner - line
     return Placement(lags, odds[:, NEAR])
-
-
-def _crossings(one: Sketches, other: Sketches, overlaps: FloatArray) -> Iterator[tuple[int, int]]:
-    """Give the pairs of nearby lines, one from each file, that match each other and no other line around them."""
-    in_place = overlaps[:, NEAR]
-    for line, column in np.argwhere(overlaps - in_place[:, None] >= MIN_LEAD_BESIDE_BLANK).tolist():
-        partner = line + column - NEAR
-        blanks = np.isnan([one.log_lengths[partner], other.log_lengths[line]])
-        if blanks.all():
-            continue  # Each file has a gap, and the two segments may simply be alike.
-        filled = min(_filled(one.buckets[line]), _filled(other.buckets[partner]))
-        needed = MIN_LEAD_BESIDE_BLANK if blanks.any() and filled >= SENTENCE_BUCKETS else MIN_LEAD_NEARBY
-        rival = max(*np.delete(overlaps[line], column), in_place[partner])
-        if filled < MIN_TELLING_BUCKETS or rival >= MAX_RIVAL_OVERLAP or overlaps[line, column] - rival < needed:
-            continue
-        # Lines that follow one pattern match each other wherever two engines happen to word it alike.
-        if max(_likeness_within(one, line), _likeness_within(other, partner)) < PATTERN_SHARE * overlaps[line, column]:
-            yield line, partner
-
-
-def _likeness_within(file: Sketches, line: int) -> float:
-    """Give the greatest share of a line's buckets that another line of its own file has, within FAR lines."""
-    own = file.buckets[line]
-    others = np.concatenate([file.buckets[max(line - FAR, 0) : line], file.buckets[line + 1 : line + FAR]])
-    shared = np.count_nonzero((others == own) & (own != EMPTY), axis=1)
-    return float(shared.max(initial=0) / _filled(own))
-
-
-def _filled(buckets: IntArray) -> IntArray:
-    """Count the buckets that each line fills, which grow with its length."""
-    return np.count_nonzero(buckets != EMPTY, axis=-1)
 
 
 def _has_a_gap(odds: FloatArray) -> bool:

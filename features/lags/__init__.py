@@ -1,0 +1,1 @@
+"""How far one file has slipped against another that should say the same."""

@@ -1,0 +1,76 @@
+"""What is kept of each line to compare it with others: a sketch of its character n-grams, and its length."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.arrays.hashing import MULTIPLIER
+from sysselect.features.arrays.kernels import bare_kernel, u64
+from sysselect.features.text.tokens import code_points
+
+# Most slips are a line or two. A wider search costs more, and is made only where the near one finds nothing.
+NEAR = 3
+FAR = 200
+
+BUCKETS = 32
+EMPTY = 0xFFFF
+# From here on, scripts are so dense that two characters say as much as four letters.
+FIRST_DENSE_POINT = 0x2E80
+CASE_BIT = 0x20
+# So many characters are added to each length, since the ratio of two short texts says little.
+LENGTH_SMOOTHING = 5
+COMMAS = ",،、，"
+# A line with fewer buckets tells little: neighbouring labels such as "Delete" and "Remove" may swap their words.
+MIN_TELLING_BUCKETS = 12
+
+
+class Sketches(NamedTuple):
+    """What is kept of each line of a file, or with one more axis, of several files."""
+
+    buckets: IntArray
+    """The least hash of the line's n-grams in each bucket, or EMPTY (one-permutation hashing, Li et al. 2012)."""
+    log_lengths: FloatArray
+    """NaN stands for an empty line."""
+    edges: IntArray
+    """The code points of its first and its last character."""
+
+    def part(self, index: int | slice) -> "Sketches":
+        """Give one file of several, or some lines of one file."""
+        return Sketches._make(field[index] for field in self)
+
+    def runs_on(self) -> bool:
+        """Tell whether a sentence seems to run over several of a file's lines, as in subtitles."""
+        joints = ((chr(end), chr(start)) for (_, end), (start, _) in pairwise(self.edges.tolist()))
+        return any(end in COMMAS or (end.isalnum() and start.islower()) for end, start in joints)
+
+
+@bare_kernel
+def _fill_buckets(points: IntArray, offsets: IntArray, buckets: IntArray, edges: IntArray) -> None:
+    for text in range(len(buckets)):
+        if offsets[text] < offsets[text + 1]:
+            edges[text, 0] = points[offsets[text]]
+            edges[text, 1] = points[offsets[text + 1] - 1]
+        last_four = u64(0)
+        for point in points[offsets[text] : offsets[text + 1]]:
+            last_four = last_four << u64(16) ^ u64(point | CASE_BIT)
+            gram = last_four if point < FIRST_DENSE_POINT else last_four & u64(0xFFFFFFFF)
+            key = gram * MULTIPLIER
+            bucket = (key >> u64(48)) % u64(BUCKETS)
+            buckets[text, bucket] = min(buckets[text, bucket], key >> u64(33) & u64(EMPTY >> 1))
+
+
+def sketch(texts: Sequence[str]) -> Sketches:
+    """Sketch each of the texts."""
+    points = code_points(texts)
+    buckets = np.full((len(texts), BUCKETS), EMPTY, np.uint16)
+    edges = np.zeros((len(texts), 2), np.uint32)
+    _fill_buckets(points.ids, points.offsets, buckets, edges)
+    return Sketches(buckets, np.where(points.lengths > 0, np.log(points.lengths + LENGTH_SMOOTHING), np.nan), edges)
+
+
+def filled(buckets: IntArray) -> IntArray:
+    """Count the buckets that each line fills, which grow with its length."""
+    return np.count_nonzero(buckets != EMPTY, axis=-1)
