@@ -149,7 +149,7 @@ features = partial(
 seed = click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="For everything random.  [default: 0]"
 )
-human = click.option("--human", metavar="FILE", help="People's scores, rankings or pairwise judgements.")
+human = click.option("--human", metavar="FILE", help="People's judgements; `tune` also takes saved decisions.")
 report = click.option("--report", metavar="FILE", help="Write a self-contained HTML report.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 table_format = click.option(

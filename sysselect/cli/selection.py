@@ -71,7 +71,8 @@ def _summarise(summary: "sysselect.Summary") -> None:
 def combine(fuse: bool, fuse_level: str | None, **given: Any) -> int:
     """Choose one translation for each segment.
 
-    SYS is a file of translations, or NAME=FILE: plain text, XLIFF, or one table, XML, JSON Lines or n-best file.
+    SYS is a file of translations, or NAME=FILE: plain text, XLIFF, a catalog (PO, JSON, Android and more) or
+    subtitles. It may also be one table, XML, JSON Lines or n-best file that holds all the systems.
     """
     try:
         _summarise(sysselect.combine_to(fuse=fuse_level or fuse, **given))
