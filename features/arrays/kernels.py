@@ -41,7 +41,7 @@ class _CompileNotice(event.Listener):
         self.said = True
         logger = logging.getLogger("sysselect")
         if dispatcher.stats.cache_path:
-            logger.info("Compiling kernels for this machine; later runs start at once.")
+            logger.info("Compiling kernels for this machine; later runs of this command start at once.")
             for callback in ON_COMPILING:
                 callback(THREADS)
         else:

@@ -27,6 +27,8 @@ DOUBT = 3.0
 # The features predict about half a standard deviation of a judge's scores, so with this weight a judge sways the
 # choices as much as the references do. A judge that they cannot predict sways them less.
 JUDGE_WEIGHT = 2.0
+# On fewer lines, each fold picks its best system by chance, which flatters the model; the best on all lines serves.
+MIN_LINES_FOR_BASELINES = 20
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,10 @@ class Fitter:
 
     def baseline_statistics(self, metric: str, fits: Sequence[Fit]) -> FloatArray:
         """Give each segment a metric's statistics of the best system in the one of the `fits` without its fold."""
-        best = np.array([fit.baseline for fit in fits])[self.crossing.sample.folds.folds]
+        sample = self.crossing.sample
+        best = np.array([fit.baseline for fit in fits])[sample.folds.folds]
+        if sample.labelled.sum() < MIN_LINES_FOR_BASELINES:
+            best[:] = self._best_system(sample.labelled)
         return self.by_system[metric][best, np.arange(len(best))]
 
     def held_out_scores(self, fits: Sequence[Fit]) -> FloatArray:

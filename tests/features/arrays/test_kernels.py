@@ -52,7 +52,7 @@ def run_probe(folder):
 
 
 def test_a_kernel_is_compiled_once_where_it_can_be_kept(tmp_path):
-    assert "later runs start at once" in run_probe(tmp_path).stderr
+    assert "later runs of this command start at once" in run_probe(tmp_path).stderr
     again = run_probe(tmp_path)
     assert again.stdout == "42\n"
     assert "Compiling" not in again.stderr
