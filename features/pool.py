@@ -9,7 +9,7 @@ from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.corpus import Corpus
 from sysselect.features.ensemble import Ensemble, families_of
-from sysselect.features.guards import Findings, run_guards
+from sysselect.features.guards import Fault, Findings, run_guards
 from sysselect.features.guards.rules import Breaches, Rule, find_breaches
 from sysselect.features.guards.synonyms import lesser_synonyms
 from sysselect.features.metrics.bleu import bleu_statistics
@@ -38,6 +38,8 @@ class Pool:
     """Whether it differs from the source or from other candidates on a number or a negation."""
     lapses: IntArray
     """How many likely errors it has."""
+    suspicions: IntArray
+    """The set of faults that those are likely cases of."""
     breaches: Breaches
     """The glossary's terms and the length limit that it breaks, if it breaks any."""
     obedient: BoolArray
@@ -118,11 +120,23 @@ def build_pool(analysis: Analysis, ensemble: Ensemble, findings: Findings | None
 
     breaches = find_breaches(corpus, findings.terms)
     obedient = _obedient(corpus, mildest, breaches, findings)
-    lapses = findings.lapses + (analysis.markup_damage == Damage.DOUBTFUL)
+    doubtful_markup = analysis.markup_damage == Damage.DOUBTFUL
+    lapses = findings.lapses + doubtful_markup
     synonyms = lesser_synonyms(corpus, findings.terms, ensemble.term_experts, mildest)
     eligible = _fewest(corpus, synonyms, _fewest(corpus, lapses, obedient))
     return Pool(
-        analysis, ensemble, faults, votes, families, voters, eligible, findings.dissent, lapses, breaches, obedient
+        analysis=analysis,
+        ensemble=ensemble,
+        faults=faults,
+        votes=votes,
+        families=families,
+        voters=voters,
+        eligible=eligible,
+        dissent=findings.dissent,
+        lapses=lapses,
+        suspicions=findings.suspicions | doubtful_markup * int(Fault.MARKUP),
+        breaches=breaches,
+        obedient=obedient,
     )
 
 

@@ -66,6 +66,8 @@ class Findings:
     """Its set of faults."""
     lapses: IntArray
     """How many likely errors it has."""
+    suspicions: IntArray
+    """The set of faults that those are likely cases of."""
     dissent: BoolArray
     """Whether it differs from the source or from other candidates on a fact."""
     grave_lapses: IntArray
@@ -80,6 +82,7 @@ def run_guards(analysis: Analysis, norms: Norms, habits: Habits, voters: BoolArr
     blank = analysis.candidates.sizes == 0
     faults = blank * int(Fault.BLANK)
     lapses = np.zeros(len(blank), np.int64)
+    suspicions = np.zeros_like(lapses)
     grave_lapses = np.zeros_like(lapses)
     dissent = np.zeros(len(blank), bool)
     for guard in GUARDS if settings.guards else ():
@@ -88,10 +91,11 @@ def run_guards(analysis: Analysis, norms: Norms, habits: Habits, voters: BoolArr
         found = guard.find(Inspection(analysis, norms, voters, faults, lapses, habits))
         if isinstance(found, Verdict):
             lapses = lapses + found.lapses
+            suspicions |= (found.lapses > 0) * int(guard.fault)
             if guard.fault & OF_MEANING:
                 grave_lapses += found.lapses
             dissent |= found.dissent
             found = found.faulty
         faults = faults | found * int(guard.fault)
     terms = term_uses(analysis.corpus, settings, habits)
-    return Findings(np.where(blank, int(Fault.BLANK), faults), lapses, dissent, grave_lapses, terms)
+    return Findings(np.where(blank, int(Fault.BLANK), faults), lapses, suspicions, dissent, grave_lapses, terms)

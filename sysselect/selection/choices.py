@@ -33,6 +33,8 @@ class Selection(Choice):
     candidate_faults: Sequence[int]
     candidate_eligible: Sequence[bool] = ()
     """Whether each may win. One that has no fault may not if it has more lapses or breaches than another."""
+    candidate_suspicions: Sequence[int] = ()
+    """The kinds of each engine's lapses, in the same form as its faults."""
     candidate_breaches: Breaches = field(default_factory=dict)
     """The glossary's terms and the length limit that candidates break, by their places in `segment.texts`."""
     disputed: bool = False
@@ -125,8 +127,11 @@ class Selection(Choice):
         if self.doubts:
             record["doubts"] = list(self.doubts)
         standing = zip(names, self.candidate_faults, self.candidate_eligible, strict=False)
-        if doubted := [name for name, fault, is_eligible in standing if not (fault or is_eligible)]:
-            record["doubted"] = doubted
+        if barred := [name for name, fault, is_eligible in standing if not (fault or is_eligible)]:
+            record["barred"] = barred
+        suspected = zip(names, self.candidate_suspicions, strict=False)
+        if lapses := {name: fault_names(kinds) for name, kinds in suspected if kinds}:
+            record["lapses"] = lapses
         if self.candidate_breaches:
             record["breaches"] = {names[place]: list(map(str, own)) for place, own in self.candidate_breaches.items()}
         if self.disputed:

@@ -30,6 +30,7 @@ class Scored:
     scores: FloatArray
     eligible: BoolArray
     faults: IntArray
+    suspicions: IntArray
     breaches: Breaches
     confidences: FloatArray
     disputed: BoolArray
@@ -68,6 +69,7 @@ class Scored:
             scores=scores,
             eligible=pool.eligible,
             faults=pool.faults,
+            suspicions=pool.suspicions,
             breaches=pool.breaches,
             confidences=np.where(pool.faults == 0, pool.mean_chrf * certainty[corpus.segment], 0),
             disputed=pool.disputed,
@@ -90,6 +92,7 @@ class Scored:
         as_given = np.argsort(self.positions)
         scores = self.scores[as_given].tolist()
         faults = self.faults[as_given].tolist()
+        suspicions = self.suspicions[as_given].tolist()
         eligible = self.eligible[as_given].tolist()
         judge_scores = {judge: own[as_given].tolist() for judge, own in self.judge_scores.items()}
         judge_leads = [] if self.judge_leads is None else self.judge_leads[as_given].tolist()
@@ -123,6 +126,7 @@ class Scored:
                 confidence=confidences[index],
                 candidate_scores=scores[rows],
                 candidate_faults=faults[rows],
+                candidate_suspicions=suspicions[rows],
                 candidate_eligible=eligible[rows],
                 candidate_breaches={place: broken for place, broken in enumerate(breaches[rows]) if broken},
                 disputed=disputed[index],

@@ -154,7 +154,8 @@ def test_a_lapse_that_many_engines_share_is_taken_for_a_wording(rephrasing, doub
     literal = ["Vergessen Sie den Pass nicht.", "Vergiss den Pass nicht.", "Den Reisepass nicht vergessen."]
     systems = {f"engine{number}": [text] for number, text in enumerate(literal + rephrased[:rephrasing])}
     [selection] = sysselect.combine(systems, source=["Do not forget your passport."], language="en-de").selections
-    assert selection.explanation().get("doubted") == (["engine3", "engine4"] if doubted else None)
+    assert selection.explanation().get("barred") == (["engine3", "engine4"] if doubted else None)
+    assert list(selection.explanation().get("lapses", {})) == (["engine3", "engine4"] if doubted else [])
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,6 @@ def test_a_document_keeps_one_voice_but_ships_no_broken_line(half, strategy):
         own = [each for each in selections if each.segment.document == document]
         records = [each.explanation() for each in own]
         assert any(
-            all(name in (each["system"], *each["faults"], *each.get("doubted", ())) for each in records)
+            all(name in (each["system"], *each["faults"], *each.get("barred", ())) for each in records)
             for name in dev.systems
         )
