@@ -47,10 +47,11 @@ def _is_aside(aside: str, body: str, edges: Sequence[str], source_edge: str) -> 
     return outer < MAX_ASIDE_SUPPORT and inner > max(MIN_BODY_SUPPORT, outer + MIN_CONTRAST)
 
 
-def has_aside(text: str, peers: Sequence[str], source: str, surplus: float) -> bool:
+def has_aside(text: str, peers: Sequence[str], source: str, surplus: float, needs_colon: bool = False) -> bool:
     """Tell whether a cut at a boundary leaves what the peers say, and drops what none of them says.
 
-    `surplus` is the share of the text by which it is longer than is usual for its segment.
+    `surplus` is the share of the text by which it is longer than is usual for its segment. With `needs_colon`, only a
+    part that has a colon counts.
     """
     text = text.lower()
     source = source.lower()
@@ -63,13 +64,14 @@ def has_aside(text: str, peers: Sequence[str], source: str, surplus: float) -> b
     heads = {min(cuts, key=lambda cut: abs(len(text) - cut - usual))}
     if text[cuts[0] - 1] in ":：":
         heads.add(cuts[0])
-    for size in heads:
-        edge = slice(size + MARGIN)
-        if size <= longest and _is_aside(text[:size], text[size:], [peer[edge] for peer in peers], source[edge]):
-            return True
-    size = len(text) - min(cuts, key=lambda cut: abs(cut - usual))
-    edge = slice(-size - MARGIN, None)
-    return size <= longest and _is_aside(text[-size:], text[:-size], [peer[edge] for peer in peers], source[edge])
+    tail = len(text) - min(cuts, key=lambda cut: abs(cut - usual))
+    splits = [(text[:size], text[size:], slice(size + MARGIN)) for size in heads]
+    splits.append((text[-tail:], text[:-tail], slice(-tail - MARGIN, None)))
+    return any(
+        _is_aside(aside, body, [peer[edge] for peer in peers], source[edge])
+        for aside, body, edge in splits
+        if len(aside) <= longest and (not needs_colon or re.search("[:：]", aside))
+    )
 
 
 def _fenced(analysis: Analysis, peers: BoolArray) -> BoolArray:
@@ -146,7 +148,9 @@ def _find(inspection: Inspection) -> BoolArray:
         plainer = [corpus.plain[peer] for peer in closest_first[is_plainer & fits_better]]
         if plainer:
             source = corpus.sources[segment] if corpus.sources else ""
-            asides[candidate] = has_aside(corpus.plain[candidate], plainer[:PEERS], source, surplus[candidate])
+            # A text of about the usual size is a suspect for its colon alone, which must then be in the aside.
+            text = corpus.plain[candidate]
+            asides[candidate] = has_aside(text, plainer[:PEERS], source, surplus[candidate], not longer[candidate])
     return asides
 
 

@@ -154,3 +154,11 @@ def test_glued_sentences_lose_even_as_the_majority():
     }
     source = ["It is late. We must go. The bus is waiting."]
     assert sysselect.combine(systems, source=source, language="en-de").selections[0].system == "c"
+
+
+def test_a_colon_within_a_paragraph_does_not_make_a_freely_worded_start_an_aside(shared):
+    folder = shared / "wmt25" / "wmt25-en-cs" / "dev"
+    result = sysselect.combine(sorted(folder.glob("systems/*")), source=folder / "source.txt", language="en-cs")
+    selection = result.selections[154]
+    assert any("nejdůležitější:" in text for text in selection.segment.texts)
+    assert not any("aside" in faults for faults in selection.explanation()["faults"].values())

@@ -59,6 +59,8 @@ def test_the_cache_holds_neither_texts_nor_the_command(script, cache):
     ],
 )
 def test_an_edited_script_is_asked_again(ask, line, tmp_path, monkeypatch):
+    # Python would take its old bytecode for a module that was rewritten within the same second.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     monkeypatch.chdir(tmp_path)
     tools = tmp_path / "my tools"
     tools.mkdir()
