@@ -5,6 +5,7 @@ from sysselect import InputError
 
 
 def test_a_resource_that_is_replaced_during_a_run_stops_it(tmp_path):
+    pytest.importorskip("kenlm")
     text = tmp_path / "text.txt"
     text.write_text("das ist ein Haus\ndas ist ein Baum\n")
     sysselect.train_lm(text, tmp_path / "lm.arpa")
