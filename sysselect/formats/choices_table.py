@@ -49,7 +49,7 @@ def table_writer(path: str, dataset: Dataset) -> Writer:
 
 
 def _workbook_writer(path: str, dataset: Dataset) -> Writer:
-    from sysselect.formats.workbook_output import refuse_losing_sheets, write_workbook
+    from sysselect.formats.workbooks.output import refuse_losing_sheets, write_workbook
 
     if extension(path) != ".xlsx":
         raise InputError(f"cannot write {path}: a workbook with macros is not written; name it .xlsx")

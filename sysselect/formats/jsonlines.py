@@ -8,14 +8,14 @@ import msgspec
 
 from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats.column_names import references_in
+from sysselect.formats.columns.names import references_in
 from sysselect.formats.declared_languages import common_source_language, one_target_language
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, is_reference, respell
 from sysselect.formats.registry import ReadRequest, Writer
 from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, too_long
-from sysselect.formats.wmt_documents import languages_in_id
-from sysselect.formats.wmt_hypotheses import SubmissionTemplate, read_submissions
+from sysselect.formats.wmt.documents import languages_in_id
+from sysselect.formats.wmt.hypotheses import SubmissionTemplate, read_submissions
 
 # An id such as en-de_DE_#_news_#_name_#_3 holds the languages, the document and the paragraph's number.
 _PARAGRAPH_ID = re.compile(r"((?:[^#]+_#_){2}.+)_#_\d+")

@@ -6,8 +6,8 @@ from dataclasses import replace
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.choices_table import WorkbookTemplate, read_choices_table
-from sysselect.formats.column_limits import limits_of
-from sysselect.formats.column_roles import ColumnRoles, find_roles, has_role
+from sysselect.formats.columns.limits import limits_of
+from sysselect.formats.columns.roles import ColumnRoles, find_roles, has_role
 from sysselect.formats.delimited import TableFile, has_choices
 from sysselect.formats.missing_values import without_markers
 from sysselect.formats.names import some_of

@@ -15,6 +15,6 @@ def open_table(file: InputFile, is_known: Callable[[str], bool], all_named: bool
     """
     if extension(file.name) not in WORKBOOK_EXTENSIONS:
         return open_delimited(file, is_known, all_named)
-    from sysselect.formats.workbook_table import open_workbook_table
+    from sysselect.formats.workbooks.table import open_workbook_table
 
     return open_workbook_table(file, is_known, all_named)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sysselect.dataset import Segment
-from sysselect.formats.xliff import XliffTemplate
+from sysselect.formats.xliff.reading import XliffTemplate
 
 # Codes that stand for the start and the end of some formatting, each under its own tag.
 _STARTS_BY_END = {"ept": "bpt", "ex": "bx", "ec": "sc", "em": "sm"}

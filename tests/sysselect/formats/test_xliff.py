@@ -13,7 +13,7 @@ from lxml import etree
 from sysselect.dataset import Choice
 from sysselect.features.exceptions import InputError
 from sysselect.formats import InputPaths, open_dataset, write_choices
-from sysselect.formats.xliff_file import is_translatable
+from sysselect.formats.xliff.file import is_translatable
 
 TARGET = re.compile(r"<target[^>]*/>|<target.*?</target>", re.DOTALL)
 

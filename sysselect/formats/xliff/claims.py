@@ -5,9 +5,9 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.xliff_file import XliffSegment, is_empty, sentence_sources, sentences
-from sysselect.formats.xliff_status import Claim, claim_of, sentence_claims, take_sentence
-from sysselect.formats.xliff_targets import take_notes
+from sysselect.formats.xliff.file import XliffSegment, is_empty, sentence_sources, sentences
+from sysselect.formats.xliff.status import Claim, claim_of, sentence_claims, take_sentence
+from sysselect.formats.xliff.targets import take_notes
 
 Versions = Mapping[str, XliffSegment]
 """One segment as each system has it, in the order of the systems' names."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import primary_language, same_language
-from sysselect.formats.column_content import ColumnSample, numbers_the_rows
-from sysselect.formats.column_limits import is_limit_column
-from sysselect.formats.column_names import (
+from sysselect.formats.columns.content import ColumnSample, numbers_the_rows
+from sysselect.formats.columns.limits import is_limit_column
+from sysselect.formats.columns.names import (
     SOURCE_COLUMNS,
     VAGUE_COLUMNS,
     is_qualified_source,

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 
 from sysselect.formats.earlier_outputs import TEAM, earlier_outputs
-from sysselect.formats.xliff_claims import Versions
-from sysselect.formats.xliff_file import XliffFile
-from sysselect.formats.xliff_proposals import differs_from_proposals, has_proposals
-from sysselect.formats.xliff_review import is_answered, is_unfinished, own_notes
+from sysselect.formats.xliff.claims import Versions
+from sysselect.formats.xliff.file import XliffFile
+from sysselect.formats.xliff.proposals import differs_from_proposals, has_proposals
+from sysselect.formats.xliff.review import is_answered, is_unfinished, own_notes
 
 
 def earlier_files(files: Mapping[str, XliffFile]) -> set[str]:

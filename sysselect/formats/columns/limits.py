@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sysselect.features.limits import LengthLimit
-from sysselect.formats.column_names import LIMIT_COLUMN
+from sysselect.formats.columns.names import LIMIT_COLUMN
 from sysselect.formats.delimited import TableFile, column_key
 
 _UNIT_IN_NAME = re.compile(r"\((?:in)?(?:char(?:acter)?s?|zeichen|bytes?)\)$|\.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
-from sysselect.formats.xliff_file import UNIT_TAGS, XliffFile, is_translatable
+from sysselect.formats.xliff.file import UNIT_TAGS, XliffFile, is_translatable
 from sysselect.formats.xml import Element, local_name
 
 _CONTENT_TAGS = (*UNIT_TAGS, "{*}group")

@@ -6,7 +6,7 @@ from uuid import NAMESPACE_OID, uuid5
 
 from lxml import etree
 
-from sysselect.formats.xliff_status import TRADOS
+from sysselect.formats.xliff.status import TRADOS
 from sysselect.formats.xml import Element
 
 

@@ -8,9 +8,9 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.declared_languages import common_source_language, one_target_language
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.tightest_limit import tightest
-from sysselect.formats.xliff_claims import Contest, Versions, contest_of
-from sysselect.formats.xliff_comments import separate_definitions
-from sysselect.formats.xliff_file import (
+from sysselect.formats.xliff.claims import Contest, Versions, contest_of
+from sysselect.formats.xliff.comments import separate_definitions
+from sysselect.formats.xliff.file import (
     XliffFile,
     XliffSegment,
     has_several_parts,
@@ -19,12 +19,12 @@ from sysselect.formats.xliff_file import (
     sentence_sources,
     sentences,
 )
-from sysselect.formats.xliff_human_work import earlier_files, human_versions
-from sysselect.formats.xliff_inline import Codes, compact
-from sysselect.formats.xliff_limits import limits_in
-from sysselect.formats.xliff_proposals import proposal_files
-from sysselect.formats.xliff_review import is_unfinished
-from sysselect.formats.xliff_status import claim_of, renumber_sentences, sentence_claims
+from sysselect.formats.xliff.human_work import earlier_files, human_versions
+from sysselect.formats.xliff.inline import Codes, compact
+from sysselect.formats.xliff.limits import limits_in
+from sysselect.formats.xliff.proposals import proposal_files
+from sysselect.formats.xliff.review import is_unfinished
+from sysselect.formats.xliff.status import claim_of, renumber_sentences, sentence_claims
 from sysselect.formats.xml import Element, match_units
 
 

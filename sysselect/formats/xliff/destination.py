@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import some_of
-from sysselect.formats.xliff import XliffTemplate
-from sysselect.formats.xliff_file import XliffFile, XliffSegment, has_several_parts, parse_xliff, sentences
-from sysselect.formats.xliff_inline import compact
-from sysselect.formats.xliff_proposals import SENTENCE_MARK, differs_from_proposals, has_proposals
-from sysselect.formats.xliff_review import is_answered, may_be_a_decision
-from sysselect.formats.xliff_status import claim_of, sentence_claims
+from sysselect.formats.xliff.file import XliffFile, XliffSegment, has_several_parts, parse_xliff, sentences
+from sysselect.formats.xliff.inline import compact
+from sysselect.formats.xliff.proposals import SENTENCE_MARK, differs_from_proposals, has_proposals
+from sysselect.formats.xliff.reading import XliffTemplate
+from sysselect.formats.xliff.review import is_answered, may_be_a_decision
+from sysselect.formats.xliff.status import claim_of, sentence_claims
 
 _TO_KEEP = "to keep that text, name this file first among the inputs and write to another"
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from sysselect.features.limits import LengthLimit
 from sysselect.formats.tightest_limit import size_of
-from sysselect.formats.xliff_file import XliffFile, is_version_2
+from sysselect.formats.xliff.file import XliffFile, is_version_2
 from sysselect.formats.xml import Element
 
 RESTRICTIONS = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"

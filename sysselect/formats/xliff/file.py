@@ -8,7 +8,7 @@ from lxml import etree
 
 from sysselect.formats.declared_languages import Declaration
 from sysselect.formats.files import InputFile
-from sysselect.formats.xliff_inline import compact, is_deleted
+from sysselect.formats.xliff.inline import compact, is_deleted
 from sysselect.formats.xml import XML_LANG, Element, local_name, parse, required, tag_beside, within_limit
 
 UNIT_TAGS = ("{*}trans-unit", "{*}unit")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.column_names import named_language
+from sysselect.formats.columns.names import named_language
 from sysselect.formats.delimited import HEADER_SEARCH_LINES, Row, TableFile, column_key, find_header, has_choices
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import some_of
-from sysselect.formats.workbook import Sheet, read_sheets
+from sysselect.formats.workbooks.sheets import Sheet, read_sheets
 from sysselect.progress import log
 
 # The rows of further sheets are numbered on from a multiple of this, which is above the last row that Excel has.

@@ -15,8 +15,8 @@ from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, SystemPath, name_systems, some_of
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.text import too_long
-from sysselect.formats.wmt_documents import Documents, Pair, TaskDocument, in_one_pair, read_submission, read_task
-from sysselect.formats.wmt_paragraphs import Paragraphs, align
+from sysselect.formats.wmt.documents import Documents, Pair, TaskDocument, in_one_pair, read_submission, read_task
+from sysselect.formats.wmt.paragraphs import Paragraphs, align
 from sysselect.progress import log
 
 

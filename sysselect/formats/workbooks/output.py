@@ -16,7 +16,7 @@ from openpyxl.writer.excel import ExcelWriter
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, some_of
-from sysselect.formats.workbook import load_workbook
+from sysselect.formats.workbooks.sheets import load_workbook
 
 # These are Excel's own limits. openpyxl would cut a longer text short.
 MAX_CELL_CHARACTERS = 32_767

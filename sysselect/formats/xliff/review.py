@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from sysselect.formats.names import OUTPUT_SYSTEM
-from sysselect.formats.xliff_file import XliffSegment
-from sysselect.formats.xliff_status import MEMOQ, PHRASE, claim_of, sentence_claims, trados_definitions
-from sysselect.formats.xliff_targets import add_note, notes_of
+from sysselect.formats.xliff.file import XliffSegment
+from sysselect.formats.xliff.status import MEMOQ, PHRASE, claim_of, sentence_claims, trados_definitions
+from sysselect.formats.xliff.targets import add_note, notes_of
 from sysselect.formats.xml import Element, local_name, tag_beside
 
 NEEDS_REVIEW_1 = "needs-review-translation"

@@ -9,7 +9,7 @@ from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.names import OUTPUT_SYSTEM
 from sysselect.formats.registry import Writer
-from sysselect.formats.wmt import WmtTemplate, segment_id
+from sysselect.formats.wmt.xml_sets import WmtTemplate, segment_id
 from sysselect.formats.xml import Element, parse, tag_beside, writable, write_xml
 
 

@@ -9,16 +9,16 @@ from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import has_content
 from sysselect.formats.registry import Writer
-from sysselect.formats.xliff import XliffTemplate
-from sysselect.formats.xliff_claims import best_closed_version
-from sysselect.formats.xliff_comments import take_definitions
-from sysselect.formats.xliff_destination import refuse_losing_claims, refuse_losing_edits
-from sysselect.formats.xliff_file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentence_sources, sentences
-from sysselect.formats.xliff_grafting import graft_missing_units
-from sysselect.formats.xliff_inline import compact
-from sysselect.formats.xliff_review import ask_for_review, is_unfinished, mark_reviewed, withdraw_request
-from sysselect.formats.xliff_status import mark_translated, renumber_sentences, take_status
-from sysselect.formats.xliff_targets import (
+from sysselect.formats.xliff.claims import best_closed_version
+from sysselect.formats.xliff.comments import take_definitions
+from sysselect.formats.xliff.destination import refuse_losing_claims, refuse_losing_edits
+from sysselect.formats.xliff.file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentence_sources, sentences
+from sysselect.formats.xliff.grafting import graft_missing_units
+from sysselect.formats.xliff.inline import compact
+from sysselect.formats.xliff.reading import XliffTemplate
+from sysselect.formats.xliff.review import ask_for_review, is_unfinished, mark_reviewed, withdraw_request
+from sysselect.formats.xliff.status import mark_translated, renumber_sentences, take_status
+from sysselect.formats.xliff.targets import (
     copy_target,
     ensure_target,
     take_notes,

@@ -12,10 +12,10 @@ from itertools import count
 
 from sysselect.features.text.tags import same_language, standard_tag
 from sysselect.formats.names import respell
-from sysselect.formats.xliff_file import XliffFile, XliffSegment, sentence_sources, sentences
-from sysselect.formats.xliff_inline import compact
-from sysselect.formats.xliff_status import clear_status
-from sysselect.formats.xliff_targets import copy_target, ensure_target, wrap_only_sentence
+from sysselect.formats.xliff.file import XliffFile, XliffSegment, sentence_sources, sentences
+from sysselect.formats.xliff.inline import compact
+from sysselect.formats.xliff.status import clear_status
+from sysselect.formats.xliff.targets import copy_target, ensure_target, wrap_only_sentence
 from sysselect.formats.xml import XML_LANG, Element, local_name, within_limit
 
 MATCHES = "{urn:oasis:names:tc:xliff:matches:2.0}"

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from lxml import etree
 
-from sysselect.formats.xliff_file import XliffSegment, sentence_sources, sentences
+from sysselect.formats.xliff.file import XliffSegment, sentence_sources, sentences
 from sysselect.formats.xml import XML_NAMESPACE, Element, copy_attribute, local_name
 
 TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
