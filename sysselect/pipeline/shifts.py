@@ -37,6 +37,8 @@ class Shifts:
     incurable: list[Shift] = field(default_factory=list)
     """Those of the source, and those that have no clear culprit."""
     of_reference: list[Shift] = field(default_factory=list)
+    unsure: list[Shift] = field(default_factory=list)
+    """Those of a system that may be a slip or only another wording. Its lines compete, but a person should look."""
 
     def cure(self, segments: Iterable[Segment], first_line: int = 1) -> Iterator[Segment]:
         """Give the segments, the first of which is on `first_line`, without the candidates that are shifted."""
