@@ -1,13 +1,13 @@
 """Texts as arrays of characters and of tokens.
 
-sacrebleu owns the tokenisers. The usual ones treat each piece between spaces by itself, so a kernel finds
-the distinct pieces and sacrebleu sees each of them once.
+A kernel follows the rules of the usual tokenisers, which are those of NIST's mteval-v13a as sacrebleu applies them.
+Any other tokeniser is sacrebleu's own.
 """
 
+import string
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -17,19 +17,17 @@ from sysselect.features.arrays.hashing import KeyTable, hash_spans
 from sysselect.features.arrays.kernels import bare_kernel
 from sysselect.features.exceptions import InputError
 
-PIECEWISE_TOKENIZERS = ("13a", "zh", "char", "none")
-"""What these make of a piece between spaces does not depend on the other pieces."""
 CODE_POINTS = 0x110000
 LAST_ASCII = 0x7F
 LAST_SPACE = 0x3000
 """Unicode has no white space after the ideographic space."""
 
-# A character joins its neighbours in a piece, separates pieces, or is a piece by itself.
-JOINING, SPACE, STANDALONE = range(3)
+# A character joins its neighbours in a token, separates tokens, or is a token by itself. A digit joins too, and it
+# decides which of those the full stop, comma or hyphen beside it does.
+JOINING, SPACE, STANDALONE, DIGIT, STOP_OR_COMMA, HYPHEN = range(6)
 
-# The bits that mark the first and the last piece of a text.
-FIRST_PIECE = 1
-LAST_PIECE = 2
+_KERNEL_TOKENIZERS = ("13a", "zh", "char", "none")
+_REWRITTEN_BY_13A = {"<skipped>": "", "-\n": "", "&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
 
 
 @dataclass(frozen=True)
@@ -166,30 +164,64 @@ def _stands_alone(point: int) -> bool:
     return len(sacrebleu_tokenizer("zh")(f"a{chr(point)}a").split()) == 3
 
 
+@cache
+def _kinds_of_13a() -> IntArray:
+    """Give the table of each code point's kind under mteval-v13a."""
+    kinds = _spaces().copy()
+    kinds[list(string.punctuation.replace("'", "").encode())] = STANDALONE
+    kinds[list(string.digits.encode())] = DIGIT
+    kinds[list(b".,")] = STOP_OR_COMMA
+    kinds[ord("-")] = HYPHEN
+    return kinds
+
+
 def _kinds(points: Symbols, tokenizer: str) -> IntArray:
-    """Give the table in which each code point of some texts is JOINING, SPACE or STANDALONE."""
-    if tokenizer not in ("zh", "char"):
-        return _spaces()
+    """Give a table that has the kind of each code point of some texts, under a tokeniser."""
+    kinds = _kinds_of_13a() if tokenizer in ("13a", "zh") else _spaces()
+    if tokenizer in ("13a", "none"):
+        return kinds
     alone = np.flatnonzero(np.bincount(points.ids)).tolist()
     if tokenizer == "zh":
-        # Whether an ASCII mark is split off depends on its neighbours, so it stays in their piece.
         alone = [point for point in alone if point > LAST_ASCII and _stands_alone(point)]
-    kinds = _spaces().copy()
+    kinds = kinds.copy()
     kinds[alone] = np.where(kinds[alone] == SPACE, SPACE, STANDALONE)
     return kinds
 
 
 @bare_kernel
 def _split(
-    points: IntArray, offsets: IntArray, kinds: IntArray, starts: IntArray, ends: IntArray, piece_offsets: IntArray
+    points: IntArray,
+    offsets: IntArray,
+    kinds: IntArray,
+    padded: bool,
+    starts: IntArray,
+    ends: IntArray,
+    token_offsets: IntArray,
 ) -> None:
-    """Fill in where each piece starts and ends among the points, and the offsets of each text's pieces."""
+    """Fill in where each token starts and ends among the points, and the offsets of each text's tokens.
+
+    A full stop or a comma stands alone if it has a neighbour that is no digit. With `padded`, the edge of a text
+    is such a neighbour. A mark that was parted from what precedes it does not in turn part the next mark.
+    """
     opened = 0
     closed = 0
     for text in range(len(offsets) - 1):
+        end = offsets[text + 1]
         previous = SPACE
-        for position in range(offsets[text], offsets[text + 1]):
+        after_digit = False
+        parts_mark = padded
+        for position in range(offsets[text], end):
             kind = kinds[np.uint32(points[position])]
+            is_digit = kind == DIGIT
+            is_parted_mark = False
+            if kind == STOP_OR_COMMA:
+                is_parted_mark = parts_mark
+                parted_from_next = kinds[np.uint32(points[position + 1])] != DIGIT if position + 1 < end else padded
+                kind = STANDALONE if is_parted_mark or parted_from_next else JOINING
+            elif kind == HYPHEN:
+                kind = STANDALONE if after_digit else JOINING
+            elif is_digit:
+                kind = JOINING
             boundary = (kind != JOINING) | (previous != JOINING)
             # Writing always and advancing on a condition avoids a mispredicted branch for each word.
             starts[opened] = position
@@ -197,9 +229,11 @@ def _split(
             closed += boundary & (previous != SPACE)
             opened += boundary & (kind != SPACE)
             previous = kind
-        ends[closed] = offsets[text + 1]
+            after_digit = is_digit
+            parts_mark = not (is_digit | is_parted_mark)
+        ends[closed] = end
         closed = opened
-        piece_offsets[text + 1] = opened
+        token_offsets[text + 1] = opened
 
 
 def tokenize(texts: Sequence[str], tokenizer: str, points: Symbols | None = None) -> Tokens:
@@ -207,64 +241,39 @@ def tokenize(texts: Sequence[str], tokenizer: str, points: Symbols | None = None
 
     `points` are the texts' code points, if they are at hand.
     """
-    if tokenizer not in PIECEWISE_TOKENIZERS:
+    if tokenizer not in _KERNEL_TOKENIZERS:
         split = sacrebleu_tokenizer(tokenizer)
         return tokenize([split(text.rstrip()) for text in texts], "none")
-    joined = "".join(texts)
-    if tokenizer == "13a" and "\n" in joined:
-        return tokenize([_join_lines(text) for text in texts], tokenizer)
-
-    points = points or code_points(texts)
-    starts, ends, offsets = _find_pieces(points, tokenizer)
-    keys = hash_spans(points.ids, starts, ends)
-    edges = _edges(offsets) if tokenizer == "zh" else np.zeros(len(keys), np.uint8)
-    pieces = KeyTable(keys + edges.astype(np.uint64))
-    firsts = pieces.firsts
-    distinct = zip(starts[firsts].tolist(), ends[firsts].tolist(), edges[firsts].tolist(), strict=True)
-    words_by_piece = [_split_piece(joined[start:end], edge, tokenizer) for start, end, edge in distinct]
-
-    words = list(chain.from_iterable(words_by_piece))
-    types = KeyTable(text_keys(words))
-    vocabulary = [words[first] for first in types.firsts.tolist()]
-    by_piece = Symbols(types.ids, offsets_of(map(len, words_by_piece))).take(pieces.ids)
-    return Tokens(by_piece.ids, by_piece.offsets[offsets], vocabulary, types.keys)
+    prepared = _prepared(texts, tokenizer)
+    if points is None or prepared != texts:
+        points = code_points(prepared)
+    starts, ends, offsets = _find_tokens(points, tokenizer)
+    types = KeyTable(hash_spans(points.ids, starts, ends))
+    joined = "".join(prepared)
+    spans = zip(starts[types.firsts].tolist(), ends[types.firsts].tolist(), strict=True)
+    return Tokens(types.ids, offsets, [joined[start:end] for start, end in spans], types.keys)
 
 
-def _join_lines(text: str) -> str:
-    """Take the one step of 13a that reaches across pieces: it rejoins a word that is hyphenated at a line's end."""
-    return text.rstrip().replace("<skipped>", "").replace("-\n", "").replace("\n", " ")
+def _prepared(texts: Sequence[str], tokenizer: str) -> Sequence[str]:
+    """Give the texts as a tokeniser rewrites them before it splits them."""
+    if tokenizer == "zh":
+        return [text.strip() for text in texts]
+    if tokenizer == "13a":
+        return [_rewritten(text) if "&" in text or "<" in text or "\n" in text else text for text in texts]
+    return texts
 
 
-def _find_pieces(points: Symbols, tokenizer: str) -> tuple[IntArray, IntArray, IntArray]:
-    """Give each piece's start and end among the points, and the offsets [text + 1] of each text's pieces."""
+def _rewritten(text: str) -> str:
+    """Undo XML's escapes and the hyphens at the ends of lines, as mteval-v13a does."""
+    text = text.rstrip()
+    for old, new in _REWRITTEN_BY_13A.items():
+        text = text.replace(old, new)
+    return text
+
+
+def _find_tokens(points: Symbols, tokenizer: str) -> tuple[IntArray, IntArray, IntArray]:
+    """Give each token's start and end among the points, and the offsets [text + 1] of each text's tokens."""
     starts, ends = np.empty((2, len(points.ids) + 1), np.int64)
     offsets = np.zeros_like(points.offsets)
-    _split(points.ids, points.offsets, _kinds(points, tokenizer), starts, ends, offsets)
+    _split(points.ids, points.offsets, _kinds(points, tokenizer), tokenizer == "13a", starts, ends, offsets)
     return starts[: offsets[-1]], ends[: offsets[-1]], offsets
-
-
-def _edges(offsets: IntArray) -> IntArray:
-    """Mark each text's FIRST_PIECE and LAST_PIECE, since the Chinese tokeniser treats those differently."""
-    filled = sizes_of(offsets) > 0
-    edges = np.zeros(offsets[-1], np.uint8)
-    edges[offsets[:-1][filled]] |= FIRST_PIECE
-    edges[offsets[1:][filled] - 1] |= LAST_PIECE
-    return edges
-
-
-def _split_piece(piece: str, edge: int, tokenizer: str) -> Sequence[str]:
-    """Give the tokens of one piece. sacrebleu is asked only where it might split it."""
-    if tokenizer in ("none", "char") or piece.isalnum():
-        return (piece,)
-    split = sacrebleu_tokenizer(tokenizer)
-    if tokenizer == "13a" and piece[:-1].isalpha():
-        # Most other pieces are a word and a mark. Any word would do, so with "a" sacrebleu's cache has the answer.
-        first, *rest = split(f"a{piece[-1]}").split()
-        return piece[:-1] + first.removeprefix("a"), *rest
-    if tokenizer == "13a":
-        return split(piece).split()
-    # The word "a" stands in for the piece's neighbours, where it has any.
-    before = [] if edge & FIRST_PIECE else ["a"]
-    after = [] if edge & LAST_PIECE else ["a"]
-    words = split(" ".join([*before, piece, *after])).split()
-    return words[len(before) : len(words) - len(after)]

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -40,6 +42,15 @@ def assert_equals_sacrebleu(metric, tokenizer, hypotheses, references):
 @pytest.mark.parametrize("tokenizer", ["13a", "zh", "char", "none", "intl"])
 @given(st.lists(awkward, min_size=1, max_size=6))
 def test_tokens_are_sacrebleus(tokenizer, texts):
+    tokens = tokenize(texts, tokenizer)
+    expected = [sacrebleu_tokenizer(tokenizer)(text.rstrip()).split() for text in texts]
+    assert [tokens.words(text) for text in range(len(texts))] == expected
+
+
+@pytest.mark.parametrize("tokenizer", ["13a", "zh"])
+def test_every_short_text_of_digits_and_marks_has_sacrebleus_tokens(tokenizer):
+    texts = ["".join(text) for size in range(6) for text in itertools.product("a1.,-( ", repeat=size)]
+    texts += [f"{side}{chr(point)}{side}" for side in "a1" for point in range(1, 256)]
     tokens = tokenize(texts, tokenizer)
     expected = [sacrebleu_tokenizer(tokenizer)(text.rstrip()).split() for text in texts]
     assert [tokens.words(text) for text in range(len(texts))] == expected
