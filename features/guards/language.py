@@ -4,8 +4,7 @@ Array tests pick the suspects, and the language identifier is loaded only if the
 and a dictionary misses rare words, so where a language has both, both must speak against a candidate.
 """
 
-from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -14,9 +13,9 @@ from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
 from sysselect.features.guards.script import in_another_script, names_its_target, source_of, target_scripts
 from sysselect.features.guards.vocabulary import known_share, of_unfamiliar_words, spelt_types
+from sysselect.features.text.dictionary import dictionary_for
 from sysselect.features.text.identification import doubt_about, is_identifiable, learnt_scripts
-from sysselect.features.text.lemmas import CACHED_WORDS, dictionary_of, has_lemmas
-from sysselect.features.text.scripts import letters_in
+from sysselect.features.text.scripts import with_letters_in
 from sysselect.features.text.words import new_words
 
 # Several widely translated languages share these scripts. Any other script gives its language away.
@@ -62,14 +61,15 @@ def _in_another_language(inspection: Inspection) -> BoolArray:
         return of_unfamiliar_words(inspection)
 
     judged = inspection.faults & int(Fault.LANGUAGE | Fault.COPY | Fault.BLANK) == 0
-    if has_lemmas(language):
-        known = np.fromiter(map(_type_test(language), analysis.candidates.tokens.types), bool)[analysis.slot_types]
-        count, share = known_share(analysis, spelt_types(analysis), known)
+    if dictionary := dictionary_for(language):
+        spelt = spelt_types(analysis)
+        known = dictionary.knows_types(analysis.candidates.tokens)[analysis.slot_types]
+        count, share = known_share(analysis, spelt, known)
         best_known = share == analysis.corpus.greatest(share * judged)
         rivals = judged & (count > 0) & (best_known | (share > MAX_KNOWN_SHARE))
         # A word is as good as known if a candidate uses it whose other words are.
         known |= analysis.slots[0].support((judged & (share > MAX_KNOWN_SHARE)).astype(float)) > 0
-        _, share = known_share(analysis, spelt_types(analysis), known)
+        _, share = known_share(analysis, spelt, known)
         suspects = judged & _of_unknown_words(inspection, count, share, rivals)
         extra_doubt = 0.0
     else:
@@ -87,24 +87,17 @@ def _in_another_language(inspection: Inspection) -> BoolArray:
     return foreign
 
 
-@cache
-def _type_test(language: str) -> Callable[[str], bool]:
-    """Give a test of whether a language's dictionary has a token in any case. Chunks share most of their tokens."""
-    knows = dictionary_of(language)
-    return lru_cache(CACHED_WORDS)(lambda word: bool(knows and (knows(word) or knows(word.capitalize()))))
-
-
 def _is_neighbours(words: list[str], language: str) -> bool:
     """Tell whether the dictionary of a close language has all the words, and the language's own lacks several."""
-    knows = dictionary_of(language)
-    if knows is None or language not in NEIGHBOURS:
+    dictionary = dictionary_for(language)
+    if dictionary is None or language not in NEIGHBOURS:
         return False
     # A capital after the first word marks a name.
     common = words[:1] + [word for word in words[1:] if word.islower()]
-    if sum(not knows(word) for word in set(common)) < MIN_NEIGHBOURS_WORDS:
+    if np.count_nonzero(~dictionary.knows(list(set(common)))) < MIN_NEIGHBOURS_WORDS:
         return False
-    neighbour_knows = dictionary_of(NEIGHBOURS[language])
-    return neighbour_knows is not None and all(map(neighbour_knows, common))
+    neighbours = dictionary_for(NEIGHBOURS[language])
+    return neighbours is not None and bool(neighbours.knows(common).all())
 
 
 def _of_unknown_words(inspection: Inspection, count: FloatArray, share: FloatArray, rivals: BoolArray) -> BoolArray:
@@ -139,7 +132,7 @@ def _confirmed(analysis: Analysis, language: str, suspects: BoolArray, rivals: B
 
     def own_words(candidate: int) -> tuple[str, ...]:
         words = new_words(corpus.plain[candidate], source_of(analysis, candidate))
-        return tuple(word for word in words if any(letters_in(word, script) for script in scripts))
+        return tuple(with_letters_in(words, scripts))
 
     @cache
     def least_doubt(segment: int) -> float:

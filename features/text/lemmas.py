@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from sysselect.features.arrays import IntArray
 from sysselect.features.arrays.hashing import KeyTable
 from sysselect.features.disk_cache import cache_folder
+from sysselect.features.text.dictionary import dictionary_for, simplemma_code
 from sysselect.features.text.tokens import text_keys
 
 if TYPE_CHECKING:
@@ -17,20 +18,6 @@ if TYPE_CHECKING:
 PREFIX_LETTERS = 4
 # So many lemmas cover nearly all of a running text, and bound the memory that they take.
 CACHED_WORDS = 1 << 17
-
-# These are simplemma's own codes for languages whose standard tags differ.
-_CODES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb", "fil": "tl"}
-
-
-@cache
-def _code_of(language: str | None) -> str | None:
-    """Give simplemma's code for a language, or None if it does not have the language."""
-    if language is None:
-        return None
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    code = _CODES.get(language, language)
-    return code if code in SUPPORTED_LANGUAGES else None
 
 
 @cache
@@ -62,12 +49,12 @@ def _lemmatiser(code: str) -> Callable[[str], str]:
 
 def has_lemmas(language: str | None) -> bool:
     """Tell whether a language has lemmas and a dictionary, without loading them."""
-    return _code_of(language) is not None
+    return simplemma_code(language) is not None
 
 
 def base_forms(words: Sequence[str], language: str | None) -> list[str]:
     """Give each word's lemma, or its first letters in a language that has no lemmas."""
-    code = _code_of(language)
+    code = simplemma_code(language)
     if code is None:
         return [word[:PREFIX_LETTERS] for word in words]
     return list(map(_lemmatiser(code), words))
@@ -80,7 +67,7 @@ def base_ids(words: Sequence[str], language: str | None) -> IntArray:
 
 def word_forms(language: str | None) -> Mapping[str, str]:
     """Map the word forms of a language, in their usual case, to their lemmas. It is empty if there are none."""
-    code = _code_of(language)
+    code = simplemma_code(language)
     if code is None:
         return {}
     return _dictionaries().get_dictionary(code)
@@ -88,7 +75,5 @@ def word_forms(language: str | None) -> Mapping[str, str]:
 
 def dictionary_of(language: str | None) -> Callable[[str], bool] | None:
     """Give a test of whether a language has a word, as it is or in lower case; None if it has no dictionary."""
-    if not has_lemmas(language):
-        return None
-    forms = word_forms(language)
-    return lambda word: forms.get(word) is not None or forms.get(word.lower()) is not None
+    dictionary = dictionary_for(language)
+    return dictionary and (lambda word: bool(dictionary.knows([word])[0]))

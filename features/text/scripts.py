@@ -96,6 +96,12 @@ def letters_in(text: str, script: str) -> int:
     return sum(len(run[0]) for run in _runs(text, script))
 
 
+def with_letters_in(words: Iterable[str], scripts: Iterable[str]) -> list[str]:
+    """List the words that have a letter of one of the scripts."""
+    patterns = list(filter(None, map(_letters_of, scripts)))
+    return [word for word in words if any(pattern.search(word) for pattern in patterns)]
+
+
 @cache
 def _table_of(script: str) -> BoolArray:
     """Mark the code points of a script's letters."""

@@ -1,0 +1,79 @@
+"""Whether a language has a word, by simplemma's lists of word forms.
+
+Unpacking a list takes longer than a small job, so the hash keys of its words are kept in the user's cache folder.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from threading import Lock
+
+import numpy as np
+
+from sysselect.features.arrays import BoolArray, KeyArray
+from sysselect.features.disk_cache import Arrays, cache_folder, cached_arrays
+from sysselect.features.text.tokens import Tokens, text_keys
+
+# These are simplemma's own codes for languages whose standard tags differ.
+_CODES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb", "fil": "tl"}
+_LOADING = Lock()
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """The word forms of a language, in their usual case."""
+
+    keys: KeyArray
+    """Their hash keys, sorted."""
+
+    def has(self, words: Sequence[str]) -> BoolArray:
+        """Mark the `words` that it has just as they are spelt."""
+        return self._has_keys(text_keys(words))
+
+    def knows(self, words: Sequence[str]) -> BoolArray:
+        """Mark the `words` that it has as they are spelt or in lower case."""
+        return self.has(words) | self.has([word.lower() for word in words])
+
+    def knows_types(self, tokens: Tokens) -> BoolArray:
+        """Mark the types of `tokens` that it has as they are spelt, in lower case or with a capital."""
+        known = self._has_keys(tokens.type_keys)
+        others = np.flatnonzero(~known)
+        known[others] = self.knows([tokens.types[other].capitalize() for other in others.tolist()])
+        return known
+
+    def _has_keys(self, keys: KeyArray) -> BoolArray:
+        return self.keys.take(self.keys.searchsorted(keys), mode="clip") == keys
+
+
+@cache
+def simplemma_code(language: str | None) -> str | None:
+    """Give simplemma's code for a language, or None if it does not have the language. This imports simplemma."""
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    code = _CODES.get(language or "", language)
+    return code if code in SUPPORTED_LANGUAGES else None
+
+
+def _unpack(language: str) -> Arrays:
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    code = simplemma_code(language)
+    forms = list(DefaultDictionaryFactory().get_dictionary(code)) if code else []
+    return {"keys": np.sort(text_keys(forms))}
+
+
+@cache
+def _load(language: str) -> Dictionary | None:
+    folder = cache_folder("languages") / f"simplemma-{version('simplemma')}" / f"{language}-forms"
+    keys = cached_arrays(folder, lambda: _unpack(language))["keys"]
+    return Dictionary(keys) if len(keys) else None
+
+
+def dictionary_for(language: str | None) -> Dictionary | None:
+    """Give the dictionary of a language, or None if there is none."""
+    if language is None or not language.isalpha():
+        return None
+    # Without the lock, each thread would unpack a list of its own.
+    with _LOADING:
+        return _load(language)
