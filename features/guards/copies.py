@@ -102,12 +102,18 @@ def _copies(analysis: Analysis) -> BoolArray:
         return np.zeros(len(corpus.plain), bool)
     letters = analysis.candidates.kinds[:, LETTERS].sum(axis=1)
     source_letters = analysis.sources.kinds[:, LETTERS].sum(axis=1)[corpus.segment]
-    copies = (analysis.copied_share > COPIED) | (letters == source_letters)
+    copies = analysis.copied_share > COPIED
+    for candidate in marked((letters == source_letters) & ~copies):
+        copies[candidate] = _letters(corpus.plain[candidate]) == _letters(source_of(analysis, candidate))
     copies &= analysis.candidates.sizes > MIN_SIZE_SHARE * analysis.sources.sizes[corpus.segment]
     is_copy = cache(_is_copy)
     for candidate in marked(copies):
         copies[candidate] = is_copy(corpus.plain[candidate], source_of(analysis, candidate))
     return copies
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text)).casefold()
 
 
 def _is_copy(text: str, source: str) -> bool:
