@@ -126,15 +126,17 @@ class SampledInput:
         The chunks run on local threads, or on the Dask cluster whose `scheduler` is given.
         """
         if self.lines == len(self.corpus) and scheduler is None:
-            yield self._checked(self.blocks, function(self.pool))
+            result = function(self.pool)
+            yield self._checked(self.blocks), result
             return
         task = Task(function, self.settings, self.dataset.systems, self.pool.ensemble)
         chunks = in_chunks(read_blocks(self.dataset.segments()))
         results = map_on_threads(task, chunks) if scheduler is None else map_on_cluster(task, chunks, scheduler)
         with progress("Scoring", self.lines) as advance:
             for chunk, result in results:
-                yield self._checked(chunk, result)
-                advance(len(segments_of(chunk)))
+                segments = self._checked(chunk)
+                yield segments, result
+                advance(len(segments))
 
     def map_in_turn(self, function: Callable[[Pool], Result]) -> Iterator[tuple[list[Segment], Result]]:
         """Do as `map` does, but in the caller's thread, for a slow function that shows its own progress."""
@@ -144,13 +146,16 @@ class SampledInput:
         task = Task(function, self.settings, self.dataset.systems, self.pool.ensemble)
         done = 0
         for chunk in in_chunks(read_blocks(self.dataset.segments())):
-            yield self._checked(chunk, task(chunk))
-            done += len(segments_of(chunk))
+            result = task(chunk)
+            segments = self._checked(chunk)
+            yield segments, result
+            done += len(segments)
             log.info(f"Scored {done:,} of {self.lines:,} segments.")
 
-    def _checked(self, chunk: Chunk, result: Result) -> tuple[list[Segment], Result]:
+    def _checked(self, chunk: Chunk) -> list[Segment]:
+        """List the segments of a chunk that has been scored, unless a resource has changed meanwhile."""
         self.check_resources()
-        return segments_of(chunk), result
+        return segments_of(chunk)
 
 
 def _with_languages(settings: Settings, dataset: Dataset, corpus: Corpus) -> Settings:
