@@ -11,7 +11,7 @@ import click
 
 from sysselect import SysselectError, __version__
 from sysselect.cli import evaluation, options, qe, selection, terminal, train, tuning
-from sysselect.pipeline.spare_cores import compiling_on_spare_cores
+from sysselect.pipeline.spare_cores import compiling_on_spare_cores, may_fork
 
 USER_ERROR = 2
 INTERRUPTED = 130
@@ -87,6 +87,8 @@ def main() -> None:
     # Our own threads fill the cores; BLAS's would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(COLLECTION_THRESHOLD)
+    # The system libraries of macOS do not survive a fork, and Windows has none.
+    may_fork.set(sys.platform == "linux")
     with compiling_on_spare_cores():
         status = run()
     gc.freeze()

@@ -1,12 +1,16 @@
-"""Compiling kernels on the spare cores during a first run. numba compiles only one at a time in a process."""
+"""What a command may do with the spare cores, and a library may not: start processes of its own."""
 
 import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 from sysselect.mert.first_run import ON_COMPILING
+
+may_fork = ContextVar("may_fork", default=False)
+"""Whether workers may be copies of this process. That is unsafe in another program, whose threads may hold locks."""
 
 MAX_PROCESSES = 3
 """There are no more jobs than this to share out."""
@@ -16,7 +20,8 @@ MAX_PROCESSES = 3
 def compiling_on_spare_cores() -> Iterator[None]:
     """Let other processes fill the cache of kernels, if it turns out to be empty. They end when the context does.
 
-    Nothing depends on them: a kernel that they have not compiled in time is compiled here as usual.
+    numba compiles only one kernel at a time in a process. Nothing depends on the others: a kernel that they have not
+    compiled in time is compiled here as usual.
     """
     processes: list[subprocess.Popen[bytes]] = []
 

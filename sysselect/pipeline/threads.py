@@ -1,4 +1,4 @@
-"""Running a task on each chunk with local threads, in order and with few chunks in flight."""
+"""Running a task on each chunk on this machine, in order and with few chunks in flight."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,10 +12,11 @@ from sysselect.features.ensemble import Ensemble
 from sysselect.features.pool import Pool, build_pool
 from sysselect.features.settings import Settings
 from sysselect.pipeline.chunks import Chunk, build_corpus
+from sysselect.pipeline.spare_cores import may_fork
 
 Result = TypeVar("Result")
 
-# More chunks than this would only wait for the interpreter's lock, and hold memory.
+# More chunks than this would only hold memory while they wait to be read or written.
 MAX_LOCAL_CHUNKS = 4
 
 
@@ -48,8 +49,14 @@ def in_order(
 
 
 def map_on_threads(task: Task[Result], chunks: Iterable[Chunk]) -> Iterator[tuple[Chunk, Result]]:
-    """Give each chunk with the task's result for it."""
+    """Give each chunk with the task's result for it, from threads or, where that is allowed, from processes."""
     # Parsers and encoders bring their own threads.
     workers = 1 if task.settings.parser or task.settings.embeddings else min(THREADS, MAX_LOCAL_CHUNKS)
+    if workers > 1 and may_fork.get():
+        from sysselect.pipeline.processes import forked_workers
+
+        with forked_workers(task, workers) as submit:
+            yield from in_order(submit, chunks, workers + 1)
+        return
     with ThreadPoolExecutor(workers) as executor:
         yield from in_order(lambda chunk: executor.submit(task, chunk), chunks, workers + 1)
