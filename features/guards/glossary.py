@@ -1,7 +1,7 @@
 """Finding the glossary's terms in each source, and what each candidate makes of them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, groupby
@@ -10,13 +10,17 @@ from sysselect.features.corpus import Corpus, plain_form
 from sysselect.features.guards.habits import Habits
 from sysselect.features.placeholders.messages import MessageError, has_branches, parse, render, selectors
 from sysselect.features.settings import Settings, Term, TermStatus
-from sysselect.features.text.phrases import Likeness, Occurrence, PhraseIndex, Word, has_case_of, loosely, read_words
+from sysselect.features.text.phrases import Likeness, Occurrence, PhraseIndex
+from sysselect.features.text.reading import Word, completed, has_case_of, loosely, read_words
 from sysselect.features.text.shown import shortcut_signs, shown
 from sysselect.features.text.spellings import has_long_vowel_of, has_spelling
 from sysselect.features.text.tags import primary_language
+from sysselect.features.text.word_forms import Forms
 
 # A service may serve so many glossaries and languages in turn without indexing any of them again.
 CACHED_INDEXES = 16
+# Many sources have the same few terms, and so share the index of their translations.
+CACHED_TARGETS = 1024
 
 Entry = tuple[Term, ...]
 """The terms of one source term."""
@@ -50,7 +54,8 @@ def _by_source(glossary: tuple[Term, ...], language: str | None) -> PhraseIndex[
     return index
 
 
-def _by_target(terms: Iterable[Term], language: str | None) -> PhraseIndex[Term]:
+@lru_cache(maxsize=CACHED_TARGETS)
+def _by_target(terms: tuple[Term, ...], language: str | None) -> PhraseIndex[Term]:
     index: PhraseIndex[Term] = PhraseIndex(language)
     for term in terms:
         index.add(plain_form(term.target), term, in_any_form=term.status != TermStatus.FORBIDDEN)
@@ -59,7 +64,7 @@ def _by_target(terms: Iterable[Term], language: str | None) -> PhraseIndex[Term]
 
 @lru_cache(maxsize=CACHED_INDEXES)
 def _forbidden_everywhere(glossary: tuple[Term, ...], language: str | None) -> PhraseIndex[Term]:
-    return _by_target((term for term in glossary if not term.source), language)
+    return _by_target(tuple(term for term in glossary if not term.source), language)
 
 
 def glossary_languages(settings: Settings, habits: Habits) -> tuple[str | None, str | None]:
@@ -127,6 +132,10 @@ def _targets_in(words: Sequence[Word], index: PhraseIndex[Term]) -> Iterator[tup
                 yield term, occurrence.start
 
 
+def _bases_in(term: str, language: str | None) -> list[Forms]:
+    return [completed(word, language).bases for word in read_words(plain_form(term), language)]
+
+
 @dataclass(frozen=True)
 class _Demands:
     """What the glossary asks of the translations of one source."""
@@ -144,11 +153,11 @@ class _Demands:
 
     @cached_property
     def _right(self) -> PhraseIndex[Term]:
-        return _by_target((term for entry in self._wanted for term in entry), self.language)
+        return _by_target(tuple(chain(*self._wanted)), self.language)
 
     @cached_property
     def _wrong(self) -> list[PhraseIndex[Term]]:
-        own = (term for entry in self.entries for term in entry if term.status == TermStatus.FORBIDDEN)
+        own = tuple(term for entry in self.entries for term in entry if term.status == TermStatus.FORBIDDEN)
         return [_by_target(own, self.language), _forbidden_everywhere(self.settings.glossary, self.language)]
 
     def check(self, text: str) -> TermUse:
@@ -182,9 +191,10 @@ class _Demands:
 
     def _is_variant(self, forbidden: str, right: str) -> bool:
         """Tell whether a forbidden term is another spelling or form of a whole right one, and no mere part of it."""
-        ours, theirs = (read_words(plain_form(each), self.language) for each in (right, forbidden))
+        ours = _bases_in(right, self.language)
+        theirs = _bases_in(forbidden, self.language)
         pairs = zip(ours, theirs, strict=False)
-        return len(ours) == len(theirs) and all(one.bases & other.bases for one, other in pairs)
+        return len(ours) == len(theirs) and all(one & other for one, other in pairs)
 
 
 def term_uses(corpus: Corpus, settings: Settings, habits: Habits) -> Mapping[int, TermUse]:

@@ -43,7 +43,9 @@ _ROMANCE_INFINITIVES = {
     "it": ("are", "ere", "ire"),
 }
 _ROMANCE_VERB = re.compile(r"(\w{3,}?)(?:[ai][dt][aeio]s?|[aeé]e?[mns]?|i)")
-_HANGUL = re.compile("[가-힣]+")
+# In a shorter word, or in another script, too little of a stem may be left to know it by its letters.
+_LONG_WORD = re.compile("[a-zß-ɏͰ-ӿ]{9,}")
+HANGUL = re.compile("[가-힣]+")
 _KATAKANA = re.compile("[ァ-ヺー]+")
 
 
@@ -54,15 +56,26 @@ def fold(word: str) -> str:
     return POINTS.sub("", word.lower()).replace("i\u0307", "i").removesuffix("ー") or word
 
 
+def is_short_in_capitals(word: str) -> bool:
+    """Tell whether a word is in capitals, and as short as a pronoun or the like."""
+    return 1 < len(word) <= MAX_FUNCTION_WORD and word.isupper()
+
+
 def is_short_acronym(word: str, text: str) -> bool:
     """Tell whether only its capitals set a word of a text apart from a pronoun or the like, as with Spanish TI."""
-    return 1 < len(word) <= MAX_FUNCTION_WORD and word.isupper() and not text.isupper()
+    return is_short_in_capitals(word) and not text.isupper()
 
 
+@lru_cache(maxsize=CACHED_WORDS)
 def is_known(word: str, language: str | None) -> bool:
     """Tell whether the dictionary of a language has a folded word, with or without a capital."""
     forms = word_forms(language)
     return forms.get(word) is not None or forms.get(word.capitalize()) is not None
+
+
+def is_rare(word: str, language: str | None) -> bool:
+    """Tell whether a folded word is long and in no dictionary, so that its forms can only be guessed, and slowly."""
+    return bool(_LONG_WORD.fullmatch(word)) and has_lemmas(language) and not is_known(word, language)
 
 
 @lru_cache(maxsize=CACHED_WORDS)
@@ -78,7 +91,7 @@ def lemmas_of(word: str, language: str | None) -> Forms:
 @lru_cache(maxsize=CACHED_WORDS)
 def inflected_from(word: str, language: str | None) -> Forms:
     """Give all that a folded word may be an inflection of, itself included."""
-    if _HANGUL.fullmatch(word):
+    if HANGUL.fullmatch(word):
         shortest = max(len(word) - MAX_KOREAN_ENDING, MIN_SYLLABLES)
         return frozenset({word, word[:-1] or word, *(word[:end] for end in range(shortest, len(word)))})
     forms = set(lemmas_of(word, language))
@@ -91,14 +104,19 @@ def inflected_from(word: str, language: str | None) -> Forms:
     return frozenset(forms)
 
 
-def possible_forms(word: str, following: str, language: str | None) -> Forms:
-    """Give what a folded word may stand for, if only by chance, given the word `following` it."""
-    if _HANGUL.fullmatch(word) and len(word) <= MAX_COMPOUND:
-        # Korean compounds are written with spaces or without, and take any number of particles.
-        joined = word + following[:MAX_COMPOUND]
-        spans = ((start, end) for start in range(len(word)) for end in range(start + MIN_SYLLABLES, len(joined) + 1))
-        return frozenset({word[0], *(joined[start:end] for start, end in spans)})
+def possible_forms(word: str, language: str | None) -> Forms:
+    """Give what a folded word may stand for, if only by chance."""
     return _verbs_behind(word, language) | stems_of(word, language, MIN_SEMITIC_STEM - 1)
+
+
+def korean_forms(word: str, following: str) -> Forms:
+    """Give what a Korean word may stand for, if only by chance, given the word `following` it."""
+    if not HANGUL.fullmatch(word) or len(word) > MAX_COMPOUND:
+        return frozenset()
+    # Korean compounds are written with spaces or without, and take any number of particles.
+    joined = word + following[:MAX_COMPOUND]
+    spans = ((start, end) for start in range(len(word)) for end in range(start + MIN_SYLLABLES, len(joined) + 1))
+    return frozenset({word[0], *(joined[start:end] for start, end in spans)})
 
 
 def _verbs_behind(word: str, language: str | None) -> Forms:
@@ -115,7 +133,7 @@ def parts_of(word: str, language: str | None) -> Forms:
         return frozenset()
     if _KATAKANA.fullmatch(word):
         return _loanwords_in(word)
-    if _HANGUL.fullmatch(word):
+    if HANGUL.fullmatch(word):
         # Two syllables are often the end of one word and the start of the next, as 계정 is in 회계정보.
         sizes = range(MIN_SYLLABLES + 1, len(word))
         return frozenset(word[start : start + size] for size in sizes for start in range(len(word) - size + 1))
@@ -154,13 +172,14 @@ def _may_start(word: str, head: str, language: str) -> bool:
     return len(head) >= MIN_BESIDE_SHORT_PART and not is_known(word, language)
 
 
-def _stems(start: str, language: str) -> set[str]:
+@lru_cache(maxsize=CACHED_WORDS)
+def _stems(start: str, language: str) -> Forms:
     """Give the words that the start of a compound may stand for, as Such- and Auftrags- do for Suche and Auftrag."""
     stems = {start.removesuffix(link) for link in _LINKS[language]}
     if len(start) > MIN_PART:
         lemma = word_forms(language).get(start, start)
         stems |= {fold(lemma), *(start + vowel for vowel in "ea" if is_known(start + vowel, language))}
-    return {stem for stem in stems if len(stem) >= MIN_PART}
+    return frozenset(stem for stem in stems if len(stem) >= MIN_PART)
 
 
 def _loanwords_in(word: str) -> Forms:

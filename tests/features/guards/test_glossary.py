@@ -8,8 +8,10 @@ from sysselect.features.corpus import plain_form
 from sysselect.features.exceptions import InputError
 from sysselect.features.guards import glossary as matching
 from sysselect.features.guards.rules import Rule
+from sysselect.features.text import reading
 from sysselect.features.text.address import informal_address
-from sysselect.features.text.phrases import PhraseIndex, loosely, read_words, split_words
+from sysselect.features.text.phrases import PhraseIndex
+from sysselect.features.text.reading import loosely, read_words, split_words
 
 FOLDER = {"folder": "Ordner"}
 NO_DU = [{"target": "du", "status": "forbidden"}]
@@ -67,6 +69,9 @@ def breaches(source, text, glossary, language="en-de", **options):
         ("ko", "사용자 계정", "사용자계정을", "사용자 이름을"),
         ("ko", "비밀번호", "비밀 번호를", "암호를"),
         ("ko", "앱", "앱에서는", "프로그램에서는"),
+        ("de", "Haus", "Die Modellbauhäuser", "Die Modellbauhäute"),
+        ("de", "Datum", "Die Wiedervorlagedaten", "Die Wiedervorlagedatei"),
+        ("de", "reiten", "Er ritt", "Der Berechnungsschritt"),
         (None, "Ordner", "In allen Ordnern", "In Ordnung"),
     ],
 )
@@ -236,6 +241,16 @@ def test_an_engine_that_knows_the_terms_chooses_among_synonyms():
     assert (last("Artikel"), last("Teil")) == ("Registerkarte schließen", "Reiter schließen")
 
 
+def test_a_rare_word_is_only_taken_apart_for_a_term_whose_letters_it_has(monkeypatch):
+    index = PhraseIndex("de")
+    index.add("Ordner", "Ordner")
+    words = read_words("Quasarprojektordner und Quasarprojektmappe", "de")
+    taken_apart = []
+    monkeypatch.setattr(reading, "parts_of", lambda word, language: taken_apart.append(word) or frozenset({"ordner"}))
+    assert [each.start for each in index.find(words)] == [0]
+    assert taken_apart == ["quasarprojektordner"]
+
+
 def test_the_index_finds_what_a_plain_search_does():
     draw = random.Random(0)
     words = ["ab", "cd", "ef", "gh"]
@@ -255,9 +270,10 @@ def test_a_glossary_is_indexed_once_and_again_when_it_changes(monkeypatch):
     seen = []
     monkeypatch.setattr(matching, "plain_form", lambda text: seen.append(text) or plain_form(text))
     assert breaches("Close folder", "Mappe schließen", glossary)
-    assert seen and "unindexed" not in seen
+    assert "unindexed" not in seen
     glossary["folder"].append("Mappe")
     assert not breaches("Open folder", "Mappe öffnen", glossary)
+    assert "unindexed" in seen
 
 
 def test_a_glossary_needs_a_source():
