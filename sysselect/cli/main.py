@@ -80,6 +80,11 @@ def run(arguments: Sequence[str] | None = None) -> int:
     return USER_ERROR
 
 
+def _language() -> str | None:
+    context = click.get_current_context(silent=True)
+    return context.params.get("language") if context else None
+
+
 def main() -> None:
     """Run the command in this process's arguments, and exit."""
     # As an exception, a request to end unwinds the writers, which then leave no draft behind.
@@ -89,7 +94,7 @@ def main() -> None:
     gc.set_threshold(COLLECTION_THRESHOLD)
     # The system libraries of macOS do not survive a fork, and Windows has none.
     may_fork.set(sys.platform == "linux")
-    with compiling_on_spare_cores():
+    with compiling_on_spare_cores(_language):
         status = run()
     gc.freeze()
     sys.exit(status)

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
@@ -17,11 +17,11 @@ MAX_PROCESSES = 3
 
 
 @contextmanager
-def compiling_on_spare_cores() -> Iterator[None]:
+def compiling_on_spare_cores(language: Callable[[], str | None]) -> Iterator[None]:
     """Let other processes fill the cache of kernels, if it turns out to be empty. They end when the context does.
 
     numba compiles only one kernel at a time in a process. Nothing depends on the others: a kernel that they have not
-    compiled in time is compiled here as usual.
+    compiled in time is compiled here as usual. `language` gives the command's option `-l`, if it has one.
     """
     processes: list[subprocess.Popen[bytes]] = []
 
@@ -29,8 +29,9 @@ def compiling_on_spare_cores() -> Iterator[None]:
         count = min(cores - 1, MAX_PROCESSES)
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
         quiet = subprocess.DEVNULL
+        options = [given] if (given := language()) else []
         for share in range(count):
-            command = [sys.executable, "-P", "-m", "sysselect.pipeline.warm_up", str(share), str(count)]
+            command = [sys.executable, "-P", "-m", "sysselect.pipeline.warm_up", str(share), str(count), *options]
             with suppress(OSError):
                 processes.append(subprocess.Popen(command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet))
 

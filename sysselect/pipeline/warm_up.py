@@ -1,8 +1,9 @@
 """Tiny jobs that compile the kernels which a command needs last, or which only other commands need.
 
-    python -m sysselect.pipeline.warm_up SHARE COUNT
+    python -m sysselect.pipeline.warm_up SHARE COUNT [LANGUAGE]
 
-This runs one share of them, out of so many. The jobs must pass the same types as real ones do.
+This runs one share of them, out of so many. LANGUAGE is the option `-l`.
+The jobs must pass the same types as real ones do.
 """
 
 import gc
@@ -10,46 +11,54 @@ import sys
 
 import numpy as np
 
-from sysselect.features.arrays.pairs import Pairs
-from sysselect.features.metrics.edits import pair_distances
-from sysselect.features.metrics.hjerson import classify_errors
+from sysselect.dataset import Segment
+from sysselect.features.analysis import Analysis
+from sysselect.features.metrics.bleu import bleu_statistics, smoothed_bleu
 from sysselect.features.metrics.ter import ter_edits
-from sysselect.features.models.ibm1 import train_direction
-from sysselect.features.models.kneser_ney import estimate
-from sysselect.features.text.tokens import Tokens
+from sysselect.features.models.ibm1 import train_ibm1
+from sysselect.features.settings import Settings
+from sysselect.features.text.dictionary import dictionary_for
+from sysselect.features.text.tags import parse_languages, primary_language
 from sysselect.mert.objectives import MEAN_SCORE, mean_statistics
 from sysselect.mert.oracle import iterated
 from sysselect.mert.problem import Problem
 from sysselect.mert.search import mert
+from sysselect.pipeline.chunks import Block, build_corpus
 
-# The texts "a b" and "b a". Tokenising them would compile what the command itself compiles first.
-TOKENS = Tokens(np.array([0, 1, 1, 0], np.int32), np.array([0, 2, 4]), ["a", "b"], np.array([1, 2], np.uint64))
-PAIRS = Pairs(np.array([0, 2]))
+SEGMENT = Segment(("a b", "b a"), source="a b")
+ANALYSIS = Analysis(build_corpus([Block([SEGMENT])], ()), Settings(tokenizer="none"))
 
 
-def _features() -> None:
-    bases = np.arange(len(TOKENS.types), dtype=np.int32)
-    classify_errors(TOKENS, bases, PAIRS, pair_distances(TOKENS, PAIRS), np.ones(len(PAIRS), bool))
-    train_direction(TOKENS, TOKENS, iterations=1, threshold=0)
-    estimate(TOKENS).model.score(TOKENS, np.arange(len(TOKENS)))
+def _scoring() -> None:
+    tokens = ANALYSIS.candidates.tokens
+    train_ibm1(tokens, tokens).score(ANALYSIS, np.arange(1), np.zeros((len(tokens), 2)))
+    everyone = np.ones(len(tokens), bool)
+    smoothed_bleu(bleu_statistics(tokens, ANALYSIS.ngrams, ANALYSIS.corpus.offsets, everyone, np.arange(len(tokens))))
 
 
 def _tuning() -> None:
     scores = np.array([0.0, 1.0])
-    problem = Problem(scores[:, None], mean_statistics(scores), PAIRS.segments, MEAN_SCORE)
+    problem = Problem(scores[:, None], mean_statistics(scores), ANALYSIS.corpus.offsets, MEAN_SCORE)
     mert(problem, np.ones(1), restarts=0)
     iterated(problem)
 
 
 def _evaluation() -> None:
-    ter_edits(TOKENS, PAIRS.hypothesis, PAIRS.reference)
+    ter_edits(ANALYSIS.candidates.tokens, ANALYSIS.pairs.hypothesis, ANALYSIS.pairs.reference)
 
 
-# `tune` itself compiles the kernels of tuning, so those come last.
-JOBS = (_features, _evaluation, _tuning)
+JOBS = (_scoring, _tuning, _evaluation)
+
+
+def main(share: str, count: str, language: str | None = None) -> None:
+    """Run one `share` of the jobs. The first also unpacks the dictionary, which a command needs before the kernels."""
+    gc.disable()
+    if share == "0":
+        _, target = parse_languages(language)
+        dictionary_for(primary_language(target))
+    for job in JOBS[int(share) :: int(count)]:
+        job()
+
 
 if __name__ == "__main__":
-    gc.disable()
-    share, count = map(int, sys.argv[1:])
-    for job in JOBS[share::count]:
-        job()
+    main(*sys.argv[1:])

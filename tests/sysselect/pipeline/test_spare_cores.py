@@ -19,6 +19,7 @@ def signatures():
 def test_the_warm_up_compiles_nothing_that_commands_do_not_use(half):
     dev = half("dev")
     sysselect.tune(dev.systems, [dev.reference], source=dev.source)
+    sysselect.combine(dev.systems, source=dev.source)
     sysselect.evaluate(dev.systems, [dev.reference])
     sysselect.oracle(dev.systems, [dev.reference])
     used = signatures()
@@ -33,11 +34,12 @@ def test_each_spare_core_gets_a_process_that_ends_with_the_command(monkeypatch, 
     popen = subprocess.Popen
 
     def start_one_that_waits(command, **_):
+        assert command[-1] == "en-de"
         started.append(popen([sys.executable, "-c", "import time; time.sleep(60)"]))
         return started[-1]
 
     monkeypatch.setattr(subprocess, "Popen", start_one_that_waits)
-    with pytest.raises(KeyboardInterrupt), compiling_on_spare_cores():
+    with pytest.raises(KeyboardInterrupt), compiling_on_spare_cores(lambda: "en-de"):
         assert not started
         ON_COMPILING[-1](cores)
         raise KeyboardInterrupt
