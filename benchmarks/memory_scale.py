@@ -1,10 +1,6 @@
 """What a large translation memory costs, for `memory.py --scale`. Each run is a process of its own."""
 
-import os
 import random
-import subprocess
-import sys
-import time
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
@@ -12,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from corpora import TestSet, print_table
 from default_memory import dev_pairs
+from processes import OURS, with_memory
 
 JOB = "wmt23-en-de"
 # Sentences of these lengths are spliced, so that hardly any two units are alike.
@@ -42,16 +39,6 @@ def write_tmx(path: Path, sets: Sequence[TestSet], units: int) -> None:
         file.write("</body></tmx>")
 
 
-def cost(command: Sequence[str], cache: Path) -> tuple[float, float, int]:
-    """Run a `command` with a `cache` folder, and give its seconds, its CPU seconds and its peak memory in MB."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, env=os.environ | {"XDG_CACHE_HOME": str(cache)}, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024
-
-
 def print_costs(corpora: Sequence[TestSet], units: int) -> None:
     """Print the costs of one job of the `corpora` without a memory, while so many `units` are indexed, and later."""
     job = next(each for each in corpora if each.name == JOB)
@@ -59,8 +46,11 @@ def print_costs(corpora: Sequence[TestSet], units: int) -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         write_tmx(folder / "m.tmx", [each for each in corpora if (each.source, each.target) == ("en", "de")], units)
-        plain = [sys.executable, "-m", "sysselect", "combine", *inputs, "-l", "en-de", "-o", str(folder / "out.txt")]
+        plain = [*OURS, "combine", *inputs, "-l", "en-de", "-o", str(folder / "out.txt")]
         guided = [*plain, "--memory", str(folder / "m.tmx")]
         runs = [("No memory", plain, REPEATS), ("First, with indexing", guided, 1), ("Later", guided, REPEATS)]
-        rows = ([name, *min(cost(command, folder) for _ in range(repeats))] for name, command, repeats in runs)
-        print_table([f"{JOB}, {units:,} units", "Seconds", "CPU seconds", "Peak MB"], rows, digits=1)
+        rows = (
+            [name, *min(with_memory(*command, XDG_CACHE_HOME=scratch) for _ in range(repeats))]
+            for name, command, repeats in runs
+        )
+        print_table([f"{JOB}, {units:,} units", "Seconds", "Peak GB"], rows)

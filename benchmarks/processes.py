@@ -12,9 +12,7 @@ OURS = [sys.executable, "-m", "sysselect"]
 # A run that takes longer than this varies too little to be worth repeating.
 MAX_REPEATED_SECONDS = 8
 # A small process starts the command, since a child's peak memory counts its parent's.
-MEASURE = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+MEASURE = [sys.executable, Path(__file__).with_name("peak_memory.py")]
 
 
 def best(function: Callable[..., object], *arguments: object) -> float:
@@ -35,7 +33,7 @@ def process(*command: object, folder: Path | None = None, **environment: str) ->
     return result.stdout
 
 
-def with_memory(*command: object, folder: Path | None = None) -> tuple[float, float]:
-    """Give the seconds that a command takes, and its peak in GB."""
-    seconds, kilobytes = timed(lambda: process(sys.executable, "-c", MEASURE, *command, folder=folder))
-    return seconds, int(kilobytes) / 1e6
+def with_memory(*command: object, folder: Path | None = None, **environment: str) -> tuple[float, float]:
+    """Give the seconds that a command takes, and the peak of all its processes in GB."""
+    seconds, peak = process(*MEASURE, *command, folder=folder, **environment).split()
+    return float(seconds), int(peak) / 1e9

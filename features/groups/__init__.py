@@ -63,6 +63,11 @@ def choose_groups(names: Sequence[str], analysis: Analysis) -> tuple[str, ...]:
     return tuple(name for name in GROUPS if name in chosen)
 
 
+def groups_without_tuning(names: Sequence[str], analysis: Analysis) -> list[str]:
+    """Resolve names as `choose_groups` does, but leave out the groups that name systems, and so need a dev set."""
+    return [name for name in choose_groups(names, analysis) if not GROUPS[name].names_systems]
+
+
 def refuse_unused_resources(used: Iterable[str], analysis: Analysis, chooser: str) -> None:
     """Refuse a resource that none of the `used` groups would read. `chooser` is what has left its group out."""
     kept = set(used)

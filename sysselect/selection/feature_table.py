@@ -9,7 +9,7 @@ import numpy as np
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.arrays import FloatArray
-from sysselect.features.groups import GROUPS, choose_groups, refuse_unused_resources
+from sysselect.features.groups import ALL, choose_groups, groups_without_tuning, refuse_unused_resources
 from sysselect.features.pool import Pool
 from sysselect.features.settings import Settings
 from sysselect.model.parameters import Parameters
@@ -65,7 +65,7 @@ def compute_features(
     sampled = sample_for(model, dataset, settings)
     sampled.warn_about_systems()
     if features is None and not model.tuned:
-        features = [name for name in choose_groups(["all"], sampled.analysis) if not GROUPS[name].names_systems]
+        features = groups_without_tuning([ALL], sampled.analysis)
     groups = None if features is None else choose_groups(features, sampled.analysis)
     scorer = Scorer.of(model, sampled.pool, groups)
     refuse_unused_resources(scorer.states, replace(sampled.analysis, settings=settings), "--features or the model")

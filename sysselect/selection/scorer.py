@@ -7,14 +7,13 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_maxima
 from sysselect.features.exceptions import InputError
-from sysselect.features.groups import DEFAULT, GROUPS, choose_groups, group_of
+from sysselect.features.groups import DEFAULT, GROUPS, group_of, groups_without_tuning
 from sysselect.features.groups.base import Columns, Sample
 from sysselect.features.groups.extraction import States, extract, fit_states
 from sysselect.features.groups.measurements import Measurements, measurements_of
 from sysselect.features.groups.posterior import MEMORY, POSTERIOR
 from sysselect.features.metrics.bleu import smoothed_bleu
 from sysselect.features.pool import Pool
-from sysselect.fusion.fuser import Fuser
 from sysselect.mert.pairwise import NaiveBayes
 from sysselect.model.fusion import Fusion
 from sysselect.model.parameters import Parameters, default_parameters
@@ -102,6 +101,8 @@ class Scorer:
         """Swap sentences and spans into the choices for a pool, if fusing is on."""
         if not self.fusion:
             return scored
+        from sysselect.fusion.fuser import Fuser
+
         fuser = Fuser(pool, scored.scores, scored.choices, self.states[POSTERIOR.name], ~pool.corpus.protected)
         return replace(scored, fused=fuser.fuse(self.fusion))
 
@@ -148,7 +149,7 @@ def _groups_for(model: Parameters, sample: Pool) -> list[str]:
     if model.tuned:
         return [name for name in model.states if GROUPS[name].available(sample.analysis)]
     weighted = [name for name, group in GROUPS.items() if model.features_of(name) and group.available(sample.analysis)]
-    return [name for name in choose_groups([DEFAULT, *weighted], sample.analysis) if not GROUPS[name].names_systems]
+    return groups_without_tuning([DEFAULT, *weighted], sample.analysis)
 
 
 def _untuned_weights(sample: Pool, states: States) -> dict[str, float]:
