@@ -52,6 +52,8 @@ class Segment:
     and end with the source's line breaks."""
     is_zero_form: bool = False
     """Whether it is a plural's form for zero alone, which may say "no files" where the source has a count."""
+    crossed: Collection[str] = ()
+    """The systems whose texts may belong to a nearby segment."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the fields in one step. A cluster's client sends every segment, and the usual way is far slower."""

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
+from sysselect.features.text.lemmas import CACHED_WORDS
 from sysselect.features.text.particles import SENTENCE_MARKS
 from sysselect.features.text.word_forms import fold, is_known, is_short_acronym, lemmas_of
 
@@ -22,6 +24,8 @@ _FORMS = {
     "uk": ("ти", "тебе|тобі|тобою|твій|тво(?:[яєїю]|го|єї|єму|їй|єю|їх|їми?)"),
 }
 """Each language's pronoun, and the pattern of its other cases and its possessives."""
+_AMBIGUOUS = {"ca": ("t",), "fr": ("t", "ton"), "it": ("t",), "pl": ("ci",)}
+"""The words that are the pronoun only beside certain others."""
 # In "enviarte" and "inviarti", the pronoun is joined to an infinitive. Short ones are there by chance, as in "parte".
 _JOINED = {"es": (re.compile(r"(\w{3,}[aei]r)te"), ""), "it": (re.compile(r"(\w{3,}[aei]r)ti"), "e")}
 # The French noun "ton" follows a determiner or one of a few adjectives, or has no noun after it.
@@ -35,15 +39,21 @@ def informal_address(words: Sequence[str], text: str, language: str | None) -> I
     """Give the place of each of the `words` of a `text` that means its `language`'s informal pronoun, with that."""
     if language not in _FORMS:
         return
-    pronoun, forms = _FORMS[language]
-    pattern = re.compile(forms)
-    folded = [".", *map(fold, words), "."]
+    pronoun, _ = _FORMS[language]
+    padded = [".", *words, "."]
     for place, written in enumerate(words):
-        if is_short_acronym(written, text):
+        if not _may_be_one(written, language) or is_short_acronym(written, text):
             continue
-        before, word, after = folded[place : place + 3]
-        if pattern.fullmatch(word) or _is_joined(word, language) or _is_one_here(before, word, after, text, language):
+        before, word, after = map(fold, padded[place : place + 3])
+        if word not in _AMBIGUOUS.get(language, ()) or _is_one_here(before, word, after, text):
             yield place, pronoun
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _may_be_one(written: str, language: str) -> bool:
+    word = fold(written)
+    _, forms = _FORMS[language]
+    return bool(re.fullmatch(forms, word)) or _is_joined(word, language) or word in _AMBIGUOUS.get(language, ())
 
 
 def _is_joined(word: str, language: str) -> bool:
@@ -56,15 +66,15 @@ def _is_joined(word: str, language: str) -> bool:
     return is_known(infinitive, language) and lemmas_of(infinitive, language) == {infinitive}
 
 
-def _is_one_here(before: str, word: str, after: str, text: str, language: str) -> bool:
+def _is_one_here(before: str, word: str, after: str, text: str) -> bool:
     """Tell whether a word that has other meanings too is the pronoun, going by its neighbours."""
-    match language, word:
-        case "fr", "ton":
+    match word:
+        case "ton":
             return not _BEFORE_TONE.fullmatch(before) and not _AFTER_TONE.fullmatch(after)
-        case (("fr" | "it" | "ca"), "t"):
+        case "t":
             # The t of "a-t-il" has no apostrophe.
             return re.search(rf"(?i)\bt['’]{re.escape(after)}", text) is not None
-        case "pl", "ci":
+        case "ci":
             # At the start of a sentence, it means "those".
             return before not in SENTENCE_MARKS and after not in (",", "sami")
     return False

@@ -74,7 +74,7 @@ class SampledInput:
             return self
         if shifts.incurable:
             raise shifts.incurable[0].refusal()
-        if not shifts.of_systems:
+        if not (shifts.of_systems or shifts.unsure):
             return self
         for shift in first_of_each(shifts.of_systems):
             log.warning(f"{shift}, so its shifted lines are left out")

@@ -125,8 +125,8 @@ def _unwritable_markup(decided: Decided, dataset: Dataset) -> str | None:
     """Check the tags of an edit where they stand for elements of the file. A candidate's can be written as they are."""
     if dataset.template is None or decided.decision.text in decided.segment.texts:
         return None
-    from sysselect.formats.xliff import XliffTemplate
-    from sysselect.formats.xliff_edits import unwritable_markup
+    from sysselect.formats.xliff.edits import unwritable_markup
+    from sysselect.formats.xliff.reading import XliffTemplate
 
     if not isinstance(dataset.template, XliffTemplate):
         return None

@@ -10,7 +10,7 @@ from sysselect.features.guards import Fault, fault_names
 from sysselect.features.guards.rules import Breach, Breaches, Rule, rule_names
 from sysselect.features.mending import Mended
 from sysselect.fusion.parts import Span
-from sysselect.selection.doubts import JUDGED_POOR, UNSETTLED_FACT, describe_flags
+from sysselect.selection.doubts import CROSSED, JUDGED_POOR, UNSETTLED_FACT, describe_flags
 from sysselect.selection.reasons import Reasons
 from sysselect.selection.risk import RiskSignals, risk_of
 
@@ -173,6 +173,8 @@ def with_doubts(selection: Selection, is_unsettled: bool) -> Selection:
     segment = selection.segment
     if is_unsettled and not (segment.finished or segment.is_zero_form):
         doubts.append(UNSETTLED_FACT)
+    if selection.system in segment.crossed:
+        doubts.append(CROSSED)
     if selection.signals.is_judged_poor and not segment.finished:
         doubts.append(JUDGED_POOR)
     return replace(selection, doubts=tuple(doubts)) if doubts else selection
