@@ -93,13 +93,13 @@ def ablate_groups(whole: ReferencedSet, recipe: Recipe) -> Ablation:
         statistics = dev.statistics(metric)
         return Ablation(
             metric=metric,
-            worst_system=objective.sign * float(objective.utilities(full.by_system[metric].sum(axis=1)).min()),
+            worst_system=objective.sign * float(objective.utilities(goal.by_system[metric].sum(axis=1)).min()),
             best_system=objective.score(full.baseline_statistics(metric, fits)),
             everything=objective.score(statistics[everything]),
             sizes={group: len(names) for group, names in members.items()},
             alone={group: objective.score(statistics[choices]) for group, choices in alone.items()},
             left_out={group: objective.score(statistics[choices]) for group, choices in left_out.items()},
-            weights={name: [fit.weights[name] for fit in fits] for name in full.names},
+            weights={name: [fit.weights.get(name, 0.0) for fit in fits] for name in full.names},
         )
 
     main, *others = map(measured_by, goal.metrics)

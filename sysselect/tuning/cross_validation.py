@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -12,13 +11,14 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, group_sum
 from sysselect.features.arrays.kernels import THREADS
 from sysselect.features.groups.extraction import CrossFitting
 from sysselect.features.groups.folds import FOLDS
+from sysselect.features.groups.systems import indicator_of
 from sysselect.mert.bootstrap import Estimate, resample
 from sysselect.mert.objectives import Objective
 from sysselect.mert.problem import Problem
 from sysselect.mert.regression import fit_leads
 from sysselect.mert.regularised import choose_stiffness, lead, regularised_mert
 from sysselect.progress import progress
-from sysselect.tuning.distillation import only
+from sysselect.tuning.distillation import LIKENESS, only
 from sysselect.tuning.following import following
 from sysselect.tuning.goal import Goal
 
@@ -29,6 +29,8 @@ DOUBT = 3.0
 JUDGE_WEIGHT = 2.0
 # On fewer lines, each fold picks its best system by chance, which flatters the model; the best on all lines serves.
 MIN_LINES_FOR_BASELINES = 20
+# The search takes time in the square of the number of weights, so only this many of the best systems get their own.
+MAX_WEIGHED_SYSTEMS = 64
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,10 @@ class Fit:
     """The score at each step of the search."""
 
 
+def _named(names: Sequence[str], weights: FloatArray) -> dict[str, float]:
+    return dict(zip(names, weights.tolist(), strict=True))
+
+
 @dataclass(frozen=True)
 class Fitter:
     """Fits the weights of some features to a dev set, or to all of it but one fold."""
@@ -56,33 +62,31 @@ class Fitter:
     leads: FloatArray | None = None
     """A judge's scores, if the weights are to serve it too. They are leads in standard deviations, or NaN."""
 
-    def _table(self, hidden: int | None) -> FloatArray:
-        return self.crossing.table(hidden)[:, [self.crossing.names.index(name) for name in self.names]]
+    def _table(self, hidden: int | None, names: Sequence[str]) -> FloatArray:
+        places = {name: place for place, name in enumerate(self.crossing.names)}
+        return self.crossing.table(hidden)[:, [places[name] for name in names]]
 
-    def _named(self, weights: FloatArray) -> dict[str, float]:
-        return dict(zip(self.names, weights.tolist(), strict=True))
-
-    @cached_property
-    def by_system(self) -> dict[str, FloatArray]:
-        """Each metric's statistics [system, segment, statistic]."""
-        return {metric: self.goal.dev.by_system(metric) for metric in self.goal.metrics}
-
-    def _best_system(self, seen: BoolArray) -> int:
-        main = self.goal.metrics[0]
-        return int(objective_named(main).utilities(self.by_system[main][:, seen].sum(axis=1)).argmax())
+    def _weighed(self, ranking: IntArray) -> list[str]:
+        """List the features that get a weight: all but those of the systems that come late in a `ranking`."""
+        systems = self.goal.dev.systems
+        late = [systems[system] for system in ranking[MAX_WEIGHED_SYSTEMS:]]
+        left_out = {*map(indicator_of, late), *(LIKENESS + system for system in late)}
+        return [name for name in self.names if name not in left_out]
 
     def fit(self, hidden: int | None = None) -> Fit:
         """Choose the settings and fit the weights, without a look at the `hidden` fold."""
         sample = self.crossing.sample
         objective = self.goal.objective
-        start = self.goal.start(self.names)
         seen: BoolArray = sample.labelled & (sample.folds.folds != hidden)
-        baseline = self._best_system(seen)
+        ranking = self.goal.ranking(seen)
+        baseline = int(ranking[0])
+        names = self._weighed(ranking)
+        start = self.goal.start(names)
         if not seen.any():
-            return Fit(self._named(start), baseline)
+            return Fit(_named(names, start), baseline)
 
         offsets = sample.pool.corpus.offsets
-        problem = Problem(self._table(hidden), self.goal.statistics(), offsets, objective)
+        problem = Problem(self._table(hidden, names), self.goal.statistics(), offsets, objective)
         judged = None
         if self.leads is not None:
             judged = fit_leads(problem.features, only(self.leads, self.crossing.candidate_folds != hidden), offsets)
@@ -93,8 +97,8 @@ class Fitter:
         weights = optimum.weights
         if judged is not None:
             weights = weights + JUDGE_WEIGHT * (problem.spread_of(weights) or 1.0) * judged
-        fit = Fit(self._named(weights), baseline, curve=tuple(objective.sign * value for value in optimum.curve))
-        follower = following(self._named(start), self.goal.dev.systems[baseline])
+        fit = Fit(_named(names, weights), baseline, curve=tuple(objective.sign * value for value in optimum.curve))
+        follower = following(_named(names, start), self.goal.dev.systems[baseline])
         if judged is not None or follower is None:
             return fit
         # The guards apply to a model that follows as well, so what they cost is no reason to follow.
@@ -110,7 +114,7 @@ class Fitter:
     def fit_each(self, hidden: Sequence[int | None]) -> list[Fit]:
         """Fit once without each of the `hidden` folds, where None hides nothing, on all cores."""
         # The threads share the statistics, so these must be at hand before they start.
-        self.goal.statistics()
+        _ = self.goal.by_system
         fits = []
         with ThreadPoolExecutor(THREADS) as executor, progress("Tuning", len(hidden)) as advance:
             for fit in executor.map(self.fit, hidden):
@@ -123,12 +127,14 @@ class Fitter:
         sample = self.crossing.sample
         best = np.array([fit.baseline for fit in fits])[sample.folds.folds]
         if sample.labelled.sum() < MIN_LINES_FOR_BASELINES:
-            best[:] = self._best_system(sample.labelled)
-        return self.by_system[metric][best, np.arange(len(best))]
+            best[:] = self.goal.ranking(sample.labelled)[0]
+        return self.goal.by_system[metric][best, np.arange(len(best))]
 
     def held_out_scores(self, fits: Sequence[Fit]) -> FloatArray:
         """Score each candidate under the one of the `fits` that has not seen its fold."""
-        scores = [self._table(fold) @ np.array(list(fits[fold].weights.values())) for fold in range(FOLDS)]
+        scores = [
+            self._table(fold, list(fit.weights)) @ np.array(list(fit.weights.values())) for fold, fit in enumerate(fits)
+        ]
         return np.choose(self.crossing.candidate_folds, scores)
 
     def gain(self, metric: str, ours: FloatArray, fits: Sequence[Fit]) -> Estimate:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from sysselect.evaluation.references import ReferencedSet
-from sysselect.features.arrays import FloatArray
+from sysselect.evaluation.references import ReferencedSet, objective_named
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups import GROUPS
 from sysselect.mert.objectives import BLEU_AND_CHRF, OBJECTIVES, Objective
@@ -54,6 +55,17 @@ class Goal:
     def metrics(self) -> list[str]:
         """The metrics to report, with the main one first."""
         return metrics_in(self.metric)
+
+    @cached_property
+    def by_system(self) -> dict[str, FloatArray]:
+        """Each metric's statistics [system, segment, statistic]."""
+        return {metric: self.dev.by_system(metric) for metric in self.metrics}
+
+    def ranking(self, seen: BoolArray) -> IntArray:
+        """Order the systems from the best to the worst, by the main metric on the `seen` segments."""
+        main = self.metrics[0]
+        utilities = objective_named(main).utilities(self.by_system[main][:, seen].sum(axis=1))
+        return np.argsort(-utilities, kind="stable")
 
     def statistics(self) -> FloatArray:
         """Give the objective's statistics [candidate, statistic]."""

@@ -1,9 +1,11 @@
 from collections import Counter
 
 import numpy as np
+from sacrebleu.metrics import BLEU
 
 import sysselect
 from sysselect.features.groups.extraction import CrossFitting
+from sysselect.tuning import cross_validation
 
 RUNS = 10
 
@@ -26,3 +28,15 @@ def test_rounding_in_the_features_changes_neither_the_choices_nor_the_expected_g
 
     # Any discrete search has some input on a knife's edge, so one exception is allowed.
     assert max(Counter(map(outcome, range(RUNS))).values()) >= RUNS - 1
+
+
+def test_among_many_systems_only_the_best_get_weights_of_their_own(half, monkeypatch):
+    dev = half("dev")
+    monkeypatch.setattr(cross_validation, "MAX_WEIGHED_SYSTEMS", 2)
+    scores = {name: BLEU().corpus_score(texts, [dev.reference]).score for name, texts in dev.systems.items()}
+    best = sorted(scores, key=scores.get)[-2:]
+    weights = sysselect.tune(dev.systems, [dev.reference]).model.weights
+    own = {name for name in weights if name.startswith("systems.")}
+    assert own == {f"systems.{kind}.{system}" for kind in ("is", "like") for system in best}
+    ablation = sysselect.ablate(dev.systems, [dev.reference], features=["systems", "length"])
+    assert not any(ablation.weights[f"systems.is.{min(scores, key=scores.get)}"])
