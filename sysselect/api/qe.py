@@ -107,7 +107,7 @@ def train_qe(
         references: The human translations or post-edits, unless the labels come from elsewhere.
         features: The feature sets to use. By default, cross-validation chooses them.
         corpus: The source and the target file of a parallel corpus, for the baseline features' resources.
-        per_system: Whether to fit a model for each system, in place of one for all.
+        per_system: Whether to fit a model for each system, beside the one for all.
         output: Where to write the model.
         options: The source and the documents, which are needed, and the other LabelOptions.
     """

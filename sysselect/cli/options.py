@@ -156,7 +156,7 @@ table_format = click.option(
     "--format", "form", type=click.Choice(["text", "tsv", "json"]), default="text", show_default=True
 )
 fuse = together(
-    click.option("--fuse", is_flag=True, help="Also choose among sentences, and splice spans."),
+    click.option("--fuse", is_flag=True, help="Swap sentences and spans between candidates; `tune` fits how."),
     click.option("--fuse-level", type=click.Choice(["sentences", "spans"]), help="How far to fuse; implies --fuse."),
 )
 

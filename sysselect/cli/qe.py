@@ -46,7 +46,7 @@ def qe() -> None:
 
 @qe.command(epilog=options.example("qe train dev/*.txt -r dev.de -s dev.en -d dev.docs -l en-de -o qe.model"))
 @labelled_input
-@click.option("--per-system", is_flag=True, help="A model for each system, in place of one for all.")
+@click.option("--per-system", is_flag=True, help="A model for each system, beside the one for all.")
 @options.output("The model.", required=True)
 def train(form: str, **given: Any) -> None:
     """Fit an SVR to document BLEU, TER, your own labels or a judge's scores."""

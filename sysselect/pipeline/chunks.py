@@ -19,7 +19,7 @@ PAIRS_PER_CANDIDATE = 64
 CHARACTERS_PER_CANDIDATE = 1_000
 BLOCK_WORK = 4_000
 # A chunk is large enough to hide the cost of each array operation, and small enough to keep memory low.
-CHUNK_WORK = 8_000
+CHUNK_WORK = 5_000
 # Most test sets fit in the sample, and are then analysed only once.
 SAMPLE_WORK = 30_000
 # A larger input is read again in chunks while its sample stays in memory, so that gets only this share of the room.

@@ -16,8 +16,8 @@ from sysselect.pipeline.spare_cores import may_fork
 
 Result = TypeVar("Result")
 
-# More chunks than this would only hold memory while they wait to be read or written.
-MAX_LOCAL_CHUNKS = 4
+# Reading and writing keep up with about so many workers, and each one more holds a chunk in memory.
+MAX_LOCAL_CHUNKS = 3
 
 
 @dataclass(frozen=True)
