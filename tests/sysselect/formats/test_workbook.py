@@ -113,7 +113,7 @@ def test_any_text_stays_text(read):
     texts = ["=1+1", "#N/A", "007", "'=x", " both ends ", "a\x0bb\rc", "_x000A_", "TRUE", ""]
     dataset = dataset_from_lists({"a": texts})
     write_choices("out.xlsx", dataset, (Choice(each, each.texts[0], "a") for each in dataset.segments()))
-    header, *rows = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0).to_python()
+    header, *rows = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [row[header.index("text")] for row in rows] == texts
     assert [each.texts[0] for each in read("out.xlsx")] == texts
 
@@ -128,7 +128,7 @@ def test_the_users_sheets_follow_the_choices_and_a_rerun_gives_the_same_bytes(sh
     assert ship("out.xlsx", "b", path) == ship("out.xlsx", "b", path)
     written = CalamineWorkbook.from_path("out.xlsx")
     assert written.sheet_names == ["sysselect", "Cover", "Strings"]
-    assert written.get_sheet_by_name("Strings").to_python() == [HEADER, *ROWS]
+    assert written.get_sheet_by_name("Strings", load_merged_cells=False).to_python() == [HEADER, *ROWS]
     assert openpyxl.load_workbook("out.xlsx")["Cover"]["B4"].value == "=1+1"
     assert rows_of(read("out.xlsx")) == [[source, text] for source, _, text in ROWS]
 
