@@ -9,12 +9,12 @@ from typing import BinaryIO
 
 from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats.delimited import TableFile, column_key, has_choices
+from sysselect.formats.delimited import TableFile, column_key
+from sysselect.formats.earlier_outputs import standing
 from sysselect.formats.files import InputFile, extension, has_content
-from sysselect.formats.names import some_of
-from sysselect.formats.registry import Writer
+from sysselect.formats.registry import ReadRequest, Writer
 from sysselect.formats.spreadsheets import without_guard, write_table
-from sysselect.formats.table_files import WORKBOOK_EXTENSIONS, open_table
+from sysselect.formats.table_files import WORKBOOK_EXTENSIONS
 
 CONTEXT_COLUMNS = ("id", "document", "source")
 
@@ -39,7 +39,7 @@ def table_writer(path: str, dataset: Dataset) -> Writer:
     is_csv = extension(path) == ".csv"
 
     def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
-        header, rows = _table(path, dataset, choices)
+        header, rows = _table(dataset, choices)
         if is_csv:
             # Without the mark, Excel reads the file in the computer's legacy code page.
             file.write(codecs.BOM_UTF8)
@@ -56,13 +56,11 @@ def _workbook_writer(path: str, dataset: Dataset) -> Writer:
     original = dataset.template.file if isinstance(dataset.template, WorkbookTemplate) else None
     if has_content(path):
         refuse_losing_sheets(path, original)
-    return lambda file, choices: write_workbook(file, *_table(path, dataset, choices), original)
+    return lambda file, choices: write_workbook(file, *_table(dataset, choices), original)
 
 
-def _table(path: str, dataset: Dataset, choices: Iterable[Choice]) -> tuple[list[str], Iterator[Cells]]:
-    """Give the header, and a row for each choice, unless those would replace a person's edits at the `path`."""
-    if has_content(path):
-        choices = _refusing_lost_edits(path, dataset, choices)
+def _table(dataset: Dataset, choices: Iterable[Choice]) -> tuple[list[str], Iterator[Cells]]:
+    """Give the header, and a row for each choice."""
     remaining = map(dataset.without_markup, choices)
     first = list(islice(remaining, 1))
     fields = [name for name in CONTEXT_COLUMNS if first and getattr(first[0].segment, name) is not None]
@@ -72,29 +70,6 @@ def _table(path: str, dataset: Dataset, choices: Iterable[Choice]) -> tuple[list
         return [line, *context, choice.system, choice.text, " ".join(choice.doubts)]
 
     return ["line", *fields, "system", "text", "doubts"], map(row, count(1), chain(first, remaining))
-
-
-def _refusing_lost_edits(path: str, dataset: Dataset, choices: Iterable[Choice]) -> Iterator[Choice]:
-    """Pass the `choices` on, and then refuse if the table at `path` is for the same job and has texts of its own."""
-    table = open_table(InputFile(path), {"line", "system", "text"}.__contains__)
-    present = _rows_of(table) if has_choices(table.header) else iter(())
-    unedited = 0
-    edited = []
-    for line, choice in enumerate(choices, 1):
-        yield choice
-        _, row = next(present, (0, {}))
-        if text := row.get("text", "").split():
-            offered = (Choice(choice.segment, each, None) for each in (choice.text, *choice.segment.texts))
-            if any(dataset.without_markup(each).text.split() == text for each in offered):
-                unedited += 1
-            elif not choice.segment.reviewed:
-                edited.append(str(line))
-    # A table that has mostly other texts is the output of another job.
-    if edited and unedited >= len(edited):
-        raise InputError(
-            f"cannot write {path}: it has texts that no input has and that would be lost (line {some_of(edited)}); "
-            "write to another file, or delete this one if it holds nobody's work"
-        )
 
 
 def _rows_of(table: TableFile) -> Iterator[tuple[int, dict[str, str]]]:
@@ -108,9 +83,10 @@ def _rows_of(table: TableFile) -> Iterator[tuple[int, dict[str, str]]]:
         yield line, dict(zip(keys, map(without_guard, cells) if table.sheet_rows is None else cells, strict=True))
 
 
-def read_choices_table(table: TableFile) -> Dataset:
-    """Read the column `text` as one system, which is named after the file."""
-    systems = (PurePath(table.file.name).name.partition(".")[0],)
+def read_choices_table(table: TableFile, request: ReadRequest) -> Dataset:
+    """Read the column `text` as one system, which is named after the file unless the `request` names it."""
+    systems = (request.files[0][0] or PurePath(table.file.name).name.partition(".")[0],)
+    is_contested = request.protect and bool(request.text_systems)
 
     def segments() -> Iterator[Segment]:
         number = 0
@@ -118,8 +94,9 @@ def read_choices_table(table: TableFile) -> Dataset:
             if row["line"].strip() != str(number):
                 cause = "the table needs a column for each system, or its rows in the order of the column line"
                 raise table.file.error(line, cause)
-            yield Segment([row["text"]], systems, row.get("source"), document=row.get("document"), id=row.get("id"))
+            segment = Segment([row["text"]], systems, row.get("source"), document=row.get("document"), id=row.get("id"))
+            yield standing(segment, bool(row.get("doubts", "").strip())) if is_contested else segment
         if not number:
             raise InputError(f"{table.file} has no rows below its header")
 
-    return Dataset(segments, systems)
+    return Dataset(segments, systems, is_earlier_output=request.protect)

@@ -10,6 +10,7 @@ from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.columns.names import references_in
 from sysselect.formats.declared_languages import common_source_language, one_target_language
+from sysselect.formats.earlier_outputs import standing
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, is_reference, respell
 from sysselect.formats.registry import ReadRequest, Writer
@@ -28,6 +29,10 @@ class _Record(msgspec.Struct, omit_defaults=True, kw_only=True):
     tgt_lang: str | None = None
     src_text: str | None = None
     tgt_text: dict[str, str | None]
+
+
+class _InputRecord(_Record, kw_only=True):
+    doubts: object = None
 
 
 class _ChoiceRecord(_Record, kw_only=True):
@@ -63,6 +68,12 @@ def read_json_lines(request: ReadRequest) -> Dataset:
     if not spelled:
         raise InputError(f"{file} has no system in any line's tgt_text")
     key_of = dict(sorted(zip(respell(spelled, request.known_systems), spelled, strict=True)))
+    is_ours = spelled == [OUTPUT_SYSTEM]
+    if is_ours:
+        key_of = {request.files[0][0] or OUTPUT_SYSTEM: OUTPUT_SYSTEM}
+    else:
+        request.refuse_name("JSON Lines")
+    is_contested = is_ours and request.protect and bool(request.text_systems)
     systems = tuple(key_of)
 
     def segments() -> Iterator[Segment]:
@@ -72,7 +83,7 @@ def read_json_lines(request: ReadRequest) -> Dataset:
             present = present or dict.fromkeys(systems, "")
             document = None if record.doc_id is None else str(record.doc_id)
             paragraph = _PARAGRAPH_ID.fullmatch(document or "")
-            yield Segment(
+            segment = Segment(
                 tuple(present.values()),
                 systems if len(present) == len(systems) else tuple(present),
                 record.src_text,
@@ -80,8 +91,10 @@ def read_json_lines(request: ReadRequest) -> Dataset:
                 paragraph[1] if paragraph else document,
                 document if paragraph else None,
             )
+            yield standing(segment, bool(record.doubts)) if is_contested else segment
 
-    return Dataset(segments, systems, common_source_language(source_tags), target_language)
+    languages = (common_source_language(source_tags), target_language)
+    return Dataset(segments, systems, *languages, is_earlier_output=is_ours and request.protect)
 
 
 def lines_writer(path: str, dataset: Dataset) -> Writer:
@@ -122,14 +135,12 @@ def _refuse_company(file: InputFile, request: ReadRequest) -> None:
             f"{file} is no submission with doc_id and hypothesis, so it cannot be read together with {others[0]}; "
             "put all the systems in one file, or each in a plain text file"
         )
-    if name := request.files[0][0]:
-        raise InputError(f"{file} is JSON Lines, not one system, so it cannot be named {name}")
     if request.source:
         raise InputError(f"with {file}, -s takes plain text, a line for each segment, and {request.source} is not")
 
 
-def _records(file: InputFile) -> Iterator[tuple[int, _Record]]:
-    decode = msgspec.json.Decoder(_Record).decode
+def _records(file: InputFile) -> Iterator[tuple[int, _InputRecord]]:
+    decode = msgspec.json.Decoder(_InputRecord).decode
     first = None
     for number, line in enumerate(lines_of(file, MAX_RECORD_CHARACTERS), 1):
         if not line.strip():

@@ -12,6 +12,8 @@ from sysselect.formats.registry import formats_named_by
 
 OUTPUT_SYSTEM = "sysselect"
 """The name of the combination, in formats that name a system."""
+ENGINE_PREFIX = "mt:"
+"""Before the name of a column or a file, it says that this is an engine whatever it holds."""
 NAMES_IN_A_MESSAGE = 8
 
 _PART = re.compile(r"[^./\\]+")

@@ -11,7 +11,8 @@ from sysselect.features.text.tags import parse_languages
 from sysselect.formats.declared_languages import agreed_source, agreed_target
 from sysselect.formats.files import STANDARD_STREAM, InputFile, identity, is_descriptor
 from sysselect.formats.lost_sources import refusing_lost_sources
-from sysselect.formats.names import SystemPath, name_systems, some_of
+from sysselect.formats.names import ENGINE_PREFIX, OUTPUT_SYSTEM, SystemPath, name_systems, some_of
+from sysselect.formats.receipts import Receipt
 from sysselect.formats.registry import (
     NBEST,
     NUMBERED_LINES,
@@ -24,6 +25,7 @@ from sysselect.formats.registry import (
     readable_format_of,
     system_format_of,
 )
+from sysselect.formats.second_rounds import minding_earlier_outputs
 from sysselect.formats.side_by_side import TextFiles, blocks_of_lines, join_text_files
 from sysselect.progress import log
 
@@ -83,7 +85,8 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
     """
     source_language, target_language = parse_languages(inputs.language)
     opener = _Opener(inputs.encoding)
-    systems = [replace(each, path=opener(each.path).name) for each in _system_paths(inputs)]
+    given = [replace(each, path=opener(each.path).name) for each in _system_paths(inputs)]
+    systems = [replace(each, name=each.name and each.name.removeprefix(ENGINE_PREFIX)) for each in given]
     formats = {each: system_format_of(opener(each.path)) for each in systems}
     plain = [each for each, found in formats.items() if found is TEXT and inputs.candidates is None]
     structured = {each: found for each, found in formats.items() if found is not TEXT or inputs.candidates is not None}
@@ -113,12 +116,18 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
         )
         base = _read_structured(structured, opener, request)
     text_files = TextFiles(
-        {name: opener(each.path) for name, each in zip(name_systems(plain, known_systems), plain, strict=True)},
+        {name: opener(path) for name, path in _paths_by_name(plain, known_systems).items()},
         None if inputs.source is None or keyed_source else opener.text(inputs.source, "-s"),
         [opener.text(path, "-r") for path in inputs.references if not keyed_references],
         None if inputs.documents is None else opener.text(inputs.documents, "-d"),
     )
     dataset = refusing_lost_sources(join_text_files(base, base_name, text_files))
+    if inputs.protect and len(dataset.systems) > 1:
+        paths_by_name = _paths_by_name(plain, known_systems) | _own_files(base, structured, known_systems)
+        engines = {each.path for each in given if each not in systems}
+        undeclared = {name: path for name, path in paths_by_name.items() if path not in engines}
+        keyed = {each.path for each, found in structured.items() if found.matches_by_key}
+        dataset = minding_earlier_outputs(dataset, undeclared, keyed)
     paths = [*(file.name for file in opener.files.values()), *inputs.other_files]
     return replace(
         dataset,
@@ -156,6 +165,26 @@ def _system_paths(inputs: InputPaths) -> list[SystemPath]:
     return systems
 
 
+def _paths_by_name(systems: Sequence[SystemPath], known_systems: Sequence[str]) -> dict[str, str]:
+    return {name: each.path for name, each in zip(name_systems(systems, known_systems), systems, strict=True)}
+
+
+def _own_files(base: Dataset | None, formats: Mapping[SystemPath, Format], known: Sequence[str]) -> dict[str, str]:
+    """Give the paths of those systems of the `base` that have a file to themselves, by their names."""
+    if base is None or not base.systems:
+        return {}
+    first, found = next(iter(formats.items()))
+    if len(formats) == len(base.systems) == 1:
+        return {base.systems[0]: first.path}
+    if found.layout is Layout.ONE_FILE or (found.layout is Layout.MERGED_FILES and len(formats) == 1):
+        return {}
+    paths = _paths_by_name(list(formats), known)
+    if OUTPUT_SYSTEM in base.systems and OUTPUT_SYSTEM not in paths:
+        # In WMT's XML a file names its system itself.
+        paths |= {OUTPUT_SYSTEM: each.path for each in formats if Receipt.of(each.path)}
+    return paths
+
+
 def _check_keyed_files(catalog: Format, source: InputFile | None, references: Sequence[InputFile], given: int) -> None:
     """Refuse a `source` or `references` that cannot be matched by key with catalogs. So many references are `given`."""
     for file in filter(None, [source, *references]):
@@ -185,7 +214,7 @@ def _read_structured(formats: Mapping[SystemPath, Format], opener: _Opener, requ
                 f"{first.path} is {found.name}, which cannot be read together with {other.path} "
                 f"({its_format.name}); put all the systems in one file, or each in a plain text file"
             )
-    if found.layout is Layout.ONE_FILE and first.name:
+    if found is NBEST and first.name:
         raise InputError(f"{first.path} is {found.name}, not one system, so it cannot be named {first.name}")
     if found.layout is Layout.FILE_PER_SYSTEM:
         names = name_systems(list(formats), request.known_systems)

@@ -61,6 +61,11 @@ class ReadRequest:
         """The first file, which in a format of one file is the only one."""
         return self.files[0][1]
 
+    def refuse_name(self, content: str) -> None:
+        """Refuse a name for the first file, whose `content` has several systems."""
+        if name := self.files[0][0]:
+            raise InputError(f"{self.file} is {content}, not one system, so it cannot be named {name}")
+
 
 @dataclass(frozen=True)
 class Format:
@@ -80,6 +85,8 @@ class Format:
     """Whether its reader is given a file of `-s` that is not plain text."""
     is_catalog: bool = False
     """Whether each file has one language's texts by key, so that the source and references are such files too."""
+    matches_by_key: bool = False
+    """Whether its texts are matched by key. Its reader and writer then know best which texts are a person's."""
 
     def read(self, request: ReadRequest) -> Dataset:
         """Open the request's files as a dataset."""
@@ -102,7 +109,9 @@ class Format:
 def _catalog(name: str, extensions: tuple[str, ...], home: str, signature: str | None = None) -> Format:
     """Describe a format whose CatalogFormat is at `home`, as `module:name` in the package of catalogs."""
     functions = (f"catalogs.{home}.read", f"catalogs.{home}.writer")
-    return Format(name, extensions, *functions, signature=signature, takes_source=True, is_catalog=True)
+    return Format(
+        name, extensions, *functions, signature=signature, takes_source=True, is_catalog=True, matches_by_key=True
+    )
 
 
 # Its files are read in side_by_side.py, since they can join those of any other format.
@@ -141,6 +150,7 @@ FORMATS = (
         (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"),
         "xliff.reading:read_xliff",
         "xliff.output:writer",
+        matches_by_key=True,
     ),
     _catalog("Android XML", (".xml",), "android:FORMAT", r"(?s)\s*(<[?!].*?>\s*)?<resources[\s>/]"),
     _catalog("gettext", (".po", ".pot"), "po:FORMAT", r'(#.*\n|\s)*(msgctxt|msgid) "'),

@@ -1,7 +1,6 @@
 """A CSV, TSV or xlsx table with a column for each system."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
@@ -21,7 +20,8 @@ def read_table(request: ReadRequest) -> Dataset:
     """Read a table of systems, or a table of choices as one system."""
     table = open_table(request.file, has_role)
     if has_choices(table.header):
-        return replace(read_choices_table(table), is_earlier_output=request.protect)
+        return read_choices_table(table, request)
+    request.refuse_name("a table")
     roles = find_roles(table, request)
     log.info(_description(table, roles))
     systems = tuple(sorted(roles.systems))

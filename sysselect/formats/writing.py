@@ -9,7 +9,9 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.atomic import atomic_output, is_stream
 from sysselect.formats.files import STANDARD_STREAM, has_content
 from sysselect.formats.output_kinds import CHOICE_KINDS, CHOICES, OutputKind, refuse_other_kind
+from sysselect.formats.receipts import ReceiptWriter, may_hold_work
 from sysselect.formats.registry import TEXT, Writer, formats_named_by
+from sysselect.formats.replacing import refuse_changed_output, refusing_lost_edits
 
 
 def check_output(
@@ -33,9 +35,12 @@ def check_output(
 
 def write_choices(path: str | None, dataset: Dataset, choices: Iterable[Choice]) -> None:
     """Write a choice for each of the dataset's segments, in their order, as UTF-8. None and `-` are standard output."""
-    write = _writer(path or STANDARD_STREAM, dataset)
+    path = path or STANDARD_STREAM
+    write = _writer(path, dataset)
+    receipt = ReceiptWriter()
     with atomic_output(path) as file:
-        write(file, map(_as_signed_off, choices))
+        write(file, receipt.watch(map(_as_signed_off, choices)))
+    receipt.store(path)
 
 
 def _check_place(path: str, inputs: Iterable[Path]) -> None:
@@ -58,14 +63,18 @@ def _check_place(path: str, inputs: Iterable[Path]) -> None:
 
 
 def _writer(path: str, dataset: Dataset) -> Writer:
-    """Give the writer of the path's format. A file that is there already must be such output too."""
+    """Give the writer of the path's format. A file that is there already must be such output, and lose no work."""
     named = formats_named_by(path) or [TEXT]
     # Android's resources share their extension with WMT's submissions.
     wanted = next((each for each in named if each.has_read(dataset)), named[0])
     # A catalog's writer looks into the old file itself.
     if wanted.writer and has_content(path) and not wanted.is_catalog:
         refuse_other_kind(path, CHOICE_KINDS[wanted.name])
-    return wanted.writer_for(path, dataset)
+    write = wanted.writer_for(path, dataset)
+    if wanted.matches_by_key or not may_hold_work(path, dataset):
+        return write
+    refuse_changed_output(path)
+    return lambda file, choices: write(file, refusing_lost_edits(path, wanted, dataset, choices))
 
 
 def _as_signed_off(choice: Choice) -> Choice:

@@ -5,23 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from sysselect.features.exceptions import InputError
 from sysselect.formats.catalogs.matching import MatchedEntry
 from sysselect.formats.catalogs.model import Catalog, Entry, Outcome, Status, quoted
-from sysselect.formats.earlier_outputs import TEAM
+from sysselect.formats.earlier_outputs import lost_work
 
 
 def refuse_losing_work(
-    present: Catalog,
-    inputs: Iterable[Catalog],
-    entries: Sequence[MatchedEntry],
-    outcomes: Sequence[Outcome],
-    has_stamps: bool,
+    present: Catalog, inputs: Iterable[Catalog], entries: Sequence[MatchedEntry], outcomes: Sequence[Outcome]
 ) -> None:
     """Refuse to replace the `present` catalog if it has a text, an approval or a comment that would be lost.
 
     A text is safe if the `entries` of the `inputs` or the `outcomes` have it. Since the outcomes hold the mended and
-    fused texts too, the same command can always be run again. If the format `has_stamps`, a file that is not just as
-    we wrote it keeps all its finished texts, since a person may have preferred one engine's text to another's.
+    fused texts too, the same command can always be run again. Unless its stamp shows that a file is just as we
+    wrote it, it keeps all its finished texts, since a person may have preferred one engine's text to another's.
     """
-    is_edited = has_stamps and not present.is_as_written
+    is_edited = not present.is_as_written
     matches = {each.place.key: each for each in entries}
     written = {each.place.key: each for each in outcomes}
     for key, entry in present.entries.items():
@@ -43,7 +39,7 @@ def _loss(entry: Entry, matched: MatchedEntry | None, outcome: Outcome | None, i
     is_kept = outcome is not None and outcome.texts == entry.forms and bool(outcome.notes or not outcome.unfinished)
     if entry.status is Status.APPROVED and (not is_kept or (outcome and outcome.unfinished)):
         return "an approved translation"
-    if is_edited and is_finished and not is_kept and not entry.notes and entry.forms != matched.sources:
+    if is_edited and is_finished and not is_kept and entry.forms != matched.sources:
         return "a translation"
     versions: list[Mapping[str, str]] = [each.forms for each in matched.all_versions]
     versions += [matched.sources, outcome.texts if outcome else {}]
@@ -52,7 +48,4 @@ def _loss(entry: Entry, matched: MatchedEntry | None, outcome: Outcome | None, i
 
 
 def _refusal(present: Catalog, what: str) -> InputError:
-    return InputError(
-        f"cannot write {present.file}: {what}, which would be lost; to keep its translations, "
-        f"give it as {TEAM}={present.file} and write to another file, or delete it if it holds nobody's work"
-    )
+    return lost_work(present.file, f"{what}, which would be lost")

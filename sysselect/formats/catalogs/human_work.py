@@ -46,7 +46,7 @@ class Authorship:
             and (is_left_blank or name == TEAM or not each.is_blank)
         }
         complete = {name: each for name, each in finished.items() if all(each.forms.values())}
-        standing = {name: each for name, each in complete.items() if name in self.earlier and not each.notes}
+        standing = {name: each for name, each in complete.items() if self._may_be_reviewed(name, each)}
         if human := self._human(matched, finished):
             matched.narrow(human)
             matched.protected = True
@@ -64,21 +64,27 @@ class Authorship:
             matched.forms = {form: True for form in matched.forms if all(form in each.forms for each in versions)}
 
     def _human(self, matched: MatchedEntry, finished: Versions) -> Versions:
-        """Give those of the `finished` versions that are surely a person's, by the best evidence that any has."""
+        """Give the versions that are surely a person's, by the best evidence that any has. Most are `finished`."""
         engines = [each.forms for name, each in matched.versions.items() if name not in self.earlier]
+        # A person may correct a text that we made fuzzy, and leave the flag.
+        flagged = {
+            name: each
+            for name, each in matched.versions.items()
+            if each.notes and not each.is_blank and self.catalogs[name].stamp
+        }
         edits = {
             name: each
-            for name, each in finished.items()
-            # A text that we flagged may be one that we mended, and so differ from the engines' without any edit.
-            if name in self.earlier and each.forms not in engines and not self._awaits_review(name, each)
+            for name, each in (finished | flagged).items()
+            if self._may_be_reviewed(name, each) and each.forms not in engines
         }
         team = {name: each for name, each in finished.items() if name == TEAM}
         approved = {name: each for name, each in finished.items() if each.status is Status.APPROVED}
         commented = {name: each for name, each in finished.items() if self._has_own_remark(each)}
         return team or approved or edits or (commented if len(commented) == 1 else {})
 
-    def _awaits_review(self, name: str, version: Entry) -> bool:
-        return bool(version.notes) and self.catalogs[name].is_as_written
+    def _may_be_reviewed(self, name: str, version: Entry) -> bool:
+        """Tell whether a version is an earlier output's, unless we flagged it and nobody edited the file."""
+        return name in self.earlier and not (version.notes and self.catalogs[name].is_as_written)
 
     def _has_own_remark(self, version: Entry) -> bool:
         """Tell whether somebody commented on this very text. A tool repeats its comment, and engines pass one on."""

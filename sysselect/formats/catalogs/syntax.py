@@ -20,7 +20,8 @@ from sysselect.formats.catalogs.stamps import stamped, take_stamp
 from sysselect.formats.catalogs.text_files import NoteStyle, content_of
 from sysselect.formats.declared_languages import agreed_source, common_source_language, one_target_language
 from sysselect.formats.earlier_outputs import TEAM
-from sysselect.formats.files import InputFile, has_content
+from sysselect.formats.files import InputFile
+from sysselect.formats.receipts import may_hold_work
 from sysselect.formats.registry import Format, ReadRequest, Writer, format_of
 from sysselect.progress import counted, log
 
@@ -84,7 +85,7 @@ class CatalogFormat:
         """Give the writer of a `dataset` that was read in this format, to a `path` that may hold such a file."""
         template = dataset.template
         assert isinstance(template, CatalogTemplate)
-        present = self._present(path) if has_content(path) else None
+        present = self._present(path) if may_hold_work(path, dataset) else None
 
         def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
             outcomes = list(outcomes_of(template.entries, choices))
@@ -94,7 +95,7 @@ class CatalogFormat:
             content = self.render(base, outcomes)
             if present and content != content_of(present.file):
                 inputs = [*template.catalogs, *filter(None, [template.source])]
-                refuse_losing_work(present, inputs, template.entries, outcomes, self._has_stamps)
+                refuse_losing_work(present, inputs, template.entries, outcomes)
             file.write(content)
             if self.has_states:
                 _report_fuzzy(outcomes)

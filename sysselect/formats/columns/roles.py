@@ -17,13 +17,11 @@ from sysselect.formats.columns.names import (
     references_in,
 )
 from sysselect.formats.delimited import TableFile, column_key
-from sysselect.formats.names import is_reference, respell, some_of
+from sysselect.formats.names import ENGINE_PREFIX, is_reference, respell, some_of
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.sidetables import DOCUMENT_COLUMNS
 from sysselect.progress import log
 
-SYSTEM_PREFIX = "mt:"
-"""Before a column's name, it says that the column is a system whatever it holds."""
 ID_COLUMNS = ("id", "key", "line", "segment", "segid", "segmentid", "stringid", "unitid", "identifier", "keyname")
 # A longer name is a sentence, so the row is no header.
 MAX_NAME_WORDS = 5
@@ -81,7 +79,7 @@ def find_roles(table: TableFile, request: ReadRequest) -> ColumnRoles:
     taken = {source, document, identifier, *any_references, *limits}
     others = [index for index, key in enumerate(keys) if table.header[index] and index not in taken]
     declared = [
-        index for index in others if keys[index].startswith(SYSTEM_PREFIX) or table.header[index].casefold() in known
+        index for index in others if keys[index].startswith(ENGINE_PREFIX) or table.header[index].casefold() in known
     ]
     undecided = [index for index in others if index not in declared and not has_role(keys[index])]
     _check_names(table, [*declared, *undecided])
@@ -95,7 +93,7 @@ def find_roles(table: TableFile, request: ReadRequest) -> ColumnRoles:
     undecided = _in_target_language(table, undecided, request.target_language, has_source=source is not None)
     systems = sorted([*declared, *_translations(table, sample, undecided, declared, request.target_language)])
     if not systems:
-        raise _refusal(table, f"the header names no system; to make a column one, put {SYSTEM_PREFIX} before its name")
+        raise _refusal(table, f"the header names no system; to make a column one, put {ENGINE_PREFIX} before its name")
     names = respell([_system_name(table.header[index]) for index in systems], request.known_systems)
     ignored = sorted({*others, *any_references}.difference(systems, references))
     if source is not None and sample.is_empty(source):
@@ -113,7 +111,7 @@ def _has_metadata_word(name: str) -> bool:
 
 
 def _system_name(name: str) -> str:
-    return name[len(SYSTEM_PREFIX) :].strip() if name.casefold().startswith(SYSTEM_PREFIX) else name
+    return name[len(ENGINE_PREFIX) :].strip() if name.casefold().startswith(ENGINE_PREFIX) else name
 
 
 def _source_column(table: TableFile, source_language: str | None) -> int | None:
@@ -145,7 +143,7 @@ def _vaguely_named_source(
     if has_rival or sample.reads_like(vague[0], systems):
         name = table.header[vague[0]]
         raise _refusal(
-            table, f"the column {name!r} may be the source or a system; rename it 'source' or '{SYSTEM_PREFIX}{name}'"
+            table, f"the column {name!r} may be the source or a system; rename it 'source' or '{ENGINE_PREFIX}{name}'"
         )
     return vague[0]
 
@@ -182,7 +180,7 @@ def _in_target_language(table: TableFile, columns: Sequence[int], target: str | 
         raise _refusal(
             table,
             f"there are columns named after languages ({names}); say which are the source and the target with -l, "
-            f"or put {SYSTEM_PREFIX} before the name of each that is a system",
+            f"or put {ENGINE_PREFIX} before the name of each that is a system",
         )
     return [index for index in columns if index in wanted or index not in languages]
 
@@ -205,7 +203,7 @@ def _translations(
         if index in unlike and not sample.repeats_itself(index):
             name = table.header[index]
             finding = f"the column {name!r} does not read like the other translations of its rows"
-            remedy = f"rename it 'source' or 'notes' if it is not a system, and '{SYSTEM_PREFIX}{name}' if it is"
+            remedy = f"rename it 'source' or 'notes' if it is not a system, and '{ENGINE_PREFIX}{name}' if it is"
             if not sample.is_outvoted(index, [*declared, *systems]):
                 raise _refusal(table, f"{finding}; {remedy}")
             log.warning(f"{table.file}: {finding}, so it is left out; {remedy}")

@@ -11,6 +11,7 @@ import msgspec
 from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.declared_languages import common_source_language, one_target_language
+from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, SystemPath, name_systems, some_of
 from sysselect.formats.registry import ReadRequest
@@ -132,6 +133,9 @@ def _check_overlap(submissions: Mapping[str, Documents], files: Mapping[str, Inp
 def _alignment(texts: Mapping[str, str], source: str | None, references: Sequence[str], ships: bool) -> Paragraphs:
     """Align a document. Unless the choices ship, the systems are being measured, so no text may be left out."""
     alignment = align(texts, source)
+    if TEAM in texts and TEAM not in alignment.systems:
+        # A person may well join or split paragraphs.
+        return Paragraphs.whole(texts, source)
     is_complete = len(alignment.systems) == len(texts) and len(alignment.references(references)) == len(references)
     return alignment if ships or is_complete else Paragraphs.whole(texts, source)
 

@@ -3,16 +3,15 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from sysselect.features.exceptions import InputError
+from sysselect.formats.earlier_outputs import lost_work
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import some_of
 from sysselect.formats.xliff.file import XliffFile, XliffSegment, has_several_parts, parse_xliff, sentences
 from sysselect.formats.xliff.inline import compact
-from sysselect.formats.xliff.proposals import SENTENCE_MARK, differs_from_proposals, has_proposals
+from sysselect.formats.xliff.proposals import SENTENCE_MARK
 from sysselect.formats.xliff.reading import XliffTemplate
-from sysselect.formats.xliff.review import is_answered, may_be_a_decision
+from sysselect.formats.xliff.review import is_unfinished, may_be_a_decision
 from sysselect.formats.xliff.status import claim_of, sentence_claims
-
-_TO_KEEP = "to keep that text, name this file first among the inputs and write to another"
 
 
 def refuse_losing_claims(
@@ -29,36 +28,36 @@ def refuse_losing_claims(
         if not _is_kept(segment, _successors(template, key)) and not _is_decided(key, segment, decisions)
     ]
     if lost:
-        remedy = _TO_KEEP
+        remedy = "to keep that text, name this file first among the inputs and write to another"
         if decisions and not decisions.keys().isdisjoint(lost):
             remedy = 'to replace that text, give it as "was" in its decision; to keep this file, write to another'
-        raise _refusal(path, "signed-off or confirmed", lost, remedy)
+        finding = f"it has signed-off or confirmed text that would be lost (unit {some_of(lost)})"
+        raise InputError(f"cannot write {path}: {finding}; {remedy}")
 
 
-def refuse_losing_edits(path: str, template: XliffTemplate, texts: Mapping[str, str], decided: Collection[str]) -> None:
-    """Refuse to replace the XLIFF file at `path` if it has an edit that neither the inputs nor the new `texts` have.
+def refuse_losing_edits(path: str, template: XliffTemplate, output: XliffFile, decided: Collection[str]) -> None:
+    """Refuse to replace the XLIFF file at `path` if it has a text that the `output` of the `template` lacks.
 
-    The texts are by their segments' keys. Those that a reviewer has `decided` may replace an edit.
+    Even an engine's text may be a person's pick, unless it is marked as unfinished. The segments whose keys a reviewer
+    has `decided` may lose their texts.
     """
     lost = []
     for key, segment in _present(path, template).segments.items():
-        is_edit = is_answered(segment) or (has_proposals(segment) and differs_from_proposals(segment))
-        if is_edit and key not in decided:
-            known = [texts.get(key, ""), *(each.text for each in _successors(template, key))]
-            if _unmarked(segment.text) not in map(_unmarked, known):
-                lost.append(key)
+        known = ["", compact(segment.source)]
+        if key in output.segments:
+            known.append(output.segments[key].text)
+        if is_unfinished(segment):
+            known += [each.segments[key].text for each in template.files.values() if key in each.segments]
+        if key not in decided and _unmarked(segment.text) not in map(_unmarked, known):
+            lost.append(key)
     if lost:
-        raise _refusal(path, "edited", lost, _TO_KEEP)
+        raise lost_work(path, f"it may have edited text that would be lost (unit {some_of(lost)})")
 
 
 def _present(path: str, template: XliffTemplate) -> XliffFile:
     file = InputFile(path)
     root = parse_xliff(file)
     return XliffFile.of(file, root, template.several_parts or has_several_parts(root))
-
-
-def _refusal(path: str, kind: str, keys: Sequence[str], remedy: str) -> InputError:
-    return InputError(f"cannot write {path}: it has {kind} text that would be lost (unit {some_of(keys)}); {remedy}")
 
 
 def _unmarked(text: str) -> str:

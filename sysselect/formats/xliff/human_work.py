@@ -24,12 +24,22 @@ def human_versions(own: Versions, earlier: Collection[str]) -> Versions:
     engines = [each.text for name, each in own.items() if name not in earlier]
     team = {name: each for name, each in finished.items() if name == TEAM}
     answered = {name: each for name, each in finished.items() if is_answered(each)}
+    # A person may correct a text and leave its request for a review.
     edits = {
         name: each
-        for name, each in finished.items()
-        if name in earlier and each.text not in engines and not has_proposals(each)
+        for name, each in own.items()
+        if name in earlier and (name in finished or own_notes(each)) and each.text.strip()
+        if each.text not in engines and len(own) > 1 and not has_proposals(each)
     }
     return team or answered or edits or _beside_proposals(own, earlier)
+
+
+def standing_versions(own: Versions, earlier: Collection[str]) -> Versions:
+    """Give those of the files' `own` versions of a segment that are finished, and are of the `earlier` systems.
+
+    A reviewer may have preferred another engine's text, so the engines do not compete again.
+    """
+    return {name: each for name, each in own.items() if name in earlier and not is_unfinished(each)}
 
 
 def _beside_proposals(own: Versions, earlier: Collection[str]) -> Versions:

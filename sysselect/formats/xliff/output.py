@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
-from sysselect.formats.files import has_content
+from sysselect.formats.receipts import may_hold_work
 from sysselect.formats.registry import Writer
 from sysselect.formats.xliff.claims import best_closed_version
 from sysselect.formats.xliff.comments import take_definitions
@@ -45,7 +45,8 @@ def writer(path: str, dataset: Dataset) -> Writer:
     template = dataset.template
     if not isinstance(template, XliffTemplate):
         raise InputError(f"cannot write {path}: XLIFF output needs XLIFF input, whose targets it replaces")
-    if has_content(path):
+    is_checked = may_hold_work(path, dataset)
+    if is_checked:
         refuse_losing_claims(path, template)
 
     def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
@@ -53,23 +54,21 @@ def writer(path: str, dataset: Dataset) -> Writer:
         picks_by_unit = defaultdict(list)
         doubts = {}
         decisions = {}
-        texts = {}
         for line, choice in enumerate(choices, 1):
             key = choice.segment.id or ""
             pick = _Pick(key, writable(choice.text, line), choice.system or "", choice.segment.reviewed)
             picks_by_unit[output.segments[key].unit].append(_respecting_claims(template, pick))
-            texts[key] = pick.text
             if pick.reviewed:
                 decisions[key] = [pick.text, *choice.segment.superseded]
             elif choice.doubts:
                 doubts[key] = [writable(doubt, line) for doubt in choice.doubts]
-        if has_content(path):
-            refuse_losing_claims(path, template, decisions)
-            refuse_losing_edits(path, template, texts, decisions)
         for unit, picks in picks_by_unit.items():
             _write_unit(template, output, unit, picks)
             _hand_off(template, output, picks, doubts)
         _keep_closed_texts(template, output)
+        if is_checked:
+            refuse_losing_claims(path, template, decisions)
+            refuse_losing_edits(path, template, output, decisions)
         take_definitions(output.root, [each.root for each in template.files.values()])
         _declare_target_language(output, dataset.target_language, path)
         _drop_undefined_phases(output)

@@ -19,7 +19,7 @@ from sysselect.formats.xliff.file import (
     sentence_sources,
     sentences,
 )
-from sysselect.formats.xliff.human_work import earlier_files, human_versions
+from sysselect.formats.xliff.human_work import earlier_files, human_versions, standing_versions
 from sysselect.formats.xliff.inline import Codes, compact
 from sysselect.formats.xliff.limits import limits_in
 from sysselect.formats.xliff.proposals import proposal_files
@@ -76,6 +76,8 @@ def read_xliff(request: ReadRequest) -> Dataset:
             # A text that several files all have may as well be one on which the engines agree.
             is_unanimous = len(human) == len(files) > 1 and not request.text_systems
             contests[key] = Contest(human, protected=not is_unanimous, is_unclaimed=True)
+        elif request.protect and not contests[key].protected and (standing := standing_versions(own, earlier)):
+            contests[key] = Contest(standing, protected=bool(request.text_systems), is_unclaimed=True)
         if request.protect:
             _check_gaps(key, contests[key], request.text_systems)
         contest = contests[key] if request.protect else Contest(versions, protected=False)

@@ -146,7 +146,7 @@ def test_an_edit_in_a_table_of_choices_is_not_overwritten_and_stays_in_the_next_
     ]
     sysselect.combine_to("out.tsv", paths)
     save("out.tsv", Path("out.tsv").read_text().replace("Offen", "Geöffnet"))
-    with pytest.raises(InputError, match=r"would be lost \(line 1\)"):
+    with pytest.raises(InputError, match=r"changed since sysselect wrote it"):
         sysselect.combine_to("out.tsv", paths)
     assert sysselect.combine(["out.tsv", *paths]).texts == ["Geöffnet", "Ende"]
 

@@ -1,0 +1,136 @@
+"""An output that a person has edited may come back among the systems. The engines must not outvote its edits."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from math import sqrt
+
+from sysselect.dataset import Dataset, Segment
+from sysselect.features.exceptions import InputError
+from sysselect.formats.earlier_outputs import TEAM
+from sysselect.formats.names import ENGINE_PREFIX
+from sysselect.formats.receipts import Receipt, checksum
+
+# So many segments show plainly whether a file is made of the others' texts.
+SEGMENTS_TO_COMPARE = 2_000
+# Where all the other systems differ, an engine has the text of one of them less often than this, even on short strings.
+MAX_CHANCE_BESIDE_TWO = 0.85
+MAX_CHANCE_BESIDE_MORE = 0.65
+# A count must exceed what that chance gives by so many standard deviations.
+DEVIATIONS = 2.5
+# A file that shares more of those texts with one system is a variant of that system.
+MAX_SHARE_OF_ONE = 0.9
+
+
+def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: Collection[str]) -> Dataset:
+    """Give the `dataset` with the team's texts kept, and with a check that no other file's edits can be outvoted.
+
+    `paths` are the systems' files by their names, and those in `keyed` are catalogs or XLIFF. An edit shows against a
+    file's receipt. A keyed file without one is judged by its texts; other files are not, since some of the systems in
+    shared tasks do pick from the others' texts.
+    """
+    if TEAM in paths and paths[TEAM] not in keyed:
+        all_segments = dataset.segments
+        dataset = replace(dataset, segments=lambda: map(_keeping_team_text, all_segments()))
+    paths = {name: path for name, path in paths.items() if name != TEAM}
+    receipts = {name: receipt for name, path in paths.items() if (receipt := Receipt.of(path))}
+    unknown = {name: path for name, path in paths.items() if path in keyed and name not in receipts}
+    is_checked = False
+
+    def segments() -> Iterator[Segment]:
+        nonlocal is_checked
+        checked: Iterable[Segment] = dataset.segments()
+        if not is_checked:
+            if unknown:
+                checked = _refusing_mixtures(checked, dataset.systems, unknown)
+            for name, receipt in receipts.items():
+                if not receipt.is_all_machine:
+                    checked = _refusing_contested_edits(checked, name, paths[name], receipt)
+        yield from checked
+        is_checked = True
+
+    return replace(dataset, segments=segments)
+
+
+def _keeping_team_text(segment: Segment) -> Segment:
+    text = _text_of(segment, TEAM)
+    if segment.protected or not text.strip():
+        return segment
+    return replace(segment, texts=[text], systems=[TEAM], protected=True, finished=True)
+
+
+def _refusing_contested_edits(segments: Iterable[Segment], name: str, path: str, receipt: Receipt) -> Iterator[Segment]:
+    """Pass the `segments` on, unless a text of the system `name` has rivals and its `receipt` shows an edit."""
+    written = receipt.machine_texts()
+    for line, segment in enumerate(segments, 1):
+        text = _text_of(segment, name)
+        if text.strip() and not segment.protected:
+            written[checksum(text)] -= 1
+            if written[checksum(text)] < 0 and len(set(segment.texts)) > 1:
+                raise _refusal(path, f"is an earlier output that has been edited (segment {segment.id or line})")
+        yield segment
+
+
+def _refusing_mixtures(
+    segments: Iterable[Segment], systems: Sequence[str], paths: Mapping[str, str]
+) -> Iterator[Segment]:
+    """Pass the `segments` on, unless one of the `systems` that have `paths` is made of the others' texts."""
+    remaining = iter(segments)
+    agreement = _Agreement(len(systems))
+    for segment in islice(remaining, SEGMENTS_TO_COMPARE):
+        agreement.add(segment)
+        yield segment
+    mixtures = list(filter(agreement.is_mixture, systems))
+    # Files that all look so are alike for another reason, such as a memory that filled most of each.
+    if len(mixtures) == 1 and mixtures[0] in paths:
+        raise _refusal(paths[mixtures[0]], "looks like an edited output, since nearly all its texts are other systems'")
+    yield from remaining
+
+
+class _Agreement:
+    """Counts how often a system has another's text in the segments where all the others differ from each other.
+
+    An output has one engine's text there, and now this engine's and now that one's. An engine mostly has its own.
+    """
+
+    def __init__(self, systems: int) -> None:
+        self._chance = MAX_CHANCE_BESIDE_MORE if systems > 3 else MAX_CHANCE_BESIDE_TWO
+        self._partners: dict[str, Counter[str]] = defaultdict(Counter)
+        self._misses: Counter[str] = Counter()
+        self._with_own_texts: set[str] = set()
+
+    def add(self, segment: Segment) -> None:
+        holders = defaultdict(list)
+        for name, text in zip(segment.names, segment.texts, strict=True):
+            if text.strip():
+                holders[text.strip()].append(name)
+        alone = [names[0] for names in holders.values() if len(names) == 1]
+        shared = [names for names in holders.values() if len(names) > 1]
+        self._with_own_texts.update(alone)
+        if not shared and len(alone) > 2:
+            self._misses.update(alone)
+        elif alone and list(map(len, shared)) == [2]:
+            [[one, other]] = shared
+            self._partners[one][other] += 1
+            self._partners[other][one] += 1
+
+    def is_mixture(self, name: str) -> bool:
+        """Tell whether a system is made of the others' texts, with some of its own."""
+        partners = self._partners[name]
+        hits = partners.total()
+        if name not in self._with_own_texts or max(partners.values(), default=0) >= MAX_SHARE_OF_ONE * hits:
+            return False
+        by_chance = self._chance * (hits + self._misses[name])
+        return hits > by_chance + DEVIATIONS * sqrt(by_chance * (1 - self._chance))
+
+
+def _text_of(segment: Segment, name: str) -> str:
+    return segment.texts[segment.names.index(name)] if name in segment.names else ""
+
+
+def _refusal(path: str, finding: str) -> InputError:
+    return InputError(
+        f"{path} {finding}, and the engines could outvote the edits; write {TEAM}={path} to keep its "
+        f"texts, or {ENGINE_PREFIX}NAME={path} to let it compete as an engine"
+    )
