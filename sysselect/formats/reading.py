@@ -181,7 +181,9 @@ def _own_files(base: Dataset | None, formats: Mapping[SystemPath, Format], known
     paths = _paths_by_name(list(formats), known)
     if OUTPUT_SYSTEM in base.systems and OUTPUT_SYSTEM not in paths:
         # In WMT's XML a file names its system itself.
-        paths |= {OUTPUT_SYSTEM: each.path for each in formats if Receipt.of(each.path)}
+        for each in formats:
+            if Receipt.of(each.path):
+                paths[OUTPUT_SYSTEM] = each.path
     return paths
 
 

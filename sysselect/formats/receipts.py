@@ -7,55 +7,49 @@ import hashlib
 import os
 import zlib
 from array import array
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
 from sysselect.dataset import Choice, Dataset, Segment
-from sysselect.features.disk_cache import cache_folder
 from sysselect.formats.files import has_content
 
-
-class _Stored(msgspec.Struct):
-    digest: bytes
-    machine_texts: bytes
-    """The checksums of the engines' texts, as an array."""
-    human_texts: set[int]
-    """The checksums of the texts that we took over from a person."""
+# A receipt's file is the SHA-256 of the output, and then an array: the number of human texts, their checksums, and
+# those of the other texts.
+_DIGEST_BYTES = 32
 
 
+@dataclass(frozen=True)
 class Receipt:
     """What is known of a file that we once wrote."""
 
-    def __init__(self, stored: _Stored, digest: bytes) -> None:
-        self._stored = stored
-        self.is_untouched = digest == stored.digest
-        """Whether its bytes are still those that we wrote."""
+    is_untouched: bool
+    """Whether its bytes are still those that we wrote."""
+    human_texts: Sequence[int]
+    """The checksums of the texts that we took over from a person."""
+    machine_texts: Sequence[int]
 
     @classmethod
     def of(cls, path: str) -> "Receipt | None":
         """Give the receipt of the file at `path`, if there are both."""
         if has_content(path):
-            with suppress(OSError, msgspec.DecodeError):
-                return cls(msgspec.msgpack.decode(_place(path).read_bytes(), type=_Stored), _digest(path))
+            with suppress(OSError, ValueError, IndexError):
+                stored = _place(path).read_bytes()
+                numbers = array("I", stored[_DIGEST_BYTES:])
+                end = 1 + numbers[0]
+                return cls(stored[:_DIGEST_BYTES] == _digest(path), numbers[1:end], numbers[end:])
         return None
 
     @property
     def is_all_machine(self) -> bool:
         """Whether no text in the file can be a person's."""
-        return self.is_untouched and not self._stored.human_texts
+        return self.is_untouched and not self.human_texts
 
     def is_kept_by(self, dataset: Dataset) -> bool:
         """Tell whether the `dataset` still has, as a person's, every text that we wrote as one."""
         kept = {checksum(text) for segment in dataset.segments() if _is_human(segment) for text in segment.texts}
-        return self._stored.human_texts <= kept
-
-    def machine_texts(self) -> Counter[int]:
-        """Count the engines' texts that we wrote, by their checksums."""
-        return Counter(array("I", self._stored.machine_texts))
+        return kept.issuperset(self.human_texts)
 
 
 def may_hold_work(path: str, dataset: Dataset) -> bool:
@@ -92,8 +86,8 @@ class ReceiptWriter:
             with suppress(OSError):
                 place.parent.mkdir(parents=True, exist_ok=True)
                 place.unlink(missing_ok=True)
-                stored = _Stored(_digest(path), self._machine_texts.tobytes(), self._human_texts)
-                place.write_bytes(msgspec.msgpack.encode(stored))
+                human = array("I", [len(self._human_texts), *self._human_texts])
+                place.write_bytes(_digest(path) + human.tobytes() + self._machine_texts.tobytes())
 
 
 def checksum(text: str) -> int:
@@ -107,6 +101,9 @@ def _is_human(segment: Segment) -> bool:
 
 
 def _place(path: str) -> Path:
+    # That module loads numpy, which reading and writing do not need.
+    from sysselect.features.disk_cache import cache_folder
+
     return cache_folder("outputs") / hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
 
 

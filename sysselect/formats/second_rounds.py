@@ -62,7 +62,7 @@ def _keeping_team_text(segment: Segment) -> Segment:
 
 def _refusing_contested_edits(segments: Iterable[Segment], name: str, path: str, receipt: Receipt) -> Iterator[Segment]:
     """Pass the `segments` on, unless a text of the system `name` has rivals and its `receipt` shows an edit."""
-    written = receipt.machine_texts()
+    written = Counter(receipt.machine_texts)
     for line, segment in enumerate(segments, 1):
         text = _text_of(segment, name)
         if text.strip() and not segment.protected:
