@@ -10,7 +10,6 @@ from sysselect.evaluation.references import objective_named
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, group_sums
 from sysselect.features.arrays.kernels import THREADS
 from sysselect.features.groups.extraction import CrossFitting
-from sysselect.features.groups.folds import FOLDS
 from sysselect.features.groups.systems import indicator_of
 from sysselect.mert.bootstrap import Estimate, resample
 from sysselect.mert.objectives import Objective
@@ -30,7 +29,7 @@ JUDGE_WEIGHT = 2.0
 # On fewer lines, each fold picks its best system by chance, which flatters the model; the best on all lines serves.
 MIN_LINES_FOR_BASELINES = 20
 # The search takes time in the square of the number of weights, so only this many of the best systems get their own.
-MAX_WEIGHED_SYSTEMS = 64
+MAX_WEIGHED_SYSTEMS = 32
 
 
 @dataclass(frozen=True)

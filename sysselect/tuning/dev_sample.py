@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from math import isqrt
 from random import Random
 
 import numpy as np
@@ -20,7 +21,7 @@ from sysselect.features.pool import Pool
 from sysselect.features.posterior.habits import NgramHabits, sum_habits, tally_habits
 from sysselect.features.posterior.model import trust_of
 from sysselect.features.posterior.trust import learn_trust
-from sysselect.pipeline.chunks import Block, build_corpus, in_chunks, segments_of
+from sysselect.pipeline.chunks import CHUNK_WORK, Block, build_corpus, in_chunks, segments_of
 from sysselect.pipeline.threads import Task, map_on_threads
 from sysselect.progress import log, progress
 
@@ -28,6 +29,8 @@ from sysselect.progress import log, progress
 DEV_SAMPLE_WORK = 40_000
 # Nearly every document that is longer than this has a part in the sample, so its other parts cannot be left unread.
 MAX_DOCUMENT_LINES = 300
+# With more systems than this, a chunk has fewer lines than systems, which is too few to learn the trust in each.
+MAX_SYSTEMS_FOR_TRUST = isqrt(CHUNK_WORK)
 
 
 @dataclass(frozen=True)
@@ -87,5 +90,5 @@ def _habits_apart_from(keys: KeyArray, documents: Collection[str], pool: Pool) -
     if corpus.documents:
         counted &= np.array([name not in documents for name in corpus.documents])
     # The chunk's own trust serves, since that of the sample has seen the references of all its folds.
-    trust = trust_of(pool, learn_trust(pool, counted))
+    trust = pool.votes if len(corpus.names) > MAX_SYSTEMS_FOR_TRUST else trust_of(pool, learn_trust(pool, counted))
     return [tally_habits(pool.analysis, order, trust, counted) for order in range(WORD_ORDERS)]
