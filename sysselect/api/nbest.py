@@ -3,7 +3,6 @@
 import os
 
 from sysselect.api.opening import Job, References, open_as_it_is
-from sysselect.evaluation.references import ReferencedSet
 from sysselect.formats import atomic_output, format_weights
 from sysselect.formats.options import Options, PathLike
 from sysselect.formats.output_kinds import WEIGHTS
@@ -34,8 +33,8 @@ def tune_nbest(
         output: Where to write Moses' weight lines; `-` is standard output.
     """
     options = Options(tokenize=tokenize, encoding=encoding)
-    dataset, settings = open_as_it_is([nbest], references, options, Job(writes={WEIGHTS: output}))
-    result = tune_weights(ReferencedSet.of(dataset, settings), metric, restarts, seed)
+    dataset, _ = open_as_it_is([nbest], references, options, Job(writes={WEIGHTS: output}))
+    result = tune_weights(dataset, metric, tokenize, restarts, seed)
     if output:
         with atomic_output(os.fspath(output)) as file:
             file.write(format_weights(list(result.weights), result.weights.values()).encode())

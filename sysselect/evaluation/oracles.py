@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sysselect.evaluation.references import ReferencedSet, objective_named
+from sysselect.evaluation.checks import objective_named
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.evaluation.scores import estimates_by
 from sysselect.features.arrays import FloatArray, IntArray, offsets_of, row_sums
 from sysselect.fusion.alignment import align_with_choices

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from sysselect.dataset import Dataset
+from sysselect.evaluation.checks import objective_named, require_references
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, group_sums
 from sysselect.features.corpus import Corpus, plain_form
@@ -19,7 +20,6 @@ from sysselect.features.pool import Pool, build_pool
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import translates_tags
 from sysselect.features.text.scripts import tag_as_written
-from sysselect.mert.objectives import OBJECTIVES, Objective
 from sysselect.mert.problem import Problem
 from sysselect.pipeline.chunks import Chunk, build_corpus, draw_sample, in_chunks, segments_of
 from sysselect.pipeline.sampling import SampledInput
@@ -28,13 +28,6 @@ from sysselect.progress import counted, log
 FIRST_CANDIDATE = "first candidate"
 # Translators do move text between a few neighbouring lines, which does tuning no harm.
 MAX_SHIFTED_SHARE = 0.05
-
-
-def objective_named(metric: str) -> Objective:
-    """Give the objective of a metric, or refuse a name that is none."""
-    if metric not in OBJECTIVES:
-        raise InputError(f"there is no metric {metric!r}; choose from {', '.join(OBJECTIVES)}")
-    return OBJECTIVES[metric]
 
 
 def referenced_only(dataset: Dataset) -> Dataset:
@@ -79,10 +72,7 @@ class ReferencedSet:
     def of(cls, dataset: Dataset, settings: Settings) -> "ReferencedSet":
         """Read a whole dataset under some settings, and refuse it if a segment has no reference."""
         sampled = SampledInput.of(dataset, settings, whole=True)
-        counts = [len(given) for given in sampled.corpus.references]
-        if not all(counts):
-            where = f"segment {counts.index(0) + 1} has none" if any(counts) else "give them with -r"
-            raise InputError(f"this needs references: {where}")
+        require_references(sampled.corpus.references)
         return cls(sampled)
 
     def for_tuning(self) -> "ReferencedSet":

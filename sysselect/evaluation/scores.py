@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sysselect.evaluation.checks import objective_named
 from sysselect.evaluation.judged import JUDGE_DIGITS, JudgedSet, is_first, measured_scores
-from sysselect.evaluation.references import FIRST_CANDIDATE, ReferencedSet, objective_named
+from sysselect.evaluation.references import FIRST_CANDIDATE, ReferencedSet
 from sysselect.features.arrays import FloatArray
 from sysselect.features.exceptions import InputError
 from sysselect.features.metrics.statistics import signature

@@ -7,8 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from sysselect.evaluation.checks import objective_named
 from sysselect.evaluation.human import Preferences
-from sysselect.evaluation.references import ReferencedSet, objective_named
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.arrays import FloatArray
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError

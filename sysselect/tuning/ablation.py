@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sysselect.evaluation.references import ReferencedSet, objective_named
+from sysselect.evaluation.checks import objective_named
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.arrays import IntArray
 from sysselect.features.groups import group_of
 from sysselect.features.groups.folds import FOLDS

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sysselect.evaluation.references import objective_named
+from sysselect.evaluation.checks import objective_named
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, group_sums
 from sysselect.features.arrays.kernels import THREADS
 from sysselect.features.groups.extraction import CrossFitting

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from sysselect.evaluation.references import ReferencedSet, objective_named
+from sysselect.evaluation.checks import objective_named
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.exceptions import InputError
 from sysselect.features.groups import GROUPS

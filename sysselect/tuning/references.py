@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sysselect.dataset import Dataset
-from sysselect.evaluation.references import ReferencedSet, objective_named
+from sysselect.evaluation.checks import objective_named
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.arrays import FloatArray
 from sysselect.features.corpus import plain_form
 from sysselect.features.exceptions import InputError
