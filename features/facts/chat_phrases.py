@@ -2,6 +2,8 @@
 
 import re
 
+from sysselect.features.patterns import lazy_pattern
+
 _APOLOGIES = """
     sorry|apolog|unfortunately|as an ai|leid\\b|leider|entschuldig|désolé|malheureusement|lo siento|lo lamento|desculp
     |sinto muito|lamento|dispiace|spiacente|spijt|przepraszam|przykro|omlouvám|bohužel|líto|üzgünüm|maaf|xin lỗi
@@ -22,15 +24,15 @@ def _any_of(phrases: str) -> str:
     return "(?:{})".format(re.sub(r"\n\s*", "", phrases))
 
 
-REFUSAL = re.compile(
+REFUSAL = lazy_pattern(
     rf"\A.{{0,25}}?{_any_of(_APOLOGIES)}.{{0,80}}?{_any_of(_SERVICES)}"
     r"|\Ai (?:can['’]t|cannot) (?:help|assist|translate)"
 )
 """An apology at the start, and then the help that is not given."""
-PREAMBLE = re.compile(rf"\A[^:：]{{0,60}}?{_any_of(_TRANSLATIONS)}[^:：]{{0,40}}[:：]")
+PREAMBLE = lazy_pattern(rf"\A[^:：]{{0,60}}?{_any_of(_TRANSLATIONS)}[^:：]{{0,40}}[:：]")
 """A few words that announce a translation, up to a colon."""
 
-_ERROR_HEAD = re.compile(
+_ERROR_HEAD = lazy_pattern(
     r"\W*(?:\w* ?error|exception)(?: code)?(?: \d{3})?:|(?:http )?[45]\d\d\b[:\s-]+(?:bad|forbidden|unauthorized)"
 )
 _ERROR_PHRASES = (

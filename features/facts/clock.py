@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from sysselect.features.patterns import lazy_pattern
+
 HALF_DAY = 12
 # An earlier hour "at night" may be after midnight.
 FIRST_NIGHT_HOUR = 6
@@ -16,7 +18,7 @@ _AFTERNOON = (
     r"|del pomeriggio|di sera|'s avonds|'s middags|po południu|wieczorem|odpoledne|večer|вечера|вечора"
 )
 _NIGHT = r"at night|nachts|de la noche|da noite"
-_HOUR = re.compile(
+_HOUR = lazy_pattern(
     rf"""(?=[\d午上早凌下晚오])  # This only saves time.
     (?: (?P<morning_before>午前|上午|早上|凌晨|오전)[ ]? | (?P<afternoon_before>午後|下午|오후)[ ]?
       | (?P<night_before>晚上)[ ]? )?
@@ -25,8 +27,8 @@ _HOUR = re.compile(
     (?-x:(?P<morning>{_MORNING})|(?P<afternoon>{_AFTERNOON})|(?P<night>{_NIGHT})|(?P<am>am\b))?""",
     re.IGNORECASE | re.VERBOSE,
 )
-HALF_PAST = re.compile(r"(?<![\d.:])(\d\d?)[:.]30(?!\d)")
-_HALF_TO = re.compile(r"(?i)\b(?:halb|half|halv|hálf|půl|pol|pola|wpół do|puoli|pool|fél|половин\w+|пол)[ -](\w+)")
+HALF_PAST = lazy_pattern(r"(?<![\d.:])(\d\d?)[:.]30(?!\d)")
+_HALF_TO = lazy_pattern(r"(?i)\b(?:halb|half|halv|hálf|půl|pol|pola|wpół do|puoli|pool|fél|половин\w+|пол)[ -](\w+)")
 
 
 def hours_half_reached(text: str, language: str | None) -> list[str]:

@@ -1,9 +1,10 @@
 """Guessing a language from its commonest words, in order to choose its word lists where the user has not named it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+
+from sysselect.features.patterns import lazy_pattern
 
 # So much text shows the language, and it is taken from all over the input.
 SAMPLE_TEXTS = 200
@@ -51,7 +52,7 @@ COMMON_WORDS = {
     "hi": "के में है की और से को का नहीं यह पर हैं",
     "bn": "এবং এই না করে একটি থেকে জন্য হয় করুন",
 }
-_HANGUL = re.compile("[가-힣]")
+_HANGUL = lazy_pattern("[가-힣]")
 _PUNCTUATION = '.,:;!?¿¡"“”„«»()।،'
 
 

@@ -10,6 +10,7 @@ from sysselect.features.facts.clock import HALF_DAY, HALF_PAST, certain_hours, h
 from sysselect.features.facts.numerals import Number, plain_numerals, read_numbers
 from sysselect.features.facts.spelling import is_spelled
 from sysselect.features.facts.units import UNITS, clash, conversions
+from sysselect.features.patterns import lazy_pattern
 
 # A converted quantity is rounded, by up to this share or to a whole number.
 ROUNDING = 0.08
@@ -25,19 +26,19 @@ ERAS: dict[float, tuple[str, ...]] = {
 # A decimal of these is never a time, nor said in two parts as "1 metre 80" and "5 dollars 50" are.
 NEVER_IN_PARTS = ("mass", "volume")
 INCH = UNITS["length-inch"].size
-_HEIGHT = re.compile(r"([3-7])(?<!\d\d) ?(?:['’′]|ft\.?|foot|feet) ?(\d\d?)\b")
-_CLOCK = re.compile(
+_HEIGHT = lazy_pattern(r"([3-7])(?<!\d\d) ?(?:['’′]|ft\.?|foot|feet) ?(\d\d?)\b")
+_CLOCK = lazy_pattern(
     r"\d(?:[:h]\d\d(?!\d)|\s?(?:[ap]\.? ?m\b|o['’]clock|uhr|h\b|heure|hod|hora|uur|час|[時时点點시]))"
     r"|\b(?:las|kl|klo)\.? \d",
     re.IGNORECASE,
 )
 # Decades, ranges and dates may give a year by its last two digits.
-_SHORT_YEAR = re.compile(
+_SHORT_YEAR = lazy_pattern(
     r"\d0(?:['’]?s\b|er|-?[хе]\b|\. l[eé]t)|\d年|['’]\d\d|(?:años|années|anni|anos|década de) \d|\d[-–/.]\d"
 )
 # A version or a network address. A date has three parts, and starts with its year or ends in two digits of it.
-_DOTTED_CODE = re.compile(r"\d{1,3}\.\d+\.(?:\d|\d+(?:\.\d+)+)")
-_TENTHS = re.compile(r"\D\d$")
+_DOTTED_CODE = lazy_pattern(r"\d{1,3}\.\d+\.(?:\d|\d+(?:\.\d+)+)")
+_TENTHS = lazy_pattern(r"\D\d$")
 
 
 class Text(NamedTuple):

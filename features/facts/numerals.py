@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sysselect.features.facts.scales import POSSIBLE_SCALES, SCALE_SIGNS, scale_of
 from sysselect.features.facts.units import CURRENCY, NO_UNIT, Units, locale_of, units_named
+from sysselect.features.patterns import lazy_pattern
 
 # A longer run of digits is a code, and is read in pieces that a float holds exactly.
 MAX_DIGITS = 15
@@ -25,19 +26,19 @@ EITHER_DECIMAL_MARK = ("es",)
 
 # Transcripts have a space before the mark, as in "1 ,575".
 _MARK = "(?:[ ][.,]|[.,٫٬，．・'’])"
-_NUMERAL = re.compile(
+_NUMERAL = lazy_pattern(
     rf"""( \d\d{{0,{MAX_DIGITS - 1}}} (?: {_MARK}\d{{1,{MAX_DIGITS}}} | [ \u2009]\d{{3}}(?!\d) ){{0,4}} )
     (?=( [^ ]{{0,16}} (?: [ ][^ ]{{1,16}} ){{0,{TAIL_WORDS}}} ))""",
     re.VERBOSE,
 )
-_MILITARY_TIME = re.compile(r"0\d[0-5]\d")
-_IN_NAME = re.compile(r"(?:[A-Za-z]|[A-Z]-)$")
-_MINUS = re.compile(
+_MILITARY_TIME = lazy_pattern(r"0\d[0-5]\d")
+_IN_NAME = lazy_pattern(r"(?:[A-Za-z]|[A-Z]-)$")
+_MINUS = lazy_pattern(
     r"(?:[^\W\d][ (]+[-−–]|−|(?i:minus|negative|moins|menos|meno|м[иі]нус) |マイナス|零下|氷点下|영하 ?)$"
 )
-_SEPARATOR = re.compile(r"(\D)")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*")
-_WORD = re.compile(
+_SEPARATOR = lazy_pattern(r"(\D)")
+_GROUPED = lazy_pattern(r"[1-9]\d{0,2}(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*")
+_WORD = lazy_pattern(
     r"""\.?[ -]?
     (?: (?:de|di|of)[ ] | d['’] | US[ -]? | [多余餘] )?  # as in "millones de euros" and 500多万
     ( km/[hut] | км/ч | k?m2 | °[ ]?(?:[CF](?![a-z]))?
@@ -45,11 +46,11 @@ _WORD = re.compile(
     | [^\s\d.,;:!?()/'’"-]+ )""",
     re.VERBOSE,
 )
-_CURRENCY_BEFORE = re.compile(r"([$€£¥￥₹₽₴₩₺₪฿]|(?<![A-Za-z])(?:[A-Z]{3}|R[sp]\.?|R[M$])) ?$")
+_CURRENCY_BEFORE = lazy_pattern(r"([$€£¥￥₹₽₴₩₺₪฿]|(?<![A-Za-z])(?:[A-Z]{3}|R[sp]\.?|R[M$])) ?$")
 # The digits of placeholders, entities and tags are no facts of the text.
-_CODE = re.compile(r"%\d+\$|&#\w+;|<[^<>]{1,200}>|=\d+ ?\{")
-_DECIMAL_OR_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?!000)\d{3}")
-_NOUN = re.compile(rf" [^\W\d]{{{MIN_NOUN_LETTERS}}}")
+_CODE = lazy_pattern(r"%\d+\$|&#\w+;|<[^<>]{1,200}>|=\d+ ?\{")
+_DECIMAL_OR_GROUPED = lazy_pattern(r"[1-9]\d{0,2}([.,])(?!000)\d{3}")
+_NOUN = lazy_pattern(rf" [^\W\d]{{{MIN_NOUN_LETTERS}}}")
 _DECIMAL_MARKS = ".,٫．・"
 
 

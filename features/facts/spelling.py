@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from sysselect.features.facts.units import cldr_codes, locales_of
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.languages import UNSPACED_LANGUAGES
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ MAX_SPELLED = 10**12
 # A word is known by its start, since its ending changes with case and gender. A shorter one must start a word.
 ENDING_LETTERS = 2
 MIN_STEM_LETTERS = 4
-_ROMAN = re.compile(r"(?<![A-Za-z])([IVX]+)(?:e|ème)?(?![A-Za-z])")
+_ROMAN = lazy_pattern(r"(?<![A-Za-z])([IVX]+)(?:e|ème)?(?![A-Za-z])")
 _HAN_DIGITS = str.maketrans("0123456789.", "〇一二三四五六七八九点")
 
 

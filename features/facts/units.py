@@ -1,9 +1,10 @@
 """Units of measure and currencies. The names of the measures in each language come from CLDR, through Babel."""
 
-import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
+
+from sysselect.features.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -114,7 +115,7 @@ FIRST_UNSPACED_CHARACTER = "\u3000"
 THAI_LETTERS = frozenset(map(chr, range(0x0E01, 0x0E4F)))
 
 UNITS = {key: Unit(key.partition("-")[0], key.partition("-")[2], size) for key, (size, _) in MEASURES.items()}
-_ONE_WORD_AFTER_A_NUMBER = re.compile(r"[\d.,]+\s?([^\s\d.]+)\.?")
+_ONE_WORD_AFTER_A_NUMBER = lazy_pattern(r"[\d.,]+\s?([^\s\d.]+)\.?")
 
 
 @cache

@@ -9,10 +9,11 @@ from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
 from sysselect.features.facts.chat_phrases import PREAMBLE
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.letters import COLON, OPENING, SENTENCE_ENDS
 from sysselect.features.text.overlap import support
 
-BOUNDARY = re.compile(r"[:：]|[.!?…]+[\"”“»)]*\s|[。！？\n]|\s(?=[(\[*])|(?=（)")
+BOUNDARY = lazy_pattern(r"[:：]|[.!?…]+[\"”“»)]*\s|[。！？\n]|\s(?=[(\[*])|(?=（)")
 # Chat models wrap their answers and alternatives in Markdown.
 FENCE = "```"
 # No sound translation is this many times the usual size, and so many letters more.

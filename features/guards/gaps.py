@@ -10,6 +10,7 @@ from itertools import accumulate, islice, pairwise
 from statistics import median
 from typing import NamedTuple
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.overlap import DENSE_BYTES_PER_CHARACTER, DENSE_RUN
 from sysselect.features.text.sentences import GLUED
 
@@ -40,7 +41,7 @@ SENTENCE_LETTERS = 150
 
 # `split_sentences` keeps a quotation whole, but engines drop sentences within one too. A stop after a day's number, an
 # initial or a title such as "Dr" ends nothing.
-_END = re.compile(
+_END = lazy_pattern(
     rf"""[.!?…।؟。！？;] (?<![^ά-ώ];)  # a semicolon is the Greek question mark
     (?: (?<=[。！？]) [。！？」』”）\s]*+
       | {GLUED}  # Some engines leave out the space.
@@ -49,7 +50,7 @@ _END = re.compile(
     )(?=.)""",
     re.VERBOSE,
 )
-_NOTE = re.compile(r"^\s*[(（\[*]|[:：]")
+_NOTE = lazy_pattern(r"^\s*[(（\[*]|[:：]")
 
 
 class Sentence(NamedTuple):

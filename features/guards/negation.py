@@ -12,6 +12,7 @@ from sysselect.features.facts.negation import Negations, negations_of
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.guards.gaps import SENTENCE_LETTERS
 from sysselect.features.guards.untranslated import without_citations
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.placeholders import PLACEHOLDER
 
 # These tokenisers leave each word whole, so that each distinct word needs only one look.
@@ -31,7 +32,7 @@ MANY = 3
 # A shorter word may be one of the target language by chance, as "no" is in Portuguese.
 MIN_KEPT_LETTERS = 4
 
-_LATIN_WORD = re.compile(r"[A-Za-z][A-Za-z-]*")
+_LATIN_WORD = lazy_pattern(r"[A-Za-z][A-Za-z-]*")
 
 
 class Counts(NamedTuple):

@@ -1,6 +1,5 @@
 """Finding candidates that leave a sentence, or a part of one, in the source language where a peer translates it."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +9,7 @@ from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.guards.script import source_of, target_scripts
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.languages import UNSPACED_TOKENIZERS
 from sysselect.features.text.letters import CAPITALS, DENSE_SCRIPTS, LETTERS, SCRIPT
 from sysselect.features.text.placeholders import LITERAL, PLACEHOLDER
@@ -32,13 +32,13 @@ MAX_PEER_SHARE = 0.25
 MIN_TRANSLATING_PEERS = 0.25
 
 _DENSE = "\u3040-\u30ff\u4e00-\u9fff"
-_WORD = re.compile(rf"[{_DENSE}]{{2}}|[^\W\d_{_DENSE}]{{2,}}")
+_WORD = lazy_pattern(rf"[{_DENSE}]{{2}}|[^\W\d_{_DENSE}]{{2,}}")
 # Quotations and code may rightly stay in their language.
-_QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|<code>.*?</code>")
+_QUOTED = lazy_pattern(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|<code>.*?</code>")
 # A title or a program's message is short, and lacks the closing punctuation of quoted speech.
-_CITED = re.compile(r"[\"“„«「]\s?(\w[^\"“”„«»「」]{0,60}\w)\s?[\"”“»」]")
+_CITED = lazy_pattern(r"[\"“„«「]\s?(\w[^\"“”„«»「」]{0,60}\w)\s?[\"”“»」]")
 # A translation may give the original of a name in brackets or quotes.
-_GLOSS = re.compile(r"[(（\[\"“„«「《][^()（）\[\]\"“”„«»「」《》]*+[)）\]\"”“»」》]")
+_GLOSS = lazy_pattern(r"[(（\[\"“„«「《][^()（）\[\]\"“”„«»「」《》]*+[)）\]\"”“»」》]")
 _NOT_LATIN = regex.compile(r"[\p{L}--[\p{Latin}\p{Common}]]{2,}", regex.VERSION1)
 
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.accelerators import ACCELERATORS
 from sysselect.features.placeholders.addresses import ADDRESSES
 from sysselect.features.placeholders.base import Syntax
@@ -26,7 +27,7 @@ __all__ = ["SYNTAXES", "Damage", "damage_to"]
 SYNTAXES = (PERCENT_SIGNS, BRACES, VARIABLES, OPTIONS, ESCAPES, TAGS, MARKDOWN, ADDRESSES, ACCELERATORS)
 
 # Most sources have none of these, and one search then stands in for those of all the families.
-_ANY_SIGN = re.compile(r"[%{$#:@&\\<`\]*/_]|--")
+_ANY_SIGN = lazy_pattern(r"[%{$#:@&\\<`\]*/_]|--")
 
 
 def damage_to(source: str, translations: Sequence[str], settings: Settings) -> list[Damage]:

@@ -1,7 +1,6 @@
 """The marks of a label's shortcut key: &File in Windows and Qt, _File in GTK."""
 
-import re
-
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.base import Syntax, broken_if
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import PLACEHOLDER, URL, Damage
@@ -9,12 +8,12 @@ from sysselect.features.text.placeholders import PLACEHOLDER, URL, Damage
 # A longer text is prose, where these signs mean something else.
 MAX_LABEL_WORDS = 12
 
-_ENTITY_OR_DOUBLE = re.compile(r"&#?\w{1,32};|&&|__")
-_MARKS = {"&": re.compile(r"&[^\W_]"), "_": re.compile(r"_[^\W_]")}
+_ENTITY_OR_DOUBLE = lazy_pattern(r"&#?\w{1,32};|&&|__")
+_MARKS = {"&": lazy_pattern(r"&[^\W_]"), "_": lazy_pattern(r"_[^\W_]")}
 # Within a word, these tell "E&xit" and "Pre_ferences" from "AT&T", "black&white" and "user_name".
 _IN_SOURCE = {
-    "&": re.compile(r"(?<!\w)&\w|\b[A-Z][a-z]*+&[a-z]|\b[a-z]{1,3}&[a-z]{2}|[a-z]{2}&[a-z]{1,3}\b"),
-    "_": re.compile(r"(?<![\w./@#])_[^\W_]|(?<![\w./@#])[A-Z][a-z]*+_[a-z]++(?![\d.]\w)"),
+    "&": lazy_pattern(r"(?<!\w)&\w|\b[A-Z][a-z]*+&[a-z]|\b[a-z]{1,3}&[a-z]{2}|[a-z]{2}&[a-z]{1,3}\b"),
+    "_": lazy_pattern(r"(?<![\w./@#])_[^\W_]|(?<![\w./@#])[A-Z][a-z]*+_[a-z]++(?![\d.]\w)"),
 }
 
 
@@ -37,4 +36,4 @@ def _label(text: str) -> str:
     return text
 
 
-ACCELERATORS = Syntax(_check, re.compile(r"[&_]\w"))
+ACCELERATORS = Syntax(_check, lazy_pattern(r"[&_]\w"))

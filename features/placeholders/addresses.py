@@ -1,15 +1,14 @@
 """Web and e-mail addresses."""
 
-import re
-
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.base import Syntax, broken_if, distinct, keeps
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import EMAIL, URL, Damage
 
-_AT_A_DOMAIN = re.compile(r"@[\w-]++\.")
-_HOST = re.compile(r"(?:\w+://)?(?:www\.)?([\w.-]*)")
+_AT_A_DOMAIN = lazy_pattern(r"@[\w-]++\.")
+_HOST = lazy_pattern(r"(?:\w+://)?(?:www\.)?([\w.-]*)")
 # What follows a bracket or a sentence's end without a space is no longer part of the address.
-_END = re.compile(r"[()]|[,;.!?][A-Z][a-z]*+$")
+_END = lazy_pattern(r"[()]|[,;.!?][A-Z][a-z]*+$")
 
 
 def addresses_in(text: str) -> list[str]:
@@ -39,4 +38,4 @@ def _is_invented(address: str, theirs: list[str], source: str) -> bool:
     return host not in source.lower().replace(" ", "") and not address.startswith(tuple(theirs))
 
 
-ADDRESSES = Syntax(_check, re.compile(r"/(?:/|(?<=\.[a-z]{3}/)|(?<=\.io/))|@[\w-]++\.|www\."), invented="://")
+ADDRESSES = Syntax(_check, lazy_pattern(r"/(?:/|(?<=\.[a-z]{3}/)|(?<=\.io/))|@[\w-]++\.|www\."), invented="://")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.settings import Settings
 from sysselect.features.text.lemmas import dictionary_of
 from sysselect.features.text.placeholders import PLACEHOLDER, Damage
@@ -12,8 +13,8 @@ from sysselect.features.text.placeholders import PLACEHOLDER, Damage
 # Each search reads the whole translation, so their number is bounded. No real segment has so many different items.
 MAX_SEARCHES = 200
 
-_IDENTIFIER = re.compile(r"[a-z]*+[-_./=\d]\S++")
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_IDENTIFIER = lazy_pattern(r"[a-z]*+[-_./=\d]\S++")
+_WORD = lazy_pattern(r"[^\W\d_]{2,}")
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,20 @@
 import re
 from itertools import count
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.base import Syntax, broken_if
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import FIELD, Damage
 
-_UNNUMBERED = re.compile(r"\{(?=[:!}])")
+_UNNUMBERED = lazy_pattern(r"\{(?=[:!}])")
 # Each language writes dates in its own way.
-_DATE_PATTERN = re.compile(r"(?<=[:,])(?=[^:,]*?(?:yy|dd|MM|HH|hh|%[YdH]))(?>(?:[yMdDEHhmsatf]|%\w|[^A-Za-z}])+)(?=\})")
+_DATE_PATTERN = lazy_pattern(
+    r"(?<=[:,])(?=[^:,]*?(?:yy|dd|MM|HH|hh|%[YdH]))(?>(?:[yMdDEHhmsatf]|%\w|[^A-Za-z}])+)(?=\})"
+)
 # A Fluent term takes the grammatical case that its sentence needs.
-_TERM_ARGUMENTS = re.compile(r"(?<=^\{-)([\w-]++)\(.*\)")
-_FREE_SPACING = re.compile(r"\{(?:[{%]|\s*(?:[$-]|[A-Z]+\(|\w+\s*,))")
-_DOUBLED_APOSTROPHE = re.compile(r"\w''\w|''\{\d")
+_TERM_ARGUMENTS = lazy_pattern(r"(?<=^\{-)([\w-]++)\(.*\)")
+_FREE_SPACING = lazy_pattern(r"\{(?:[{%]|\s*(?:[$-]|[A-Z]+\(|\w+\s*,))")
+_DOUBLED_APOSTROPHE = lazy_pattern(r"\w''\w|''\{\d")
 
 
 def _check(source: str, text: str, _: Settings) -> Damage:
@@ -59,4 +62,4 @@ def _is_quoted(source: str, text: str) -> bool:
     return bool(is_java) and "'" in text.replace("''", "")
 
 
-BRACES = Syntax(_check, re.compile(r"\{"), invented="{")
+BRACES = Syntax(_check, lazy_pattern(r"\{"), invented="{")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.base import is_untranslated
 from sysselect.features.placeholders.messages import Message, MessageError, Selector, parse, render, selectors
 from sysselect.features.placeholders.plurals import CATEGORIES, has_zero_in_singular, lacks_a_form, names_one_number
@@ -16,7 +17,7 @@ MAX_RENDERED_CHARACTERS = 200_000
 # A language may tell more genders apart than the source's, or fewer.
 GENDERS = frozenset({"male", "female", "masculine", "feminine", "neuter"})
 
-_EXACT = re.compile(r"=\d+(?:\.\d+)?")
+_EXACT = lazy_pattern(r"=\d+(?:\.\d+)?")
 
 
 def check_branches(source: str, text: str, settings: Settings, check_plain: Callable[[str, str], Damage]) -> Damage:

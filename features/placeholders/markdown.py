@@ -1,22 +1,22 @@
 """Markdown's code, links, images and bold type."""
 
-import re
 from collections import Counter
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.base import Syntax, distinct
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import Damage
 
-_FENCED = re.compile(r"```[\w-]*+\n([^`]++)```")
-_SPAN = re.compile(r"(?<!`)(`{1,3}+)([^`]++)\1(?!`)")
+_FENCED = lazy_pattern(r"```[\w-]*+\n([^`]++)```")
+_SPAN = lazy_pattern(r"(?<!`)(`{1,3}+)([^`]++)\1(?!`)")
 # Backticks also serve as apostrophes, and as opening quotes in `this' style.
-_SURE_SPAN = re.compile(r"(?<![A-Za-z\d`])(`{1,3}+)([^`]++)(?<!\s)\1(?![A-Za-z\d`])")
+_SURE_SPAN = lazy_pattern(r"(?<![A-Za-z\d`])(`{1,3}+)([^`]++)(?<!\s)\1(?![A-Za-z\d`])")
 # A link's text may hold an image, its address one pair of brackets, and a title may follow the address.
-_LINK = re.compile(
+_LINK = lazy_pattern(
     r"(?=(!?)\[(?>(?:[^\[\]]|\[[^\[\]]*+\])*)\]"
     r"""(?:\(((?>(?:[^\s()\[]|\([^\s()]*+\))+))(?: ++(?:"[^"\n]{0,300}+"|'[^'\n]{0,300}+'))?\)|(\[[\w-]++\])))"""
 )
-_BOLD = re.compile(r"(?<![\w*])\*\*[^\s*][^*]*+(?<!\s)\*\*(?![\w*])")
+_BOLD = lazy_pattern(r"(?<![\w*])\*\*[^\s*][^*]*+(?<!\s)\*\*(?![\w*])")
 
 
 def fixed_parts(text: str) -> Counter[str]:
@@ -49,4 +49,4 @@ def _targets(text: str) -> Counter[str]:
     return targets
 
 
-MARKDOWN = Syntax(_check, re.compile(r"`|\][(\[]|\*\*"))
+MARKDOWN = Syntax(_check, lazy_pattern(r"`|\][(\[]|\*\*"))

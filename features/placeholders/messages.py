@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.placeholders import FIELD
 
 # Real messages nest two or three deep. The limit keeps the recursion shallow.
 MAX_DEPTH = 10
 
-_ICU_HEAD = re.compile(r"\{\s*+(\w++)\s*+,\s*+(plural|selectordinal|select)\s*+,\s*+(?:offset\s*+:\s*+(\d++))?")
-_ICU_KEY = re.compile(r"\s*+([^\s{}]++)\s*+\{")
-_END = re.compile(r"\s*+\}")
-_ICU_SIGN = re.compile(r"[{}#]|''|'[{}](?:[^']|'')*'?")
-_FLUENT_HEAD = re.compile(r"\{\s*+([$-][\w.-]*\w|[A-Z]++\([^(){}]*+\))\s*+->")
-_FLUENT_KEY = re.compile(r"\s*+(\*?)\[\s*+([\w.-]++)\s*+\]")
-_FLUENT_SIGN = re.compile(r"[{}]|(?<!\S)\*?\[\s*+[\w.-]++\s*+\]")
-_FLUENT_LITERAL = re.compile(r'\{\s*+"[^"]{0,200}+"\s*+\}')
-_PLURAL_KEY = re.compile(r"zero|one|two|few|many|other|\d+")
+_ICU_HEAD = lazy_pattern(r"\{\s*+(\w++)\s*+,\s*+(plural|selectordinal|select)\s*+,\s*+(?:offset\s*+:\s*+(\d++))?")
+_ICU_KEY = lazy_pattern(r"\s*+([^\s{}]++)\s*+\{")
+_END = lazy_pattern(r"\s*+\}")
+_ICU_SIGN = lazy_pattern(r"[{}#]|''|'[{}](?:[^']|'')*'?")
+_FLUENT_HEAD = lazy_pattern(r"\{\s*+([$-][\w.-]*\w|[A-Z]++\([^(){}]*+\))\s*+->")
+_FLUENT_KEY = lazy_pattern(r"\s*+(\*?)\[\s*+([\w.-]++)\s*+\]")
+_FLUENT_SIGN = lazy_pattern(r"[{}]|(?<!\S)\*?\[\s*+[\w.-]++\s*+\]")
+_FLUENT_LITERAL = lazy_pattern(r'\{\s*+"[^"]{0,200}+"\s*+\}')
+_PLURAL_KEY = lazy_pattern(r"zero|one|two|few|many|other|\d+")
 
 
 class MessageError(ValueError):

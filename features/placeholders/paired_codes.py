@@ -1,11 +1,11 @@
 """XLIFF's paired codes, which are empty elements to XML but open and close a span of the native format."""
 
-import re
+from sysselect.features.patterns import lazy_pattern
 
 _OPENER_OF = {"ept": "bpt", "ex": "bx", "ec": "sc", "em": "sm"}
-_CODE = re.compile(r"<(bpt|ept|bx|ex|sc|ec|sm|em)\s[^<>]*+>")
+_CODE = lazy_pattern(r"<(bpt|ept|bx|ex|sc|ec|sm|em)\s[^<>]*+>")
 # An end names its start by one of these, the first that it has.
-_LINKS = [re.compile(rf"""\s{name}=["']([^"']*+)""") for name in ("rid", "startRef", "id")]
+_LINKS = [lazy_pattern(rf"""\s{name}=["']([^"']*+)""") for name in ("rid", "startRef", "id")]
 
 Code = tuple[str, str]
 """An element's name, and the identifier that links it to its partner."""

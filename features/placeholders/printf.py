@@ -3,6 +3,7 @@
 import re
 from itertools import count
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.base import Syntax, broken_if
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import PRINTF, QT_ARGUMENT, URL, VARIABLE, Damage
@@ -13,22 +14,22 @@ SIGN_FIRST_LANGUAGES = ("tr", "az", "eu", "ku")
 DUAL_LANGUAGES = ("ar", "he", "mt")
 
 # Nobody asks for a width of 1, so "%1x%2" and "%1s" are Qt's.
-_PERCENT = re.compile(rf"%%|(?!%1[A-Za-z]){PRINTF.pattern}|(?P<qt>{QT_ARGUMENT.pattern})|(?P<stray>%)")
-_PROSE = re.compile(
+_PERCENT = lazy_pattern(rf"%%|(?!%1[A-Za-z]){PRINTF.pattern}|(?P<qt>{QT_ARGUMENT.pattern})|(?P<stray>%)")
+_PROSE = lazy_pattern(
     r"(?<=\d)%(?![\d(%]|[sd@]\b(?!['’]))"  # "5% off", and Hungarian's "5%-a"
     r"|(?<=\d )%(?=-|[a-z]{2})"  # German's "5 %ige"
     r"|%(?=\d\d?[-'’][a-z])"  # Turkish's "%5'i"
     r"|%(?=[\dA-F]{2}%[\dA-F]{2})"  # Encoded bytes
 )
 # Only these count as invented where the source is no format.
-_UNMISTAKABLE = re.compile(r"(?<![\d%])%(?:\d\$|\(\w+\)|\.\d)?[sdf@](?![A-Za-z'’])")
-_DATE_FIELD = re.compile(r"%[-_0#EO]?([A-Za-z])")
+_UNMISTAKABLE = lazy_pattern(r"(?<![\d%])%(?:\d\$|\(\w+\)|\.\d)?[sdf@](?![A-Za-z'’])")
+_DATE_FIELD = lazy_pattern(r"%[-_0#EO]?([A-Za-z])")
 # printf has none of these fields, or not in such company.
-_DATE_ONLY = re.compile(r"%[-_0#]?(?:[YyHMIBjZ]|[bm](?=.?.?%)|(?<=%..%)[bm])(?![A-SU-Za-z])")
-_QT_SUFFIX = re.compile(r"(%[1-9])(?=[A-Za-z])")
-_PERCENTAGE = re.compile(r"(?<![%\d])(\d++) ?%")
-_COUNT = re.compile(r"%(?:\((?:n|num|number|count|counter|size|value)\)[ds]|l{0,2}[du])(?= [^\W\d])")
-_NAMED_COUNT = re.compile(r"%\((?:n|num|number|count|counter)\)[ds]")
+_DATE_ONLY = lazy_pattern(r"%[-_0#]?(?:[YyHMIBjZ]|[bm](?=.?.?%)|(?<=%..%)[bm])(?![A-SU-Za-z])")
+_QT_SUFFIX = lazy_pattern(r"(%[1-9])(?=[A-Za-z])")
+_PERCENTAGE = lazy_pattern(r"(?<![%\d])(\d++) ?%")
+_COUNT = lazy_pattern(r"%(?:\((?:n|num|number|count|counter|size|value)\)[ds]|l{0,2}[du])(?= [^\W\d])")
+_NAMED_COUNT = lazy_pattern(r"%\((?:n|num|number|count|counter)\)[ds]")
 
 Arguments = set[tuple[int | str, str]]
 """Each argument's position or name, with the way in which it is printed."""
@@ -128,4 +129,4 @@ def _qt_arguments(text: str) -> set[str]:
     return {match["qt"].lstrip("%L") for match in _PERCENT.finditer(text) if match["qt"]}
 
 
-PERCENT_SIGNS = Syntax(_check, re.compile("%"), invented="%")
+PERCENT_SIGNS = Syntax(_check, lazy_pattern("%"), invented="%")

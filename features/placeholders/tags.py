@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.base import Syntax, is_untranslated
 from sysselect.features.placeholders.paired_codes import closes_before_opening
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import ATTRIBUTE, BRACKETED_WORD, TAG, Damage
 
-TRANSLATABLE_ATTRIBUTE = re.compile(
+TRANSLATABLE_ATTRIBUTE = lazy_pattern(
     r"abbr|alt|content|label|placeholder|summary|title|value|data-(?:title|tooltip|confirm)"
     r"|aria-(?:description|label|placeholder|roledescription|valuetext)"
 )
@@ -24,10 +25,10 @@ PROTECTING_ELEMENTS = ("code", "samp", "tt", "xliff:g", "ph", "bpt", "ept", "it"
 PROTECTING_ATTRIBUTES = {("translate", "no"), ("mtype", "protected"), ("class", "notranslate")}
 
 _VOID = ("br", "hr", "img", "input", "wbr")
-_UNKNOWN_WORD = re.compile(r"< ?unk ?>", re.IGNORECASE)
-_CLOSING_NAME = re.compile(r"</([^\s<>]++)>")
-_BRACKETED_PHRASE = re.compile(r"<([^\W\d][^<>/=]{1,80}+)/?>")
-_SUBMITTED_VALUE = re.compile(r"<(?:option|param|data|li)\b|type=.?(?:hidden|radio|checkbox)")
+_UNKNOWN_WORD = lazy_pattern(r"< ?unk ?>", re.IGNORECASE)
+_CLOSING_NAME = lazy_pattern(r"</([^\s<>]++)>")
+_BRACKETED_PHRASE = lazy_pattern(r"<([^\W\d][^<>/=]{1,80}+)/?>")
+_SUBMITTED_VALUE = lazy_pattern(r"<(?:option|param|data|li)\b|type=.?(?:hidden|radio|checkbox)")
 
 
 @dataclass(frozen=True)
@@ -160,4 +161,4 @@ def _anonymous(text: str) -> str:
     return _BRACKETED_PHRASE.sub(lambda word: word[0] if word[1].split()[0] in elements else "<word/>", text)
 
 
-TAGS = Syntax(_check, re.compile("<"), invented="<")
+TAGS = Syntax(_check, lazy_pattern("<"), invented="<")

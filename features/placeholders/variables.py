@@ -2,19 +2,20 @@
 
 import re
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.base import Syntax, broken_if, distinct, keeps
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import VARIABLE, Damage
 
-_NUMBERED = re.compile(r"\$(?<![A-Za-z\d]\$)[1-9](?!\d|[.,]\d|[A-Za-z]| ?(?:[mb]|tr)illion)")
+_NUMBERED = lazy_pattern(r"\$(?<![A-Za-z\d]\$)[1-9](?!\d|[.,]\d|[A-Za-z]| ?(?:[mb]|tr)illion)")
 # "$1" may be a price, and then the translation still speaks of dollars.
-_DOLLARS = re.compile(
+_DOLLARS = lazy_pattern(
     r"\$(?![A-Za-z\d{])|USD|d[oóòô]l|đô|дол|δολ|ドル|美[元金]|달러|دولار|دلار|דולר|डॉलर|ดอลล", re.IGNORECASE
 )
-_WINDOWS_PATH = re.compile(r"[A-Z]:\\|\\\\\w|%\\")
-_OPTION = re.compile(r"(?<![^\s(\[\"'`“|])--[a-z][a-z\d]++(?:-[a-z\d]++)*+")
+_WINDOWS_PATH = lazy_pattern(r"[A-Z]:\\|\\\\\w|%\\")
+_OPTION = lazy_pattern(r"(?<![^\s(\[\"'`“|])--[a-z][a-z\d]++(?:-[a-z\d]++)*+")
 # Two hyphens also stand for a dash, as in "he came --and went-- at once".
-_DASH = re.compile(
+_DASH = lazy_pattern(
     r"\w ?--(?![a-z])|\w--|--(?:and|but|or|so|the|that|which|who|it|he|she|we|you|they|an|as|in|to)(?![\w-])"
 )
 
@@ -55,5 +56,5 @@ def _check_options(source: str, text: str, _: Settings) -> Damage:
 
 
 OPTIONS = Syntax(_check_options, _OPTION)
-VARIABLES = Syntax(_check_names, re.compile(r"[$%#:@&](?:(?<=[$%:&])\w|[{(<#:.])"))
-ESCAPES = Syntax(_check_escapes, re.compile(r"\\[nt]"), invented="\\n")
+VARIABLES = Syntax(_check_names, lazy_pattern(r"[$%#:@&](?:(?<=[$%:&])\w|[{(<#:.])"))
+ESCAPES = Syntax(_check_escapes, lazy_pattern(r"\\[nt]"), invented="\\n")
