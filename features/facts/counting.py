@@ -3,8 +3,8 @@
 import re
 
 from sysselect.features.facts.clock import HALF_DAY
-from sysselect.features.facts.comparison import Context, Text
-from sysselect.features.facts.numerals import Number
+from sysselect.features.facts.notations import Context
+from sysselect.features.facts.numerals import Number, Text
 from sysselect.features.facts.spelling import has_number_words
 
 # A word that is in no list may multiply a number by a multiple of these, as "grand" and "dozen" do.

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from sysselect.features.facts.scales import POSSIBLE_SCALES, SCALE_SIGNS, scale_of
 from sysselect.features.facts.units import CURRENCY, NO_UNIT, Units, locale_of, units_named
@@ -70,6 +71,19 @@ class Number(NamedTuple):
     is_negative: bool = False
     has_noun: bool = False
     """Whether a long word follows it, which is likely what it counts."""
+
+
+class Text(NamedTuple):
+    """A source or a translation, with its numbers."""
+
+    text: str
+    language: str | None
+    numbers: Sequence[Number]
+
+    @classmethod
+    def read(cls, text: str, language: str | None) -> Self:
+        """Find the numbers of a `text` in a `language`."""
+        return cls(text, language, read_numbers(text, language))
 
 
 @lru_cache(maxsize=4096)
