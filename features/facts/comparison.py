@@ -1,6 +1,6 @@
 """Comparing the numbers of a translation with those of its source, allowing for what translators rightly do."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from sysselect.features.facts.notations import (
     pair_off_heights,
     pair_off_lists,
 )
-from sysselect.features.facts.numerals import Number, Text, plain_numerals
+from sysselect.features.facts.numerals import Number, Text
 from sysselect.features.facts.partners import (
     is_converted,
     is_relabelled,
@@ -68,20 +68,19 @@ def _swapped(source: Text, translation: Text) -> list[Number]:
     return []
 
 
-def plainly_agree(source: Text, translations: Iterable[str], language: str | None) -> bool:
-    """Tell at a glance whether all `translations` into a `language` have the numbers of their `source`.
-
-    Where this holds, `compare_numbers` finds no difference. Where it does not, there may still be none.
-    """
-    if any(number.units for number in source.numbers) or certain_hours(source.text, source.language):
+def plainly_agree(source: Text, numbers: Sequence[Number]) -> bool:
+    """Tell whether any translation with these `numbers` agrees with the `source`, whatever its words are."""
+    if len(source.numbers) != len(numbers):
         return False
-    wanted = plain_numerals(source.text, source.language)
-    return wanted is not None and all(plain_numerals(text, language) == wanted for text in translations)
+    for wanted, shown in zip(source.numbers, numbers, strict=True):
+        # Another unit may have come from a swap.
+        if not same_quantity(wanted, shown) or (shown.units and not shown.units & wanted.units):
+            return False
+    return not (numbers and certain_hours(source.text, source.language))
 
 
 def compare_numbers(source: Text, translation: Text) -> Difference:
-    """Tell how the numbers of a translation differ from those of its source."""
-    # Most translations have the source's numbers in the source's order.
+    """Tell how the numbers of a `translation` differ from those of its `source`."""
     is_alike = len(source.numbers) == len(translation.numbers)
     is_alike = is_alike and all(map(same_quantity, source.numbers, translation.numbers))
     difference = NO_DIFFERENCE if is_alike else _match(source, translation)

@@ -184,7 +184,7 @@ ALIASES = {"bs": "hr", "gl": "pt", "ms": "id", "nb": "no", "nn": "no", "yue": "z
 _LETTER = r"[\w\u0300-\u036f\u064b-\u0652\u0900-\u0963\u0981-\u09e3]"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Negations:
     """The negations of one language."""
 

@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple, Self
 
+from sysselect.features.facts.cldr import DECIMAL_MARK
 from sysselect.features.facts.scales import POSSIBLE_SCALES, SCALE_SIGNS, scale_of
-from sysselect.features.facts.units import CURRENCY, NO_UNIT, Units, locale_of, units_named
+from sysselect.features.facts.units import CURRENCY, NO_UNIT, Units, units_named, words_for
 from sysselect.features.patterns import lazy_pattern
 
 # A longer run of digits is a code, and is read in pieces that a float holds exactly.
@@ -16,6 +18,7 @@ MAX_DIGITS = 15
 HEAD_CHARACTERS = 9
 # So many words after it hold its scale and its unit, as in "millones de euros".
 TAIL_WORDS = 3
+MAX_WORD_CHARACTERS = 16
 # Numbers that are this close may be a range with one scale, as in "5 to 6 million".
 MAX_RANGE_GAP = 8
 # A text with more numbers is a table, and its first ones stand for the rest. This bounds the time to match them.
@@ -29,7 +32,7 @@ EITHER_DECIMAL_MARK = ("es",)
 _MARK = "(?:[ ][.,]|[.,٫٬，．・'’])"
 _NUMERAL = lazy_pattern(
     rf"""( \d\d{{0,{MAX_DIGITS - 1}}} (?: {_MARK}\d{{1,{MAX_DIGITS}}} | [ \u2009]\d{{3}}(?!\d) ){{0,4}} )
-    (?=( [^ ]{{0,16}} (?: [ ][^ ]{{1,16}} ){{0,{TAIL_WORDS}}} ))""",
+    (?=( [^ ]{{0,{MAX_WORD_CHARACTERS}}} (?: [ ][^ ]{{1,{MAX_WORD_CHARACTERS}}} ){{0,{TAIL_WORDS}}} ))""",
     re.VERBOSE,
 )
 _MILITARY_TIME = lazy_pattern(r"0\d[0-5]\d")
@@ -48,11 +51,22 @@ _WORD = lazy_pattern(
     re.VERBOSE,
 )
 _CURRENCY_BEFORE = lazy_pattern(r"([$€£¥￥₹₽₴₩₺₪฿]|(?<![A-Za-z])(?:[A-Z]{3}|R[sp]\.?|R[M$])) ?$")
-# The digits of placeholders, entities and tags are no facts of the text.
 _CODE = lazy_pattern(r"%\d+\$|&#\w+;|<[^<>]{1,200}>|=\d+ ?\{")
 _DECIMAL_OR_GROUPED = lazy_pattern(r"[1-9]\d{0,2}([.,])(?!000)\d{3}")
 _NOUN = lazy_pattern(rf" [^\W\d]{{{MIN_NOUN_LETTERS}}}")
+# These are no units by themselves: the second half of "° F", and the sign of a Chinese discount.
+_CLOSES_UNIT = lazy_pattern(r"[CF](?![a-z])|\s*折")
 _DECIMAL_MARKS = ".,٫．・"
+
+
+class Bearing(IntEnum):
+    """What a word does to a numeral near it."""
+
+    NONE = 0
+    NOUN = 1
+    """It may be what the numeral counts."""
+    DECISIVE = 2
+    """It may be its sign, its scale or its unit."""
 
 
 class Number(NamedTuple):
@@ -151,8 +165,7 @@ def _unscaled(number: Number, units: Units, tail: str, language: str | None) -> 
         left = round(number.values[0] * 10 if number.values[0] < 10 else number.values[0], 6)
         return (100 - left, left)
     match = _DECIMAL_OR_GROUPED.fullmatch(number.digits)
-    locale = locale_of(language) if match else None
-    if not match or locale is None or match[1] != locale.number_symbols["latn"]["decimal"]:
+    if not match or match[1] not in words_for(DECIMAL_MARK, language):
         return number.values
     decimal = number.values[0] / 1000
     # Only a measure is likely to have three decimals. Elsewhere the mark may follow another language's custom.
@@ -173,6 +186,9 @@ def _read_head(before: str, language: str | None) -> tuple[Units, bool, bool]:
 def _read(before: str, written: str, tail: str, language: str | None) -> Number:
     number = _read_digits(written)
     scale, possible, units = _read_tail(tail, language)
+    if before.endswith(" "):
+        # Only the last word counts then, and that is likely to be in the cache.
+        before = before[before.rfind(" ", 0, -1) + 1 :]
     currency, is_negative, follows_letter = _read_head(before, language)
     units = currency or units
     values = _scaled(number, scale) if scale > 1 else _unscaled(number, units, tail, language)
@@ -191,40 +207,31 @@ def _continues(number: Number, gap: str, following: Number) -> bool:
     return all(sign in SCALE_SIGNS for sign in gap) or (gap.isalpha() and following.scale > 1)
 
 
-def _without_code(text: str) -> str:
+def without_code(text: str) -> str:
+    """Blank out the placeholders, entities and tags of a `text`, whose digits are no facts."""
     may_have_code = "<" in text or "$" in text or "&" in text or "{" in text
     return _CODE.sub(" ", text) if may_have_code else text
 
 
 @lru_cache(maxsize=8192)
-def _may_scale(word: str, language: str | None) -> bool:
-    word = _folded(word)
-    return word[0] in SCALE_SIGNS or word == "mil" or scale_of(word, language) is not None
+def bearing_before(word: str, language: str | None) -> Bearing:
+    """Tell what a `word` of a `language` does to a numeral that follows it after a space."""
+    currency, is_negative, _ = _read_head(f"{word} "[-HEAD_CHARACTERS:], language)
+    return Bearing.DECISIVE if currency or is_negative else Bearing.NONE
 
 
-def plain_numerals(text: str, language: str | None) -> list[str] | None:
-    """List the numerals of a `text`, or give None if a separator, a minus or a scale of its `language` may bear on one.
-
-    This is much quicker than reading the numbers, and two texts with the same list have the same values.
-    """
-    if "折" in text:
-        return None
-    text = _without_code(text)
-    numerals = []
-    for match in _NUMERAL.finditer(text):
-        start = match.start()
-        if not match[1].isdecimal() or (start and _MINUS.search(text, max(start - HEAD_CHARACTERS, 0), start)):
-            return None
-        word = _WORD.match(match[2])
-        if word and _may_scale(word[1], language):
-            return None
-        numerals.append(match[1])
-    return numerals
+@lru_cache(maxsize=16384)
+def bearing_after(word: str, language: str | None) -> Bearing:
+    """Tell what a `word` of a `language` may do to a numeral that it follows, after a space or a few words."""
+    tail = f" {word[:MAX_WORD_CHARACTERS]}"
+    if _read_tail(tail, language) != (1, (), NO_UNIT) or _CLOSES_UNIT.match(word):
+        return Bearing.DECISIVE
+    return Bearing.NOUN if _NOUN.match(tail) else Bearing.NONE
 
 
 def read_numbers(text: str, language: str | None) -> tuple[Number, ...]:
     """Find the numbers of a text in their order, each with its scale and unit in that language."""
-    text = _without_code(text)
+    text = without_code(text)
     numbers: list[Number] = []
     end = 0
     for match in _NUMERAL.finditer(text):

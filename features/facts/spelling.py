@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from sysselect.features.facts.units import cldr_codes, locales_of
+from sysselect.features.facts.cldr import cldr_codes
+from sysselect.features.facts.units import words_for
 from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.languages import UNSPACED_LANGUAGES
 
@@ -80,13 +81,7 @@ def _number_words(value: int, code: str, ordinals: bool) -> set[str]:
 
 def month_names(month: int, language: str | None) -> set[str]:
     """Give a month's names and their short forms, in lower case."""
-    forms = [
-        locale.months[use][width]
-        for locale in locales_of(language)
-        for use in ("format", "stand-alone")
-        for width in ("wide", "abbreviated")
-    ]
-    return {names[month].lower().rstrip(".") for names in forms if not names[month][0].isdecimal()}
+    return words_for(str(month), language)
 
 
 def _squeezed(text: str) -> str:

@@ -2,12 +2,9 @@
 
 from collections import defaultdict
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from sysselect.features.patterns import lazy_pattern
-
-if TYPE_CHECKING:
-    from babel import Locale
+from sysselect.features.facts.cldr import cldr_words
 
 
 class Unit(NamedTuple):
@@ -103,10 +100,6 @@ CURRENCIES = {
     "shekel": "₪ ils nis shekel שקל שקלים",
     "ringgit": "rm myr ringgit",
 }
-# CLDR keeps the words of a language's second script under a code of their own.
-SECOND_SCRIPTS = {"sr": "sr_Latn"}
-# Numbers that bring out the plural forms of a language.
-PLURAL_SAMPLES = (1, 2, 5, 1.5)
 # A name of so many letters may take an ending of so many more.
 MIN_STEM_LETTERS = 4
 MAX_ENDING_LETTERS = 2
@@ -115,49 +108,19 @@ FIRST_UNSPACED_CHARACTER = "\u3000"
 THAI_LETTERS = frozenset(map(chr, range(0x0E01, 0x0E4F)))
 
 UNITS = {key: Unit(key.partition("-")[0], key.partition("-")[2], size) for key, (size, _) in MEASURES.items()}
-_ONE_WORD_AFTER_A_NUMBER = lazy_pattern(r"[\d.,]+\s?([^\s\d.]+)\.?")
+_MEASURE_KEYS = tuple(MEASURES)
 
 
-@cache
-def locale_of(language: str | None) -> "Locale | None":
-    """Give Babel's data for a language, or None if it has none."""
-    from babel import Locale, UnknownLocaleError
-
-    try:
-        return Locale.parse(language) if language else None
-    except (UnknownLocaleError, ValueError):
-        return None
-
-
-def cldr_codes(language: str | None) -> list[str]:
-    """Give the codes under which CLDR has a language's words, one for each script that it is written in."""
-    return [code for code in (language, SECOND_SCRIPTS.get(language or "")) if code]
-
-
-def locales_of(language: str | None) -> list["Locale"]:
-    """Give Babel's data for each script of a language."""
-    return [locale for code in cldr_codes(language) if (locale := locale_of(code))]
-
-
-def _cldr_names(key: str, locale: "Locale") -> set[str]:
-    """Give a measure's names of one word. Short forms in ASCII are left out, since "in" and "st" are words too."""
-    from babel.units import format_unit
-
-    names = set()
-    for length in ("long", "short"):
-        for number in PLURAL_SAMPLES:
-            match = _ONE_WORD_AFTER_A_NUMBER.fullmatch(format_unit(number, key, length, locale=locale))
-            if match and (length == "long" or not match[1].isascii() or key.startswith("digital")):
-                names.add(match[1].lower())
-    return names
+def words_for(meaning: str, language: str | None) -> set[str]:
+    """Give CLDR's words in a `language` for a `meaning`: a measure, a month's number, or the decimal mark."""
+    return cldr_words(language, _MEASURE_KEYS).get(meaning, set())
 
 
 @cache
 def _units_by_name(language: str | None) -> dict[str, Units]:
-    locales = locales_of(language)
     units = defaultdict(set)
     for key, (_, spellings) in MEASURES.items():
-        for name in set(spellings.split()).union(*(_cldr_names(key, locale) for locale in locales)):
+        for name in words_for(key, language).union(spellings.split()):
             units[name].add(UNITS[key])
     for currency, spellings in CURRENCIES.items():
         for name in spellings.split():

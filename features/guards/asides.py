@@ -78,9 +78,9 @@ def has_aside(text: str, peers: Sequence[str], source: str, surplus: float, need
 def _fenced(analysis: Analysis, peers: BoolArray) -> BoolArray:
     """Mark the candidates that have a Markdown fence where the source, or else most peers, have none."""
     corpus = analysis.corpus
+    if not (analysis.candidates.points.ids == ord(FENCE[0])).any():
+        return np.zeros(len(corpus.plain), bool)
     fenced = np.array([FENCE in text for text in corpus.plain])
-    if not fenced.any():
-        return fenced
     if corpus.sources:
         return fenced & ~np.array([FENCE in text for text in corpus.sources])[corpus.segment]
     return fenced & (corpus.median(fenced * 1, peers) < 1)

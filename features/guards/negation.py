@@ -1,13 +1,14 @@
 """Finding candidates that drop a negation which the source and other candidates have, or that add one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from sysselect.features.analysis import Analysis, Texts
-from sysselect.features.arrays import BoolArray, FloatArray, IntArray, row_means, row_sums
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio, row_sums, take_rows
 from sysselect.features.facts.negation import Negations, negations_of
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.guards.gaps import SENTENCE_LETTERS
@@ -31,6 +32,8 @@ ALIKE = 0.55
 MANY = 3
 # A shorter word may be one of the target language by chance, as "no" is in Portuguese.
 MIN_KEPT_LETTERS = 4
+# So many words cover nearly all of a running text.
+CACHED_WORDS = 1 << 15
 
 _LATIN_WORD = lazy_pattern(r"[A-Za-z][A-Za-z-]*")
 
@@ -43,9 +46,13 @@ class Counts(NamedTuple):
     """With the implied ones."""
 
 
-def _count_in(texts: Sequence[str], negations: Negations) -> Counts:
+def _lowered(text: str) -> str:
     # Only the Turkish dotted capital would change its length in lower case.
-    joined = "\n".join(texts).replace("İ", "i").lower()
+    return text.replace("İ", "i").lower()
+
+
+def _count_in(texts: Sequence[str], negations: Negations) -> Counts:
+    joined = _lowered("\n".join(texts))
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
     matches = list(negations.pattern.finditer(joined))
     owners = np.searchsorted(ends, [match.start() for match in matches], side="right")
@@ -53,31 +60,47 @@ def _count_in(texts: Sequence[str], negations: Negations) -> Counts:
     return Counts(np.bincount(owners[is_plain], minlength=len(texts)), np.bincount(owners, minlength=len(texts)))
 
 
+@cache
+def _word_test(negations: Negations) -> Callable[[str], bool]:
+    """Make the test of whether a word holds a negation. It keeps its answers from one chunk to the next."""
+    return lru_cache(CACHED_WORDS)(lambda word: negations.pattern.search(_lowered(word)) is not None)
+
+
 def count_negations(texts: Texts, negations: Negations) -> Counts:
     """Count the negations of each text."""
     if not negations.spaced or texts.tokenizer not in WORD_TOKENIZERS:
         return _count_in(texts.plain, negations)
     tokens = texts.tokens
-    by_type = _count_in(tokens.types, negations)
-    return Counts(*(row_sums(counts[tokens.ids], tokens.offsets) for counts in by_type))
+    is_negation = np.fromiter(map(_word_test(negations), tokens.types), bool, len(tokens.types))
+    positions = np.flatnonzero(is_negation[tokens.ids])
+    types, numbers = np.unique(tokens.ids[positions], return_inverse=True)
+    by_type = _count_in([tokens.types[each] for each in types.tolist()], negations)
+    offsets = np.searchsorted(positions, tokens.offsets)
+    return Counts(*(row_sums(counts[numbers], offsets) for counts in by_type))
+
+
+@lru_cache(maxsize=4096)
+def _is_foreign_negation(word: str, in_source: Negations, in_target: Negations) -> bool:
+    return bool(in_source.pattern.search(word.lower())) and not in_target.pattern.fullmatch(word.lower())
 
 
 def _without_kept_words(source: str, translations: Sequence[str], in_source: Negations, in_target: Negations) -> str:
     """Take out of a source each negation that most translations keep as a name, such as "None" or "no-cache"."""
-
-    joined = "\n".join(translations)
+    negations = {word for word in _LATIN_WORD.findall(source) if _is_foreign_negation(word, in_source, in_target)}
+    kept = set()
+    for word in negations:
+        holders = [text for text in translations if word in text]
+        if 2 * len(holders) > len(translations) and (len(word) >= MIN_KEPT_LETTERS or not word.islower()):
+            keepers = sum(word in _LATIN_WORD.findall(text) for text in holders)
+            if 2 * keepers > len(translations):
+                kept.add(word)
 
     def unless_kept(match: re.Match[str]) -> str:
-        word = match[0]
-        may_be_name = len(word) >= MIN_KEPT_LETTERS or (match.start() > 0 and not word.islower())
-        if not may_be_name or word not in joined:
-            return word
-        if not in_source.pattern.search(word.lower()) or in_target.pattern.fullmatch(word.lower()):
-            return word
-        keepers = sum(word in text and word in _LATIN_WORD.findall(text) for text in translations)
-        return " " if 2 * keepers > len(translations) else word
+        # A capital at the start is no sign of a name.
+        is_name = match[0] in kept and (len(match[0]) >= MIN_KEPT_LETTERS or match.start() > 0)
+        return " " if is_name else match[0]
 
-    return _LATIN_WORD.sub(unless_kept, source)
+    return _LATIN_WORD.sub(unless_kept, source) if kept else source
 
 
 def _count_in_sources(analysis: Analysis, negations: Negations, in_target: Negations) -> Counts:
@@ -87,7 +110,7 @@ def _count_in_sources(analysis: Analysis, negations: Negations, in_target: Negat
     plain = counts.plain.copy()
     for segment in marked(plain > 0):
         source = analysis.sources.plain[segment]
-        translations = [corpus.plain[each] for each in corpus.candidates_of(segment)]
+        translations = corpus.plain[corpus.offsets[segment] : corpus.offsets[segment + 1]]
         rest = without_citations(PLACEHOLDER.sub(" ", source), translations)
         rest = _without_kept_words(rest, translations, negations, in_target)
         if rest != source:
@@ -97,17 +120,49 @@ def _count_in_sources(analysis: Analysis, negations: Negations, in_target: Negat
     return Counts(np.maximum(plain, 0), counts.total)
 
 
-def _contradicted(analysis: Analysis, own: Counts, peers: BoolArray) -> BoolArray:
-    """Mark the candidates that differ from a peer by a plain negation, in a way that wording hardly explains.
+class Comparison(NamedTuple):
+    """How each candidate's negations compare with those of its peers."""
 
-    Either the two are much alike, or they are short and one has no negation of any kind. Shapes: peers [pair].
-    """
-    first = analysis.pairs.hypothesis
-    second = analysis.pairs.reference
-    differ = peers & ((own.plain[first] - own.plain[second]) * (own.total[first] - own.total[second]) > 0)
+    keepers: FloatArray
+    """The share of the peers that have more."""
+    abstainers: FloatArray
+    """The share of the peers that have fewer."""
+    nearest_keeper: FloatArray
+    """The highest chrF against a peer that has more, and more plain ones."""
+    is_contradicted: BoolArray
+    """Whether a peer differs by a plain negation, and the two are much alike, or short and one has no negation."""
+
+
+def _compare(inspection: Inspection, own: Counts) -> Comparison:
+    analysis = inspection.analysis
+    corpus = analysis.corpus
+    size = len(corpus.plain)
+    # Only pairs that differ in their totals count, and most segments have none.
+    varied = np.flatnonzero(corpus.greatest(own.total) > corpus.least(own.total))
+    pairs, _ = take_rows(analysis.pairs.rows, varied)
+    is_peer = inspection.peers()
+    pairs = pairs[is_peer[analysis.pairs.reference[pairs]]]
+    first = analysis.pairs.hypothesis[pairs]
+    second = analysis.pairs.reference[pairs]
+    chrf = analysis.chrf[pairs]
+
+    plain_lead = own.plain[first] - own.plain[second]
+    total_lead = own.total[first] - own.total[second]
+    has_fewer_plain = (plain_lead < 0) & (total_lead < 0)
+    has_more = (plain_lead > 0) & (total_lead > 0)
+    # Even a peer's implied negation counts against a text that has none of either kind.
+    has_fewer = has_fewer_plain | ((total_lead < 0) & (own.total[first] == 0))
+    peers = row_sums(is_peer, corpus.offsets)[corpus.segment] - is_peer
+    nearest_keeper = np.zeros(size, chrf.dtype)
+    np.maximum.at(nearest_keeper, first[has_fewer_plain], chrf[has_fewer_plain])
     is_bare = (own.total == 0) & (analysis.candidates.sizes <= SENTENCE_LETTERS)
-    is_telling = (analysis.chrf > CLOSE) | is_bare[first] | is_bare[second]
-    return np.logical_or.reduceat(differ & is_telling, analysis.pairs.rows[:-1])
+    is_telling = (chrf > CLOSE) | is_bare[first] | is_bare[second]
+    return Comparison(
+        keepers=ratio(np.bincount(first[has_fewer], minlength=size), peers),
+        abstainers=ratio(np.bincount(first[has_more], minlength=size), peers),
+        nearest_keeper=nearest_keeper,
+        is_contradicted=np.bincount(first[(has_fewer_plain | has_more) & is_telling], minlength=size) > 0,
+    )
 
 
 def _find(inspection: Inspection) -> Verdict:
@@ -119,22 +174,12 @@ def _find(inspection: Inspection) -> Verdict:
     if in_target is None:
         return verdict
     own = count_negations(analysis.candidates, in_target)
-    pairs = analysis.pairs
-    peers = inspection.peers()[pairs.reference] & (pairs.hypothesis != pairs.reference)
-    plain_lead = own.plain[pairs.hypothesis] - own.plain[pairs.reference]
-    total_lead = own.total[pairs.hypothesis] - own.total[pairs.reference]
-    # Even a peer's implied negation counts against a text that has none of either kind.
-    has_fewer = (total_lead < 0) & ((plain_lead < 0) | (own.total[pairs.hypothesis] == 0))
-    has_more = (plain_lead > 0) & (total_lead > 0)
-    keepers = row_means(has_fewer, peers, pairs.rows)
-    abstainers = row_means(has_more, peers, pairs.rows)
-    is_contradicted = _contradicted(analysis, own, peers)
+    keepers, abstainers, nearest_keeper, is_contradicted = _compare(inspection, own)
     if corpus.sources is None or in_source is None:
         verdict.dissent[:] = is_contradicted & ((keepers >= MAJORITY) | (abstainers >= MAJORITY))
         return verdict
 
     source = Counts(*(counts[corpus.segment] for counts in _count_in_sources(analysis, in_source, in_target)))
-    nearest_keeper = np.maximum.reduceat(analysis.chrf * (has_fewer & peers & (plain_lead < 0)), pairs.rows[:-1])
     falls_short = (source.plain > 0) & ((own.plain < source.plain) | (own.total < source.total))
     # A source such as "unavailable" only implies a negation, so most peers must have one, a like one in so many words.
     lacks_implied = (source.total > 0) & (own.total == 0) & (nearest_keeper > ALIKE)

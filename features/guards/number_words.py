@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 
@@ -35,10 +36,10 @@ def _values_in(texts: Texts, language: str | None, with_digits: bool) -> IntArra
     """Give the set of values that each text has, as bits."""
     tokens = texts.tokens
     bits = _bits_by_word(language)
-    by_type = np.array([bits.get(word, 0) for word in tokens.types], np.int64)
+    by_type = np.fromiter(map(bits.get, tokens.types, repeat(0)), np.int64, len(tokens.types))
     if not with_digits:
         by_type[texts.type_kinds[:, DIGITS].any(axis=1)] = 0
-    positions = np.flatnonzero(by_type[tokens.ids])
+    positions = np.flatnonzero((by_type > 0)[tokens.ids])
     values = np.zeros(len(tokens), np.int64)
     owners = np.searchsorted(tokens.offsets, positions, side="right") - 1
     np.bitwise_or.at(values, owners, by_type[tokens.ids[positions]])

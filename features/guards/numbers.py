@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from sysselect.features.facts.comparison import Difference, Text, compare_numbers, plainly_agree
+from sysselect.features.facts.comparison import NO_DIFFERENCE, Difference, compare_numbers, plainly_agree
 from sysselect.features.facts.counting import must_be_equal
-from sysselect.features.facts.numerals import Number
+from sysselect.features.facts.excerpts import read_all
+from sysselect.features.facts.numerals import Number, Text
 from sysselect.features.facts.spelling import has_number_words
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.guards.gaps import SENTENCE_LETTERS
@@ -103,20 +104,20 @@ def _is_usual_wording(candidate: int, differences: Mapping[int, Difference], tex
     return bool(keepers) and candidate in alike and 2 * len(alike) > len(differences)
 
 
-def _inspect(inspection: Inspection, segment: int, members: Sequence[int], verdict: Verdict) -> None:
-    """Judge some candidates of a segment."""
-    corpus = inspection.analysis.corpus
-    source = Text.read(inspection.analysis.sources.plain[segment], inspection.source_language)
-    language = inspection.target_language
-    texts = {corpus.plain[each] for each in members}
-    if plainly_agree(source, texts, language):
+def _inspect(inspection: Inspection, source: Text, numbers: Mapping[int, Sequence[Number]], verdict: Verdict) -> None:
+    """Judge some candidates of a segment, given the `numbers` of each."""
+    # Most candidates share one object, and to compare its contents would take as long as the check.
+    distinct = {id(own): own for own in numbers.values()}
+    doubted = {key for key, own in distinct.items() if not plainly_agree(source, own)}
+    if not doubted:
         return
-    read = {text: Text.read(text, language) for text in texts}
-    compared = {text: compare_numbers(source, translation) for text, translation in read.items()}
+    plain = inspection.analysis.corpus.plain
+    translations = {each: Text(plain[each], inspection.target_language, own) for each, own in numbers.items()}
+    suspects = {each.text: each for each in translations.values() if id(each.numbers) in doubted}
+    compared = {text: compare_numbers(source, translation) for text, translation in suspects.items()}
     if not any(map(any, compared.values())):
         return
-    translations = {each: read[corpus.plain[each]] for each in members}
-    differences = {each: compared[corpus.plain[each]] for each in members}
+    differences = {each: compared.get(plain[each], NO_DIFFERENCE) for each in numbers}
     voting = {each: difference for each, difference in differences.items() if inspection.voters[each]}
     for candidate, difference in differences.items():
         if not any(difference):
@@ -156,9 +157,13 @@ def _find(inspection: Inspection) -> Verdict:
     numbered = analysis.sources.kinds[:, DIGITS].any(axis=1) | np.logical_or.reduceat(has_digits, corpus.offsets[:-1])
     # A candidate with a graver fault, such as a fragment, says nothing of the numbers.
     is_whole = (inspection.faults < int(Fault.NUMBER)).tolist()
+    with_digits = marked(has_digits)
+    found = read_all([corpus.plain[each] for each in with_digits], inspection.target_language)
+    numbers = dict(zip(with_digits, found, strict=True))
     for segment in marked(numbered):
-        members = [each for each in corpus.candidates_of(segment) if is_whole[each]]
-        _inspect(inspection, segment, members, verdict)
+        source = Text.read(analysis.sources.plain[segment], inspection.source_language)
+        members = {each: numbers.get(each, ()) for each in corpus.candidates_of(segment) if is_whole[each]}
+        _inspect(inspection, source, members, verdict)
     return verdict
 
 

@@ -39,7 +39,7 @@ def damage_to(source: str, translations: Sequence[str], settings: Settings) -> l
     if _ANY_SIGN.search(source) or "www." in source:
         syntaxes = [each for each in SYNTAXES if each.applies(source, joined)]
     else:
-        syntaxes = [each for each in SYNTAXES if each.invented and each.invented in joined]
+        syntaxes = [each for each in SYNTAXES if each.may_be_invented(joined)]
     if not syntaxes and not settings.placeholders:
         return [Damage.INTACT] * len(translations)
 

@@ -30,7 +30,12 @@ class Syntax:
 
     def applies(self, source: str, text: str) -> bool:
         """Tell whether the source may have such a placeholder, or its translation `text` may have invented one."""
-        return bool(self.sign.search(source) or (self.invented and self.invented in text))
+        return bool(self.sign.search(source)) or self.may_be_invented(text)
+
+    def may_be_invented(self, text: str) -> bool:
+        """Tell whether a translation's `text` may have such a placeholder of its own."""
+        # Python finds one character far sooner than several.
+        return bool(self.invented) and self.invented[0] in text and self.invented in text
 
 
 def broken_if(condition: object) -> Damage:

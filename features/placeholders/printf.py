@@ -21,6 +21,8 @@ _PROSE = lazy_pattern(
     r"|%(?=\d\d?[-'’][a-z])"  # Turkish's "%5'i"
     r"|%(?=[\dA-F]{2}%[\dA-F]{2})"  # Encoded bytes
 )
+# Most percent signs end a word or a clause, and no syntax has such a one.
+_MAY_BE_DIRECTIVE = lazy_pattern(r"%(?![.,;:)]?(?:\s|$))")
 # Only these count as invented where the source is no format.
 _UNMISTAKABLE = lazy_pattern(r"(?<![\d%])%(?:\d\$|\(\w+\)|\.\d)?[sdf@](?![A-Za-z'’])")
 _DATE_FIELD = lazy_pattern(r"%[-_0#EO]?([A-Za-z])")
@@ -36,6 +38,8 @@ Arguments = set[tuple[int | str, str]]
 
 
 def _check(source: str, text: str, settings: Settings) -> Damage:
+    if not (_MAY_BE_DIRECTIVE.search(source) or _MAY_BE_DIRECTIVE.search(text)):
+        return Damage.INTACT
     damage = _compare(source, text, settings)
     # One form of a gettext plural may print a count that the source spells out, or the other way round.
     if damage is Damage.BROKEN and _may_be_plural_form(source, text, settings):

@@ -140,7 +140,7 @@ def test_a_wrong_part_of_a_number_is_noticed(languages, source, translation):
 
 def test_what_agrees_at_a_glance_has_no_difference():
     heads = ["", "", "a ", "a -", "minus ", "$", "CO", "<b ", "1,", "午後"]
-    tails = ["", " dogs", " dogs", " km", " miles", " million", " de millones", " mil", "万", "折", " p.m.", "k", ">"]
+    tails = ["", " horses", " dogs", " km", " hours", " million", " de millones", " mil", "万", "折", " p.m.", "k", ">"]
     chance = random.Random(0)
     agreeing = 0
     for _ in range(3000):
@@ -148,7 +148,7 @@ def test_what_agrees_at_a_glance_has_no_difference():
         source, text = (
             " ".join(chance.choice(heads) + numeral + chance.choice(tails) for numeral in numerals) for _ in range(2)
         )
-        if plainly_agree(Text.read(source, "en"), [text], "es"):
+        if plainly_agree(Text.read(source, "en"), read_numbers(text, "es")):
             agreeing += 1
             assert not any(compare("en-es", source, text)), (source, text)
     assert agreeing > 100
