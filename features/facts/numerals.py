@@ -44,7 +44,7 @@ _SEPARATOR = lazy_pattern(r"(\D)")
 _GROUPED = lazy_pattern(r"[1-9]\d{0,2}(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*")
 _WORD = lazy_pattern(
     r"""\.?[ -]?
-    (?: (?:de|di|of)[ ] | d['’] | US[ -]? | [多余餘] )?  # as in "millones de euros" and 500多万
+    (?: (?:de|di|of)[ ] | d['’] | US(?:[ -]|(?=\$)) | [多余餘] )?  # as in "millones de euros" and 500多万
     ( km/[hut] | км/ч | k?m2 | °[ ]?(?:[CF](?![a-z]))?
     | [A-Za-zµμＡ-Ｚａ-ｚ]++²? (?=[\u0e00-\u0eff\u3000-\ud7af\uff00-\uffef])  # as in 5mgを
     | [^\s\d.,;:!?()/'’"-]+ )""",
@@ -54,8 +54,8 @@ _CURRENCY_BEFORE = lazy_pattern(r"([$€£¥￥₹₽₴₩₺₪฿]|(?<![A-Za-
 _CODE = lazy_pattern(r"%\d+\$|&#\w+;|<[^<>]{1,200}>|=\d+ ?\{")
 _DECIMAL_OR_GROUPED = lazy_pattern(r"[1-9]\d{0,2}([.,])(?!000)\d{3}")
 _NOUN = lazy_pattern(rf" [^\W\d]{{{MIN_NOUN_LETTERS}}}")
-# These are no units by themselves: the second half of "° F", and the sign of a Chinese discount.
-_CLOSES_UNIT = lazy_pattern(r"[CF](?![a-z])|\s*折")
+# These are no units, and yet bear on a numeral: the second half of "° F", a Chinese discount, and further digits.
+_BEARS_OTHERWISE = lazy_pattern(r"[CF](?![a-z])|\s*折|\D*\d")
 _DECIMAL_MARKS = ".,٫．・"
 
 
@@ -66,7 +66,7 @@ class Bearing(IntEnum):
     NOUN = 1
     """It may be what the numeral counts."""
     DECISIVE = 2
-    """It may be its sign, its scale or its unit."""
+    """It may be its sign, its scale, its unit or its second half."""
 
 
 class Number(NamedTuple):
@@ -203,7 +203,7 @@ def _continues(number: Number, gap: str, following: Number) -> bool:
     """Tell whether two numerals are one number, as in 1億2000万 or "2 million 500 thousand"."""
     if not (number.values and following.values and following.values[0] < number.scale):
         return False
-    gap = gap.strip()
+    gap = gap.removeprefix(" ").removesuffix(" ")
     return all(sign in SCALE_SIGNS for sign in gap) or (gap.isalpha() and following.scale > 1)
 
 
@@ -224,7 +224,7 @@ def bearing_before(word: str, language: str | None) -> Bearing:
 def bearing_after(word: str, language: str | None) -> Bearing:
     """Tell what a `word` of a `language` may do to a numeral that it follows, after a space or a few words."""
     tail = f" {word[:MAX_WORD_CHARACTERS]}"
-    if _read_tail(tail, language) != (1, (), NO_UNIT) or _CLOSES_UNIT.match(word):
+    if _read_tail(tail, language) != (1, (), NO_UNIT) or _BEARS_OTHERWISE.match(word):
         return Bearing.DECISIVE
     return Bearing.NOUN if _NOUN.match(tail) else Bearing.NONE
 

@@ -153,7 +153,7 @@ def _find(inspection: Inspection) -> Verdict:
     if corpus.sources is None:
         return _without_source(inspection)
     verdict = Verdict.clean(len(corpus.plain))
-    has_digits = analysis.candidates.kinds[:, DIGITS].any(axis=1)
+    has_digits = analysis.candidates.kinds[:, DIGITS].sum(axis=1) > 0
     numbered = analysis.sources.kinds[:, DIGITS].any(axis=1) | np.logical_or.reduceat(has_digits, corpus.offsets[:-1])
     # A candidate with a graver fault, such as a fragment, says nothing of the numbers.
     is_whole = (inspection.faults < int(Fault.NUMBER)).tolist()

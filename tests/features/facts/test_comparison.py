@@ -93,6 +93,7 @@ def test_a_changed_number_is_missing_and_another_is_added(languages, source, tra
     ("languages", "source", "translation"),
     [
         ("en-de", "$450", "450 Euro"),
+        ("en-de", "450 USD", "450 EUR"),
         ("en-de", "£5 million", "5 Millionen Dollar"),
         ("en-de", "5 billion", "5 Billionen"),
         ("en-es", "1.5 billion", "1,5 billones"),
