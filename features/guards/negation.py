@@ -120,7 +120,7 @@ def _count_in_sources(analysis: Analysis, negations: Negations, in_target: Negat
     return Counts(np.maximum(plain, 0), counts.total)
 
 
-class Comparison(NamedTuple):
+class PeerNegations(NamedTuple):
     """How each candidate's negations compare with those of its peers."""
 
     keepers: FloatArray
@@ -133,7 +133,7 @@ class Comparison(NamedTuple):
     """Whether a peer differs by a plain negation, and the two are much alike, or short and one has no negation."""
 
 
-def _compare(inspection: Inspection, own: Counts) -> Comparison:
+def _compare(inspection: Inspection, own: Counts) -> PeerNegations:
     analysis = inspection.analysis
     corpus = analysis.corpus
     size = len(corpus.plain)
@@ -157,7 +157,7 @@ def _compare(inspection: Inspection, own: Counts) -> Comparison:
     np.maximum.at(nearest_keeper, first[has_fewer_plain], chrf[has_fewer_plain])
     is_bare = (own.total == 0) & (analysis.candidates.sizes <= SENTENCE_LETTERS)
     is_telling = (chrf > CLOSE) | is_bare[first] | is_bare[second]
-    return Comparison(
+    return PeerNegations(
         keepers=ratio(np.bincount(first[has_fewer], minlength=size), peers),
         abstainers=ratio(np.bincount(first[has_more], minlength=size), peers),
         nearest_keeper=nearest_keeper,
