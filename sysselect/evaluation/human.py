@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from sysselect.dataset import Dataset
-from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_maxima, row_sums
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, first_maxima
 from sysselect.features.corpus import Corpus
 from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Settings
@@ -85,16 +86,25 @@ class Preferences:
         """The numbers of the systems that have any judged candidate."""
         return np.unique(self.corpus.systems[np.isfinite(self.scores)]).tolist()
 
+    @cached_property
+    def _verdicts(self) -> dict[tuple[int, str | None], tuple[float, bool]]:
+        """The mean score of each judged text, and whether it has the best score, by its segment and the text."""
+        corpus = self.corpus
+        judged = np.flatnonzero(np.isfinite(self.scores))
+        is_best = self.scores == corpus.greatest(np.nan_to_num(self.scores, nan=-np.inf))
+        _, firsts, texts = np.unique(corpus.text_numbers[judged], return_index=True, return_inverse=True)
+        means = np.bincount(texts, self.scores[judged]) / np.bincount(texts)
+        wins = np.bincount(texts, is_best[judged]) > 0
+        keys = [(int(corpus.segment[candidate]), corpus.plain[candidate]) for candidate in judged[firsts]]
+        return dict(zip(keys, zip(means.tolist(), wins.tolist(), strict=True), strict=True))
+
     def outcome(self, texts: Sequence[str | None]) -> tuple[FloatArray, BoolArray]:
         """Give each segment's plain text the mean score of the judged candidates that equal it, or else NaN.
 
         Also mark the segments where one of those candidates is the best.
         """
-        corpus = self.corpus
-        same = np.isfinite(self.scores) & (np.array(corpus.plain, object) == np.array(texts, object)[corpus.segment])
-        best = same & (self.scores == corpus.greatest(np.nan_to_num(self.scores, nan=-np.inf)))
-        means = corpus.mean(np.nan_to_num(self.scores), same)
-        return np.where(row_sums(same, corpus.offsets) > 0, means, np.nan), row_sums(best, corpus.offsets) > 0
+        means, wins = zip(*(self._verdicts.get(key, (np.nan, False)) for key in enumerate(texts)), strict=True)
+        return np.array(means), np.array(wins)
 
     def texts_by(self, scores: FloatArray, eligible: BoolArray) -> list[str | None]:
         """Give the choices that some scores make among the judged candidates, the `eligible` ones first."""
