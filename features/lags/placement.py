@@ -12,7 +12,7 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.arrays.kernels import bare_kernel, i64
-from sysselect.features.lags.crossings import crossings
+from sysselect.features.lags.crossings import Crossings
 from sysselect.features.lags.sketches import BUCKETS, EMPTY, FAR, MIN_TELLING_BUCKETS, NEAR, Sketches, filled
 
 UNRELATED = np.iinfo(np.int16).min
@@ -58,7 +58,10 @@ class Placement(NamedTuple):
     lags: IntArray
     """The distance to the other's line that it belongs with: 0, a slip, or UNRELATED."""
     odds: FloatArray
-    """The log odds that it belongs with the line beside it."""
+    """The log odds [line, lag + NEAR] that it belongs with each nearby line."""
+    overlaps: FloatArray
+    """Its overlap with the line beside it."""
+    crossings: Crossings
 
 
 @bare_kernel
@@ -70,28 +73,31 @@ def _fill_odds(one: Sketches, other: Sketches, length_odds: FloatArray, overlaps
     lines, lags = odds.shape
     reach = lags // 2
     for line in range(lines):
+        own = one.buckets[line]
         for partner in range(max(line - reach, 0), min(line + reach + 1, lines)):
             difference = abs(one.log_lengths[line] - other.log_lengths[partner])
             if np.isnan(difference):
                 continue
-            shared = 0
-            used = 0
-            for bucket in range(BUCKETS):
-                own = one.buckets[line, bucket]
-                theirs = other.buckets[partner, bucket]
-                shared += (own == theirs) & (own != EMPTY)
-                used += (own != EMPTY) | (theirs != EMPTY)
+            theirs = other.buckets[partner]
+            # With narrow counts, and a length that is no constant, LLVM compares many buckets in one instruction.
+            equal = np.uint16(0)
+            unused = np.uint16(0)
+            for bucket in range(len(own)):
+                equal = np.uint16(equal + (own[bucket] == theirs[bucket]))
+                unused = np.uint16(unused + (own[bucket] & theirs[bucket] == EMPTY))
+            overlap = (equal - unused) / (BUCKETS - unused)
             step = min(i64(difference * STEPS_PER_LOG), LENGTH_STEPS - 1)
             column = partner - line + reach
-            overlaps[line, column] = shared / used
-            odds[line, column] = length_odds[step] + ODDS_PER_OVERLAP * (shared / used - CHANCE_OVERLAP)
+            overlaps[line, column] = overlap
+            odds[line, column] = length_odds[step] + ODDS_PER_OVERLAP * (overlap - CHANCE_OVERLAP)
 
 
 @bare_kernel
 def _likeliest_states(odds: FloatArray, start: int, totals: FloatArray, stays: BoolArray, states: IntArray) -> None:
     """Fill the state of each line that has the best sum of odds [line, state], less the cost of each change.
 
-    `totals` [state] holds what it costs to begin in each, and `stays` [line, state] is working space.
+    One more state, the last, has odds of 0 on every line. `totals` [state] holds what it costs to begin in each,
+    and `stays` [line, state] is working space.
     """
     leaders = states  # Each line's leader is noted here until the way back has passed the line.
     leader = start
@@ -100,7 +106,9 @@ def _likeliest_states(odds: FloatArray, start: int, totals: FloatArray, stays: B
         after_change = totals[leader] - SLIP_COST
         for state in range(len(totals)):
             stays[line, state] = totals[state] >= after_change
-            totals[state] = max(totals[state], after_change) + odds[line, state]
+            totals[state] = max(totals[state], after_change)
+        for state in range(odds.shape[1]):
+            totals[state] += odds[line, state]
         for state in range(len(totals)):
             if totals[state] > totals[leader]:
                 leader = state
@@ -128,7 +136,8 @@ def _length_odds(one: FloatArray, other: FloatArray) -> FloatArray:
 
 def _compare(reach: int, one: Sketches, other: Sketches, length_odds: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Give the overlaps and the log odds [line, lag + reach] of two files."""
-    overlaps, odds = np.zeros((2, len(one.buckets), 2 * reach + 1))
+    overlaps = np.zeros((len(one.buckets), 2 * reach + 1), np.float32)
+    odds = np.zeros_like(overlaps)
     _fill_odds(one, other, length_odds, overlaps, odds)
     odds[:, reach] += IN_LINE_ODDS
     return overlaps, odds
@@ -137,11 +146,10 @@ def _compare(reach: int, one: Sketches, other: Sketches, length_odds: FloatArray
 def _likeliest_lags(by_lag: FloatArray, file: Sketches) -> IntArray:
     lines = len(by_lag)
     reach = by_lag.shape[1] // 2
-    odds = np.column_stack([by_lag, np.zeros(lines)])
     states = np.empty(lines, np.int64)
-    totals = np.full(odds.shape[1], -SLIP_COST)
+    totals = np.full(by_lag.shape[1] + 1, -SLIP_COST)
     totals[reach] = 0
-    _likeliest_states(odds, reach, totals, np.empty(odds.shape, bool), states)
+    _likeliest_states(by_lag, reach, totals, np.empty((lines, len(totals)), bool), states)
     lags = np.append(np.arange(-reach, reach + 1), UNRELATED)[states]
     for first, last in runs_of(states):
         if lags[first] in (0, UNRELATED):
@@ -168,18 +176,22 @@ def place_lines(one: Sketches, other: Sketches) -> Placement:
     differences = one.log_lengths - other.log_lengths
     differences = differences[np.isfinite(differences)]
     if not len(differences):
-        return Placement(np.full(len(one.buckets), UNRELATED), np.zeros(len(one.buckets)))
-    other = other._replace(log_lengths=other.log_lengths + differences.mean())
+        nothing = np.zeros((len(one.buckets), 2 * NEAR + 1))
+        lags = np.full(len(nothing), UNRELATED)
+        return Placement(lags, nothing, nothing[:, NEAR], Crossings(one, other, nothing))
+    # A run of short notes or of long remarks in one file would pull a mean far from the usual ratio.
+    other = other._replace(log_lengths=other.log_lengths + np.median(differences))
     length_odds = _length_odds(one.log_lengths, other.log_lengths)
     overlaps, odds = _compare(NEAR, one, other, length_odds)
     lags = _likeliest_lags(odds, one)
     if np.count_nonzero(lags == UNRELATED) >= MIN_LOST_LINES or _has_a_gap(odds[:, NEAR]):
         _, far_odds = _compare(FAR, one, other, length_odds)
         lags = _likeliest_lags(far_odds, one)
-    for line, partner in crossings(one, other, overlaps):
+    crossings = Crossings(one, other, overlaps)
+    for line, partner, _ in crossings.proven():
         if lags[line] in (0, UNRELATED):
             lags[line] = partner - line
-    return Placement(lags, odds[:, NEAR])
+    return Placement(lags, odds, overlaps[:, NEAR], crossings)
 
 
 def _has_a_gap(odds: FloatArray) -> bool:

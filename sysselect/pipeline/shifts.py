@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from sysselect.dataset import Segment
 from sysselect.features.exceptions import InputError
@@ -41,14 +42,21 @@ class Shifts:
     """Those of a system that may be a slip or only another wording. Its lines compete, but a person should look."""
 
     def cure(self, segments: Iterable[Segment], first_line: int = 1) -> Iterator[Segment]:
-        """Give the segments, the first of which is on `first_line`, without the candidates that are shifted."""
-        waiting = sorted(self.of_systems, key=lambda shift: -shift.lines.start)
-        current: list[Shift] = []
-        for line, segment in enumerate(segments, first_line):
-            while waiting and waiting[-1].lines.start <= line:
-                current.append(waiting.pop())
-            current = [shift for shift in current if line in shift.lines]
-            yield _without(segment, {shift.name for shift in current}) if current else segment
+        """Give the segments, the first of which is on `first_line`, without the candidates that are shifted.
+
+        Those that only may be are marked as crossed.
+        """
+        shifted = _names_by_line(self.of_systems, first_line)
+        unsure = _names_by_line(self.unsure, first_line)
+        for segment, left_out, crossed in zip(segments, shifted, unsure, strict=False):
+            if segment.protected or not (left_out or crossed):
+                yield segment
+            else:
+                # A candidate that is blanked loses as any blank does.
+                texts = [
+                    "" if name in left_out else text for name, text in zip(segment.names, segment.texts, strict=True)
+                ]
+                yield replace(segment, texts=texts, crossed=crossed - left_out)
 
 
 def first_of_each(shifts: Iterable[Shift]) -> list[Shift]:
@@ -59,9 +67,12 @@ def first_of_each(shifts: Iterable[Shift]) -> list[Shift]:
     return list(firsts.values())
 
 
-def _without(segment: Segment, systems: set[str]) -> Segment:
-    """Blank some systems' candidates, which then lose as any blank does."""
-    if segment.protected:
-        return segment
-    texts = ["" if name in systems else text for name, text in zip(segment.names, segment.texts, strict=True)]
-    return replace(segment, texts=texts)
+def _names_by_line(shifts: Iterable[Shift], first_line: int) -> Iterator[set[str]]:
+    """Give the names of the files that have one of the shifts, for each line from the first on, without end."""
+    waiting = sorted(shifts, key=lambda shift: -shift.lines.start)
+    current: list[Shift] = []
+    for line in count(first_line):
+        while waiting and waiting[-1].lines.start <= line:
+            current.append(waiting.pop())
+        current = [shift for shift in current if line in shift.lines]
+        yield {shift.name for shift in current}

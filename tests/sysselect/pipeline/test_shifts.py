@@ -6,7 +6,10 @@ import pytest
 
 import sysselect
 from sysselect import InputError
+from sysselect.formats import dataset_from_lists
 from sysselect.pipeline import shift_finder, shifts
+from sysselect.pipeline.chunks import read_blocks
+from sysselect.selection.doubts import CROSSED
 
 
 def invented(lines, engines, seed=0):
@@ -33,6 +36,13 @@ def dropping(lines, at, count=1):
 
 def adding(lines, at, count=1):
     return (lines[:at] + ["Hinweis"] * count + lines[at:])[: len(lines)]
+
+
+def shifts_of(systems, source=None):
+    dataset = dataset_from_lists(systems, source, ())
+    finder = shift_finder.ShiftFinder(dataset.systems)
+    list(finder.watch(read_blocks(dataset.segments())))
+    return finder.shifts
 
 
 def misplaced(texts):
@@ -212,4 +222,62 @@ def test_real_labels_with_gaps_and_lists_of_months_are_no_shift(part, locales):
     catalogs = {name: polib.pofile(folder / name / "LC_MESSAGES" / "django.po") for name in ("en", *locales)}
     texts = {name: {entry.msgid: entry.msgstr for entry in catalog} for name, catalog in catalogs.items()}
     systems = {name: [texts[name].get(message, "") for message in texts["en"]] for name in locales}
-    assert sysselect.stream(systems).sampled.shifts == shifts.Shifts()
+    found = sysselect.stream(systems).sampled.shifts
+    assert (found.of_systems, found.incurable) == ([], [])
+    assert len({line for shift in found.unsure for line in shift.lines}) < 0.03 * len(texts["en"])
+
+
+LABELS = ["Öffnen", "Schließen", "Speichern", "Drucken", "Löschen", "Kopieren", "Einfügen", "Rückgängig"]
+LABEL_SOURCES = ["Open", "Close", "Save", "Print", "Delete", "Copy", "Paste", "Undo"]
+SWAPPED_LABELS = in_order(LABELS, [0, 1, 2, 4, 3, 5, 6, 7])
+
+
+@pytest.mark.parametrize("source", [None, LABEL_SOURCES])
+@pytest.mark.parametrize("slipped", "ab")
+def test_two_swapped_labels_that_nothing_decides_head_the_review_queue(caplog, slipped, source):
+    systems = dict.fromkeys("ab", LABELS) | {slipped: SWAPPED_LABELS}
+    selections = sysselect.combine(systems, source=source).selections
+    assert [each.line for each in selections if CROSSED in each.doubts] == [4, 5]
+    assert {each.line for each in sorted(selections, key=lambda each: each.risk)[-2:]} == {4, 5}
+    assert "is shifted" not in caplog.text
+
+
+@pytest.mark.parametrize("slipped", "abc")
+def test_a_third_engine_decides_two_swapped_labels(slipped):
+    result = sysselect.combine(dict.fromkeys("abc", LABELS) | {slipped: SWAPPED_LABELS}, weights={slipped: 1000})
+    assert (result.texts, result.summary.doubtful) == (LABELS, 0)
+
+
+def test_labels_that_half_of_the_engines_swap_are_in_doubt():
+    selections = sysselect.combine({"a": LABELS, "b": LABELS, "c": SWAPPED_LABELS, "d": SWAPPED_LABELS}).selections
+    assert [each.line for each in selections if CROSSED in each.doubts] == [4, 5]
+
+
+def test_a_label_that_moved_up_beside_a_blank_is_left_out():
+    systems = {"a": in_order(LABELS, [0, 1, 2, 4, None, 5, 6, 7]), "b": LABELS}
+    assert sysselect.combine(systems, weights={"a": 1000}).texts == LABELS
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_engine_whose_lengths_are_odd_is_not_blamed_for_the_swap_of_another(seed):
+    source, systems = invented(40, "ab", seed)
+    systems["a"][20:22] = systems["a"][21], systems["a"][20]
+    # The lines beside the swap say nothing of it, however badly they fit.
+    for line in (18, 19, 22, 23):
+        systems["b"][line] = f"{'xy ' * 200}{line + 1}"
+    assert "b" not in [shift.name for shift in shifts_of(systems, source).of_systems]
+
+
+def test_lines_of_one_pattern_that_engines_word_in_turns_raise_no_doubt():
+    wordings = ["Die Datei {} wurde endgültig gelöscht.", "Eintrag {} ist nun für immer entfernt."]
+    systems = {name: [wordings[(line + turn) % 2].format(line) for line in range(30)] for turn, name in enumerate("ab")}
+    assert shifts_of(systems).unsure == []
+
+
+def test_many_short_notes_do_not_hide_the_slip_that_they_cause():
+    source, systems = invented(100, "ab")
+    source = [text * 8 for text in source]
+    systems = {name: [text * 8 for text in texts] for name, texts in systems.items()}
+    systems["a"] = adding(systems["a"], 65, 30)
+    [shift] = shifts_of(systems, source).of_systems
+    assert (shift.name, shift.lines[-1]) == ("a", 100)

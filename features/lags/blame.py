@@ -1,0 +1,185 @@
+"""Deciding which file has slipped, from how each stands to several others.
+
+The files of a window are its systems, then the source, then the reference.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from sysselect.features.arrays import BoolArray, IntArray
+from sysselect.features.lags.file_pairs import Dispute, FilePair, dissent_among
+from sysselect.features.lags.sketches import MIN_TELLING_BUCKETS, NEAR, Sketches, filled
+
+# Each system is compared with so many that follow it by name, and so with twice as many in all.
+NEIGHBOURS = 3
+# Of two files that disagree, one is to blame if it disagrees with this much more of the others.
+CLEAR_LEAD = 0.2
+# Two odd engines may disagree with each other, though each is in line with more than this share of the rest.
+MAJORITY = 0.5
+# A slip that is over within so many lines, margins included, may be a clause that a translation has rightly moved.
+MAX_MOVED_LINES = 12
+# On such a stretch, a file is to blame if the log odds that it fits the others are lower by so much.
+CLEAR_MISFIT = 2.0
+# Short of this, the blame rests on a length or a blank and is now and then wrong, so the other file is in doubt.
+SURE_MISFIT = 6.0
+# A blank line counts so much against it, since it is what a lost line is padded with.
+BLANK_MISFIT = 2.5
+# Crossings with less lead than this are often just crossed wordings, so they leave no system out.
+LIKELY_LEAD = 0.6
+
+
+class Blame:
+    """Which of the systems and the source hold other segments' text, on each line of a window."""
+
+    def __init__(self, window: Sketches, min_lines: int = 0) -> None:
+        """Judge the files of a `window`. With `min_lines`, only a proven slip of so many lines counts."""
+        self._window = window
+        self._source = len(window.buckets) - 2
+        self.slipped: BoolArray = np.zeros(window.log_lengths.shape, bool)
+        """Whether each file has slipped on each line."""
+        self.unsure: BoolArray = np.zeros_like(self.slipped)
+        """Whether it may have."""
+        self.undecided: list[Dispute] = []
+        """The slips that have no clear culprit."""
+        self._among_systems = [
+            FilePair.of(window, *pair, closely=not min_lines).with_unlike() for pair in _neighbours(self._source)
+        ]
+        self._comparisons = self._among_systems + self._with_source()
+        self._of_file: dict[int, list[FilePair]] = defaultdict(list)
+        for each in self._comparisons:
+            self._of_file[each.one].append(each)
+            self._of_file[each.other].append(each)
+        slips = [dispute for each in self._comparisons for dispute in each.disputes(each.slipped)]
+        slips = [dispute for dispute in slips if dispute.rows.stop - dispute.rows.start >= min_lines]
+        if slips:
+            self._settle_slips(slips)
+        if not (min_lines or self.undecided):
+            for each in self._among_systems:
+                for dispute in each.disputes(each.suspicion > 0):
+                    self._settle_suspicion(dispute, each.suspicion[dispute.rows].max() >= LIKELY_LEAD)
+
+    def _with_source(self) -> list[FilePair]:
+        comparisons = [FilePair.of(self._window, system, self._source) for system in range(self._source)]
+        # A chatty engine's lengths are unlike the source's too, so that alone is no evidence against either.
+        disputed = dissent_among(self._among_systems, self._window) > 0
+        wrong_source = np.all([each.unlike for each in comparisons], axis=0)
+        return [each.with_unlike(disputed[each.one] | wrong_source) for each in comparisons]
+
+    def _settle_slips(self, slips: Iterable[Dispute]) -> None:
+        dissent = dissent_among(self._comparisons, self._window)
+        short = []
+        doubtful = []
+        for dispute in slips:
+            one, other, rows, _ = dispute
+            lead = dissent[one, rows].mean() - dissent[other, rows].mean()
+            culprit = one if lead > 0 else other
+            if rows.stop - rows.start <= MAX_MOVED_LINES:
+                if other == self._source:
+                    self.slipped[one, rows] |= lead > CLEAR_LEAD
+                else:
+                    short.append(dispute)
+            elif dissent[culprit, rows].mean() < MAJORITY:
+                continue
+            elif abs(lead) > CLEAR_LEAD:
+                self.slipped[culprit, rows] = True
+            else:
+                doubtful.append(dispute)
+        # The clearest go first, since one culprit explains all its disputes.
+        for dispute in sorted(short, key=lambda each: -abs(self._lead_in_fit(each))):
+            if self._blame_again(dispute):
+                continue
+            # If a clause has moved, either may be right, but a mix of the two would drop or repeat it.
+            if self._has_misfit(dispute) or self._may_have_moved(dispute):
+                self._blame_misfit(dispute)
+            else:
+                doubtful.append(dispute)
+        self.undecided = [dispute for dispute in doubtful if not self._blame_again(dispute)]
+
+    def _settle_suspicion(self, dispute: Dispute, is_likely: bool) -> None:
+        """Leave out the system that the other files speak against if a slip is likely, or else doubt the suspects."""
+        one, other, rows, _ = dispute
+        suspects = [system for system in (one, other) if self._is_outvoted(system, rows)]
+        if not suspects or self.slipped[[one, other], rows].any(axis=0).all():
+            return
+        if is_likely and self._blame_again(dispute):
+            return
+        if is_likely and self._has_misfit(dispute):
+            self._blame_misfit(dispute)
+        else:
+            self.unsure[suspects, rows] = True
+
+    def _is_outvoted(self, system: int, rows: slice) -> bool:
+        """Tell whether a system crosses at least half of its neighbours on some rows, and more than bear it out."""
+        own = [each for each in self._of_file[system] if each.other != self._source]
+        crossed = sum(each.suspicion[rows].any() for each in own)
+        return bool(crossed >= MAJORITY * len(own) and crossed > sum(each.alike[rows].mean() for each in own))
+
+    def _lead_in_fit(self, dispute: Dispute) -> float:
+        """Give the log odds that the first system of a dispute has its lines in their places, and not the second.
+
+        The other files say where each line fits better, which does not favour the engine that is more like them.
+        """
+        one, other, rows, lags = dispute
+        moved = np.flatnonzero((lags != 0) & (np.abs(lags) <= NEAR))
+        lines = rows.start + moved
+        partners = lines + lags[moved]
+        is_inside = (partners >= 0) & (partners < self.slipped.shape[1])
+        lines = lines[is_inside]
+        partners = partners[is_inside]
+        return self._fit(one, other, lines, partners) - self._fit(other, one, partners, lines)
+
+    def _fit(self, system: int, rival: int, lines: IntArray, places: IntArray) -> float:
+        """Give the log odds that some lines of a system belong where they are, and not at a rival's places for them."""
+        odds = -BLANK_MISFIT * np.isnan(self._window.log_lengths[system, places]).sum()
+        # What a label shares with its source is mostly chance, such as a first letter.
+        is_telling = filled(self._window.buckets[system, lines]) >= MIN_TELLING_BUCKETS
+        for each in self._of_file[system]:
+            if rival not in (each.one, each.other):
+                gains = each.odds_of(system, lines, lines) - each.odds_of(system, lines, places)
+                odds += gains[is_telling].sum() if each.other == self._source else gains.sum()
+        return float(odds)
+
+    def _blame_again(self, dispute: Dispute) -> bool:
+        """Lay a dispute on whichever file is known to have slipped there, and tell whether one is."""
+        one, other, rows, _ = dispute
+        culprits = [file for file in (one, other) if self.slipped[file, rows].any()]
+        self.slipped[culprits, rows] = True
+        return bool(culprits)
+
+    def _has_misfit(self, dispute: Dispute) -> bool:
+        return abs(self._lead_in_fit(dispute)) >= CLEAR_MISFIT
+
+    def _blame_misfit(self, dispute: Dispute) -> None:
+        """Lay a dispute on the system that fits the other files worse."""
+        one, other, rows, _ = dispute
+        lead = self._lead_in_fit(dispute)
+        self.slipped[one if lead < 0 else other, rows] = True
+        if abs(lead) < SURE_MISFIT:
+            self.unsure[[one, other], rows] = True
+
+    def _may_have_moved(self, dispute: Dispute) -> bool:
+        """Tell whether a dispute may be over a clause that has moved within a sentence of several lines."""
+        one, other, rows, _ = dispute
+        runs_on = {file: self._window.part(file).part(rows).runs_on() for file in (one, other, self._source)}
+        back_in_line = rows.stop < self.slipped.shape[1]
+        return back_in_line and (runs_on[self._source] or (runs_on[one] and runs_on[other]))
+
+
+def _neighbours(count: int) -> Sequence[tuple[int, int]]:
+    """List the pairs to compare among so many systems."""
+    pairs = {(system, (system + step) % count) for system in range(count) for step in range(1, NEIGHBOURS + 1)}
+    return sorted({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
+
+
+def slips_of_reference(window: Sketches) -> BoolArray:
+    """Mark the lines of a `window` on which the reference has slipped.
+
+    It has no say about the other files, since it must never sway a choice.
+    """
+    source = len(window.buckets) - 2
+    reference = source + 1
+    witnesses = [*range(min(source, 2 * NEIGHBOURS)), source]
+    comparisons = [FilePair.of(window, reference, file).with_unlike() for file in witnesses]
+    return dissent_among(comparisons, window)[reference] > MAJORITY

@@ -1,0 +1,98 @@
+"""How two files stand to each other on each line of a window, and how many files dissent from each."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
+from sysselect.features.lags.crossings import IN_LINE_OVERLAP
+from sysselect.features.lags.placement import UNRELATED, lengths_differ, place_lines, runs_of
+from sysselect.features.lags.sketches import NEAR, Sketches
+
+# Where exactly a slip starts and ends is uncertain by this many lines, beyond its own size.
+MARGIN = 1
+
+
+@dataclass(frozen=True)
+class FilePair:
+    """Two files, by their numbers, and the lines of a window on which they are in line or have slipped."""
+
+    one: int
+    other: int
+    lags: IntArray
+    """The distance from each line of the first file to the line of the other that it seems to belong with."""
+    odds: FloatArray
+    """The log odds [line, lag + NEAR] that a line of the first belongs with one of the other."""
+    in_line: BoolArray
+    slipped: BoolArray
+    unlike: BoolArray
+    """Where the two hold different segments, with no slip to explain it."""
+    suspicion: FloatArray
+    """The lead of the crossings that make each line suspect, or 0. On a line that has slipped it is infinite."""
+    alike: BoolArray
+    """Where the wordings of the two show them to be in line."""
+
+    @classmethod
+    def of(cls, window: Sketches, one: int, other: int, closely: bool = False) -> "FilePair":
+        """Compare `one` file of a `window` with an `other`. To do so `closely` is to look for suspect lines too."""
+        files = (window.part(one), window.part(other))
+        lags, odds, overlaps, crossings = place_lines(*files)
+        slipped = np.zeros(len(lags), bool)
+        unlike = np.zeros(len(lags), bool)
+        # A file that has slipped counts as such until it is seen to be in line again.
+        for first, last in runs_of(lags != 0):
+            if not lags[first]:
+                continue
+            slips = lags[first:last][lags[first:last] != UNRELATED]
+            if slips.any():
+                margin = np.abs(slips).max() + MARGIN
+                slipped[max(first - margin, 0) : last + margin] = True
+            elif lengths_differ(*(file.part(slice(first, last)) for file in files)):
+                unlike[max(first - MARGIN, 0) : last + MARGIN] = True
+        in_line = (lags == 0) & ~slipped & ~unlike
+        suspicion = np.zeros(len(lags))
+        for rows, own in crossings.suspected() if closely else ():
+            suspicion[rows] = np.maximum(suspicion[rows], sum(each.lead for each in own))
+            for line, partner, _ in own:
+                lags[line] = partner - line
+        suspicion[slipped] = np.inf
+        alike = (overlaps >= IN_LINE_OVERLAP) & (suspicion == 0)
+        return cls(one, other, lags, odds, in_line, slipped, unlike, suspicion, alike)
+
+    def with_unlike(self, counted: BoolArray | bool = True) -> "FilePair":
+        """Take the lines on which the two are unlike for slipped ones, as far as they are `counted`."""
+        return replace(self, slipped=self.slipped | (self.unlike & counted))
+
+    def disputes(self, marked: BoolArray) -> Iterator["Dispute"]:
+        """Give a dispute between the two for each run of `marked` lines."""
+        for first, last in runs_of(marked):
+            if marked[first]:
+                yield Dispute(self.one, self.other, slice(first, last), self.lags[first:last])
+
+    def odds_of(self, file: int, lines: IntArray, places: IntArray) -> FloatArray:
+        """Give the log odds that some `lines` of one `file` of the two belong at these nearby `places` of the other."""
+        ones, others = (lines, places) if file == self.one else (places, lines)
+        return self.odds[ones, others - ones + NEAR]
+
+
+class Dispute(NamedTuple):
+    """Two files, by their numbers, and a stretch of lines on which they are not in line."""
+
+    one: int
+    other: int
+    rows: slice
+    lags: IntArray
+    """Those of the first file's lines in the stretch."""
+
+
+def dissent_among(comparisons: Iterable[FilePair], window: Sketches) -> FloatArray:
+    """Give the share [file, line] of a `window`'s files that a file has slipped against, if the `comparisons` tell."""
+    slipped = np.zeros(window.log_lengths.shape, np.int16)
+    in_line = np.zeros_like(slipped)
+    for each in comparisons:
+        for file in (each.one, each.other):
+            slipped[file] += each.slipped
+            in_line[file] += each.in_line
+    return ratio(slipped, slipped + in_line)
