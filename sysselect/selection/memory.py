@@ -18,7 +18,7 @@ from sysselect.features.memory.contexts import ContextFit
 from sysselect.features.memory.index import open_index
 from sysselect.features.memory.units import MEMORY_SYSTEM
 from sysselect.features.pool import Pool
-from sysselect.selection.choices import Selection
+from sysselect.selection.choices import Selection, with_doubts
 from sysselect.selection.exact_matches import Match, Trial, find_matches, rivals_among, try_matches
 from sysselect.selection.reasons import Reasons, theme_of
 from sysselect.selection.risk import RiskSignals
@@ -111,16 +111,10 @@ def _letters(text: str) -> str:
 
 
 def _won(selection: Selection, rivals: Sequence[Trial]) -> Selection:
-    """Choose the last candidate, which is the first of the `rivals`. What was in doubt was the engines' texts."""
+    """Choose the last candidate, which is the first of the `rivals`. Its doubts replace those about the engines."""
     best = rivals[0]
     confidence = best.match.uses / sum(rival.match.uses for rival in rivals)
-    doubts = [f"The translation {breach}." for breach in best.breaches]
-    if best.is_suspected:
-        doubts.append(SUSPECTED_MATCH)
-    is_confirmed = _letters(best.match.text) in map(_letters, selection.segment.texts[:-1])
-    if best.match.fit == ContextFit.UNSURE and not is_confirmed:
-        doubts.append(UNSURE_MATCH)
-    return replace(
+    chosen = replace(
         selection,
         text=best.mended.text if best.mended else best.match.text,
         system=MEMORY_SYSTEM,
@@ -129,5 +123,12 @@ def _won(selection: Selection, rivals: Sequence[Trial]) -> Selection:
         disputed=False,
         spans=(),
         signals=RiskSignals(selection.signals.letters, disagreement=1 - confidence),
-        doubts=tuple(doubts),
+        doubts=(),
     )
+    doubts = list(with_doubts(chosen, is_unsettled=False).doubts)
+    if best.is_suspected:
+        doubts.append(SUSPECTED_MATCH)
+    is_confirmed = _letters(best.match.text) in map(_letters, selection.segment.texts[:-1])
+    if best.match.fit == ContextFit.UNSURE and not is_confirmed:
+        doubts.append(UNSURE_MATCH)
+    return replace(chosen, doubts=tuple(doubts))

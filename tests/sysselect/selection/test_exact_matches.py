@@ -2,6 +2,7 @@ import csv
 import json
 from itertools import count
 
+import polib
 import pytest
 
 import sysselect
@@ -209,6 +210,16 @@ def catalog(path, context, source, text):
     header = 'msgid ""\nmsgstr "Language: de\\nContent-Type: text/plain; charset=UTF-8\\n"\n\n'
     path.write_text(f'{header}{line}msgid "{source}"\nmsgstr "{text}"\n', encoding="utf-8")
     return path
+
+
+@pytest.mark.parametrize("verbatim", [False, True])
+def test_a_match_that_gettext_would_refuse_is_marked_fuzzy(tmp_path, verbatim):
+    old = catalog(tmp_path / "old.po", "", r"Save the file\n", r"Datei sichern\n")
+    engines = [catalog(tmp_path / f"{verb}.po", "", "Save the file", f"Datei {verb}") for verb in ("retten", "ablegen")]
+    sysselect.combine_to(tmp_path / "out.po", engines, memory=old, language="en-de", verbatim=verbatim)
+    [entry] = polib.pofile(tmp_path / "out.po")
+    assert entry.msgstr.startswith("Datei sichern")
+    assert entry.fuzzy == entry.msgstr.endswith("\n")
 
 
 @pytest.mark.parametrize("kind", ["po", "tmx", "csv"])
