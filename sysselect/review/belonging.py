@@ -39,7 +39,7 @@ class Wordings:
             return as_text(new_words(text, segment.source or "")).lower()
 
         # In a second round, the input may hold an earlier decision in place of the engines' texts.
-        was = next((text for text in decision.replaces if text in segment.texts), decision.was or "")
+        was = next((text for text in decision.replaces or () if text in segment.texts), decision.was or "")
         return cls(wording(was), wording(decision.text), sorted(map(wording, segment.texts)))
 
     @property

@@ -30,13 +30,14 @@ class Decision(msgspec.Struct, frozen=True):
     """The system whose candidate was picked or confirmed."""
     language: str | None = None
     """The tag of the target language."""
-    replaces: tuple[str, ...] = ()
+    replaces: tuple[str, ...] | None = None
     """The texts of earlier decisions for the segment, which an output may hold as signed off."""
 
     @property
     def superseded(self) -> tuple[str, ...]:
         """The texts that the reviewer has seen, and that this decision may therefore take the place of."""
-        return self.replaces if self.was is None else (self.was, *self.replaces)
+        earlier = self.replaces or ()
+        return earlier if self.was is None else (self.was, *earlier)
 
 
 @dataclass(frozen=True)

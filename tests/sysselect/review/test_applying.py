@@ -93,6 +93,11 @@ def test_a_mark_crlf_blank_lines_and_a_repeat_change_nothing(encoding):
     assert result.texts[0] == "Größe"
 
 
+def test_an_optional_key_may_be_null_as_a_data_frame_writes_it():
+    nulls = dict.fromkeys(["id", "was", "system", "language", "replaces"])
+    assert reviewed({**PICK, **nulls}).texts[0] == PICK["text"]
+
+
 @pytest.mark.parametrize(
     ("decision", "cause"),
     [
