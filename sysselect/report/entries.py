@@ -11,7 +11,7 @@ from sysselect.features.guards.habits import Habits
 from sysselect.features.text.placeholders import EMAIL, PLACEHOLDER, URL
 from sysselect.features.text.shown import shortcut_signs
 from sysselect.report.disputes import facts_in_question
-from sysselect.report.marks import faults_of, is_contested, is_disputed
+from sysselect.report.marks import faults_of, is_contested, is_disputed, warnings_of
 from sysselect.report.procedure import Procedure
 from sysselect.report.why import explain
 from sysselect.selection.choices import Selection
@@ -46,7 +46,7 @@ def entry_of(shipped: Selection, procedure: Procedure, patterns: Sequence[str], 
         "document": segment.document,
         "references": segment.references,
         "flags": selection.flags,
-        "doubts": selection.doubts and [*selection.doubts, *_facts(selection, texts, habits)],
+        "doubts": [*warnings_of(selection), *_facts(selection, texts, habits)],
         "disputed": is_disputed(selection),
         "formOf": segment.entry,
         "fused": len(selection.spans) > 1,

@@ -1,7 +1,9 @@
 """The badges of a report: which candidates get them, and what each one means."""
 
+from collections.abc import Sequence
+
 from sysselect.features.guards import Fault, fault_names
-from sysselect.selection.choices import Selection
+from sysselect.selection.choices import Selection, has_blank_source
 from sysselect.selection.doubts import UNSETTLED_FACT, describe_flags
 
 # The sentence for a blank choice speaks of all the engines, which is not true of one candidate.
@@ -10,8 +12,12 @@ _BLANK = "The engine gave no text."
 
 def is_contested(selection: Selection) -> bool:
     """Tell whether the engines competed for a segment, as they do not for a protected text or a blank source."""
-    segment = selection.segment
-    return not segment.protected and (segment.source is None or bool(segment.source.strip()))
+    return not (selection.segment.protected or has_blank_source(selection.segment))
+
+
+def warnings_of(selection: Selection) -> Sequence[str]:
+    """Say why a person should check a choice. A signed-off text has no doubts, but is flagged if it has a gap."""
+    return selection.doubts or describe_flags(selection.flags)
 
 
 def is_disputed(selection: Selection) -> bool:

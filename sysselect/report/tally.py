@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.pipeline.shifts import first_of_each
 from sysselect.progress import counted
-from sysselect.report.marks import faults_of, is_disputed
+from sysselect.report.marks import faults_of, is_disputed, warnings_of
 from sysselect.report.phrases import Answer, Link, Sentence, percentage
 from sysselect.selection.choices import Selection
 
@@ -46,7 +46,7 @@ class Tally:
         """Count one more selection."""
         selection = shipped.replaced or shipped
         self.lines += 1
-        self.doubted += bool(shipped.doubts)
+        self.doubted += bool(warnings_of(shipped))
         self.flagged += bool(shipped.flags)
         self.disputed += is_disputed(shipped)
         self.reviewed += shipped.segment.reviewed

@@ -41,6 +41,8 @@ class Why:
 
 def explain(selection: Selection, texts: Sequence[str], procedure: Procedure) -> Why:
     """Say why a selection's choice won by a `procedure`, among candidates that competed with these `texts`."""
+    if selection.segment.has_gap:
+        return Why(["A person has approved or locked a part of this text, and nobody has translated the rest."])
     if selection.segment.protected and selection.segment.finished:
         return Why(["This text is a person's work, so it is kept as it is."])
     if selection.segment.protected:

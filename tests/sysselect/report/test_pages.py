@@ -113,6 +113,24 @@ def test_the_summary_claims_no_more_than_was_checked(make_report, tmp_path):
         assert finding in make_report(systems, source=source, review=review).answers[2]
 
 
+def test_an_empty_sentence_beside_an_approved_one_needs_a_person(make_report, tmp_path):
+    def marked(*texts):
+        return " ".join(f'<mrk mtype="seg" mid="{number}">{text}</mrk>' for number, text in enumerate(texts, 1))
+
+    (tmp_path / "project.xlf").write_text(
+        '<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2" version="1.2" '
+        'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"><file original="f" source-language="en" '
+        'target-language="de"><body><trans-unit id="1"><source>Log in. Then wait.</source>'
+        f"<seg-source>{marked('Log in.', 'Then wait.')}</seg-source><target>{marked('Anmelden.', '')}</target>"
+        '<sdl:seg-defs><sdl:seg id="1" conf="ApprovedSignOff"/><sdl:seg id="2"/></sdl:seg-defs></trans-unit>'
+        "</body></file></xliff>"
+    )
+    report = make_report([tmp_path / "project.xlf"])
+    assert "should check 1 choice" in report.answers[2]
+    assert report.by_line[1]["doubts"] == ["A sentence of the source is missing."]
+    assert "nobody has translated" in report.why(1)
+
+
 def test_a_dispute_names_its_fact_and_only_an_open_one_is_marked(make_report):
     source = ["Wait 20 minutes for it.", "Do not delete the file.", "It costs 450 euros."]
     wrong = ["Warte 30 Minuten darauf.", "Lösche die Datei.", "Es kostet 450 Euro."]
