@@ -84,7 +84,9 @@ class JudgePrior:
         """Give what a model keeps of this prior, which was learnt from the `columns`, and of its features' spreads."""
         scales = []
         for scale, scores in zip(self.scales, columns, strict=True):
-            low, high = np.nanpercentile(scores, USUAL_PERCENTILES).tolist() if scale.unit else (0.0, 0.0)
+            if not scale.unit:
+                continue
+            low, high = np.nanpercentile(scores, USUAL_PERCENTILES).tolist()
             if low < high and max(-low, high, scale.unit) <= MAX_MAGNITUDE:
                 scales.append(KnownScale(low, high, scale.unit, scale.spread))
         names = list(self.breaking)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -60,9 +61,10 @@ class JudgedScorer:
         """Learn the prior from the sample of an input. The `live` judges score all of it only with `judge_all`."""
         pool = with_contenders(sampled.pool)
         corpus = pool.corpus
+        tables = _table_columns(pool)
         asked = worth_asking(pool) if judge_all else draw_judged_sample(pool, sampled.lines)
         known = live.ask(list(pairs_of(corpus, asked).values()))
-        columns = _table_columns(pool) + live.columns(corpus, asked, known)
+        columns = tables + live.columns(corpus, asked, known)
         if not tuned and POSTERIOR.name in scorer.states:
             # Posteriors that have no trust of their own go by the votes, which the judges will have tilted.
             posterior = replace(scorer.states[POSTERIOR.name], trust={})
@@ -78,10 +80,9 @@ class JudgedScorer:
         # The sample's shortlists must be paid for in any case, and they tell the best systems apart.
         asked |= judged._shortlist(sampled.pool, pool, estimate, model_scores, asked)
         known |= live.ask([pair for pair in pairs_of(corpus, asked).values() if pair not in known])
-        columns = _table_columns(pool) + live.columns(corpus, asked, known)
-        return replace(
-            judged, prior=judged.prior.refined(corpus, columns), known=known, ranking=JudgeRanking.of(columns)
-        )
+        columns = tables + live.columns(corpus, asked, known)
+        prior = judged.prior.refined(corpus, columns)
+        return replace(judged, prior=prior, known=known, ranking=JudgeRanking.of(columns))
 
     @classmethod
     def calibrated(
@@ -92,7 +93,8 @@ class JudgedScorer:
         pool = with_contenders(sample)
         corpus = pool.corpus
         asked = np.zeros(len(pool.votes), bool)
-        columns = _table_columns(pool) + live.columns(corpus, asked)
+        tables = _table_columns(pool)
+        columns = tables + live.columns(corpus, asked)
         prior = JudgePrior.recalled(calibration, corpus, columns)
         judged = cls(scorer, True, prior, live, judge_all, {}, JudgeRanking.of(columns))
         judged = judged._with_weights(calibration.consensus_spread, calibration.model_spread)
@@ -104,7 +106,7 @@ class JudgedScorer:
             estimate = judged.prior.estimate(corpus, columns)
             asked = judged._shortlist(sample, pool, estimate, _model_scores(scorer, pool), asked)
         known = live.ask(list(pairs_of(corpus, asked).values()))
-        columns = _table_columns(pool) + live.columns(corpus, asked, known)
+        columns = tables + live.columns(corpus, asked, known)
         prior = JudgePrior.recalled(calibration, corpus, columns)
         return replace(judged, prior=prior, known=known, ranking=JudgeRanking.of(columns))
 
@@ -113,35 +115,36 @@ class JudgedScorer:
         model_weight = TUNED_MODEL_WEIGHT if self.tuned else DEFAULT_MODEL_WEIGHT
         return replace(
             self,
-            consensus_weight=CONSENSUS_WEIGHT * _unit(consensus_spread),
-            model_weight=model_weight * _unit(model_spread),
+            consensus_weight=CONSENSUS_WEIGHT * _inverse(consensus_spread),
+            model_weight=model_weight * _inverse(model_spread),
         )
 
     def choose(self, guarded: Pool) -> Scored:
         """Score the candidates of a pool as the guards left it, ask the judges what is worth asking, and choose."""
         pool = with_contenders(guarded)
+        corpus = pool.corpus
+        tables = _table_columns(pool)
         asked = worth_asking(pool) if self.judge_all else self._already_known(pool)
-        columns = self.live.columns(pool.corpus, asked, self.known)
-        estimate = self._estimate(pool, columns)
+        answers = self.live.columns(corpus, asked, self.known)
+        estimate = self.prior.estimate(corpus, tables + answers)
         trusting = self._trusting(pool, estimate)
         features = self.scorer.features(trusting)
         model_scores = self.scorer.weigh_features(trusting, features)
         if self.live and not self.judge_all:
             asked |= self._shortlist(guarded, pool, estimate, model_scores, asked)
-            columns = self.live.columns(pool.corpus, asked, self.known)
-            estimate = self._estimate(pool, columns)
+            answers = self.live.columns(corpus, asked, self.known)
+            estimate = self.prior.estimate(corpus, tables + answers)
         parts = self._parts(guarded, estimate)
         scores = self._total(pool, parts, model_scores)
 
         if self.scorer.with_reasons and not self.scorer.bayes:
-            parts |= {
-                name: POINTS * self.model_weight * own for name, own in self.scorer.contributions(features).items()
-            }
+            for name, points in self.scorer.contributions(features).items():
+                parts[name] = POINTS * self.model_weight * points
         scored = replace(
             self.scorer.decide(pool, scores, parts),
-            judge_scores=by_name(pool.corpus.judged, self.live, columns),
+            judge_scores=by_name(corpus.judged, self.live, answers),
             judge_leads=estimate.system + estimate.document + estimate.surprise,
-            judge_ranks=self.ranking.ranks(_table_columns(pool) + columns),
+            judge_ranks=self.ranking.ranks(tables + answers),
             # The guards' own pool says which disputes are open, since here a paragraph with a lapse may win too.
             unsettled=unsettled_disputes(guarded),
         )
@@ -154,9 +157,6 @@ class JudgedScorer:
             for candidate, pair in pairs_of(pool.corpus, worth_asking(pool)).items():
                 known[candidate] = pair in self.known
         return known
-
-    def _estimate(self, pool: Pool, live_columns: list[FloatArray]) -> Quality:
-        return self.prior.estimate(pool.corpus, _table_columns(pool) + live_columns)
 
     def _trusting(self, pool: Pool, estimate: Quality) -> Pool:
         """Give the pool as the model's features are to see it."""
@@ -173,7 +173,9 @@ class JudgedScorer:
         }
 
     def _total(self, pool: Pool, parts: Columns, model_scores: FloatArray) -> FloatArray:
-        return sum(parts.values(), POINTS * self.model_weight * _leads(pool, model_scores) + user_points(pool))
+        """Add the judges' `parts` to the points from the model and from the user's weights."""
+        unjudged = POINTS * self.model_weight * _leads(pool, model_scores) + user_points(pool)
+        return sum(parts.values(), start=unjudged)
 
     def _shortlist(
         self, guarded: Pool, pool: Pool, estimate: Quality, model_scores: FloatArray, asked: BoolArray
@@ -188,15 +190,17 @@ class JudgedScorer:
         if not (self.live and scored.fused):
             return scored
         corpus = pool.corpus
-        sources = [corpus.given_sources[segment] for segment in scored.fused]
-        fused = list(zip(sources, ("".join(span.text for span in own) for own in scored.fused.values()), strict=True))
-        chosen = list(zip(sources, (corpus.texts[scored.choices[segment]] for segment in scored.fused), strict=True))
+        fused = []
+        chosen = []
+        for segment, spans in scored.fused.items():
+            source = corpus.given_sources[segment]
+            fused.append((source, "".join(span.text for span in spans)))
+            chosen.append((source, corpus.texts[scored.choices[segment]]))
         answers = self.live.ask([*fused, *chosen])
         gains = np.array([answers[pair] for pair in fused]) - np.array([answers[pair] for pair in chosen])
         scales = self.prior.scales[-len(self.live) :]
         is_better = mean_of_known([scale.bounded(own) for scale, own in zip(scales, gains.T, strict=True)]) > 0
-        kept = (item for item, better in zip(scored.fused.items(), is_better, strict=True) if better)
-        return replace(scored, fused=dict(kept))
+        return replace(scored, fused=dict(compress(scored.fused.items(), is_better)))
 
 
 def calibrate(scorer: Scorer, guarded: Pool, columns: Sequence[FloatArray]) -> Calibration:
@@ -208,7 +212,7 @@ def calibrate(scorer: Scorer, guarded: Pool, columns: Sequence[FloatArray]) -> C
 
 
 def _not_following(scorer: Scorer) -> Scorer:
-    """Undo a model's following of one system. That is for runs without the judge, which would else never be asked."""
+    """Take away the bonus with which a model follows one system. It would leave no rival to ask the judge about."""
     weights = dict(scorer.weights)
     for name, weight in weights.items():
         if name.startswith(indicator_of("")) and weight > FOLLOW_POINTS / 2:
@@ -237,5 +241,6 @@ def _leads(pool: Pool, values: FloatArray) -> FloatArray:
     return values - pool.corpus.mean(values, pool.votes)[pool.corpus.segment]
 
 
-def _unit(spread: float) -> float:
+def _inverse(spread: float) -> float:
+    """Give the factor that scales a feature with this `spread` to a standard deviation of 1, or 0 if it is constant."""
     return 1 / spread if spread > MIN_SPREAD else 0.0

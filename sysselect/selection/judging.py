@@ -1,8 +1,4 @@
-"""Asking the judges about the candidates of a corpus, and putting their scores on one scale.
-
-A command takes the option with `cli.options.judge`, and its API function with the keyword `judge`. That function opens
-its input with `Job(judge=judge)`, which joins each `file:` table to the dataset, and may then call `judge_scores`.
-"""
+"""Asking the judges about the candidates of a corpus, and putting their scores on one scale."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -27,9 +23,9 @@ UNIT_QUANTILE = 0.75
 MAX_UNITS = 2.5
 # Scores are cut off here, so that sums and differences of them stay finite.
 MAX_SCORE = 1e150
-# Without this share of a judge's scores at each end, the rest have a range. A score so many ranges beyond it is wild.
-WILD_SHARE = 0.01
-WILD_RANGES = 5
+# A judge's usual range leaves out this share of its scores at each end. An outlier lies so many ranges beyond it.
+TRIMMED_SHARE = 0.01
+OUTLIER_RANGES = 5
 
 
 @dataclass(frozen=True)
@@ -51,7 +47,7 @@ class Scale:
         return cls(unit, spread_of(cls(unit).leads(corpus, scores)))
 
     def bounded(self, differences: FloatArray) -> FloatArray:
-        """Give `differences` of scores in standard deviations, flattening out the wild ones."""
+        """Give `differences` of scores in standard deviations, flattening out the outliers."""
         if not self.unit:
             return MAX_UNITS * np.sign(differences)
         with np.errstate(over="ignore"):
@@ -87,7 +83,10 @@ def mean_of_known(columns: Sequence[FloatArray]) -> FloatArray:
 
 
 def combined_leads(corpus: Corpus, columns: Sequence[FloatArray]) -> FloatArray:
-    """Give each candidate its mean lead by the judges' scores in `columns`, scaled to a standard deviation of 1."""
+    """Give each candidate its mean lead by the judges' scores in `columns`, scaled to a standard deviation of 1.
+
+    It is NaN for a candidate that no judge has scored.
+    """
     leads = mean_of_known([Scale.of(corpus, scores).leads(corpus, scores) for scores in columns])
     return leads / spread_of(leads)
 
@@ -117,8 +116,8 @@ class LiveJudges:
             if isinstance(spec, Judge):
                 self.judges.append(spec)
             else:
-                self.judges.append(open_judge(spec, settings.source_tag, settings.target_tag))
-                self._stack.enter_context(self.judges[-1])
+                opened = open_judge(spec, settings.source_tag, settings.target_tag)
+                self.judges.append(self._stack.enter_context(opened))
         self._earlier_calls = sum(each.calls for each in self.judges)
         self._earlier_cached = sum(each.cached for each in self.judges)
         self._earlier_refused = sum(each.refused for each in self.judges)
@@ -148,7 +147,7 @@ class LiveJudges:
         return sum(each.refused for each in self.judges) - self._earlier_refused
 
     def log_calls(self) -> None:
-        """Tell the user what judging has cost, if there are live judges."""
+        """Tell the user what judging has cost, and what was refused, if there are live judges."""
         if self.judges:
             log.info(describe_calls(self.calls, self.cached))
         self.warn_of_refusals()
@@ -161,9 +160,10 @@ class LiveJudges:
 
     def ask(self, pairs: Sequence[Pair]) -> dict[Pair, Sequence[float]]:
         """Give each of the `pairs` the score of each judge, or NaN where one refuses. All are asked for at once."""
-        if not pairs:
+        if not (pairs and self.judges):
             return {}
-        return dict(zip(pairs, zip(*(each.scores(pairs) for each in self.judges), strict=True), strict=False))
+        by_judge = [each.scores(pairs) for each in self.judges]
+        return dict(zip(pairs, zip(*by_judge, strict=True), strict=True))
 
     def columns(
         self, corpus: Corpus, wanted: BoolArray, known: Mapping[Pair, Sequence[float]] | None = None
@@ -198,30 +198,33 @@ def by_name(tables: Mapping[str, FloatArray], live: LiveJudges, columns: Sequenc
 
 
 def scores_by_judge(sampled: SampledInput, judge: JudgeOption, wanted: BoolArray) -> dict[str, FloatArray]:
-    """Give the `named_scores` of the option `judge` for a whole input, and log the number of calls."""
+    """Give the `named_scores` of the option `judge` for the `wanted` candidates, and log the number of calls.
+
+    The input must have been opened with `Job(judge=judge)`, which joins each `file:` table to it, and `sampled` whole.
+    """
     with LiveJudges(judge, sampled.settings) as live:
         columns = named_scores(sampled.corpus, live, wanted)
     live.log_calls()
     for name, scores in columns.items():
         if live.refused and not np.isfinite(scores).any():
             raise InputError(f"the judge {name} scored none of the texts")
-    return {name: _tamed(name, scores) for name, scores in columns.items()}
+    return {name: _without_outliers(name, scores) for name, scores in columns.items()}
 
 
-def _tamed(name: str, scores: FloatArray) -> FloatArray:
-    """Move a judge's wild scores, such as -999 for a failure, to the ends of its other scores, for the means' sake."""
+def _without_outliers(name: str, scores: FloatArray) -> FloatArray:
+    """Clip a judge's outliers, such as -999 for a failure, to the range of its other scores, for the means' sake."""
     known = np.clip(scores[np.isfinite(scores)], -MAX_SCORE, MAX_SCORE)
     if not len(known):
         return scores
-    low = np.quantile(known, WILD_SHARE, method="higher")
-    high = np.quantile(known, 1 - WILD_SHARE, method="lower")
-    reach = WILD_RANGES * (high - low)
-    tame = known[(known >= low - reach) & (known <= high + reach)]
-    if reach <= 0 or len(tame) == len(known):
+    low = np.quantile(known, TRIMMED_SHARE, method="higher")
+    high = np.quantile(known, 1 - TRIMMED_SHARE, method="lower")
+    reach = OUTLIER_RANGES * (high - low)
+    usual = known[(known >= low - reach) & (known <= high + reach)]
+    if reach <= 0 or len(usual) == len(known):
         return scores
-    wild = counted(len(known) - len(tame), "score")
-    log.warning(f"the judge {name} gave {wild} far outside its range, so its nearest usual score stands in")
-    return np.clip(scores, tame.min(), tame.max())
+    outliers = counted(len(known) - len(usual), "score")
+    log.warning(f"the judge {name} gave {outliers} far outside its range, so its nearest usual score stands in")
+    return np.clip(scores, usual.min(), usual.max())
 
 
 def is_open(corpus: Corpus) -> BoolArray:
@@ -234,19 +237,3 @@ def has_rivals(corpus: Corpus, competing: BoolArray) -> BoolArray:
     greatest = corpus.greatest(np.where(competing, corpus.text_numbers, -1))
     differs = corpus.greatest(competing & (corpus.text_numbers != greatest))
     return competing & differs & is_open(corpus)[corpus.segment]
-
-
-def judge_scores(sampled: SampledInput, judge: JudgeOption) -> FloatArray:
-    """Give the judges' combined score for each candidate of an input that was sampled with `whole=True`.
-
-    The score is the candidate's lead over the mean of its segment, in standard deviations. It does not depend on a
-    judge's scale or offset, and wild scores are flattened. It is NaN for a broken candidate, and in a segment that is
-    protected or whose sound candidates all have one text; no judge is asked about those. The calls are logged.
-
-    Args:
-        sampled: The input, which must have been opened with `Job(judge=judge)`.
-        judge: The option `judge`: a spec or a function, or a list of them.
-    """
-    corpus = sampled.corpus
-    wanted = has_rivals(corpus, sampled.pool.faults == 0)
-    return combined_leads(corpus, list(scores_by_judge(sampled, judge, wanted).values()))
