@@ -1,7 +1,7 @@
 """Finding a segment's exact matches in the translation memory, and what the guards say of them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -66,19 +66,30 @@ def find_matches(segments: Sequence[Segment], index: MemoryIndex) -> list[list[M
     for segment, own in zip(segments, forms, strict=True):
         by_text = defaultdict(list)
         for opening, text, closing in own:
-            for unit in index.units(rows[text]) if len(rows[text]) else ():
-                if matching_form(unit.source) == matching_form(text) and (target := with_codes_of(text, unit)):
-                    fit = fit_of(unit, segment.source or "", segment.id)
-                    if fit != ContextFit.OTHER:
-                        by_text[opening + target + closing].append((fit, unit))
+            if len(rows[text]):
+                for target, fit, unit in _fitting(index.units(rows[text]), text, segment):
+                    by_text[opening + target + closing].append((fit, unit))
         found = sorted((_match(text, units) for text, units in by_text.items()), key=_precedence)
         matches.append(_distinct(found)[:MAX_RIVALS])
     return matches
 
 
+def _fitting(
+    units: Iterable[TranslationUnit], text: str, segment: Segment
+) -> Iterator[tuple[str, ContextFit, TranslationUnit]]:
+    """Give the target and the fit of each of the `units` that matches a `text` and may suit its `segment`."""
+    wanted = matching_form(text)
+    for unit in units:
+        if matching_form(unit.source) == wanted and (target := with_codes_of(text, unit)):
+            fit = fit_of(unit, segment.source or "", segment.id)
+            if fit != ContextFit.OTHER:
+                yield target, fit, unit
+
+
 def _match(text: str, units: Sequence[tuple[ContextFit, TranslationUnit]]) -> Match:
     best = min(fit for fit, _ in units)
     date = max((unit.date for fit, unit in units if fit == best and unit.date is not None), default=None)
+    # A respelling repeats another unit, so the two are one use.
     respellings = sum(unit.is_respelling for _, unit in units)
     return Match(text, best, date, uses=max(len(units) - respellings, respellings))
 
@@ -110,7 +121,8 @@ def try_matches(segments: Sequence[Segment], matches: Sequence[Sequence[Match]],
     ]
     corpus = build_corpus([Block(joined)], (), mend=not settings.verbatim)
     analysis = Analysis(corpus, settings)
-    is_engine = corpus.positions - corpus.offsets[corpus.segment] >= np.array(list(map(len, matches)))[corpus.segment]
+    places = corpus.positions - corpus.offsets[corpus.segment]
+    is_engine = places >= np.array([len(own) for own in matches])[corpus.segment]
     findings = run_guards(analysis, sample.ensemble.norms, sample.ensemble.habits, is_engine)
     pool = build_pool(analysis, sample.ensemble, findings)
     suspected = _suspected(findings) & ~is_engine
