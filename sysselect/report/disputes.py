@@ -18,10 +18,11 @@ def facts_in_question(source: str | None, choice: str, candidates: Sequence[str]
     Without a source, the numbers are compared with those of the `choice`.
     """
     texts = sorted({plain_form(text) for text in candidates})
-    model = Text.read(plain_form(choice), habits.target_language)
-    if source is not None:
-        model = Text.read(plain_form(source), habits.source_language)
-    differences = [compare_numbers(model, Text.read(text, habits.target_language)) for text in texts]
+    if source is None:
+        original = Text.read(plain_form(choice), habits.target_language)
+    else:
+        original = Text.read(plain_form(source), habits.source_language)
+    differences = [compare_numbers(original, Text.read(text, habits.target_language)) for text in texts]
     numbers = [number.digits for difference in differences for kind in difference for number in kind]
 
     negations = [_negations(text, habits.target_language) for text in texts]
@@ -35,6 +36,7 @@ def facts_in_question(source: str | None, choice: str, candidates: Sequence[str]
 
 
 def _negations(text: str, language: str | None) -> list[str]:
+    """List the plain negations of a `text`, which are the matches that have a group."""
     negations = negations_of(language)
     matches = negations.pattern.finditer(text.lower()) if negations else ()
     return [match[0] for match in matches if match.lastindex is not None]

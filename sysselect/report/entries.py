@@ -8,6 +8,7 @@ from typing import Any
 
 from sysselect.features.guards import Fault
 from sysselect.features.guards.habits import Habits
+from sysselect.features.limits import LengthLimit
 from sysselect.features.text.placeholders import EMAIL, PLACEHOLDER, URL
 from sysselect.features.text.shown import shortcut_signs
 from sysselect.report.disputes import facts_in_question
@@ -54,7 +55,7 @@ def entry_of(shipped: Selection, procedure: Procedure, patterns: Sequence[str], 
         "rival": why.rival,
         "leads": why.leads and _rounded(why.leads),
         "placeholders": _placeholders(segment.source or "", selection.text, patterns),
-        "limit": segment.limit and _limit(segment.limit.size, segment.limit.in_bytes, segment.source),
+        "limit": segment.limit and _limit(segment.limit, segment.source),
         "decision": shipped.segment.reviewed and _decision(shipped, selection.text),
     }
     return always | {name: value for name, value in even_if_empty.items() if value is not None} | _filled(unless_empty)
@@ -81,8 +82,8 @@ def _rounded(leads: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
     return [(first, round(margin - sum(points for _, points in shown), DECIMALS)), *shown]
 
 
-def _limit(size: int, in_bytes: bool, source: str | None) -> Record:
-    return {"size": size, "inBytes": in_bytes, "shortcutSigns": shortcut_signs(source)}
+def _limit(limit: LengthLimit, source: str | None) -> Record:
+    return {"size": limit.size, "inBytes": limit.in_bytes, "shortcutSigns": shortcut_signs(source)}
 
 
 def _decision(reviewed: Selection, choice: str) -> Record:

@@ -15,6 +15,7 @@ from sysselect.features.ensemble import similarities
 from sysselect.features.pool import Pool
 from sysselect.mert.bootstrap import Estimate
 
+# A heat map with more rows or columns can no longer be read.
 MAX_ROWS = 200
 MAX_COLUMNS = 40
 COMBINATION = "combination"

@@ -9,7 +9,6 @@ import numpy as np
 from sysselect.evaluation.oracles import Oracle, find_oracles
 from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.arrays import FloatArray
-from sysselect.features.groups.extraction import extract
 from sysselect.features.groups.posterior import POSTERIOR
 from sysselect.mert.objectives import OBJECTIVES
 from sysselect.model.parameters import Parameters
@@ -77,7 +76,7 @@ def _weights(scorer: Scorer, sampled: SampledInput) -> list[Figure]:
         return []
     pool = sampled.pool
     points: defaultdict[str, FloatArray] = defaultdict(lambda: np.zeros(len(pool.votes)))
-    for feature, own in scorer.contributions(extract(pool, scorer.states)).items():
+    for feature, own in scorer.contributions(scorer.features(pool)).items():
         points[theme_of(feature).label] += own
     if sampled.settings.weights:
         points[TRUST.label] = user_points(pool)

@@ -9,7 +9,10 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats import atomic_output, write_table
 from sysselect.tables import Cell, Table
 
-FORMS = (TEXT, TSV, JSON) = ("text", "tsv", "json")
+TEXT = "text"
+TSV = "tsv"
+JSON = "json"
+FORMS = (TEXT, TSV, JSON)
 ROW_DIGITS = 3
 
 

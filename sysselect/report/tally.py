@@ -1,7 +1,7 @@
 """Counting how often each engine is chosen, broken and mended, and how many choices need a person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sysselect.pipeline.sampling import SampledInput
@@ -69,15 +69,15 @@ class Tally:
         return sorted(named, key=lambda item: -item[1].chosen)
 
 
-def commonest(counts: Counter[str]) -> list[tuple[str, int]]:
+def commonest(counts: Mapping[str, int]) -> list[tuple[str, int]]:
     """Rank some counts, with ties in the order of their names."""
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
 def engines_answer(tally: Tally, sampled: SampledInput) -> Answer:
     """Say which engines of a `sampled` input are broken or mended, how often and why."""
-    broken = commonest(+Counter({name: engine.broken for name, engine in tally.engines.items()}))
-    mended = commonest(+Counter({name: engine.mended for name, engine in tally.engines.items()}))
+    broken = commonest({name: engine.broken for name, engine in tally.engines.items() if engine.broken})
+    mended = commonest({name: engine.mended for name, engine in tally.engines.items() if engine.mended})
     sentences: list[Sentence] = []
     for name, count in broken[:BROKEN_NAMED]:
         fault, times = commonest(tally.engines[name].faults)[0]

@@ -83,8 +83,11 @@ def by_judges(verdicts: Mapping[str, JudgeVerdict]) -> Answer:
     )
     ahead = [verdict.lead > 0 for verdict in verdicts.values()]
     if all(ahead):
-        return Answer("What does the judge say?", "It prefers the combination, but it made the choices.", sentences)
-    headline = "The judges disagree." if any(ahead) else "It does not prefer the combination to its best engine."
+        headline = "It prefers the combination, but it made the choices."
+    elif any(ahead):
+        headline = "The judges disagree."
+    else:
+        headline = "It does not prefer the combination to its best engine."
     return Answer("What does the judge say?", headline, sentences)
 
 

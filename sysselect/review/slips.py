@@ -26,31 +26,32 @@ class Slip(Enum):
 
 def slips_in(decision: Decision, segment: Segment, settings: Settings) -> list[Slip]:
     """Check a `decision` against its `segment`'s source, or else its candidates, as far as the `settings` allow."""
-    originals = segment.texts if segment.source is None else [segment.source, *segment.other_sources]
-    models = [plain_form(each) for each in originals if each.strip()]
+    given = segment.texts if segment.source is None else [segment.source, *segment.other_sources]
+    originals = [plain_form(each) for each in given if each.strip()]
     text = plain_form(decision.text)
     if not text.strip():
-        return [Slip.BLANK] if models else []
-    if not (models and settings.guards):
+        return [Slip.BLANK] if originals else []
+    if not (originals and settings.guards):
         return []
     slips = []
-    is_broken = all(damage_to(model, [text], settings) == [Damage.BROKEN] for model in models)
+    is_broken = all(damage_to(original, [text], settings) == [Damage.BROKEN] for original in originals)
     if is_broken and not settings.tolerated & Fault.MARKUP:
         slips.append(Slip.MARKUP)
     language = settings.target_language if segment.source is None else settings.source_language
     own = Text.read(text, settings.target_language)
     shown = None if decision.was is None else Text.read(plain_form(decision.was), settings.target_language)
-    if all(_has_wrong_number(own, Text.read(model, language), shown) for model in models):
+    if all(_has_wrong_number(own, Text.read(original, language), shown) for original in originals):
         slips.append(Slip.NUMBER)
     return slips
 
 
-def _has_wrong_number(own: Text, model: Text, shown: Text | None) -> bool:
-    """Tell whether a text's numbers are not its `model`'s. Where one is only missing or added, that may be a wording.
+def _has_wrong_number(own: Text, original: Text, shown: Text | None) -> bool:
+    """Tell whether the numbers of the reviewer's `own` text are not those of an `original`.
 
-    It is taken for one if the choice that was `shown` has it too, since the reviewer has then not changed it.
+    A number that is only missing or only added may be a matter of wording. It is let pass if the choice that was
+    `shown` has the same numbers, since the reviewer has then not changed them.
     """
-    difference = compare_numbers(model, own)
+    difference = compare_numbers(original, own)
     if difference.relabelled or (difference.missing and difference.added):
         return True
     return any(difference) and (shown is None or any(compare_numbers(shown, own)))
