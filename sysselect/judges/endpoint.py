@@ -37,7 +37,7 @@ _QUOTA_CODES = (
 )
 
 
-class PassingError(Exception):
+class TransientError(Exception):
     """A failure that is worth up to so many `attempts` in all, after the `wait` in seconds that the server asks for."""
 
     def __init__(self, problem: str, attempts: int, wait: float = 0.0) -> None:
@@ -46,7 +46,7 @@ class PassingError(Exception):
         self.wait = wait
 
 
-class UnreadableError(PassingError):
+class UnreadableError(TransientError):
     """The model has answered, but with no score."""
 
     def __init__(self, problem: str) -> None:
@@ -104,14 +104,14 @@ class Endpoint:
         self._client.close()
 
     def complete(self, request: dict[str, Any]) -> str:
-        """Post `request` once and give the model's answer. Raise a PassingError if another attempt may succeed."""
+        """Post `request` once and give the model's answer. Raise a TransientError if another attempt may succeed."""
         try:
             response = self._client.post(self._url, content=json.dumps(request))
         except (httpx.ReadTimeout, httpx.WriteTimeout):
             problem = f"gave no answer for {self._seconds:g} s (if it is only slow, set {TIMEOUT_VARIABLE})"
-            raise PassingError(problem, PAID_ATTEMPTS) from None
+            raise TransientError(problem, PAID_ATTEMPTS) from None
         except (httpx.HTTPError, UnicodeError) as error:
-            raise PassingError(f"cannot be reached: {self.quoted(str(error))}", SERVER_FAULT_ATTEMPTS) from None
+            raise TransientError(f"cannot be reached: {self.quoted(str(error))}", SERVER_FAULT_ATTEMPTS) from None
         if not response.is_success:
             raise self._failure(response)
         try:
@@ -120,7 +120,7 @@ class Endpoint:
             if not isinstance(content, str):
                 content = "".join(part["text"] for part in content if part["type"] == "text")
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise PassingError(f"sent no chat completion, but {self.quoted(response.text)}", PAID_ATTEMPTS) from None
+            raise TransientError(f"sent no chat completion, but {self.quoted(response.text)}", PAID_ATTEMPTS) from None
         if choice.get("finish_reason") == "content_filter":
             raise RejectedError(f"{self.description} withheld its answer, because of a content filter")
         if choice.get("finish_reason") == "length":
@@ -142,9 +142,9 @@ class Endpoint:
         if status == httpx.codes.TOO_MANY_REQUESTS:
             if any(code in response.text for code in _QUOTA_CODES):
                 return InputError(f"{self.description} has no quota left; it {problem}")
-            return PassingError(problem, RATE_LIMIT_ATTEMPTS, _asked_wait(response.headers))
+            return TransientError(problem, RATE_LIMIT_ATTEMPTS, _asked_wait(response.headers))
         if response.is_server_error or status in (httpx.codes.REQUEST_TIMEOUT, httpx.codes.CONFLICT):
-            return PassingError(problem, SERVER_FAULT_ATTEMPTS, _asked_wait(response.headers))
+            return TransientError(problem, SERVER_FAULT_ATTEMPTS, _asked_wait(response.headers))
         if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
             # A gateway may forbid a single text, as well as a key.
             kind = RejectedError if status == httpx.codes.FORBIDDEN else InputError

@@ -9,12 +9,7 @@ from sysselect.judges.backend import Languages
 from sysselect.judges.function import FunctionBackend
 from sysselect.judges.judge import Judge
 
-FORMS = {
-    "command": "command:CMD",
-    "comet": "comet:MODEL",
-    "metricx": "metricx:MODEL",
-    "llm": "llm:MODEL@URL",
-}  # fmt: skip
+FORMS = {"command": "command:CMD", "comet": "comet:MODEL", "metricx": "metricx:MODEL", "llm": "llm:MODEL@URL"}
 """Each kind is a module of this package with `open_backend(argument, languages)`, imported when it is named."""
 
 

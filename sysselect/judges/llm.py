@@ -12,7 +12,7 @@ from threading import Event
 from sysselect.features.exceptions import InputError
 from sysselect.judges import prompt
 from sysselect.judges.backend import Answers, Backend, Languages, Pair, Refusal, quoted
-from sysselect.judges.endpoint import Endpoint, PassingError, RejectedError, UnreadableError, chat_url
+from sysselect.judges.endpoint import Endpoint, RejectedError, TransientError, UnreadableError, chat_url
 
 REQUESTS_VARIABLE = "SYSSELECT_JUDGE_REQUESTS"
 PARALLEL_REQUESTS = 4
@@ -40,7 +40,7 @@ class LlmBackend(Backend):
         self._endpoint: Endpoint | None = None
         self._stop = Event()
         self._paused_until = 0.0
-        self._refused: frozenset[str] = frozenset()
+        self._left_out: frozenset[str] = frozenset()
 
     def identity(self) -> object:
         wording = (prompt.VERSION, self._instructions, prompt.QUESTION, prompt.REMINDER)
@@ -90,13 +90,13 @@ class LlmBackend(Backend):
         pause = 0.0
         while not stop.wait(max(pause, self._paused_until - time.monotonic())):
             try:
-                answer = self._ask(endpoint, question, self._refused)
+                answer = self._ask(endpoint, question, self._left_out)
                 if (score := prompt.read_score(answer)) is not None:
                     return score
                 # At temperature 0, the same question would get the same answer.
                 question = prompt.question(pair) + prompt.REMINDER
                 raise UnreadableError(f"answered {endpoint.quoted(answer)}, not one score from 0 to 100")
-            except PassingError as error:
+            except TransientError as error:
                 failures[error.attempts] += 1
                 if failures[error.attempts] == error.attempts:
                     kind = RejectedError if isinstance(error, UnreadableError) else InputError
@@ -108,21 +108,21 @@ class LlmBackend(Backend):
                 pause = FIRST_PAUSE_SECONDS * 2 ** (failures[error.attempts] - 1) * random.uniform(1 - JITTER, 1)
         raise InputError("the llm judge has been stopped")
 
-    def _ask(self, endpoint: Endpoint, question: str, refused: frozenset[str]) -> str:
+    def _ask(self, endpoint: Endpoint, question: str, left_out: frozenset[str]) -> str:
         """Ask once. Reasoning models may refuse a temperature, and others a system message; they then go without."""
         messages = [{"role": "system", "content": self._instructions}, {"role": "user", "content": question}]
-        if "system" in refused:
+        if "system" in left_out:
             messages = [{"role": "user", "content": f"{self._instructions}\n\n{question}"}]
-        sampling = {} if "temperature" in refused else {"temperature": 0}
+        sampling = {} if "temperature" in left_out else {"temperature": 0}
         try:
             answer = endpoint.complete({"model": self._model, "messages": messages, **sampling})
         except RejectedError as error:
             named = {part for part in ("system", "temperature") if part in error.reason.lower()}
-            if named <= refused:
+            if named <= left_out:
                 raise
-            return self._ask(endpoint, question, refused | named)
+            return self._ask(endpoint, question, left_out | named)
         # A content filter may speak of a "system" too, so only an answer shows that leaving something out helps.
-        self._refused |= refused
+        self._left_out |= left_out
         return answer
 
 

@@ -136,7 +136,7 @@ class ProcessBackend(Backend):
         if score is None:
             _, text = batch[answered]
             when = f"after answering {answered:,} of {counted(len(batch), 'text')} in a batch, at {quoted(text)}"
-            raise self._failure(child, line, when)
+            raise InputError(self._message(child, _describe_failure(child, line, when)))
         return score
 
     def _wait_for_line(self, child: Child) -> bytes:
@@ -151,8 +151,9 @@ class ProcessBackend(Backend):
             if child.status() is not None:
                 # A process that it started holds the output open.
                 child.kill()
-            if abs(child.cpu_seconds() - cpu_seconds) > WORK_CPU_SECONDS:
-                cpu_seconds = child.cpu_seconds()
+            used = child.cpu_seconds()
+            if abs(used - cpu_seconds) > WORK_CPU_SECONDS:
+                cpu_seconds = used
                 idle_since = now
             if now - idle_since > idle_limit or now - silent_since > busy_limit:
                 problem = f"gave no answer for {now - silent_since:.0f} s (if it is only slow, set {TIMEOUT_VARIABLE})"
@@ -161,20 +162,6 @@ class ProcessBackend(Backend):
             if seems_to_wait and child.input_open and not child.has_unread_input():
                 child.end_input()
         return line
-
-    def _failure(self, child: Child, line: bytes, when: str) -> InputError:
-        """Explain why `line` is no score."""
-        if line:
-            printed = quoted(line.decode(errors="replace").strip())
-            return InputError(self._message(child, f"printed {printed} where a finite number was expected, {when}"))
-        status = child.status(EXIT_SECONDS)
-        if status is None:
-            return InputError(self._message(child, f"closed its output {when}"))
-        if status < 0:
-            return InputError(self._message(child, f"was killed by signal {-status} {when}"))
-        if status == 0 and not child.input_open:
-            return InputError(self._message(child, f"ended {when}; it must print one number for every line"))
-        return InputError(self._message(child, f"ended with exit status {status} {when}"))
 
     def _refuse_more_output(self, child: Child, seconds: float) -> None:
         """Raise if the process has printed a score that nobody asked for. Parting words do no harm."""
@@ -187,6 +174,21 @@ class ProcessBackend(Backend):
         if errors := child.last_words():
             message += f". Its standard error ends with:\n{errors}"
         return message
+
+
+def _describe_failure(child: Child, line: bytes, when: str) -> str:
+    """Say why a `line` from the `child` is no score. `when` tells how far the batch had come."""
+    if line:
+        printed = quoted(line.decode(errors="replace").strip())
+        return f"printed {printed} where a finite number was expected, {when}"
+    status = child.status(EXIT_SECONDS)
+    if status is None:
+        return f"closed its output {when}"
+    if status < 0:
+        return f"was killed by signal {-status} {when}"
+    if status == 0 and not child.input_open:
+        return f"ended {when}; it must print one number for every line"
+    return f"ended with exit status {status} {when}"
 
 
 def _surplus_seconds(arrivals: Sequence[float]) -> float:
