@@ -183,7 +183,8 @@ def test_a_slow_command_with_a_number_too_many_gives_no_score(script):
         judge.scores(numbers(3))
 
 
-def test_a_command_may_finish_its_work_but_may_not_stay(ask, script):
+def test_a_command_may_finish_its_work_but_may_not_stay(ask, script, monkeypatch):
+    monkeypatch.setattr("sysselect.judges.protocol.EXIT_SECONDS", 1)
     body = "for line in sys.stdin: print(1)\nprint('Goodbye')\nopen('done', 'w').close()\ntime.sleep(600)"
     assert ask(script(WITH_GRANDCHILD + body), numbers(1)) == [1]
     assert Path("done").exists()

@@ -125,7 +125,6 @@ def why_of(selection):
 
 
 def test_a_length_limit_is_named():
-
     texts = ["Datei abspeichern", "Datei abspeichern", "Datei sichern"]
     segment = Segment(texts, ("a", "b", "c"), "Save file", limit=LengthLimit(14))
     [selection] = Run(Dataset(lambda: iter([segment]), ("a", "b", "c")), sysselect.load_model(), Settings(), Strategy())
@@ -140,7 +139,6 @@ def test_a_plural_entry_and_a_protected_text_are_named():
 
 
 def test_a_fused_text_names_its_donors():
-
     [selection] = sysselect.combine(FOLDER, source=SOURCE).selections
     fused = replace(selection, spans=[Span("Öffnen Sie ", selection.position), Span("den Ordner.", 2)])
     assert why_of(fused).startswith(f"Parts from c were fused into the candidate of {selection.system}")

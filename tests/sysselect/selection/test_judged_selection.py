@@ -61,6 +61,18 @@ def crowd():
     return systems, lambda text, source: quality[text]
 
 
+@pytest.fixture(scope="module", params=[False, True], ids=["shortlist", "all"])
+def judge_all(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def plain(crowd, judge_all):
+    """The crowd's choices by its judge's own scores."""
+    systems, judge = crowd
+    return sysselect.combine(systems, judge=judge, judge_all=judge_all).texts
+
+
 def write_table(path, systems, judge, names=None):
     rows = [
         f"{line}\t{name}\t{judge(text, None)!r}"
@@ -116,24 +128,21 @@ def test_the_prior_follows_a_system_that_is_good_in_one_document():
     assert (selections[5].system, selections[35].system) == ("a", "b")
 
 
-@pytest.mark.parametrize("judge_all", [False, True])
 @pytest.mark.parametrize(("scale", "offset"), [(1e-6, 0), (1e9, -4e9), (25, -25), (0.01, 100)])
-def test_scale_and_offset_do_not_matter(crowd, judge_all, scale, offset):
+def test_scale_and_offset_do_not_matter(crowd, plain, judge_all, scale, offset):
     systems, judge = crowd
     moved = sysselect.combine(systems, judge=lambda *pair: scale * judge(*pair) + offset, judge_all=judge_all)
-    assert moved.texts == sysselect.combine(systems, judge=judge, judge_all=judge_all).texts
+    assert moved.texts == plain
 
 
-@pytest.mark.parametrize("judge_all", [False, True])
 @pytest.mark.parametrize("wild", [1e6, -1e12, 1e308])
-def test_a_few_wild_scores_change_few_choices(crowd, judge_all, wild):
+def test_a_few_wild_scores_change_few_choices(crowd, plain, judge_all, wild):
     systems, judge = crowd
     hit = {*systems["s00"][:3], *systems["s11"][3:6]}
     changed = sysselect.combine(
         systems, judge=lambda text, source: wild if text in hit else judge(text, source), judge_all=judge_all
     )
-    plain = sysselect.combine(systems, judge=judge, judge_all=judge_all)
-    assert np.mean(np.array(changed.texts[6:]) == plain.texts[6:]) > 0.95
+    assert np.mean(np.array(changed.texts[6:]) == plain[6:]) > 0.95
 
 
 def test_several_judges_count_alike_whatever_their_scales_and_order():
@@ -151,7 +160,6 @@ def test_a_judge_with_no_opinion_leaves_the_choice_to_consensus():
     assert sysselect.load_model().select(candidates, SOURCE, judge=lambda text, source: 7).system != "c"
 
 
-@pytest.mark.parametrize("judge_all", [False, True])
 def test_neither_order_nor_chunks_matter(crowd, monkeypatch, judge_all):
     systems, judge = crowd
     documents = [str(line // 5) for line in range(150)]
@@ -216,7 +224,6 @@ def test_the_glossary_overrules_the_judge_even_in_a_paragraph():
     assert chosen.system == "a"
 
 
-@pytest.mark.parametrize("judge_all", [False, True])
 def test_no_call_is_wasted(judge_all):
     sources = [f"{SOURCE} ", "Thank you very much for coming.", "", "Where is the nearest station?"]
     systems = {

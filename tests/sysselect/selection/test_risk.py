@@ -36,10 +36,14 @@ def test_flags_come_before_doubts_and_doubts_before_any_length():
     assert 1 > flagged > 2 / 3 > doubtful > 1 / 3 > long > risk("", "", source=" ") == 0
 
 
-@pytest.mark.parametrize("case", NEEDING_MEANING, ids=lambda case: case["kind"])
-def test_a_case_that_needs_meaning_is_in_the_first_fifth_of_an_ordinary_queue(case, half):
+@pytest.fixture(scope="module")
+def ordinary(half):
     test = half("test")
-    ordinary = sysselect.combine(test.systems, source=test.source, language="en-de").selections
+    return sysselect.combine(test.systems, source=test.source, language="en-de").selections
+
+
+@pytest.mark.parametrize("case", NEEDING_MEANING, ids=lambda case: case["kind"])
+def test_a_case_that_needs_meaning_is_in_the_first_fifth_of_an_ordinary_queue(case, ordinary):
     selection = sysselect.load_model().select(case["candidates"], case["source"], language=case["language"])
     assert selection.risk > np.quantile([each.risk for each in ordinary], 0.8)
 
