@@ -134,7 +134,8 @@ def attention_answer(tally: Tally, guards: bool, slips: int = 0) -> Answer:
         sentences.append(["A reviewer has already decided ", where, ", which these counts leave out."])
     if slips:
         where = Link(counted(slips, "reviewed text"), "slipped")
-        sentences.append(["A placeholder, a tag, a number or all the text is changed or missing in ", where, "."])
+        what = "A placeholder, a tag, a line break, a number or all the text"
+        sentences.append([f"{what} is changed or missing in ", where, "."])
     if not guards:
         sentences.append(["With --no-guards, nothing looked for wrong numbers, lost placeholders or other faults."])
     sentences.append([Link("Start the review", "open"), ", which begins with the riskiest choices."])

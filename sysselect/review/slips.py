@@ -16,6 +16,7 @@ class Slip(Enum):
 
     BLANK = "is blank"
     MARKUP = "has a changed or missing placeholder or tag"
+    LINE_BREAK = "differs from its source in a line break at the start or end (gettext refuses that)"
     NUMBER = "has a changed or missing number"
 
     @property
@@ -31,9 +32,9 @@ def slips_in(decision: Decision, segment: Segment, settings: Settings) -> list[S
     text = plain_form(decision.text)
     if not text.strip():
         return [Slip.BLANK] if originals else []
+    slips = [Slip.LINE_BREAK] if _is_refused_by_gettext(decision.text, segment) else []
     if not (originals and settings.guards):
-        return []
-    slips = []
+        return slips
     is_broken = all(damage_to(original, [text], settings) == [Damage.BROKEN] for original in originals)
     if is_broken and not settings.tolerated & Fault.MARKUP:
         slips.append(Slip.MARKUP)
@@ -43,6 +44,12 @@ def slips_in(decision: Decision, segment: Segment, settings: Settings) -> list[S
     if all(_has_wrong_number(own, Text.read(original, language), shown) for original in originals):
         slips.append(Slip.NUMBER)
     return slips
+
+
+def _is_refused_by_gettext(text: str, segment: Segment) -> bool:
+    source = segment.source or ""
+    has_same_edges = text.startswith("\n") == source.startswith("\n") and text.endswith("\n") == source.endswith("\n")
+    return segment.compiled and not has_same_edges
 
 
 def _has_wrong_number(own: Text, original: Text, shown: Text | None) -> bool:

@@ -20,13 +20,13 @@ XLIFF = f"""<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
 def review(tmp_path):
     """Apply one decision to two engines' files, and give the output's path."""
 
-    def apply(decision, contents=(XLIFF, XLIFF), suffix=".xlf"):
+    def apply(decision, contents=(XLIFF, XLIFF), suffix=".xlf", **options):
         systems = [tmp_path / f"{name}{suffix}" for name in "ab"]
         for path, content in zip(systems, contents, strict=True):
             path.write_text(content, encoding="utf-8")
         (tmp_path / "decisions.jsonl").write_text(json.dumps(decision), encoding="utf-8")
         output = tmp_path / f"out{suffix}"
-        sysselect.combine_to(output, systems, review=tmp_path / "decisions.jsonl")
+        sysselect.combine_to(output, systems, review=tmp_path / "decisions.jsonl", **options)
         return output
 
     return apply
@@ -105,3 +105,11 @@ def test_a_decision_on_one_plural_form_ships_beside_the_other_forms_choice(revie
     unreviewed = sysselect.combine([tmp_path / "a.po", tmp_path / "b.po"]).texts
     assert entry.msgstr_plural == {0: unreviewed[0], 1: text}
     assert not entry.fuzzy
+
+
+@pytest.mark.parametrize("text", ["%d Akten\n", "\n%d Akten"])
+def test_a_line_break_that_gettext_would_refuse_fails_a_strict_run(review, caplog, text):
+    contents = [catalog("%d Datei", "%d Dateien"), catalog("%d Akte", "%d Akten")]
+    with pytest.raises(sysselect.FlaggedError, match="segment 2"):
+        review({"line": 2, "source": "%d files", "text": text}, contents, ".po", strict=True)
+    assert "(gettext refuses that) in segment 2" in caplog.text
