@@ -53,7 +53,7 @@ def read_table(request: ReadRequest) -> Dataset:
         if line is None:
             raise InputError(f"{table.file} has no rows below its header")
 
-    return Dataset(segments, systems, template=None if table.sheet_rows is None else WorkbookTemplate(request.file))
+    return Dataset(segments, systems, template=None if table.sheet_rows is None else WorkbookTemplate(table.file))
 
 
 def _check_sourceless(table: TableFile, line: int, texts: Sequence[str]) -> None:

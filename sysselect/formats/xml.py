@@ -109,9 +109,14 @@ def match_units(files: Sequence[tuple[InputFile, Mapping[str, AnyUnit]]]) -> dic
         if units.keys().isdisjoint(more):
             raise InputError(f"{file} and {fullest} have no segment's id in common")
         for key, unit in more.items():
-            if _words(matched.setdefault(key, unit).source) != _words(unit.source):
+            if not _has_same_words(matched.setdefault(key, unit).source, unit.source):
                 raise file.error(unit.source.sourceline, f"the source of {key} differs from another file's")
     return matched
+
+
+def _has_same_words(one: Element, other: Element) -> bool:
+    is_same_plain_text = not len(one) and not len(other) and one.text == other.text
+    return is_same_plain_text or _words(one) == _words(other)
 
 
 def _words(element: Element) -> str:

@@ -1,4 +1,4 @@
-"""gettext PO. polib reads the strings. It rewraps lines and drops some comments, so the text itself is written back."""
+"""gettext PO. polib rewraps lines, drops some comments and is slow, so it only sees the header and single strings."""
 
 import codecs
 import re
@@ -23,10 +23,12 @@ _STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"[ \t]*+\n'
 _STRINGS = rf"[ \t]++{_STRING}(?>(?:\s*+{_START}{_STRING})*)"
 _LEAD = re.compile(r'(?>(?:[ \t]*+(?:#(?!~[ \t]*+(?:msg|")).*+)?\n)*)')
 _ENTRY = re.compile(
-    rf"(?P<ids>(?:{_START}msgctxt{_STRINGS}\s*?)?{_START}msgid{_STRINGS}"
-    rf"(?P<plural>\s*+{_START}msgid_plural{_STRINGS})?)"
+    rf"(?P<ids>(?:{_START}msgctxt(?P<context>{_STRINGS})\s*?)?{_START}msgid(?P<message>{_STRINGS})"
+    rf"(?:\s*+{_START}msgid_plural(?P<plural>{_STRINGS}))?)"
     rf"(?P<texts>(?(plural)(?:\s*+{_START}msgstr\[\d\]{_STRINGS})+|\s*+{_START}msgstr{_STRINGS}))"
 )
+_FORM = re.compile(rf"msgstr\[(\d)\]({_STRINGS})")
+_QUOTED = re.compile(r'"(.*)"')
 _FLAGS = re.compile(r"(?m)^#,(.*)\n")
 _PREVIOUS = re.compile(r"(?m)^#\|.*\n")
 _REMARK = re.compile(r"(?m)^#(?![.:,|~]).*\n")
@@ -55,10 +57,7 @@ def _parse(file: InputFile) -> Catalog:
         _, lead, match = blocks.pop(0)
         head = lead + match[0]
         header = {name.lower(): value for name, value in polib.pofile(_Lines(match[0])).metadata.items()}
-    # A context keeps polib from taking an entry with an empty message for the header.
-    bodies = "".join(match[0] if "msgctxt" in match[0][:20] else f'msgctxt "\0"\n{match[0]}' for *_, match in blocks)
-    parsed = polib.pofile(_Lines(f'msgid ""\nmsgstr ""\n{bodies}'))
-    entries = [_entry(file, *block, message) for block, message in zip(blocks, parsed, strict=True)]
+    entries = [_entry(file, *block) for block in blocks]
     remarks = _REMARK.findall("".join(each.lead for each in entries) + tail)
     catalog = decoded.catalog(list(_with_obsolete_keys(entries)), tail, remarks, head)
     catalog.language = header.get("language")
@@ -83,26 +82,35 @@ def _blocks(decoded: FileText) -> Iterator[tuple[int, str, re.Match[str]]]:
         position = match.end()
 
 
-def _entry(file: InputFile, line: int, lead: str, match: re.Match[str], message: polib.POEntry) -> Entry:
-    context = () if message.msgctxt == "\0" else (message.msgctxt,)
-    key = (*context, message.msgid)
+def _entry(file: InputFile, line: int, lead: str, match: re.Match[str]) -> Entry:
+    message = _joined(match["message"])
+    key = (message,) if match["context"] is None else (_joined(match["context"]), message)
     lead, notes = _NOTES.take(lead)
-    entry = Entry(key, "|".join(key), line, {ONLY: message.msgstr}, lead=lead, body=match["texts"], notes=notes)
-    entry.sources = {ONLY: message.msgid}
-    entry.detail = match["ids"]
-    entry.remarks = _REMARK.findall(split_lead(f"\n{lead}")[1])
-    entry.translatable = not message.obsolete
+    entry = Entry(key, "|".join(key), line, {}, lead=lead, body=match["texts"], notes=notes, detail=match["ids"])
+    entry.translatable = not match["ids"].lstrip().startswith(_OBSOLETE)
     if match["plural"]:
-        entry.shape = Shape.PLURAL
-        entry.sources = {SINGULAR: message.msgid, GENERAL: message.msgid_plural}
-        entry.forms = {str(index): text for index, text in message.msgstr_plural.items()}
-        if re.findall(rf"(?m)^{_START}msgstr\[(\d)", entry.body) != list(map(str, range(len(entry.forms)))):
+        forms = _FORM.findall(entry.body)
+        if [int(number) for number, _ in forms] != list(range(len(forms))):
             raise file.error(line, "the forms of this plural are not numbered from 0 in order")
+        entry.shape = Shape.PLURAL
+        entry.sources = {SINGULAR: message, GENERAL: _joined(match["plural"])}
+        entry.forms = {number: _joined(strings) for number, strings in forms}
+    else:
+        entry.sources = {ONLY: message}
+        entry.forms = {ONLY: _joined(entry.body)}
+    if "#" in lead:
+        entry.remarks = _REMARK.findall(split_lead(f"\n{lead}")[1])
     if "fuzzy" in _flags(lead):
         entry.status = Status.GUESSED if _PREVIOUS.search(lead) and not notes else Status.UNFINISHED
     elif notes and not entry.is_blank:
         entry.status = Status.APPROVED
     return entry
+
+
+def _joined(lines: str) -> str:
+    """Give the text of some `lines` that each have one quoted string."""
+    strings = _QUOTED.findall(lines)
+    return "".join(map(polib.unescape, strings) if "\\" in lines else strings)
 
 
 def _with_obsolete_keys(entries: Sequence[Entry]) -> Iterator[Entry]:
@@ -135,6 +143,9 @@ def _lead(outcome: Outcome) -> str:
     """Give an entry's comments with every file's remarks, our notes, and the fuzzy flag where it belongs."""
     place = outcome.place
     if outcome.is_untouched and not place.notes:
+        return place.lead
+    is_as_marked = outcome.unfinished == place.is_unfinished and not outcome.notes
+    if is_as_marked and not any(_REMARK.search(each.lead) for each in (place, *outcome.others)):
         return place.lead
     detached, lead = split_lead(f"\n{place.lead}")
     stale = _remarks_on_other_texts(outcome)

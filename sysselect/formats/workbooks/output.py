@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Sequence
+from copy import copy
 from datetime import datetime
 from itertools import chain
 from typing import BinaryIO
@@ -17,6 +18,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, some_of
 from sysselect.formats.workbooks.sheets import load_workbook
+from sysselect.formats.workbooks.table import WorkbookFile
 
 # These are Excel's own limits. openpyxl would cut a longer text short.
 MAX_CELL_CHARACTERS = 32_767
@@ -45,19 +47,24 @@ def write_workbook(
     file: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[str | int | None]], original: InputFile | None
 ) -> None:
     """Write a header and rows as a sheet before those of `original`, if there is one. No text becomes a formula."""
-    workbook = load_workbook(original) if original else _empty_workbook()
+    workbook = original.workbook() if isinstance(original, WorkbookFile) else _empty_workbook()
     for each in workbook.worksheets:
         # Excel would type into all the selected sheets at once.
         each.sheet_view.tabSelected = False
     sheet = workbook.create_sheet(OUTPUT_SYSTEM, 0)
     workbook.active = 0
-    wrapped = Alignment(wrap_text=True, vertical="top")
+    plain = Cell(sheet)
+    plain.alignment = Alignment(wrap_text=True, vertical="top")
+    quoted = Cell(sheet, style_array=plain._style)
+    # This keeps a text from being taken for a formula or a date when somebody edits it.
+    quoted.quotePrefix = True
     for line, values in enumerate(chain([header], rows)):
         if line >= MAX_ROWS:
             raise InputError(f"a sheet holds only {MAX_ROWS - 1:,} segments; write CSV")
         for column, value in enumerate(values, 1):
             cell = sheet.cell(line + 1, column)
-            cell.alignment = wrapped
+            # Setting a style in the public way looks it up anew, which takes longer than all the rest.
+            cell._style = copy((quoted if value and isinstance(value, str) else plain)._style)
             _fill(cell, value, line)
     for cell in sheet[1]:
         cell.font = Font(bold=True)
@@ -83,8 +90,6 @@ def _fill(cell: Cell, value: str | int | None, line: int) -> None:
             raise InputError(f"segment {line} is over a cell's limit of {MAX_CELL_CHARACTERS:,} characters; write CSV")
         cell.value = text
         cell.data_type = "s"
-        # This keeps the text from being taken for a formula or a date when somebody edits it.
-        cell.quotePrefix = True
 
 
 def _archive(workbook: openpyxl.Workbook) -> bytes:

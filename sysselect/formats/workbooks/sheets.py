@@ -10,6 +10,7 @@ from datetime import datetime, time
 from typing import TYPE_CHECKING
 
 import openpyxl
+from openpyxl.cell.rich_text import CellRichText
 
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
@@ -58,13 +59,20 @@ def load_workbook(file: InputFile, values_only: bool = False) -> openpyxl.Workbo
         ) from error
 
 
-def read_sheets(file: InputFile) -> list[Sheet]:
-    """Give the visible sheets of a workbook that have any text, in their order."""
-    visible = [each for each in load_workbook(file, values_only=True).worksheets if each.sheet_state == "visible"]
-    # Only a second reading can tell an empty cell from a formula that was never calculated.
-    formulas = load_workbook(file) if any(any(_valueless(each)) for each in visible) else None
-    sheets = [_sheet(each, formulas[each.title] if formulas else None) for each in visible]
+def read_sheets(file: InputFile, workbook: openpyxl.Workbook) -> list[Sheet]:
+    """Give the visible sheets that have any text, in their order, of the `workbook` that was loaded from a `file`."""
+    visible = [each for each in workbook.worksheets if each.sheet_state == "visible"]
+    if any(_needs_plain_reading(cell) for each in visible for cell in _cells(each).values()):
+        results = load_workbook(file, values_only=True)
+        sheets = [_sheet(results[each.title], each) for each in visible]
+    else:
+        sheets = [_sheet(each, None) for each in visible]
     return [sheet for sheet in sheets if sheet.rows]
+
+
+def _needs_plain_reading(cell: "Cell") -> bool:
+    """Tell a formula, whose result only that reading gives, and an escape, which the reader of rich text alters."""
+    return cell.data_type == "f" or (cell.data_type == "s" and _ESCAPE.search(str(cell.value)) is not None)
 
 
 def _cells(worksheet: "Worksheet") -> dict[tuple[int, int], "Cell"]:
@@ -109,8 +117,8 @@ def _text(cell: "Cell") -> str:
     value = cell.value
     if value is None:
         return ""
-    if isinstance(value, str):
-        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value).replace("\r\n", "\n")
+    if isinstance(value, str | CellRichText):
+        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), str(value)).replace("\r\n", "\n")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):

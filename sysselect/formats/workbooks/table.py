@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+import openpyxl
+
 from sysselect.features.exceptions import InputError
 from sysselect.formats.columns.names import named_language
 from sysselect.formats.delimited import HEADER_SEARCH_LINES, Row, TableFile, column_key, find_header, has_choices
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import some_of
-from sysselect.formats.workbooks.sheets import Sheet, read_sheets
+from sysselect.formats.workbooks.sheets import Sheet, load_workbook, read_sheets
 from sysselect.progress import log
 
 # The rows of further sheets are numbered on from a multiple of this, which is above the last row that Excel has.
@@ -18,13 +20,18 @@ SHEET_ROWS = 10_000_000
 MAX_TEXT_COLUMNS_OF_NOTES = 2
 
 
-class _Workbook(InputFile):
-    """A workbook whose refusals name the sheet and the row."""
+class WorkbookFile(InputFile):
+    """A workbook that has been parsed, and whose refusals name the sheet and the row."""
 
-    def __init__(self, file: InputFile, sheets: Sequence[Sheet]) -> None:
+    def __init__(self, file: InputFile, parsed: openpyxl.Workbook, sheets: Sequence[Sheet]) -> None:
         vars(self).update(vars(file))
         self._original = file  # The copy of a pipe lasts as long as this does.
+        self._unused = [parsed]
         self._sheets = sheets
+
+    def workbook(self) -> openpyxl.Workbook:
+        """Give a workbook that the caller may change. Parsing is slow, so the first caller gets the one at hand."""
+        return self._unused.pop() if self._unused else load_workbook(self)
 
     def error(self, line: int | None, cause: str) -> InputError:
         number, row = divmod(line or 0, SHEET_ROWS)
@@ -59,12 +66,13 @@ class _Part:
 
 def open_workbook_table(file: InputFile, is_known: Callable[[str], bool], all_named: bool) -> TableFile:
     """Give the rows of the visible sheets that hold the table, as `open_table` does."""
-    sheets = read_sheets(file)
+    parsed = load_workbook(file)
+    sheets = read_sheets(file, parsed)
     parts = _table_parts(file, [part for sheet in sheets if (part := _part(sheet, is_known, all_named))], is_known)
     read = [part.sheet for part in parts]
     if len(sheets) > 1:
         log.info(f"{file}: of {len(sheets)} sheets, the table is in {some_of([repr(sheet.name) for sheet in read])}.")
-    workbook = _Workbook(file, read)
+    workbook = WorkbookFile(file, parsed, read)
     rows = []
     for number, part in enumerate(parts):
         first_line = number * SHEET_ROWS

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from lxml import etree
 
@@ -22,31 +23,50 @@ class XliffSegment:
     document: str
     translatable: bool
 
-    @property
+    @cached_property
     def unit(self) -> Element:
         """The <trans-unit> itself, or the <unit> around the <segment>."""
         return self.element.getparent() if local_name(self.element) == "segment" else self.element
 
-    @property
+    @cached_property
     def source(self) -> Element:
         """The <source>, which every segment has."""
-        return self.element.find("{*}source")
+        return self._child("source")
 
     @property
     def segmented_source(self) -> Element | None:
         """The source of XLIFF 1.2 with a mark around each sentence, if there is one."""
-        return self.element.find("{*}seg-source")
+        return None if self.is_bare else self._child("seg-source")
 
     @property
     def target(self) -> Element | None:
         """The <target>, if there is one."""
-        return self.element.find("{*}target")
+        target = self._first_target
+        return target if target is not None and target.getparent() is self.element else self._child("target")
 
     @property
     def text(self) -> str:
         """The target with compact tags. It is blank if there is none, or if all its sentence marks are empty."""
-        marks = sentences(self.target).values()
-        return "" if marks and all(map(is_empty, marks)) else compact(self.target)
+        target = self.target
+        marks = sentences(target).values()
+        return "" if marks and all(map(is_empty, marks)) else compact(target)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it holds only a source and a target, as most do, so that nothing else need be searched for."""
+        return len(self.element) == 2 and self.target is not None
+
+    @property
+    def is_bare_unit(self) -> bool:
+        """Whether its unit holds nothing else either, such as notes, proposals or further segments."""
+        return self.is_bare and (self.unit is self.element or len(self.unit) == 1)
+
+    @cached_property
+    def _first_target(self) -> Element | None:
+        return self._child("target")
+
+    def _child(self, name: str) -> Element | None:
+        return next(self.element.iterchildren(f"{{*}}{name}"), None)
 
 
 @dataclass(frozen=True)
@@ -109,14 +129,17 @@ def has_several_parts(root: Element) -> bool:
 
 def is_translatable(unit: Element) -> bool:
     """Tell whether a unit may be translated; the nearest `translate` attribute decides."""
-    values = (element.get("translate") for element in [unit, *unit.iterancestors()])
-    return next(filter(None, values), "yes") != "no"
+    element = unit
+    while element is not None and not element.get("translate"):
+        element = element.getparent()
+    return element is None or element.get("translate") != "no"
 
 
 def sentences(content: Element | None) -> dict[str, Element]:
     """Give the sentence marks in a target or a segmented source of XLIFF 1.2, by their ids."""
-    marks = () if content is None else content.iter("{*}mrk")
-    return {mark.get("mid", ""): mark for mark in marks if mark.get("mtype") == "seg"}
+    if content is None or not len(content):
+        return {}
+    return {mark.get("mid", ""): mark for mark in content.iter("{*}mrk") if mark.get("mtype") == "seg"}
 
 
 def sentence_sources(segmented_source: Element | None) -> dict[str, list[str]]:
@@ -144,9 +167,7 @@ def _parts(root: Element) -> dict[str, Element]:
 
 
 def _segments(file: InputFile, name: str, part: Element) -> Iterator[tuple[str, XliffSegment]]:
-    for unit in part.iter(*UNIT_TAGS):
-        if unit.tag not in (tag_beside(part, "unit"), tag_beside(part, "trans-unit")):
-            continue
+    for unit in part.iter(tag_beside(part, "unit"), tag_beside(part, "trans-unit")):
         translatable = is_translatable(unit)
         key = required(file, unit, "id") if translatable else unit.get("id", "").strip()
         elements = unit.findall("{*}segment") if local_name(unit) == "unit" else [unit]

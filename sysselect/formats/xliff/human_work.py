@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from sysselect.formats.earlier_outputs import TEAM, earlier_outputs
 from sysselect.formats.xliff.claims import Versions
-from sysselect.formats.xliff.file import XliffFile
+from sysselect.formats.xliff.file import XliffFile, XliffSegment
 from sysselect.formats.xliff.proposals import differs_from_proposals, has_proposals
 from sysselect.formats.xliff.review import is_answered, is_unfinished, own_notes
 
@@ -20,17 +20,9 @@ def human_versions(own: Versions, earlier: Collection[str]) -> Versions:
 
     The files of the `earlier` systems are outputs of ours.
     """
-    finished = {name: each for name, each in own.items() if not is_unfinished(each)}
-    engines = [each.text for name, each in own.items() if name not in earlier]
-    team = {name: each for name, each in finished.items() if name == TEAM}
-    answered = {name: each for name, each in finished.items() if is_answered(each)}
-    # A person may correct a text and leave its request for a review.
-    edits = {
-        name: each
-        for name, each in own.items()
-        if name in earlier and (name in finished or own_notes(each)) and each.text.strip()
-        if each.text not in engines and len(own) > 1 and not has_proposals(each)
-    }
+    team = {name: each for name, each in own.items() if name == TEAM and not is_unfinished(each)}
+    answered = {name: each for name, each in own.items() if is_answered(each)}
+    edits = {name: each for name, each in own.items() if name in earlier and _is_edit(each, own, earlier)}
     return team or answered or edits or _beside_proposals(own, earlier)
 
 
@@ -40,6 +32,15 @@ def standing_versions(own: Versions, earlier: Collection[str]) -> Versions:
     A reviewer may have preferred another engine's text, so the engines do not compete again.
     """
     return {name: each for name, each in own.items() if name in earlier and not is_unfinished(each)}
+
+
+def _is_edit(version: XliffSegment, own: Versions, earlier: Collection[str]) -> bool:
+    """Tell whether an earlier output's `version` has a text that none of the engines among the `own` versions has."""
+    engines = [each.text for name, each in own.items() if name not in earlier]
+    if not version.text.strip() or version.text in engines or has_proposals(version):
+        return False
+    # A person may correct a text and leave our request for its review.
+    return not is_unfinished(version) or bool(engines and own_notes(version))
 
 
 def _beside_proposals(own: Versions, earlier: Collection[str]) -> Versions:

@@ -30,6 +30,8 @@ def compact(content: Element | None) -> str:
     """Give the content of a source or a target with compact tags; a missing one is blank."""
     if content is None:
         return ""
+    if not len(content):
+        return content.text or ""
     pieces = [content.text or ""]
     for child in content:
         if _marks_a_match(child):

@@ -31,6 +31,8 @@ def limits_in(files: Iterable[XliffFile], texts_of: Texts) -> Mapping[str, list[
 
 
 def _unit_limits(file: XliffFile) -> Iterator[tuple[str, LengthLimit]]:
+    if not file.root.xpath("boolean(//@maxwidth | //@maxbytes)"):
+        return
     for key, segment in file.segments.items():
         given: dict[str, str] = {}
         for holder in reversed([segment.element, *segment.element.iterancestors("{*}group")]):

@@ -102,13 +102,16 @@ def _write_unit(template: XliffTemplate, output: XliffFile, unit: Element, picks
     for pick in picks:
         segment = output.segments[pick.key]
         own_numbering = sentence_sources(segment.segmented_source)
+        if not own_numbering:
+            _write_segment(template, segment, pick)
+            continue
         # While it is written, the unit has the sentence ids that the candidates' tags have.
         for version in template.contests[pick.key].versions.values():
             renumber_sentences(segment, sentence_sources(version.segmented_source))
         _write_segment(template, segment, pick)
         renumber_sentences(segment, own_numbering)
-    leader = _leader(template, picks)
-    if leader is None or not is_version_2(output.root):
+    leader = _leader(template, picks) if is_version_2(output.root) else None
+    if leader is None:
         return
     leading = template.files[leader].segments
     take_order(unit, leading[picks[0].key].unit)
@@ -174,7 +177,11 @@ def _write_segment(template: XliffTemplate, segment: XliffSegment, pick: _Pick) 
         return
     target = ensure_target(segment.element)
     old_state = target.get("state")
-    template.codes(pick.key, pick.text, pick.system).fill(target, pick.text)
+    if "<" in pick.text:
+        template.codes(pick.key, pick.text, pick.system).fill(target, pick.text)
+    else:
+        del target[:]
+        target.text = pick.text or None
     if origin:
         take_segmentation(segment, origin)
         take_notes(segment, origin)

@@ -65,7 +65,7 @@ def _merged(copies: Sequence[XliffFile]) -> XliffFile | None:
 def _by_origin(file: XliffFile, language: str | None) -> dict[str, XliffFile]:
     units: dict[Element, dict[str, XliffSegment]] = defaultdict(dict)
     for key, segment in file.segments.items():
-        if segment.translatable:
+        if segment.translatable and not segment.is_bare_unit:
             units[segment.unit][key] = segment
     by_origin: dict[str, dict[str, XliffSegment]] = defaultdict(dict)
     for unit, segments in units.items():
@@ -99,7 +99,7 @@ def _proposals(segment: XliffSegment, language: str | None) -> dict[str, Proposa
 
 def has_proposals(segment: XliffSegment) -> bool:
     """Tell whether the unit of a `segment` offers any translation beside its target."""
-    return any(True for _ in _offers(segment.unit))
+    return not segment.is_bare_unit and any(True for _ in _offers(segment.unit))
 
 
 def differs_from_proposals(segment: XliffSegment) -> bool:

@@ -39,7 +39,7 @@ class XliffTemplate:
 
     def plain(self, segment: Segment, text: str) -> str:
         """Give the text without its tags."""
-        return self.codes(segment.id or "", text).plain(text)
+        return self.codes(segment.id or "", text).plain(text) if "<" in text else text
 
     def codes(self, key: str, text: str, system: str | None = None) -> Codes:
         """Give the elements that the tags in a text stand for. The system that has this very text is asked first."""
@@ -153,6 +153,8 @@ def _versions(files: Mapping[str, XliffFile], key: str) -> Versions:
 
 def _check_segmentation(key: str, versions: Versions) -> None:
     """Refuse a unit of XLIFF 2 that has a segment in one file and lacks it in another."""
+    if all(version.unit is version.element for version in versions.values()):
+        return
     counts = {name: len(version.unit.findall("{*}segment")) for name, version in versions.items()}
     if len(set(counts.values())) > 1:
         fewest = min(counts, key=counts.__getitem__)
@@ -163,8 +165,8 @@ def _number_alike(versions: Sequence[XliffSegment]) -> None:
     """Give the same ids to the sentences of all versions that are split alike, since each tool numbers its own."""
     first_numberings: dict[str, dict[str, list[str]]] = {}
     for version in versions:
-        sources = sentence_sources(version.segmented_source)
-        renumber_sentences(version, first_numberings.setdefault(repr(list(sources.values())), sources))
+        if sources := sentence_sources(version.segmented_source):
+            renumber_sentences(version, first_numberings.setdefault(repr(list(sources.values())), sources))
 
 
 def _check_gaps(key: str, contest: Contest, text_systems: Sequence[str]) -> None:
@@ -180,6 +182,6 @@ def _check_gaps(key: str, contest: Contest, text_systems: Sequence[str]) -> None
 def _source(versions: Versions) -> Element:
     """Give the source, with sentence marks if the targets have them, so that their tags compare."""
     for version in versions.values():
-        if version.text and sentences(version.target) and version.segmented_source is not None:
+        if version.segmented_source is not None and sentences(version.target) and version.text:
             return version.segmented_source
     return next(iter(versions.values())).source

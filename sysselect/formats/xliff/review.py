@@ -23,11 +23,9 @@ def is_unfinished(segment: XliffSegment) -> bool:
     """Tell whether a segment has no text, or its file says that the text is a draft or needs a review."""
     if not segment.text.strip():
         return True
-    if claim_of(segment):
-        return False
     element = segment.element
     holder = _state_holder(segment)
-    return (
+    is_marked = (
         holder.get("state", "").startswith(_UNFINISHED_STATES)
         or "needs-" in holder.get("subState", "")
         or holder.get("state-qualifier", "").startswith(_UNFINISHED_QUALIFIERS)
@@ -35,20 +33,29 @@ def is_unfinished(segment: XliffSegment) -> bool:
         or (element.get("approved") == "no" and not holder.get("state"))
         or element.get(MEMOQ + "status") in _UNFINISHED_IN_MEMOQ
         or PHRASE + "confirmed" in element.attrib
-        or any(each.get("conf") in _UNFINISHED_IN_TRADOS for each in trados_definitions(element).values())
+        or (not segment.is_bare and _has_trados_draft(segment))
     )
+    return is_marked and not claim_of(segment)
+
+
+def _has_trados_draft(segment: XliffSegment) -> bool:
+    return any(each.get("conf") in _UNFINISHED_IN_TRADOS for each in trados_definitions(segment.element).values())
 
 
 def own_notes(segment: XliffSegment) -> list[Element]:
     """Give the notes with which an earlier run asked for a review of a `segment`'s unit."""
+    if segment.is_bare_unit:
+        return []
     return [note for note in notes_of(segment.unit) if OUTPUT_SYSTEM in (note.get("from"), note.get("category"))]
 
 
 def is_answered(segment: XliffSegment) -> bool:
     """Tell whether an earlier run asked for a review of a `segment`, and somebody has since marked it as finished."""
+    if not (notes := own_notes(segment)):
+        return False
     siblings = segment.unit.findall("{*}segment")
     start = f"Segment {siblings.index(segment.element) + 1}: " if len(siblings) > 1 else ""
-    return any((note.text or "").startswith(start) for note in own_notes(segment)) and not is_unfinished(segment)
+    return any((note.text or "").startswith(start) for note in notes) and not is_unfinished(segment)
 
 
 def withdraw_request(segment: XliffSegment) -> None:
@@ -114,7 +121,7 @@ def may_be_a_decision(segment: XliffSegment) -> bool:
 
 
 def _is_version_2(segment: XliffSegment) -> bool:
-    return local_name(segment.element) == "segment"
+    return segment.unit is not segment.element
 
 
 def _state_holder(segment: XliffSegment) -> Element:

@@ -6,6 +6,7 @@ All of that describes one text, so it moves with that text and with no other.
 from collections.abc import Mapping
 from copy import deepcopy
 from enum import IntEnum
+from itertools import starmap
 
 from lxml import etree
 
@@ -21,9 +22,12 @@ etree.register_namespace("sdl", TRADOS[1:-1])
 etree.register_namespace("mq", MEMOQ[1:-1])
 etree.register_namespace("m", PHRASE[1:-1])
 
-_SIGNED_OFF_STATES = ("final", "signed-off", "reviewed")
+_SIGN_OFFS = {
+    "state": ("final", "signed-off", "reviewed"),
+    "approved": ("yes",),
+    MEMOQ + "status": ("Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread"),
+}
 _SIGNED_OFF_IN_TRADOS = ("ApprovedTranslation", "ApprovedSignOff")
-_SIGNED_OFF_IN_MEMOQ = ("Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread")
 _CONFIRMED_IN_MEMOQ = ("ManuallyConfirmed", "Confirmed")
 _UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
 _ESCAPED_SPACE = "_x0020_"
@@ -60,12 +64,16 @@ class Claim(IntEnum):
 
 def claim_of(segment: XliffSegment) -> Claim:
     """Give the claim on a whole segment. In a Trados file, that is the weakest of its sentences' claims."""
+    if segment.is_bare:
+        return _unit_claim(segment)
     by_sentence = min(map(_trados_claim, trados_definitions(segment.element).values()), default=Claim.NONE)
     return max(_unit_claim(segment), by_sentence)
 
 
 def sentence_claims(segment: XliffSegment) -> dict[str, Claim]:
     """Give the claim on each sentence that a Trados file describes, by the sentence's id."""
+    if segment.is_bare:
+        return {}
     least = _unit_claim(segment)
     return {key: max(least, _trados_claim(each)) for key, each in trados_definitions(segment.element).items()}
 
@@ -82,7 +90,7 @@ def take_sentence(into: XliffSegment, origin: XliffSegment, key: str) -> None:
 def renumber_sentences(segment: XliffSegment, sources: Mapping[str, list[str]]) -> None:
     """Give a unit's sentences the ids that they have in `sources`, if those are the very same sentences."""
     own = sentence_sources(segment.segmented_source)
-    if list(own.values()) != list(sources.values()):
+    if list(own) == list(sources) or list(own.values()) != list(sources.values()):
         return
     new_ids = {old: new for old, new in zip(own, sources, strict=True) if old != new}
     for key, mark in [*sentences(segment.segmented_source).items(), *sentences(segment.target).items()]:
@@ -106,8 +114,17 @@ def take_status(into: XliffSegment, origin: XliffSegment | None) -> None:
         for name in dict.fromkeys([*target.attrib, *given]):
             if name in _OF_THE_TARGET or (name.startswith("{") and not name.startswith(XML_NAMESPACE)):
                 copy_attribute(target, name, given.get(name))
+    if origin is not None and into.translatable and not origin.translatable:
+        into.unit.set("translate", "no")
+    if not into.is_bare or (origin is not None and not origin.is_bare):
+        _take_definitions(into, origin)
+
+
+def _take_definitions(into: XliffSegment, origin: XliffSegment | None) -> None:
+    """Give each sentence of a Trados unit the status that it has in `origin`, or else that of a draft."""
+    element = into.element
     defined = {} if origin is None else trados_definitions(origin.element)
-    marks = sentences(into.segmented_source) | sentences(target)
+    marks = sentences(into.segmented_source) | sentences(into.target)
     for key, definition in trados_definitions(element).items():
         if marks and key not in marks and key not in defined:
             definition.getparent().remove(definition)
@@ -119,8 +136,6 @@ def take_status(into: XliffSegment, origin: XliffSegment | None) -> None:
     if origin is not None:
         for key in defined:
             _take_definition(element, origin.element, key)
-        if into.translatable and not origin.translatable:
-            into.unit.set("translate", "no")
 
 
 def clear_status(segment: XliffSegment) -> None:
@@ -137,7 +152,7 @@ def mark_translated(segment: XliffSegment, old_state: str | None, is_copy: bool)
     `old_state` is that of the target that was replaced. A copy of the source that is marked untranslated stays so.
     """
     in_version_2 = local_name(segment.element) == "segment"
-    holder = segment.element if in_version_2 else segment.element.find("{*}target")
+    holder = segment.element if in_version_2 else segment.target
     state = holder.get("state")
     if state in _UNTRANSLATED_STATES and is_copy:
         return
@@ -153,21 +168,19 @@ def _is_lock(attribute: str) -> bool:
 
 def _unit_claim(segment: XliffSegment) -> Claim:
     element = segment.element
-    holders = [each for each in (element, segment.target) if each is not None]
-    locks = [value for each in holders for name, value in each.items() if _is_lock(name)]
-    if (
-        not segment.translatable
-        or element.get("approved") == "yes"
-        or element.get(MEMOQ + "status") in _SIGNED_OFF_IN_MEMOQ
-        or any(each.get("state") in _SIGNED_OFF_STATES for each in holders)
-        or any(value.lower() in _TRUE for value in locks)
-    ):
+    target = segment.target
+    attributes = element.items() if target is None else element.items() + target.items()
+    if not segment.translatable or any(starmap(_signs_off, attributes)):
         return Claim.SIGNED_OFF
     # Phrase writes the number of the workflow step in which the segment was confirmed.
     confirmed_in_phrase = element.get(PHRASE + "confirmed", "0") not in ("0", "false", "")
     if confirmed_in_phrase or element.get(MEMOQ + "status") in _CONFIRMED_IN_MEMOQ:
         return Claim.CONFIRMED
     return Claim.NONE
+
+
+def _signs_off(attribute: str, value: str) -> bool:
+    return value in _SIGN_OFFS.get(attribute, ()) or (_is_lock(attribute) and value.lower() in _TRUE)
 
 
 def _trados_claim(definition: Element) -> Claim:
@@ -180,7 +193,7 @@ def _trados_claim(definition: Element) -> Claim:
 
 def trados_definitions(unit: Element) -> dict[str, Element]:
     """Give the status of each sentence in a Trados unit, by the id of its mark, which escapes a space."""
-    found = unit.iterfind(f"{TRADOS}seg-defs/{TRADOS}seg")
+    found = (each for holder in unit.iterchildren(f"{TRADOS}seg-defs") for each in holder.iterchildren(f"{TRADOS}seg"))
     return {each.get("id", "").replace(" ", _ESCAPED_SPACE): each for each in found}
 
 

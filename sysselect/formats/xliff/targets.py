@@ -17,8 +17,8 @@ _NOTE_REFERENCE = re.compile(r"#(?:(?:.*/)?u=[^/]+/)?n=([^/]+)")
 
 def ensure_target(segment: Element) -> Element:
     """Give the target of a segment or an <ignorable>, which is added after the source if it is missing."""
-    source = segment.find("{*}source")
-    target = segment.find("{*}target")
+    source = next(segment.iterchildren("{*}source"))
+    target = next(segment.iterchildren("{*}target"), None)
     if target is None:
         before = next(segment.iterchildren("{*}seg-source"), source)
         target = source.makeelement(tag_beside(source, "target"))
@@ -66,6 +66,8 @@ def wrap_only_sentence(segment: XliffSegment) -> None:
 
 def take_notes(segment: XliffSegment, origin: XliffSegment) -> None:
     """Add the notes that came with the new target, unless the unit has them, and point its comments at them."""
+    if origin.is_bare_unit:
+        return
     unit = segment.unit
     for comment in origin.unit.iterchildren(f"{TRADOS}cmt"):
         if comment.get("id") not in [each.get("id") for each in unit.iterchildren(comment.tag)]:
