@@ -16,6 +16,8 @@ DELIMITERS = "\t,;|"
 # Far more than any title above a header takes.
 HEADER_SEARCH_LINES = 200
 
+# A table that was copied from a chat ends in this line.
+_FENCE = "```"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 Row = tuple[int, list[str]]
@@ -59,7 +61,7 @@ class TableFile:
         _, header = next(rows)
         width = len(self.header)
         for line, cells in rows:
-            if cells == header:
+            if cells in (header, [_FENCE]):
                 continue
             if len(cells) != width:
                 if len(cells) < width or _filled(cells[width:]):

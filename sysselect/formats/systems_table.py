@@ -8,6 +8,7 @@ from sysselect.formats.choices_table import WorkbookTemplate, read_choices_table
 from sysselect.formats.columns.limits import limits_of
 from sysselect.formats.columns.roles import ColumnRoles, find_roles, has_role
 from sysselect.formats.delimited import TableFile, has_choices
+from sysselect.formats.marginal_rows import data_rows
 from sysselect.formats.missing_values import without_markers
 from sysselect.formats.names import some_of
 from sysselect.formats.registry import ReadRequest
@@ -26,11 +27,14 @@ def read_table(request: ReadRequest) -> Dataset:
     log.info(_description(table, roles))
     systems = tuple(sorted(roles.systems))
     columns = [roles.systems[name] for name in systems]
+    text_columns = {*columns, *roles.references}
+    if roles.source is not None:
+        text_columns.add(roles.source)
     unnamed = [index for index, name in enumerate(table.header) if not name]
 
     def segments() -> Iterator[Segment]:
         line = None
-        for line, cells in table.rows():
+        for line, cells in data_rows(table, text_columns):
             table.within_limit(line, cells)
             for index in unnamed:
                 # Data frames write their row numbers under an empty name.
