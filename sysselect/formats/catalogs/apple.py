@@ -21,31 +21,27 @@ _ENTRY = re.compile(
     rf"(?P<before>(?P<key>{_STRING}){_GAP}={_GAP})(?P<value>{_STRING})"
     rf"(?P<after>{_GAP};(?:[ \t]*+{_COMMENT}?[ \t]*+\n)?)"
 )
+_NO_ENTRY = 'this is no "key" = "text"; look for a lost semicolon, or a lost or unescaped quote'
 
 
 def _parse(file: InputFile) -> Catalog:
     decoded = FileText.of(file)
-    text = decoded.text
     entries = []
-    position = 0
-    line = 1
-    while (above := _LEAD.match(text, position)) and above.end() < len(text):
-        line += above[0].count("\n")
-        if not (match := _ENTRY.match(text, above.end())):
-            raise file.error(line, 'this is no "key" = "text"; look for a lost semicolon, or a lost or unescaped quote')
+    end = 0
+    for line, above, match in decoded.matches(_LEAD, _ENTRY, _NO_ENTRY):
         try:
             key, value = (_unescaped(match[part]) for part in ("key", "value"))
         except (openstep_plist.ParseError, ValueError) as error:
             raise file.error(line, f"a string cannot be read: {error}") from error
-        lead, notes = _NOTES.take(above[0])
+        lead, notes = _NOTES.take(above)
         around = (match["before"], match["after"])
         entries.append(
             Entry((key,), key, line, {ONLY: value}, lead=lead, body=match["value"], notes=notes, detail=around)
         )
-        line += match[0].count("\n")
-        position = match.end()
-    gaps = "".join(each.lead + each.detail[1] for each in entries) + text[position:]
-    return decoded.catalog(entries, text[position:], re.findall(_COMMENT, gaps))
+        end = match.end()
+    tail = decoded.text[end:]
+    gaps = "".join(each.lead + each.detail[1] for each in entries) + tail
+    return decoded.catalog(entries, tail, re.findall(_COMMENT, gaps))
 
 
 def _unescaped(string: str) -> str:

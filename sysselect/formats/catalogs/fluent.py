@@ -21,17 +21,16 @@ def _parse(file: InputFile) -> Catalog:
     text = decoded.text
     entries = []
     position = 0
-    line = 1
     for node in _nodes(text):
         if isinstance(node, ast.Junk):
             assert node.span
-            line = text.count("\n", 0, node.span.start) + 1
+            line = decoded.line_at(node.span.start)
             raise file.error(line, f"this is not valid Fluent: {node.annotations[0].message}")
         if isinstance(node, ast.Message | ast.Term):
             assert node.span and node.id.span
             start = text.rfind("\n", 0, node.id.span.start) + 1
             end = text.index("\n", node.span.end - 1) + 1
-            line += text.count("\n", position, start)
+            line = decoded.line_at(start)
             name = f"-{node.id.name}" if isinstance(node, ast.Term) else node.id.name
             if len({each.id.name for each in node.attributes}) < len(node.attributes):
                 raise file.error(line, f"{quoted(name)} has an attribute twice; keep one of them")
@@ -40,7 +39,6 @@ def _parse(file: InputFile) -> Catalog:
             # A term's attributes, such as its gender, are facts about its translation and go wherever that goes.
             entry.detail = _attributes(node) if isinstance(node, ast.Term) else {}
             entries.append(entry)
-            line += entry.body.count("\n")
             position = end
     gaps = "".join(each.lead for each in entries) + text[position:]
     return decoded.catalog(entries, text[position:], filter(str.strip, gaps.split("\n")))

@@ -27,6 +27,7 @@ _ENTRY = re.compile(
     rf"(?:\s*+{_START}msgid_plural(?P<plural>{_STRINGS}))?)"
     rf"(?P<texts>(?(plural)(?:\s*+{_START}msgstr\[\d\]{_STRINGS})+|\s*+{_START}msgstr{_STRINGS}))"
 )
+_NO_ENTRY = "this is no whole entry of a PO file; look for a missing msgstr, or a lost or unescaped quote"
 _FORM = re.compile(rf"msgstr\[(\d)\]({_STRINGS})")
 _QUOTED = re.compile(r'"(.*)"')
 _FLAGS = re.compile(r"(?m)^#,(.*)\n")
@@ -49,7 +50,7 @@ def _parse(file: InputFile) -> Catalog:
     declared = _CHARSET.search(content_of(file).decode("latin-1"))
     charset = declared[2] if declared and declared[2] != _NO_CHARSET else None
     decoded = FileText.of(file, charset)
-    blocks = list(_blocks(decoded))
+    blocks = list(decoded.matches(_LEAD, _ENTRY, _NO_ENTRY))
     tail = decoded.text[blocks[-1][2].end() :] if blocks else decoded.text
     head = ""
     header = {}
@@ -64,22 +65,6 @@ def _parse(file: InputFile) -> Catalog:
     catalog.source_language = header.get("x-source-language")
     catalog.numbers = numbers_by_form(header.get("plural-forms", ""))
     return catalog
-
-
-def _blocks(decoded: FileText) -> Iterator[tuple[int, str, re.Match[str]]]:
-    """Give each entry's line, the comments above it, and its parts. polib would pass over much that is malformed."""
-    text = decoded.text
-    position = 0
-    line = 1
-    while (lead := _LEAD.match(text, position)) and lead.end() < len(text):
-        line += lead[0].count("\n")
-        match = _ENTRY.match(text, lead.end())
-        if not match:
-            cause = "this is no whole entry of a PO file; look for a missing msgstr, or a lost or unescaped quote"
-            raise decoded.file.error(line, cause)
-        yield line, lead[0], match
-        line += match[0].count("\n")
-        position = match.end()
 
 
 def _entry(file: InputFile, line: int, lead: str, match: re.Match[str]) -> Entry:

@@ -5,7 +5,7 @@ Subtitle libraries lose cues' ids, settings and comments, or pass over a damaged
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -43,7 +43,9 @@ def _parse(file: InputFile, is_webvtt: bool) -> Catalog:
     others: list[str] = []
     comments = []
     timings: Counter[str] = Counter()
-    for line, block in _blocks(decoded.text):
+    for found in _BLOCK.finditer(decoded.text):
+        line = decoded.line_at(found.start())
+        block = found[0]
         if is_webvtt and _WEBVTT_BLOCK.match(block) and _ARROW not in block:
             others.append(f"{block}\n")
             comments += [block] if block.startswith("NOTE") else []
@@ -68,16 +70,6 @@ def _parse(file: InputFile, is_webvtt: bool) -> Catalog:
     language = _LANGUAGE.search(catalog.head.partition("\n\n")[0])
     catalog.language = language[1] if language else None
     return catalog
-
-
-def _blocks(text: str) -> Iterator[tuple[int, str]]:
-    """Give each run of lines that are not blank, with the number of its first."""
-    line = 1
-    position = 0
-    for block in _BLOCK.finditer(text):
-        line += text.count("\n", position, block.start())
-        position = block.start()
-        yield line, block[0]
 
 
 def _time(hours: str | None, minutes: str, seconds: str, fraction: str) -> int:

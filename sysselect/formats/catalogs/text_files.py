@@ -2,8 +2,10 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from sysselect.formats.catalogs.model import Catalog, Entry, Outcome, by_key
 from sysselect.formats.files import InputFile
@@ -46,6 +48,27 @@ class FileText:
         newline = "\r\n" if "\r\n" in text else "\n"
         text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
         return cls(file, text.removesuffix("\n") + "\n", encoding, newline)
+
+    def line_at(self, position: int) -> int:
+        """Give the number of the line that has this `position` in the text."""
+        return bisect_left(self._line_ends, position) + 1
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [found.start() for found in re.finditer("\n", self.text)]
+
+    def matches(
+        self, lead: re.Pattern[str], entry: re.Pattern[str], cause: str
+    ) -> Iterator[tuple[int, str, re.Match[str]]]:
+        """Give the line of each `entry`, the `lead` above it, and its match. Other text is refused with the `cause`."""
+        position = 0
+        while (above := lead.match(self.text, position)) and above.end() < len(self.text):
+            line = self.line_at(above.end())
+            match = entry.match(self.text, above.end())
+            if not match:
+                raise self.file.error(line, cause)
+            yield line, above[0], match
+            position = match.end()
 
     def catalog(self, entries: Sequence[Entry], tail: str, comments: Iterable[str], head: str = "") -> Catalog:
         """Make a catalog of the `entries` between a `head` and a `tail`, which has these `comments` in all.
