@@ -7,14 +7,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.delimited import TableFile
 from sysselect.formats.files import InputFile
 from sysselect.formats.registry import SIGNATURE_BYTES
 from sysselect.formats.spreadsheets import without_error
 from sysselect.formats.table_files import open_table
+
+if TYPE_CHECKING:
+    from sysselect.formats.delimited import TableFile
 
 DOCUMENT_COLUMNS = ("document", "doc", "docid", "documentid")
 
@@ -85,11 +87,11 @@ def read_judgements(path: str | Path | InputFile, encoding: str = "utf-8") -> Ju
     return Judgements({}, pairs)
 
 
-def _open(path: str | Path, encoding: str) -> TableFile:
+def _open(path: str | Path, encoding: str) -> "TableFile":
     return open_table(InputFile(path, encoding), _SCORE_COLUMNS.__contains__)
 
 
-def _records(table: TableFile, *names: str) -> Iterator[tuple[int, list[str]]]:
+def _records(table: "TableFile", *names: str) -> Iterator[tuple[int, list[str]]]:
     """Give each row's line in the file, and its cells in the named columns."""
     columns = []
     for name in names:
@@ -102,7 +104,7 @@ def _records(table: TableFile, *names: str) -> Iterator[tuple[int, list[str]]]:
         yield line, [cells[column].strip() for column in columns]
 
 
-def _means(table: TableFile, unit: str, measure: str, parse: Callable[[str], Key]) -> dict[tuple[Key, str], float]:
+def _means(table: "TableFile", unit: str, measure: str, parse: Callable[[str], Key]) -> dict[tuple[Key, str], float]:
     """Average the column `measure` for each system and value of the column `unit`, which `parse` reads."""
     values = defaultdict(list)
     for line, (key, system, value) in _records(table, unit, "system", measure):

@@ -153,6 +153,7 @@ def mark_translated(segment: XliffSegment, old_state: str | None, is_copy: bool)
     """
     in_version_2 = local_name(segment.element) == "segment"
     holder = segment.element if in_version_2 else segment.target
+    assert holder is not None
     state = holder.get("state")
     if state in _UNTRANSLATED_STATES and is_copy:
         return

@@ -147,10 +147,12 @@ def test_pipes_can_be_read_many_times(save, monkeypatch):
 
 def test_an_ascii_locale_changes_nothing_and_text_needs_no_heavy_import(save):
     script = (
-        "import sys; from sysselect.dataset import Choice; from sysselect.formats import *\n"
+        "import sys; from sysselect.dataset import Choice\n"
+        "from sysselect.formats import InputPaths, open_dataset, write_choices\n"
         "data = open_dataset(InputPaths(['a.txt']))\n"
         "write_choices(None, data, (Choice(each, each.texts[0], 'a') for each in data.segments()))\n"
-        "assert not {'lxml', 'xopen', 'msgspec'} & set(sys.modules)"
+        "assert not {'lxml', 'xopen', 'msgspec'} & set(sys.modules)\n"
+        "assert not {'delimited', 'glossary', 'nbest'} & set(vars(sys.modules['sysselect.formats']))"
     )
     save("a.txt", CLEAN)
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
