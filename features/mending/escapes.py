@@ -11,7 +11,8 @@ _ENTITY = re.compile(
 _TAG = re.compile(r"(</?[A-Za-z][^<>]*>)")
 _ESCAPE = re.compile(r"""(?<!\\)\\++(["'/nrt])|((?:\\u[\da-fA-F]{4})+)""")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
-_LINE_BREAKS = ("\\n", "\\r")
+# Only the start of a run is tried, so that a long run which is not at the end takes linear time.
+_LAST_LINE_BREAKS = re.compile(r"(?<!\\)(?<!\\[nr])(?:\\++[nr])++\Z")
 
 
 def unescape_entities(text: str, source: str) -> str:
@@ -58,11 +59,7 @@ def unescape_backslashes(text: str, source: str) -> str:
         # A new line break could split a line of the output in two.
         return control if control in source else match[0]
 
-    text = _ESCAPE.sub(unescape, text)
-    stop = len(text)
-    while text.endswith(_LINE_BREAKS, 0, stop):
-        stop -= 2
-    return text[:stop]
+    return _LAST_LINE_BREAKS.sub("", _ESCAPE.sub(unescape, text))
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -46,6 +46,7 @@ DAMAGED = {
         ('Say "a"', r"Sag \"a\"", 'Sag "a"'),
         ("One\nTwo", r"Eins\nZwei", "Eins\nZwei"),
         ("One", r"Eins\n", "Eins"),
+        ("One", r"Eins\\r\\n", "Eins"),
         ("Nice", r"Sch\u00f6n \ud83d\ude00", "Schön 😀"),
     ],
     "wrapping quotes": [
