@@ -98,6 +98,8 @@ def oracle(
     check_judge_all(judge, judge_all)
     if judges_in(judge) and listed(references):
         raise InputError("an oracle chooses by references (-r) or by --judge; leave out one or the other")
+    if judges_in(judge) and metric != "bleu":
+        raise InputError("the oracle's --metric needs references, and does not go with --judge")
     if judges_in(judge) and report:
         raise InputError("the oracle's --report needs references; for a report with a judge, use combine")
     job = Job(writes={CHOICES: output, REPORT: report}, ships=bool(output), judge=judge)

@@ -12,7 +12,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.text.tokens import Tokens
 from sysselect.formats import Judgements, read_document_scores
 from sysselect.formats.judge_option import JudgeOption, check_judge_all, judges_in
-from sysselect.formats.options import Options, PathLike
+from sysselect.formats.options import Options, PathLike, listed
 from sysselect.formats.output_kinds import QE_MODEL
 from sysselect.formats.training_text import read_training_text
 from sysselect.pipeline.sampling import SampledInput
@@ -52,6 +52,8 @@ def _open_labelled(
     human = options.pop("human", None)
     judge = options.pop("judge", None)
     check_judge_all(judge, options.pop("judge_all", False))
+    if isinstance(labels, Mapping) and not labels:
+        raise InputError("`labels` holds no score")
     if labels and human:
         raise InputError("choose one of --labels and --human")
     if lower_is_better and not labels:
@@ -83,10 +85,16 @@ def _own_values(labels: OwnLabels, options: Options) -> Mapping[Pair, float]:
     return read_document_scores(Path(labels), options.get("encoding", "utf-8"))
 
 
-def _parallel_text(corpus: Sequence[PathLike] | None, options: Options) -> list[Tokens]:
-    if not corpus:
+def _corpus_paths(corpus: Sequence[PathLike] | None) -> list[str]:
+    paths = [os.fspath(path) for path in listed(corpus)]
+    if paths and len(paths) != 2:
+        raise InputError("`corpus` takes two files: the source and the target side of a parallel corpus")
+    return paths
+
+
+def _parallel_text(paths: Sequence[str], options: Options) -> list[Tokens]:
+    if not paths:
         return []
-    paths = [os.fspath(path) for path in corpus]
     return read_training_text(paths, options.get("language"), options.get("tokenize"), options.get("encoding", "utf-8"))
 
 
@@ -111,8 +119,9 @@ def train_qe(
         output: Where to write the model.
         options: The source and the documents, which are needed, and the other LabelOptions.
     """
-    sampled, labels = _open_labelled(systems, references, options, Job(reads=corpus or (), writes={QE_MODEL: output}))
-    result = fit_qe_model(sampled, labels, features, per_system, _parallel_text(corpus, options))
+    paths = _corpus_paths(corpus)
+    sampled, labels = _open_labelled(systems, references, options, Job(reads=paths, writes={QE_MODEL: output}))
+    result = fit_qe_model(sampled, labels, features, per_system, _parallel_text(paths, options))
     if output:
         result.model.save(output)
     return result
@@ -146,7 +155,7 @@ def predict_qe(
     check_judge_all(judge, judge_all)
     job = Job(loaded, loaded.state.ranking, reads=[model], judge=judge)
     dataset, settings = open_as_it_is(systems, references, options, job)
-    return loaded.predict(dataset, settings, measured=bool(references), judge=judge)
+    return loaded.predict(dataset, settings, measured=bool(listed(references)), judge=judge)
 
 
 def correlate_qe(
@@ -166,5 +175,6 @@ def correlate_qe(
         corpus: The source and the target file of a parallel corpus, for the baseline features' resources.
         options: The source and the documents, which are needed, and the other LabelOptions.
     """
-    sampled, labels = _open_labelled(systems, references, options, Job(reads=corpus or ()))
-    return correlate(sampled, labels, features, _parallel_text(corpus, options))
+    paths = _corpus_paths(corpus)
+    sampled, labels = _open_labelled(systems, references, options, Job(reads=paths))
+    return correlate(sampled, labels, features, _parallel_text(paths, options))
