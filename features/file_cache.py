@@ -1,10 +1,10 @@
 """A cache for the loaders of outside resources, which notices when their files change."""
 
 import os
-import stat
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import NamedTuple, ParamSpec, TypeVar
@@ -46,7 +46,7 @@ def file_cache(load: Callable[Arguments, Resource]) -> Callable[Arguments, Resou
         key = (arguments, frozenset(keywords.items()))
         with lock:
             # The versions are noted first, so that a file which changes while it is read is read again next time.
-            versions = sorted(_versions((*arguments, *keywords.values())))
+            versions = list(_versions((*arguments, *keywords.values())))
             if key in loaded and loaded[key][0] != versions:
                 del loaded[key]
             if key not in loaded:
@@ -61,11 +61,11 @@ def file_cache(load: Callable[Arguments, Resource]) -> Callable[Arguments, Resou
 
 def change_check(paths: Iterable[str]) -> Callable[[], None]:
     """Give a function that raises an InputError if any of the files or folders has changed since this call."""
-    noted = {path: sorted(_versions(path)) for path in paths}
+    noted = {path: list(_versions(path)) for path in paths}
 
     def check() -> None:
         for path, versions in noted.items():
-            if sorted(_versions(path)) != versions:
+            if list(_versions(path)) != versions:
                 raise InputError(f"{path} changed while it was in use; run the command again")
 
     return check
@@ -77,18 +77,17 @@ def _versions(argument: object) -> Iterator[_FileVersion]:
         for member in argument:
             yield from _versions(member)
     elif isinstance(argument, str | os.PathLike) and argument:
-        for path in _path_and_contents(Path(argument)):
-            try:
+        for path in files_in(argument):
+            # The file may have gone since it was listed.
+            with suppress(OSError):
                 status = path.stat()
-            except (OSError, ValueError):
-                continue  # It is no file. If it should be one, the loader says so.
-            if stat.S_ISREG(status.st_mode):
                 yield _FileVersion(path, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
 
 
-def _path_and_contents(path: Path) -> Iterator[Path]:
-    """Give a path and, if it is a folder, the files below it, without the bytecode that loading itself may write."""
-    yield path
-    if "\0" not in str(path):
-        for folder, _, names in os.walk(path):
-            yield from (Path(folder, name) for name in names if not name.endswith(".pyc"))
+def files_in(path: str | os.PathLike[str]) -> list[Path]:
+    """List the regular file at a `path`, or in order all those below a folder, or none if there is neither.
+
+    Bytecode is left out, since loading a resource may itself write some.
+    """
+    members = sorted(Path(path).rglob("*")) if os.path.isdir(path) else [Path(path)]  # noqa: PTH112
+    return [member for member in members if os.path.isfile(member) and member.suffix != ".pyc"]  # noqa: PTH113

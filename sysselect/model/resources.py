@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 from sysselect.dataset import Dataset
 from sysselect.features.exceptions import InputError
-from sysselect.features.file_cache import file_cache
+from sysselect.features.file_cache import file_cache, files_in
 from sysselect.features.settings import Settings
 from sysselect.features.text.tags import fuller_tag, same_language
 from sysselect.formats import check_output
@@ -73,12 +73,6 @@ def paths_of(settings: Settings) -> list[str]:
     return paths
 
 
-def files_in(path: str) -> list[Path]:
-    """List a regular file alone, or all those below a folder."""
-    members = sorted(Path(path).rglob("*")) if Path(path).is_dir() else [Path(path)]
-    return [member for member in members if member.is_file() and member.suffix != ".pyc"]
-
-
 @file_cache
 def fingerprint(path: str) -> str:
     """Give the SHA-256 of a file, or of all the files in a folder."""
@@ -102,6 +96,11 @@ def languages_of(dataset: Dataset, settings: Settings) -> Languages:
 
 def _with_run_settings(settings: Settings, of_run: Settings) -> Settings:
     return replace(settings, **{name: getattr(of_run, name) for name in RUN_SETTINGS})
+
+
+def _kind_of(resource: str, settings: Settings) -> object:
+    """Give what a resource's setting says apart from its paths: the back end, the name or the number of files."""
+    return getattr(with_paths(settings, lambda _: ""), resource)
 
 
 def _absolute(path: str) -> str:
@@ -178,8 +177,7 @@ class Dependent:
         moved = {name: getattr(given, name) for name in OPTIONS if getattr(given, name)}
         settings = _with_run_settings(replace(self.settings, **moved), given)
         for name in moved:
-            now, then = (getattr(with_paths(each, lambda _: ""), name) for each in (settings, self.settings))
-            if now != then or not getattr(self.settings, name):
+            if not getattr(self.settings, name) or _kind_of(name, settings) != _kind_of(name, self.settings):
                 raise InputError(f"the model was not tuned with this {OPTIONS[name]}; tune again with it")
         for now, then in zip(paths_of(settings), paths_of(self.settings), strict=True):
             self._check_resource(now, then, named=now in paths_of(given))
