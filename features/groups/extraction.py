@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,11 @@ States = Mapping[str, Any]
 
 def fit_states(sample: Sample, groups: Iterable[str]) -> dict[str, Any]:
     """Fit the named groups to a sample, in their order. A group that has nothing to fit gets None."""
-    return {group.name: group.fit(sample) if group.fit else None for group in map(GROUPS.__getitem__, groups)}
+    states = {}
+    for name in groups:
+        fit = GROUPS[name].fit
+        states[name] = fit(sample) if fit else None
+    return states
 
 
 def extract(pool: Pool, states: States) -> Columns:
@@ -44,7 +49,9 @@ class CrossFitting:
         self._columns = extract(sample.pool, self.states)
         self.names = tuple(self._columns)
         self.candidate_folds = sample.folds.folds[sample.pool.corpus.segment]
-        hidden = list({frozenset({one, other if nested else one}) for one in range(FOLDS) for other in range(FOLDS)})
+        hidden = [frozenset({fold}) for fold in range(FOLDS)]
+        if nested:
+            hidden += map(frozenset, combinations(range(FOLDS), 2))
         with ThreadPoolExecutor(THREADS) as executor:
             self._without = dict(zip(hidden, executor.map(self._fit_without, hidden), strict=True))
 

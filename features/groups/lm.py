@@ -53,9 +53,8 @@ def _outside_scores(analysis: Analysis, path: str) -> FloatArray:
     candidate_of = {text: candidate for candidate, text in enumerate(plain)}
 
     def score(new: list[str]) -> list[list[float]]:
-        return kenlm_scores(
-            path, analysis.candidates.tokens.take(np.array([candidate_of[text] for text in new]))
-        ).tolist()
+        candidates = np.array([candidate_of[text] for text in new])
+        return kenlm_scores(path, analysis.candidates.tokens.take(candidates)).tolist()
 
     return np.array(measured(analysis, f"--lm {path}", plain, score))
 

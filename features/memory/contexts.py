@@ -34,12 +34,13 @@ class _Place:
     key: str | None = None
 
     @classmethod
-    def named(cls, name: str | None, *texts: str) -> "_Place":
+    def named(cls, name: str | None, source: str, target: str | None = None) -> "_Place":
         """Read an id. That of a PO entry is its message, after the context and a bar if it has one."""
-        if not name or name in texts:
+        if not name or name in (source, target):
             return cls()
-        context, *message = name.rsplit("|", texts[0].count("|") + 1)
-        if len(message) > texts[0].count("|"):
+        bars = source.count("|")
+        context, *message = name.rsplit("|", bars + 1)
+        if len(message) > bars:
             return cls(context=context)
         key = _KEY.fullmatch(name)
         return cls(key=key[1] if key else None)

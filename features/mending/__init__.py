@@ -59,7 +59,7 @@ def mend_segment(texts: Sequence[str], source: str | None) -> Mapping[int, Mende
     The `source` is as it came, with its edge spaces, or None if there is none. The result for a candidate depends
     on no other candidate, and mending it again changes nothing.
     """
-    check_all = source and may_lose_by_spaces(source)
+    check_all = source is not None and may_lose_by_spaces(source)
     any_marked = check_all or _has_marks("".join(texts))
     mended = {}
     for position, text in enumerate(texts):

@@ -59,6 +59,5 @@ def _is_foreign(tag: str, source: str) -> bool:
     """Tell whether the source has no tag that this one could be a copy or a translation of."""
     lowered = source.lower()
     name = tag.strip("</[]>◁▷").lower()
-    return not any(
-        form in lowered for form in (f"{name}>", f"{name}]", f"{name}▷")
-    ) and not lowered.lstrip().startswith("<think")
+    has_tag = any(name + closer in lowered for closer in ">]▷")
+    return not has_tag and not lowered.lstrip().startswith("<think")

@@ -14,7 +14,8 @@ from sysselect.features.metrics.bleu import smoothed_bleu
 from sysselect.features.pool import Pool
 
 # A system's signals, in the order in which models store their scales and coefficients.
-BROKEN, AGREEMENT, INVENTION, LITERALNESS = range(4)
+REPUTATION_SIGNALS = 4
+BROKEN, AGREEMENT, INVENTION, LITERALNESS = range(REPUTATION_SIGNALS)
 
 # A predicted lead of 10% in BLEU multiplies a system's vote by about one and a half.
 SHARPNESS = 4

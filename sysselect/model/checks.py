@@ -17,8 +17,9 @@ from sysselect.features.metrics.ngrams import WORD_ORDERS
 from sysselect.features.models.kneser_ney import MARKERS, LanguageModel
 from sysselect.features.models.lexicon import Lexicon
 from sysselect.features.models.svr import Svr
+from sysselect.features.posterior.habits import TALLIES, NgramHabits
 from sysselect.features.posterior.model import PosteriorModel
-from sysselect.features.posterior.reputation import Reputation
+from sysselect.features.posterior.reputation import REPUTATION_SIGNALS, Reputation
 from sysselect.features.settings import Settings
 from sysselect.features.text.letters import LETTERS
 from sysselect.mert.pairwise import GRID_POINTS, NaiveBayes
@@ -27,7 +28,6 @@ from sysselect.model.calibration import Calibration, KnownScale
 # No fitted number comes near this, and products of such numbers stay finite.
 MAX_MAGNITUDE = 1e30
 MAX_LM_ORDER = 6
-REPUTATION_SIGNALS = 4
 
 
 class DamageError(ValueError):
@@ -81,8 +81,11 @@ def _posterior(model: PosteriorModel) -> bool:
         and _flat(WORD_ORDERS, model.worths)
         and all(trust >= 0 for trust in model.trust.values())
         and len(model.memories) in (0, WORD_ORDERS)
-        and all(each.keys.ndim == 1 and each.tallies.shape == (3, len(each.keys) + 1) for each in model.memories)
     )
+
+
+def _habits(habits: NgramHabits) -> bool:
+    return habits.keys.ndim == 1 and habits.tallies.shape == (TALLIES, len(habits.keys) + 1)
 
 
 def _reputation(reputation: Reputation) -> bool:
@@ -129,6 +132,7 @@ _IS_SOUND: dict[type, Callable[[Any], bool]] = {
     Lexicon: _lexicon,
     Lookup: _lookup,
     NaiveBayes: _naive_bayes,
+    NgramHabits: _habits,
     Norms: _norms,
     PosteriorModel: _posterior,
     QuestResources: _quest,

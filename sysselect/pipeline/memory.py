@@ -168,10 +168,10 @@ def _indexed(recipe: _Recipe, paths: Sequence[str]) -> Path:
     raise InputError("there is no room for the memory's index; set XDG_CACHE_HOME to a folder with room")
 
 
-def _forget_old_indexes(cache: Path) -> None:
+def _forget_old_indexes(parent: Path) -> None:
     """Remove the indexes that were used longest ago, but never the latest. Another run may be doing the same."""
     with suppress(OSError):
-        folders = sorted(cache.iterdir(), key=lambda folder: folder.stat().st_mtime_ns, reverse=True)
+        folders = sorted(parent.iterdir(), key=lambda folder: folder.stat().st_mtime_ns, reverse=True)
         size = 0
         for rank, folder in enumerate(folders):
             size += sum(file.stat().st_size for file in folder.rglob("*"))
