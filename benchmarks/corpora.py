@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.metrics.base import Metric
 
 from sysselect.dataset import Dataset
 from sysselect.evaluation.references import ReferencedSet
@@ -31,6 +32,8 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class TestSet:
+    """A folder with a dev and a test half, and its two languages."""
+
     folder: Path
     source: str
     target: str
@@ -74,35 +77,39 @@ class TestSet:
         return list(read_lines(self.folder / half / "systems" / f"{system}.txt"))
 
     def ranking(self, lines: int | None = None) -> list[str]:
-        """The systems from best to worst by BLEU on the first lines of dev."""
+        """List the systems from best to worst by BLEU on the first `lines` of the dev half, or on all."""
         dev = ReferencedSet.of(self.dataset("dev", lines=lines), Settings())
         return list(evaluate_systems(dev, ["bleu"], None, 0).scores)
 
     def combine(
         self, model: Model, systems: Sequence[str] | None = None, guards: bool = True, **strategy: Any
     ) -> list[Selection]:
-        """On the test half, whose references `combine` never looks at."""
+        """Choose on the test half, whose references `combine` never looks at."""
         return list(Run(self.dataset("test", systems), model, Settings(guards=guards), Strategy(**strategy)))
 
     def bleu(self, output: Sequence[str | Selection]) -> float:
-        """On the test half and by sacrebleu itself, so that no figure rests on our own metrics."""
-        return _scorers(self)[0].corpus_score([getattr(each, "text", each) for each in output], None).score
+        """Score an `output` for the test half by sacrebleu itself, so that no figure rests on our own metrics."""
+        bleu, _ = _scorers(self)
+        return _corpus_score(bleu, output)
 
     def scores(self, output: Sequence[str | Selection]) -> np.ndarray:
-        """BLEU and chrF, likewise."""
-        chrf = _scorers(self)[1].corpus_score([getattr(each, "text", each) for each in output], None).score
-        return np.array([self.bleu(output), chrf])
+        """Give the BLEU and the chrF of an `output` for the test half, likewise."""
+        return np.array([_corpus_score(metric, output) for metric in _scorers(self)])
 
 
 @cache
 def _scorers(test_set: TestSet) -> tuple[BLEU, CHRF]:
     references = [list(read_lines(test_set.folder / "test" / "ref.txt"))]
-    return BLEU(tokenize=default_tokenizer(test_set.target), force=True, references=references), CHRF(
-        references=references
-    )
+    bleu = BLEU(tokenize=default_tokenizer(test_set.target), force=True, references=references)
+    return bleu, CHRF(references=references)
+
+
+def _corpus_score(metric: Metric, output: Sequence[str | Selection]) -> float:
+    return metric.corpus_score([each if isinstance(each, str) else each.text for each in output], None).score
 
 
 def load_sets(folder: Path, names: Sequence[str] = ()) -> list[TestSet]:
+    """Give the sets of a `folder` that have these `names`, or all of them."""
     found = ((path.parent, json.loads(path.read_text())) for path in sorted(folder.glob("*/about.json")))
     return [TestSet(path, about["source"], about["target"]) for path, about in found if not names or path.name in names]
 
@@ -122,15 +129,11 @@ def command_line(description: str | None) -> argparse.ArgumentParser:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], mean: bool = False, digits: int = 2) -> None:
-    """Markdown, a row at a time. `mean` adds the mean of each column of numbers."""
+    """Print a Markdown table, a row at a time. `mean` adds the mean of each column of numbers."""
 
     def show(row: Sequence[object]) -> None:
-        print(
-            "|",
-            " | ".join(f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell) for cell in row),
-            "|",
-            flush=True,
-        )
+        cells = [f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell) for cell in row]
+        print("|", " | ".join(cells), "|", flush=True)
 
     show(header)
     print("|---" * len(header) + "|")

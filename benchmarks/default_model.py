@@ -13,7 +13,7 @@ from corpora import TestSet, command_line, load_sets
 from default_memory import with_memory_weights
 
 from sysselect.evaluation.references import ReferencedSet
-from sysselect.features.groups import GROUPS, choose_groups
+from sysselect.features.groups import DEFAULT, groups_without_tuning
 from sysselect.features.groups.base import Columns, Sample
 from sysselect.features.groups.extraction import States, extract, fit_states
 from sysselect.features.groups.posterior import by_reputation, literalness
@@ -38,9 +38,7 @@ class Lesson:
     def __init__(self, dev: ReferencedSet) -> None:
         self.dev = dev
         self.pool = dev.sampled.pool
-        self.groups = [
-            name for name in choose_groups(["default"], dev.sampled.analysis) if not GROUPS[name].names_systems
-        ]
+        self.groups = groups_without_tuning([DEFAULT], dev.sampled.analysis)
         sample = Sample.unlabelled(self.pool)
         self.columns = extract(self.pool, fit_states(sample, [name for name in self.groups if name not in LEARNT]))
         self.literalness = literalness(sample)
@@ -71,13 +69,13 @@ def fit_default_model(lessons: Sequence[Lesson]) -> Model:
 
 
 def lessons_of(test_set: TestSet) -> list[Lesson]:
-    """The dev half with all its systems, and with a few of them, as most users have."""
+    """Give the dev half with all its systems, and with a few of them, as most users have."""
     halves = test_set.dataset("dev"), test_set.dataset("dev", test_set.random_systems(4, seed=0))
     return [Lesson(ReferencedSet.of(half, Settings())) for half in halves]
 
 
 def without_each_family(corpora: Path) -> Callable[[TestSet], Model]:
-    """For a set, a default model fitted without its family, whose dev halves overlap its test half."""
+    """Give a function from a set to a default model fitted without its family, which overlaps its test half."""
     with one_blas_thread():
         lessons = {each: lessons_of(each) for each in load_sets(corpora)}
         families = sorted({each.family for each in lessons})

@@ -175,7 +175,8 @@ def main() -> None:
     if arguments.refit:
         train(read_split(arguments.gum / "train")).save(SHIPPED)
 
-    analyser, corpus = shipped_analyser(), read_split(arguments.gum / arguments.split)
+    analyser = shipped_analyser()
+    corpus = read_split(arguments.gum / arguments.split)
     analyses = [analyser.analyse(Document.of(gold.sentences)) for gold in corpus]
     for name, tally in token_scores(analyses, corpus).items():
         print(f"{name:14}{tally}")

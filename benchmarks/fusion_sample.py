@@ -9,11 +9,13 @@ other lacks, as in {"1": "", "2": "A", "3": "AB"}. With that file in place, the 
 
 import json
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from corpora import TestSet, command_line, load_sets
+from large_inputs import write_lines
 
 from sysselect.features.settings import Settings
 from sysselect.selection.run import Run
@@ -22,10 +24,14 @@ from sysselect.tuning.references import Recipe, tune_model
 
 SIZE = 100
 TUNING_SHARE = 0.6
+OTHER_SIDE = {"A": "B", "B": "A"}
+
+ChangedSegment = tuple[str | None, str, str]
+"""A source, its unfused choice and its fused one."""
 
 
-def changed(test_set: TestSet, half: str) -> list[tuple[str | None, str, str]]:
-    """On `dev`, where the rule is chosen, the first lines tune and the rest are fused."""
+def changed(test_set: TestSet, half: str) -> list[ChangedSegment]:
+    """List what fusing changes in a `half`. On dev, the first lines serve for tuning and the rest are fused."""
     dev = test_set.dataset("dev")
     lines = int(TUNING_SHARE * sum(1 for _ in dev.segments())) if half == "dev" else None
     model = tune_model(test_set.dataset("dev", lines=lines), Settings(), Recipe(fuse="spans")).model
@@ -38,6 +44,29 @@ def changed(test_set: TestSet, half: str) -> list[tuple[str | None, str, str]]:
     ]
 
 
+def write_sample(folder: Path, segments: Sequence[ChangedSegment], seed: int) -> None:
+    """Write a random sample of the `segments` for the judge, and the key that says which side is the fused one."""
+    draw = random.Random(seed)
+    lines = []
+    key = {}
+    for number, (source, plain, fused) in enumerate(draw.sample(segments, SIZE), 1):
+        key[number] = draw.choice("AB")
+        first, second = (fused, plain) if key[number] == "A" else (plain, fused)
+        lines.append(json.dumps({"number": number, "source": source, "A": first, "B": second}, ensure_ascii=False))
+    folder.mkdir(parents=True, exist_ok=True)
+    write_lines(folder / "pairs.jsonl", lines)
+    (folder / "key.json").write_text(json.dumps(key))
+
+
+def print_verdicts(folder: Path) -> None:
+    """Count the faults that the judge found on each side."""
+    key = json.loads((folder / "key.json").read_text())
+    verdicts = json.loads((folder / "verdicts.json").read_text())
+    gained = sum(side in verdicts[number] for number, side in key.items())
+    lost = sum(OTHER_SIDE[side] in verdicts[number] for number, side in key.items())
+    print(f"Of {len(key)} fused segments, {gained} gained a fault and {lost} lost one.")
+
+
 def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("folder", type=Path)
@@ -45,28 +74,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if (options.folder / "verdicts.json").exists():
-        key, verdicts = (json.loads((options.folder / name).read_text()) for name in ("key.json", "verdicts.json"))
-        gained = sum(side in verdicts[number] for number, side in key.items())
-        lost = sum({"A": "B", "B": "A"}[side] in verdicts[number] for number, side in key.items())
-        print(f"Of {len(key)} fused segments, {gained} gained a fault and {lost} lost one.")
+        print_verdicts(options.folder)
         return
     sets = [each for each in load_sets(options.corpora, options.sets) if each.target in ("en", "de")]
-    draw, pairs, key = random.Random(options.seed), [], {}
-    for number, (source, plain, fused) in enumerate(
-        draw.sample([row for each in sets for row in changed(each, options.half)], SIZE), 1
-    ):
-        key[number] = side = draw.choice("AB")
-        pairs.append(
-            {
-                "number": number,
-                "source": source,
-                "A": fused if side == "A" else plain,
-                "B": plain if side == "A" else fused,
-            }
-        )
-    options.folder.mkdir(parents=True, exist_ok=True)
-    (options.folder / "pairs.jsonl").write_text("".join(json.dumps(pair, ensure_ascii=False) + "\n" for pair in pairs))
-    (options.folder / "key.json").write_text(json.dumps(key))
+    write_sample(options.folder, [row for each in sets for row in changed(each, options.half)], options.seed)
 
 
 if __name__ == "__main__":

@@ -192,12 +192,16 @@ def _can_run(row: str, test_set: TestSet) -> bool:
     return not row.startswith("tune") or bool(test_set.file("dev", "human.tsv"))
 
 
+def halves_of(test_set: TestSet, name: str, few: bool) -> list[Half]:
+    """Give a set's half of this `name` with all its engines or, with `few`, with each of some random subsets."""
+    subsets = [test_set.random_systems(FEW_ENGINES, seed) for seed in range(SUBSETS)] if few else [test_set.systems]
+    return [Half(test_set, name, tuple(sorted(systems))) for systems in subsets]
+
+
 def _results(row: str, test_set: TestSet, half_name: str, few: bool) -> np.ndarray:
     """Give a row's measure and its share of calls on a set, as means over the judges and the subsets of engines."""
-    subsets = [test_set.random_systems(FEW_ENGINES, seed) for seed in range(SUBSETS)] if few else [test_set.systems]
     found = []
-    for systems in subsets:
-        half = Half(test_set, half_name, tuple(sorted(systems)))
+    for half in halves_of(test_set, half_name, few):
         if row in WITH_JUDGE:
             outcomes = [WITH_JUDGE[row][1](half, judge) for judge in _judges_of(test_set)]
         else:

@@ -12,6 +12,8 @@ from corpora import TestSet
 from sysselect.formats import read_lines
 
 RARE_WORD = re.compile(r"\b[^\W\d_]{10,}\b")
+ZIPF_WORDS = 200_000
+ZIPF_EXPONENT = 1.1
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> Path:
@@ -21,7 +23,7 @@ def write_lines(path: Path, lines: Iterable[str]) -> Path:
 
 
 def endless(path: Path) -> Iterator[str]:
-    """Copies of a file, with each line numbered and each copy's long words given another ending."""
+    """Give copies of a file, with each line numbered and each copy's long words given another ending."""
     lines = list(read_lines(path))
     for copy in count():
         ending = "".join(chr(ord("a") + int(digit)) for digit in str(copy)) if copy else ""
@@ -29,11 +31,11 @@ def endless(path: Path) -> Iterator[str]:
             if path.name == "docs.txt":
                 yield f"{line}.{copy}"
             else:
-                yield line and f"{number} {RARE_WORD.sub(lambda word: word[0] + ending, line)}"  # noqa: B023
+                yield line and f"{number} " + RARE_WORD.sub(rf"\g<0>{ending}", line)
 
 
 def enlarge(test_set: TestSet, lines: int, folder: Path, systems: Sequence[str] | None = None) -> Path:
-    """A folder like the test half, with this many lines."""
+    """Write a folder like the test half, with so many `lines`."""
     names = ["source.txt", "ref.txt", "docs.txt", *(f"systems/{name}.txt" for name in systems or test_set.systems)]
     (folder / "systems").mkdir(parents=True)
     for name in filter(lambda name: test_set.file("test", name), names):
@@ -52,18 +54,13 @@ def many_candidates(test_set: TestSet, lines: int, size: int, path: Path) -> Pat
     """Write a file for -n, of spliced candidates."""
     draw = random.Random(0)
     segments = islice(zip(*(test_set.output("test", name) for name in test_set.systems), strict=True), lines)
-    with path.open("w", encoding="utf-8") as file:
-        for texts in segments:
-            for _ in range(size):
-                print(spliced(texts, draw), file=file)
-    return path
+    return write_lines(path, (spliced(texts, draw) for texts in segments for _ in range(size)))
 
 
 def zipf_text(lines: int, seed: int, path: Path) -> Path:
-    """Lines of 25 words on average, drawn independently from 200,000: more distinct word pairs than real text has."""
+    """Write lines of 25 independent words on average, which have more distinct word pairs than real text has."""
     lengths = np.random.default_rng(0).integers(5, 46, lines)
-    odds, names = 1 / np.arange(1, 200_001) ** 1.1, np.array([f"w{number}" for number in range(200_000)], object)
-    words = names[np.random.default_rng(seed).choice(len(odds), lengths.sum(), p=odds / odds.sum())]
-    with path.open("w") as file:
-        file.writelines(" ".join(line) + "\n" for line in np.split(words, lengths.cumsum()[:-1]))
-    return path
+    odds = 1 / np.arange(1, ZIPF_WORDS + 1) ** ZIPF_EXPONENT
+    names = np.array([f"w{number}" for number in range(ZIPF_WORDS)], object)
+    words = names[np.random.default_rng(seed).choice(ZIPF_WORDS, lengths.sum(), p=odds / odds.sum())]
+    return write_lines(path, map(" ".join, np.split(words, lengths.cumsum()[:-1])))

@@ -16,6 +16,7 @@ from typing import Any
 import openpyxl
 import polib
 from corpora import TestSet, command_line, load_sets, print_table, timed
+from default_memory import dev_pairs
 from large_inputs import enlarge, write_lines
 from lxml import etree
 from processes import OURS, process
@@ -71,8 +72,8 @@ def text_jobs(test_set: TestSet, folder: Path) -> Iterator[tuple[str, Job]]:
     draw = random.Random(0)
     scores = [f"{line + 1}\t{file.stem}\t{draw.random()}" for line in range(len(sources)) for file in files]
     write_lines(folder / "judge.tsv", ["line\tsystem\tscore", *scores])
-    dev = [list(read_lines(test_set.folder / "dev" / name)) for name in ("source.txt", "ref.txt")]
-    write_po(folder / "memory.po", *zip(*dict(zip(*dev, strict=True)).items(), strict=True))
+    memory = dict(dev_pairs([test_set]))
+    write_po(folder / "memory.po", list(memory), list(memory.values()))
     with (test_set.folder / "test" / "terms.tsv").open(encoding="utf-8") as file:
         terms = [f"{row['source']}\t{row['target']}" for row in DictReader(file, delimiter="\t")]
     pairs = list(enumerate(zip(sources, read_lines(files[0]), strict=True), 1))[::REVIEWED_EVERY]

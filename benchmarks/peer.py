@@ -11,15 +11,18 @@ from fastchrf import pairwise_chrf
 BATCH_PAIRS = 2_000_000
 
 
+def read(path: str) -> list[str]:
+    return Path(path).read_bytes().decode().split("\n")[:-1]
+
+
 def main() -> None:
     output, *arguments = sys.argv[1:]
-    count, paths = (int(arguments[1]), arguments[2:]) if arguments[0] == "-n" else (0, arguments)
-    files = [Path(path).read_bytes().decode().split("\n")[:-1] for path in paths]
-    segments = (
-        [files[0][at : at + count] for at in range(0, len(files[0]), count)]
-        if count
-        else [*map(list, zip(*files, strict=True))]
-    )
+    if arguments[0] == "-n":
+        count = int(arguments[1])
+        lines = read(arguments[2])
+        segments = [lines[at : at + count] for at in range(0, len(lines), count)]
+    else:
+        segments = [list(texts) for texts in zip(*map(read, arguments), strict=True)]
     step = max(1, BATCH_PAIRS // len(segments[0]) ** 2)
     with Path(output).open("w", encoding="utf-8") as file:
         for batch in (segments[at : at + step] for at in range(0, len(segments), step)):

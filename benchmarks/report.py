@@ -16,9 +16,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from corpora import TestSet, print_table
-from large_inputs import enlarge
+from large_inputs import enlarge, write_lines
+from processes import OURS, with_memory
 from selenium import webdriver
-from speed import OURS, systems_in, with_memory
+from speed import systems_in
 
 import sysselect
 from sysselect.dataset import MAX_CANDIDATES
@@ -89,10 +90,10 @@ def many_systems(test_set: TestSet, lines: int, folder: Path) -> Path:
     for number in range(MAX_CANDIDATES):
         first, second = divmod(number, len(real))
         pairs = zip(real[first % len(real)], real[second], strict=True)
-        texts = (f"{start[: len(start) // 2]}{end[len(end) // 2 :]}\n" for start, end in pairs)
-        (folder / "systems" / f"{number}.txt").write_text("".join(texts), encoding="utf-8")
+        texts = (f"{start[: len(start) // 2]}{end[len(end) // 2 :]}" for start, end in pairs)
+        write_lines(folder / "systems" / f"{number}.txt", texts)
     references = list(read_lines(test_set.folder / "test" / "ref.txt"))[:lines]
-    (folder / "ref.txt").write_text("".join(f"{line}\n" for line in references), encoding="utf-8")
+    write_lines(folder / "ref.txt", references)
     return folder
 
 

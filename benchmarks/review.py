@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corpora import command_line, load_sets, print_table
-from judges import FEW_ENGINES, SUBSETS, Half
+from judges import FEW_ENGINES, Half, halves_of
+from large_inputs import write_lines
 
 import sysselect
 from sysselect.formats import read_lines
@@ -39,8 +40,7 @@ def decisions(half: Half, share: float, edits: bool) -> Iterator[dict[str, objec
 def after_review(half: Half, share: float, edits: bool) -> float:
     """Give the error points that a model saves on a half, once it is tuned to a review of the dev half."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "decisions.jsonl")
-        path.write_text("".join(f"{json.dumps(each)}\n" for each in decisions(half.dev, share, edits)))
+        path = write_lines(Path(folder, "decisions.jsonl"), map(json.dumps, decisions(half.dev, share, edits)))
         model = sysselect.tune_human(**half.dev.inputs, human=path).model
     return half.measure(half.combine(model=model).picks)
 
@@ -52,11 +52,7 @@ def main() -> None:
 
     def rows() -> Iterator[list[object]]:
         for each in load_sets(options.corpora, options.sets):
-            subsets = [each.random_systems(FEW_ENGINES, seed) for seed in range(SUBSETS)]
-            halves = [
-                Half(each, "test", tuple(sorted(own)))
-                for own in ([each.systems] if options.engines == "all" else subsets)
-            ]
+            halves = halves_of(each, "test", few=options.engines != "all")
             untuned = [half.measure(half.combine().picks) for half in halves]
             tuned = [[after_review(half, *reviewer) for half in halves] for reviewer in REVIEWERS.values()]
             yield [each.name, *(sum(saved) / len(saved) for saved in [untuned, *tuned])]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from corpora import TestSet, command_line, load_sets, print_table
-from judges import JUDGES, Half
+from judges import JUDGES, SUBSETS, Half
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
@@ -20,7 +20,6 @@ from sysselect.selection.choices import Selection
 from sysselect.selection.risk import risk_of
 
 QUEUE_SHARE = 0.2
-SUBSETS = 3
 ENGINES = ("all", 4, 3, 2)
 ENGINES_WITH_JUDGE = ("all", 3)
 HEADER = ["Confidence", "Length", "Risk", "Left out", "Best possible", "In doubt %"]

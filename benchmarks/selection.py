@@ -74,7 +74,7 @@ class Experiment:
         }
 
     def few(self) -> dict[str, object]:
-        """With two or three systems, over the one of those that is best on dev."""
+        """Give the gains with two or three systems, over the one of those that is best on dev."""
         drawn = sorted(self.set.random_systems(3, seed=1), key=self.ranking.index)
         trials = {
             "Best two": (self.tuned(self.ranking[:2]), self.ranking[:2], self.best),
@@ -115,13 +115,13 @@ class Experiment:
         }
 
     def sizes(self) -> dict[str, object]:
-        """The baseline is also given as the system that is best on those lines alone."""
+        """Give the gains from a few dev lines, and also that over the system which is best on 100 lines alone."""
         gains = {f"{lines} lines": self.gain(self.tuned(lines=lines)) for lines in SIZES}
         apparent = self.set.bleu(self.set.output("test", self.set.ranking(100)[0])) - self.best[0]
         return {"Untuned": self.untuned_gains[0], **gains, "100, over their best": gains["100 lines"] - apparent}
 
     def untuned(self) -> dict[str, object]:
-        """Over plain MBR with BLEU, with all systems and with a random subset each of three, four and five."""
+        """Give the leads over plain MBR with BLEU, with all systems and with random subsets of three to five."""
         subsets = [self.set.random_systems(count, seed=1) for count in (3, 4, 5)]
         leads = [self.set.scores(self.set.combine(self.default, each)) - self.plain_mbr(each) for each in subsets]
         figures = [*(self.untuned_gains - self.mbr_gains), *np.mean(leads, axis=0)]
