@@ -89,5 +89,7 @@ def files_in(path: str | os.PathLike[str]) -> list[Path]:
 
     Bytecode is left out, since loading a resource may itself write some.
     """
-    members = sorted(Path(path).rglob("*")) if os.path.isdir(path) else [Path(path)]  # noqa: PTH112
+    members = [Path(path)]
+    if os.path.isdir(path):  # noqa: PTH112
+        members = sorted(Path(folder, name) for folder, _, names in os.walk(path) for name in names)
     return [member for member in members if os.path.isfile(member) and member.suffix != ".pyc"]  # noqa: PTH113
