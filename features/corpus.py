@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 import numpy as np
@@ -11,7 +12,9 @@ from numpy.typing import NDArray
 
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio, row_means, row_of, row_sums
 from sysselect.features.limits import LengthLimit
-from sysselect.features.mending import Mended
+
+if TYPE_CHECKING:
+    from sysselect.features.mending import Mended
 
 NO_SYSTEM = -1
 JUDGED = "judge="
@@ -48,7 +51,7 @@ class Corpus:
     """Where each block's segments start, and the end. A block is a document, or a bounded part of a long one."""
     scores: Mapping[str, FloatArray]
     """Outside features by name, with a value for each candidate that is NaN where it is missing."""
-    mended: Mapping[int, Mended]
+    mended: Mapping[int, "Mended"]
     """The candidates whose texts were mended, by their positions."""
     protected: BoolArray
     """Whether a person has signed off each segment's texts, so that one must ship exactly as it is."""

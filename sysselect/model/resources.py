@@ -15,8 +15,6 @@ from sysselect.features.text.tags import fuller_tag, same_language
 from sysselect.formats import check_output
 from sysselect.formats.options import Languages
 from sysselect.formats.output_kinds import model_kind
-from sysselect.model.checks import require
-from sysselect.model.storage import as_type, restore, store
 
 OPTIONS = {
     "lm": "--lm",
@@ -142,17 +140,25 @@ class Dependent:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to a path, which may not be one of its own resources."""
+        # Storage imports every feature group, which a command without a model must not wait for.
+        from sysselect.model.storage import store
+
         check_output(os.fspath(path), map(Path, self.fingerprints), kind=model_kind(self.kind))
         store(replace(self, from_file=False), self.kind, Path(path))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read the model at a path. That runs no code, and fetches nothing."""
+        from sysselect.model.storage import restore
+
         return restore(Path(path), cls.kind, cls.from_data)
 
     @classmethod
     def from_data(cls, data: Any) -> Self:
         """Build the model from a file's plain data."""
+        from sysselect.model.checks import require
+        from sysselect.model.storage import as_type
+
         model = as_type(data, cls)
         absolute = [path for path in paths_of(model.settings) if Path(path).is_absolute()]
         require(model.fingerprints.keys() >= set(absolute), "it lacks the fingerprint of a resource")
