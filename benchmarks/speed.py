@@ -23,7 +23,6 @@ from processes import OURS, best, process, with_memory
 
 import sysselect
 from sysselect.api.opening import open_input
-from sysselect.evaluation.references import ReferencedSet
 from sysselect.features.arrays import offsets_of
 from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.metrics.chrf import pair_chrf
@@ -147,8 +146,8 @@ class Timer:
         yield versus("All-pairs chrF, against fastchrf", best(all_pairs, segments), peer)
         yield versus("`sysselect.combine`, against fastchrf", best(sysselect.combine, systems), peer)
 
-        listed = open_input([self.nbest], [self.nbest.with_suffix(".ref")], {"tokenize": "none"})
-        problem = nbest_problem(ReferencedSet.of(*listed), "bleu")
+        listed, _ = open_input([self.nbest], [self.nbest.with_suffix(".ref")], {})
+        _, problem = nbest_problem(listed, "bleu", "none")
         start = np.eye(problem.features.shape[1])[0]
         yield alone(f"MERT with 20 restarts (BLEU {mert(problem, start).curve[-1]:.2f})", best(mert, problem, start))
 

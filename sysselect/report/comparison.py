@@ -8,7 +8,8 @@ from statistics import fmean
 
 import numpy as np
 
-from sysselect.evaluation.references import FIRST_CANDIDATE, objective_named
+from sysselect.evaluation.checks import objective_named
+from sysselect.evaluation.references import FIRST_CANDIDATE
 from sysselect.evaluation.scores import estimates
 from sysselect.features.arrays import FloatArray
 from sysselect.features.metrics.statistics import metric_statistics

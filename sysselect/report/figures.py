@@ -6,9 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from sysselect.evaluation.checks import objective_named
 from sysselect.evaluation.errors import FIVE_CLASSES, SegmentErrors, corpus_rates
 from sysselect.evaluation.oracles import Oracle
-from sysselect.evaluation.references import ReferencedSet, objective_named
+from sysselect.evaluation.references import ReferencedSet
 from sysselect.evaluation.scores import estimates
 from sysselect.features.arrays import FloatArray, ratio
 from sysselect.features.ensemble import similarities

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from sysselect.evaluation.checks import objective_named
 from sysselect.evaluation.oracles import SEGMENT_ORACLE, Oracle
-from sysselect.evaluation.references import objective_named
 from sysselect.mert.bootstrap import Estimate
 from sysselect.mert.objectives import OBJECTIVES
 from sysselect.model.parameters import Parameters
