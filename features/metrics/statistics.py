@@ -19,6 +19,8 @@ from sysselect.features.text.tokens import characters, code_points, tokenize
 
 PAIRS_AT_ONCE = 500_000
 """Segments are compared in batches of about so many pairs of texts, which bounds the memory."""
+HYPOTHESES_AT_ONCE = 32
+"""All pairs of a segment's texts are matched, so one with more hypotheses than this is compared in parts."""
 
 
 def _sacrebleu(metric: str, tokenizer: str) -> Any:
@@ -39,6 +41,7 @@ def metric_statistics(
     `offsets` [segment + 1] assigns the `hypotheses` to segments, and `references` holds at least one text for each
     segment. `tokenizer` is the name of one of sacrebleu's.
     """
+    offsets, references = _in_parts(offsets, references)
     batch_of_segment = np.cumsum(np.diff(offsets) ** 2) // PAIRS_AT_ONCE
     cuts = np.flatnonzero(np.diff(batch_of_segment)) + 1
     parts = []
@@ -47,6 +50,13 @@ def metric_statistics(
         bounds = offsets[first : last + 1] - offsets[first]
         parts.append(Comparison.of(texts, bounds, references[first:last], tokenizer).statistics(metric))
     return np.concatenate(parts)
+
+
+def _in_parts(offsets: IntArray, references: Sequence[Sequence[str]]) -> tuple[IntArray, list[Sequence[str]]]:
+    """Cut the large segments that `offsets` mark into several, each with the segment's `references`."""
+    segment = row_of(offsets)
+    starts = np.flatnonzero((np.arange(offsets[-1]) - offsets[segment]) % HYPOTHESES_AT_ONCE == 0)
+    return np.append(starts, offsets[-1]), [references[each] for each in segment[starts].tolist()]
 
 
 def signature(metric: str, tokenizer: str, references: int) -> str:

@@ -13,7 +13,7 @@ from sysselect.features.metrics.bleu import bleu_statistics, pair_bleu
 from sysselect.features.metrics.chrf import pair_chrf
 from sysselect.features.metrics.edits import pair_distances
 from sysselect.features.metrics.ngrams import word_ngrams
-from sysselect.features.metrics.statistics import Comparison, signature
+from sysselect.features.metrics.statistics import Comparison, metric_statistics, signature
 from sysselect.features.text.tokens import characters, code_points, sacrebleu_tokenizer, tokenize
 from sysselect.formats import read_lines
 from sysselect.mert.objectives import OBJECTIVES
@@ -37,6 +37,16 @@ def assert_equals_sacrebleu(metric, tokenizer, hypotheses, references):
     np.testing.assert_allclose(ours, theirs._extract_corpus_statistics(hypotheses, streams))
     assert OBJECTIVES[metric].score(ours) == pytest.approx(theirs.corpus_score(hypotheses, streams).score)
     assert signature(metric, tokenizer, len(streams)) == theirs.get_signature().format()
+
+
+@pytest.mark.parametrize("metric", ["bleu", "chrf", "ter"])
+def test_each_of_a_segments_many_hypotheses_is_scored_against_its_own_references(metric):
+    sizes = [70, 1, 32, 33]
+    hypotheses = [" ".join(words) for words in np.random.default_rng(0).choice(list("abcd"), (sum(sizes), 6))]
+    references = [["a b c d", "d c"], ["b b a", "c"], ["c d a a b", "a"], ["d d", "b c a d"]]
+    streams = np.repeat(references, sizes, axis=0).T.tolist()
+    ours = metric_statistics(metric, hypotheses, offsets_of(sizes), references, "13a")
+    np.testing.assert_allclose(ours, scorer(metric, "13a")._extract_corpus_statistics(hypotheses, streams))
 
 
 @pytest.mark.parametrize("tokenizer", ["13a", "zh", "char", "none", "intl"])
