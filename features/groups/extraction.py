@@ -67,12 +67,17 @@ class CrossFitting:
         states, _ = self._without[frozenset({fold})]
         return {**self.states, **states}
 
-    def table(self, hidden: int | None = None) -> FloatArray:
-        """Give the values [candidate, feature], none of which depends on the references of the `hidden` fold."""
-        table = np.column_stack(list(self._columns.values())).astype(float)
+    def table(self, hidden: int | None = None, names: Sequence[str] | None = None) -> FloatArray:
+        """Give the values [candidate, feature], none of which depends on the references of the `hidden` fold.
+
+        The features are those with these `names`, or else all.
+        """
+        names = self.names if names is None else names
+        table = np.array([self._columns[name] for name in names], float).T
         for fold in range(FOLDS):
             rows = self.candidate_folds == fold
             _, columns = self._without[frozenset({fold, fold if hidden is None else hidden})]
-            for name, values in columns.items():
-                table[rows, self.names.index(name)] = values[rows]
+            for place, name in enumerate(names):
+                if name in columns:
+                    table[rows, place] = columns[name][rows]
         return table

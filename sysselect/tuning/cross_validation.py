@@ -61,10 +61,6 @@ class Fitter:
     leads: FloatArray | None = None
     """A judge's scores, if the weights are to serve it too. They are leads in standard deviations, or NaN."""
 
-    def _table(self, hidden: int | None, names: Sequence[str]) -> FloatArray:
-        places = {name: place for place, name in enumerate(self.crossing.names)}
-        return self.crossing.table(hidden)[:, [places[name] for name in names]]
-
     def _weighed(self, ranking: IntArray) -> list[str]:
         """List the features that get a weight: all but those of the systems that come late in a `ranking`."""
         systems = self.goal.dev.systems
@@ -85,7 +81,7 @@ class Fitter:
             return Fit(_named(names, start), baseline)
 
         offsets = sample.pool.corpus.offsets
-        problem = Problem(self._table(hidden, names), self.goal.statistics(), offsets, objective)
+        problem = Problem(self.crossing.table(hidden, names), self.goal.statistics(), offsets, objective)
         judged = None
         if self.leads is not None:
             judged = fit_leads(problem.features, only(self.leads, self.crossing.candidate_folds != hidden), offsets)
@@ -132,7 +128,8 @@ class Fitter:
     def held_out_scores(self, fits: Sequence[Fit]) -> FloatArray:
         """Score each candidate under the one of the `fits` that has not seen its fold."""
         scores = [
-            self._table(fold, list(fit.weights)) @ np.array(list(fit.weights.values())) for fold, fit in enumerate(fits)
+            self.crossing.table(fold, list(fit.weights)) @ np.array(list(fit.weights.values()))
+            for fold, fit in enumerate(fits)
         ]
         return np.choose(self.crossing.candidate_folds, scores)
 

@@ -15,9 +15,9 @@ def test_rounding_in_the_features_changes_neither_the_choices_nor_the_expected_g
     exact = CrossFitting.table
 
     def outcome(run):
-        def rounded(crossing, hidden=None):
+        def rounded(crossing, hidden, names):
             # As on another CPU, values change in the last digit of single precision, and equal ones stay equal.
-            table = exact(crossing, hidden)
+            table = exact(crossing, hidden, names)
             return table * (1 + 1e-7 * np.sin(1000 * (run + 1) * table))
 
         monkeypatch.setattr(CrossFitting, "table", rounded)
