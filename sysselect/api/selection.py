@@ -70,7 +70,7 @@ def _refuse_flags(summary: Summary, review: Review) -> None:
         causes.append(f"no flagged choice, and found {summary.flagged.total():,}")
     if review.broken_lines:
         where = named_segments(review.broken_lines)
-        causes.append(f"no reviewed text that is blank or has broken markup, as in {where}")
+        causes.append(f"no reviewed text that is blank or has broken markup or line breaks, as in {where}")
     if causes:
         error = FlaggedError(f"--strict allows {'; it allows '.join(causes)}")
         error.summary = summary

@@ -9,6 +9,7 @@ from sysselect.features.guards import Fault
 from sysselect.features.placeholders import Damage, damage_to
 from sysselect.features.settings import Settings
 from sysselect.review.decisions import Decision
+from sysselect.selection.choices import is_refused_by_gettext
 
 
 class Slip(Enum):
@@ -32,7 +33,7 @@ def slips_in(decision: Decision, segment: Segment, settings: Settings) -> list[S
     text = plain_form(decision.text)
     if not text.strip():
         return [Slip.BLANK] if originals else []
-    slips = [Slip.LINE_BREAK] if _is_refused_by_gettext(decision.text, segment) else []
+    slips = [Slip.LINE_BREAK] if is_refused_by_gettext(decision.text, segment) else []
     if not (originals and settings.guards):
         return slips
     is_broken = all(damage_to(original, [text], settings) == [Damage.BROKEN] for original in originals)
@@ -44,12 +45,6 @@ def slips_in(decision: Decision, segment: Segment, settings: Settings) -> list[S
     if all(_has_wrong_number(own, Text.read(original, language), shown) for original in originals):
         slips.append(Slip.NUMBER)
     return slips
-
-
-def _is_refused_by_gettext(text: str, segment: Segment) -> bool:
-    source = segment.source or ""
-    has_same_edges = text.startswith("\n") == source.startswith("\n") and text.endswith("\n") == source.endswith("\n")
-    return segment.compiled and not has_same_edges
 
 
 def _has_wrong_number(own: Text, original: Text, shown: Text | None) -> bool:

@@ -93,7 +93,7 @@ class Selection(Choice):
         faults = self.candidate_faults[self.position]
         if segment.finished:
             faults &= HARD_FAULTS
-        if segment.compiled and self.text.strip() and _edge_breaks(self.text) != _edge_breaks(segment.source or ""):
+        if is_refused_by_gettext(self.text, segment):
             faults |= Fault.LAYOUT
         return int(faults)
 
@@ -152,6 +152,11 @@ def _known_by_name(names: Sequence[str], scores: Sequence[float]) -> dict[str, f
 def has_blank_source(segment: Segment) -> bool:
     """Tell whether a `segment` has nothing to translate."""
     return segment.source is not None and not segment.source.strip()
+
+
+def is_refused_by_gettext(text: str, segment: Segment) -> bool:
+    """Tell whether gettext compiles a `segment`, and would refuse a `text` for a line break at its start or end."""
+    return segment.compiled and bool(text.strip()) and _edge_breaks(text) != _edge_breaks(segment.source or "")
 
 
 def _edge_breaks(text: str) -> tuple[bool, bool]:
