@@ -12,7 +12,7 @@ from typing import BinaryIO, Unpack
 from sysselect.api.opening import Job, References, Systems, open_input
 from sysselect.dataset import Dataset
 from sysselect.features.exceptions import InputError, SysselectError
-from sysselect.formats import atomic_output, check_output, format_nbest_entry, write_choices
+from sysselect.formats import atomic_output, check_output, write_choices
 from sysselect.formats.files import InputFile
 from sysselect.formats.judge_option import JudgeOption
 from sysselect.formats.options import Options, PathLike, is_path
@@ -159,7 +159,7 @@ def combine(systems: Systems, *, strict: bool = False, **options: Unpack[Combine
 
     Args:
         systems: The outputs by system name, or their paths.
-        strict: True raises FlaggedError if any choice is flagged, or a reviewed text is blank or has broken markup.
+        strict: True raises FlaggedError if any choice is flagged, or a reviewed text is blank or would break a build.
         options: The model, the source and the other CombineOptions.
     """
     run, review = _start(systems, options)
@@ -253,6 +253,8 @@ def feature_table(
     table = compute_features(dataset, loaded, settings, features, scheduler)
     form = form or _FEATURE_FORMS.get(Path(output or "").suffix.lower(), "tsv")
     if output and form == "nbest":
+        from sysselect.formats.nbest import format_nbest_entry
+
         entries = (format_nbest_entry(row.line - 1, row.text, table.names, row.values, row.score) for row in table.rows)
         with atomic_output(os.fspath(output)) as file:
             file.writelines(f"{entry}\n".encode() for entry in entries)

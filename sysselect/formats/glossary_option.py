@@ -10,14 +10,11 @@ from typing import Any
 from sysselect.features.exceptions import InputError
 from sysselect.features.file_cache import MAX_RESOURCES, file_cache
 from sysselect.features.settings import Glossary, Settings, Term
-from sysselect.formats.glossary import glossary_of, read_glossary
 from sysselect.formats.options import Languages, ScoringOptions, is_path
-from sysselect.formats.term_table import columns_of, terms_in
 
 _NAME = "the glossary"
 _USAGE = f"{_NAME} must be a path, map each source term to its translation or a list of them, or be a list of rows"
 
-_glossary_in = file_cache(read_glossary)
 _recent: deque[tuple[Any, Languages, Glossary]] = deque(maxlen=MAX_RESOURCES)
 """Copies of the dicts and lists that were given last, with their terms. Comparing is far quicker than reading anew."""
 
@@ -43,7 +40,16 @@ def with_glossary(settings: Settings, options: ScoringOptions, languages: Langua
     return replace(settings, glossary=glossary)
 
 
+@file_cache
+def _glossary_in(path: Path, encoding: str, languages: Languages) -> Glossary:
+    from sysselect.formats.glossary import read_glossary
+
+    return read_glossary(path, encoding, languages)
+
+
 def _of_mapping(translations: Mapping[Any, Any]) -> Glossary:
+    from sysselect.formats.glossary import glossary_of
+
     terms = []
     for source, targets in translations.items():
         for target in targets if isinstance(targets, list | tuple) and targets else [targets]:
@@ -55,6 +61,9 @@ def _of_mapping(translations: Mapping[Any, Any]) -> Glossary:
 
 def _of_rows(rows: Any, languages: Languages) -> Glossary:
     """Read dicts as the rows of a table, whose columns are their keys."""
+    from sysselect.formats.glossary import glossary_of
+    from sysselect.formats.term_table import columns_of, terms_in
+
     if not isinstance(rows, Sequence) or not all(isinstance(row, Mapping) for row in rows):
         raise InputError(f"{_USAGE}, each a dict")
     header = list(dict.fromkeys(name for row in rows for name in row))

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, Generic
 
 from sysselect.features.exceptions import InputError, import_extra
-from sysselect.model.resources import files_in, paths_of, with_paths
+from sysselect.features.file_cache import files_in
+from sysselect.model.resources import paths_of, with_paths
 from sysselect.pipeline.chunks import Chunk
 from sysselect.pipeline.threads import Result, Task, in_order
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from functools import partial
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -50,7 +49,7 @@ def forked_workers(task: Callable[[Item], Result], count: int) -> Iterator[Calla
     gc.freeze()
     executor = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_worker, (task,))
     try:
-        yield partial(executor.submit, _run)
+        yield lambda item: executor.submit(_run, item)
     except BrokenProcessPool as error:
         raise SysselectError(
             "a worker process was killed, perhaps for lack of memory; NUMBA_NUM_THREADS=1 runs without any"
