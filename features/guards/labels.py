@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from sysselect.features.settings import Settings
+from sysselect.features.text.dictionary import Dictionary, dictionary_for
 from sysselect.features.text.label_words import BRANDS, FUNCTION_WORDS, INTERFACE_WORDS, INTERNATIONAL, LOANS, PRODUCTS
-from sysselect.features.text.lemmas import dictionary_of, has_lemmas, word_forms
 from sysselect.features.text.scripts import letters_in, scripts_of
 from sysselect.features.text.words import words_of
 
@@ -51,16 +51,17 @@ def need_of(label: str, settings: Settings) -> Need:
     in_another_script = bool(scripts) and not any(letters_in(words[0], script) for script in scripts)
     if in_another_script and not letters_in(words[0], "Latn"):
         return Need.CLEAR
-    if not has_lemmas(language) or (whole in INTERNATIONAL and not in_another_script):
+    dictionary = dictionary_for(language)
+    if dictionary is None or (whole in INTERNATIONAL and not in_another_script):
         return Need.OPTIONAL
-    forms = word_forms(language)
-    if not all(word.lower() in forms or word.capitalize() in forms for word in words):
+    if not _knows_all(dictionary, words):
         # Unknown words in small letters are code or slang, and no name that would be spelt anew.
-        is_code = all(word.islower() and word not in forms for word in words)
+        is_code = all(map(str.islower, words)) and not dictionary.has(words).any()
         return Need.LIKELY if in_another_script and not is_code else Need.NONE
     if language == "en" and not FUNCTION_WORDS.isdisjoint(lowered):
         return Need.CLEAR
-    is_name = _may_be_name(words, language)
+    # German gives all its nouns a capital, so there it is no sign of a name.
+    is_name = language not in ("de", "lb") and dictionary.has_as_name(words[0])
     if in_another_script:
         return Need.LIKELY if is_name else Need.CLEAR
     may_stay = _may_be_native(words, settings.target_language)
@@ -81,17 +82,14 @@ def _plain_words(label: str) -> list[str]:
     return [part for word in words_of(label) for part in word.split("-") if is_plain(part)]
 
 
-def _may_be_name(words: Sequence[str], language: str) -> bool:
-    """Tell whether a language's dictionary has the first of some words as a name."""
-    # German gives all its nouns a capital, so there it is no sign of a name.
-    if language in ("de", "lb"):
-        return False
-    return word_forms(language).get(words[0].capitalize(), "").istitle()
+def _knows_all(dictionary: Dictionary, words: Sequence[str]) -> bool:
+    """Tell whether a dictionary has all the words, in lower case or with a capital."""
+    return bool(dictionary.knows([word.capitalize() for word in words]).all())
 
 
 def _may_be_native(words: Sequence[str], language: str | None) -> bool:
     """Tell whether the target language has the words too. One word may be in any language that is not named."""
     if language is None:
         return len(words) == 1
-    knows = dictionary_of(language)
-    return knows is not None and all(knows(word.capitalize()) for word in words)
+    dictionary = dictionary_for(language)
+    return dictionary is not None and _knows_all(dictionary, words)

@@ -26,10 +26,12 @@ class Dictionary:
 
     keys: KeyArray
     """Their hash keys, sorted."""
+    name_keys: KeyArray
+    """Those of the forms whose lemma has a capital, sorted."""
 
     def has(self, words: Sequence[str]) -> BoolArray:
         """Mark the `words` that it has just as they are spelt."""
-        return self._has_keys(text_keys(words))
+        return _among(self.keys, text_keys(words))
 
     def knows(self, words: Sequence[str]) -> BoolArray:
         """Mark the `words` that it has as they are spelt or in lower case."""
@@ -37,13 +39,18 @@ class Dictionary:
 
     def knows_types(self, tokens: Tokens) -> BoolArray:
         """Mark the types of `tokens` that it has as they are spelt, in lower case or with a capital."""
-        known = self._has_keys(tokens.type_keys)
+        known = _among(self.keys, tokens.type_keys)
         others = np.flatnonzero(~known)
         known[others] = self.knows([tokens.types[other].capitalize() for other in others.tolist()])
         return known
 
-    def _has_keys(self, keys: KeyArray) -> BoolArray:
-        return self.keys.take(self.keys.searchsorted(keys), mode="clip") == keys
+    def has_as_name(self, word: str) -> bool:
+        """Tell whether a `word`, given a capital, is a form of a name or of another word that always has one."""
+        return bool(_among(self.name_keys, text_keys([word.capitalize()]))[0])
+
+
+def _among(sorted_keys: KeyArray, keys: KeyArray) -> BoolArray:
+    return sorted_keys.searchsorted(keys, "left") < sorted_keys.searchsorted(keys, "right")
 
 
 @cache
@@ -59,15 +66,18 @@ def _unpack(language: str) -> Arrays:
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
     code = simplemma_code(language)
-    forms = list(DefaultDictionaryFactory().get_dictionary(code)) if code else []
-    return {"keys": np.sort(text_keys(forms))}
+    lemmas = DefaultDictionaryFactory().get_dictionary(code) if code else {}
+    forms = list(lemmas)
+    keys = text_keys(forms)
+    is_name = np.array([form.istitle() and lemmas[form].istitle() for form in forms], bool)
+    return {"keys": np.sort(keys), "name_keys": np.sort(keys[is_name])}
 
 
 @cache
 def _load(language: str) -> Dictionary | None:
-    folder = cache_folder("languages") / f"simplemma-{version('simplemma')}" / f"{language}-forms"
-    keys = cached_arrays(folder, lambda: _unpack(language))["keys"]
-    return Dictionary(keys) if len(keys) else None
+    folder = cache_folder("languages") / f"simplemma-{version('simplemma')}" / f"{language}-words"
+    dictionary = Dictionary(**cached_arrays(folder, lambda: _unpack(language)))
+    return dictionary if len(dictionary.keys) else None
 
 
 def dictionary_for(language: str | None) -> Dictionary | None:

@@ -76,4 +76,4 @@ def word_forms(language: str | None) -> Mapping[str, str]:
 def dictionary_of(language: str | None) -> Callable[[str], bool] | None:
     """Give a test of whether a language has a word, as it is or in lower case; None if it has no dictionary."""
     dictionary = dictionary_for(language)
-    return dictionary and (lambda word: bool(dictionary.knows([word])[0]))
+    return None if dictionary is None else lambda word: bool(dictionary.knows([word])[0])
