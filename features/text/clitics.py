@@ -10,6 +10,7 @@ POINTS = re.compile("[\u064b-\u0652\u0670\u0640\u05b0-\u05bd\u05c1\u05c2]")
 MAX_CLITIC_LETTERS = 6
 
 _BEFORE = {"ar": re.compile("[وف]?(?:لل|[بكل]?(?:ال)?)"), "he": re.compile("ו?(?:כ?ש)?[בכלמ]?ה?")}
+LANGUAGES_WITH_CLITICS = frozenset(_BEFORE)
 _AFTER = {
     "ar": re.compile("(?:ات|ان|ين|ون|ا|ي)?(?:ي|نا|ك|كما|كم|كن|ه|ها|هما|هم|هن)?"),
     "he": re.compile("ים|(?:ות)?י?(?:י|ך|ו|ה|נו|כם|כן|ם|ן|הם|הן)?"),

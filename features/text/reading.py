@@ -3,17 +3,20 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import regex
 
 from sysselect.features.text.address import informal_address
-from sysselect.features.text.lemmas import CACHED_WORDS
 from sysselect.features.text.particles import SENTENCE_MARKS, separated_verbs
 from sysselect.features.text.placeholders import EMAIL, PLACEHOLDER, URL
 from sysselect.features.text.shown import shown, without_tags
 from sysselect.features.text.word_forms import (
+    CACHED_PIECES,
     HANGUL,
+    LOOSELY_READ,
+    NO_FORMS,
     Forms,
     fold,
     inflected_from,
@@ -42,7 +45,6 @@ _PATH = re.compile(r"(?<![\w/])[~.]?/[\w.-]++/[\w./-]*+|\b[A-Z]:\\\S++")
 _BREAK_AT_TAG = re.compile(r"(?=<(?:x|ph)\b)|(?<=>)(?=[A-ZÀ-Þ][a-z])|(?<=>)(?=<\w)")
 # A text without any of these has no address, path, code or placeholder.
 _SIGN_OF_LITERAL = re.compile(r"[/@`\]\\$%#:&{<]|www\.")
-_NO_FORMS: Forms = frozenset()
 
 
 class Word(NamedTuple):
@@ -92,14 +94,14 @@ def _without_literals(text: str, placeholders: Sequence[str]) -> str:
     return text
 
 
-@lru_cache(maxsize=CACHED_WORDS)
+@lru_cache(maxsize=CACHED_PIECES)
 def _words_of(run: str, language: str | None, in_capitals: bool) -> tuple[Word, ...]:
     """Read a run of characters between two spaces, of a text that may be all `in_capitals`."""
     words = []
     for written in split_words(run):
         folded = fold(written)
         if is_rare(folded, language):
-            words.append(Word(written, folded, _NO_FORMS, _NO_FORMS, is_complete=False))
+            words.append(Word(written, folded, NO_FORMS, NO_FORMS, is_complete=False))
         else:
             is_acronym = is_short_in_capitals(written) and not in_capitals
             bases = frozenset({folded}) if is_acronym else inflected_from(folded, language)
@@ -116,21 +118,18 @@ def completed(word: Word, language: str | None) -> Word:
 
 
 def _with_bases(word: Word, bases: Forms) -> Word:
-    return word._replace(bases=word.bases | bases) if bases else word
+    return Word(word.text, word.folded, word.bases | bases, word.parts, word.is_complete) if bases else word
 
 
 def loosely(words: Sequence[Word], language: str | None) -> list[Word]:
     """Add the base forms that are only possible, for a search that should rather find too much than too little."""
-    loose = [_loosened(word, language) for word in words]
     folded = [word.folded for word in words]
-    if not HANGUL.search("".join(folded)):
-        return loose
-    return list(map(_with_bases, loose, map(korean_forms, folded, [*folded[1:], ""])))
-
-
-@lru_cache(maxsize=CACHED_WORDS)
-def _loosened(word: Word, language: str | None) -> Word:
-    return _with_bases(word, possible_forms(word.folded, language))
+    loose = list(words)
+    if language in LOOSELY_READ:
+        loose = list(map(_with_bases, loose, map(possible_forms, folded, repeat(language))))
+    if HANGUL.search("".join(folded)):
+        loose = list(map(_with_bases, loose, map(korean_forms, folded, [*folded[1:], ""])))
+    return loose
 
 
 def has_case_of(phrase: str, words: Sequence[Word], start: int) -> bool:

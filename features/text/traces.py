@@ -7,6 +7,8 @@ from unicodedata import normalize
 FIRST_LETTERS = 3
 # A prefix or a changed vowel spoils those, but leaves a stretch of this length, as in anmelden and angemeldet.
 STRETCH = 4
+# Fewer pieces than this are sooner sought in a word than its stretches are listed.
+FEW_PIECES = 100
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 
@@ -34,6 +36,8 @@ class Traces:
     def are_in(self, word: str) -> bool:
         """Tell whether a folded word has a trace of any of the words."""
         word = _bare(word)
+        if len(self._pieces) < FEW_PIECES:
+            return any(map(word.__contains__, self._pieces))
         return any(not self._pieces.isdisjoint(_stretches(word, size)) for size in self._sizes)
 
 

@@ -3,10 +3,15 @@
 import re
 from functools import lru_cache
 
-from sysselect.features.text.clitics import POINTS, stems_of
+from sysselect.features.text.clitics import LANGUAGES_WITH_CLITICS, POINTS, stems_of
 from sysselect.features.text.lemmas import CACHED_WORDS, base_forms, has_lemmas, word_forms
 
 Forms = frozenset[str]
+NO_FORMS: Forms = frozenset()
+"""Python makes each empty set anew, and the caches would hold as many."""
+
+# What is quick to work out again is kept for the frequent words alone, which saves memory.
+CACHED_PIECES = 1 << 14
 
 # Without a dictionary, a word is taken for a stem of at least so many letters and an ending of at most so many.
 MIN_STEM = 4
@@ -42,6 +47,8 @@ _ROMANCE_INFINITIVES = {
     **dict.fromkeys(("ca", "es", "fr", "gl", "pt"), ("ar", "er", "ir")),
     "it": ("are", "ere", "ire"),
 }
+LOOSELY_READ = frozenset({*_ROMANCE_INFINITIVES, *LANGUAGES_WITH_CLITICS})
+"""The languages whose words may have `possible_forms`."""
 _ROMANCE_VERB = re.compile(r"(\w{3,}?)(?:[ai][dt][aeio]s?|[aeé]e?[mns]?|i)")
 # In a shorter word, or in another script, too little of a stem may be left to know it by its letters.
 _LONG_WORD = re.compile("[a-zß-ɏͰ-ӿ]{9,}")
@@ -66,7 +73,7 @@ def is_short_acronym(word: str, text: str) -> bool:
     return is_short_in_capitals(word) and not text.isupper()
 
 
-@lru_cache(maxsize=CACHED_WORDS)
+@lru_cache(maxsize=CACHED_PIECES)
 def is_known(word: str, language: str | None) -> bool:
     """Tell whether the dictionary of a language has a folded word, with or without a capital."""
     forms = word_forms(language)
@@ -104,6 +111,7 @@ def inflected_from(word: str, language: str | None) -> Forms:
     return frozenset(forms)
 
 
+@lru_cache(maxsize=CACHED_PIECES)
 def possible_forms(word: str, language: str | None) -> Forms:
     """Give what a folded word may stand for, if only by chance."""
     return _verbs_behind(word, language) | stems_of(word, language, MIN_SEMITIC_STEM - 1)
@@ -112,7 +120,7 @@ def possible_forms(word: str, language: str | None) -> Forms:
 def korean_forms(word: str, following: str) -> Forms:
     """Give what a Korean word may stand for, if only by chance, given the word `following` it."""
     if not HANGUL.fullmatch(word) or len(word) > MAX_COMPOUND:
-        return frozenset()
+        return NO_FORMS
     # Korean compounds are written with spaces or without, and take any number of particles.
     joined = word + following[:MAX_COMPOUND]
     spans = ((start, end) for start in range(len(word)) for end in range(start + MIN_SYLLABLES, len(joined) + 1))
@@ -123,14 +131,14 @@ def _verbs_behind(word: str, language: str | None) -> Forms:
     """Give the infinitives that a word of a Romance language may be a form of, though it is a noun too: añada."""
     endings = _ROMANCE_INFINITIVES.get(language or "", ())
     verb = _ROMANCE_VERB.fullmatch(word)
-    return frozenset(verb[1] + ending for ending in endings) if verb else frozenset()
+    return frozenset(verb[1] + ending for ending in endings) if verb else NO_FORMS
 
 
 @lru_cache(maxsize=CACHED_WORDS)
 def parts_of(word: str, language: str | None) -> Forms:
     """Give the base forms of the words that a folded word may be a compound of."""
     if len(word) > MAX_COMPOUND:
-        return frozenset()
+        return NO_FORMS
     if _KATAKANA.fullmatch(word):
         return _loanwords_in(word)
     if HANGUL.fullmatch(word):
@@ -138,10 +146,10 @@ def parts_of(word: str, language: str | None) -> Forms:
         sizes = range(MIN_SYLLABLES + 1, len(word))
         return frozenset(word[start : start + size] for size in sizes for start in range(len(word) - size + 1))
     if language not in _LINKS or not word.isalpha():
-        return frozenset()
+        return NO_FORMS
     # The ending of a known word must not pass for a part, as in Tab-ellen.
     wholes = (lemmas_of(word, language) - {word}) or {word}
-    return frozenset(part for whole in wholes for part in _split(whole, language))
+    return frozenset(part for whole in wholes for part in _split(whole, language)) or NO_FORMS
 
 
 @lru_cache(maxsize=CACHED_WORDS)
@@ -164,7 +172,7 @@ def _split(word: str, language: str) -> Forms:
             parts |= {part for part in _split(start, language) if len(part) > MIN_PART}
         elif has_known_start and cut >= MIN_BESIDE_SHORT_PART and (has_known_head or _split(head, language)):
             parts |= stems
-    return frozenset(parts)
+    return frozenset(parts) or NO_FORMS
 
 
 def _may_start(word: str, head: str, language: str) -> bool:
@@ -172,7 +180,7 @@ def _may_start(word: str, head: str, language: str) -> bool:
     return len(head) >= MIN_BESIDE_SHORT_PART and not is_known(word, language)
 
 
-@lru_cache(maxsize=CACHED_WORDS)
+@lru_cache(maxsize=CACHED_PIECES)
 def _stems(start: str, language: str) -> Forms:
     """Give the words that the start of a compound may stand for, as Such- and Auftrags- do for Suche and Auftrag."""
     stems = {start.removesuffix(link) for link in _LINKS[language]}
