@@ -1,6 +1,7 @@
 """A CSV, TSV or xlsx table with a column for each system."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
@@ -57,7 +58,11 @@ def read_table(request: ReadRequest) -> Dataset:
         if line is None:
             raise InputError(f"{table.file} has no rows below its header")
 
-    return Dataset(segments, systems, template=None if table.sheet_rows is None else WorkbookTemplate(table.file))
+    if table.sheet_rows is None:
+        return Dataset(segments, systems)
+    # A workbook is in memory anyway, so its segments are made once for all the passes.
+    held = cache(lambda: list(segments()))
+    return Dataset(lambda: iter(held()), systems, template=WorkbookTemplate(table.file))
 
 
 def _check_sourceless(table: TableFile, line: int, texts: Sequence[str]) -> None:
