@@ -10,6 +10,7 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray, IntArray
 from sysselect.features.lags.file_pairs import Dispute, FilePair, dissent_among
+from sysselect.features.lags.placement import UNRELATED
 from sysselect.features.lags.sketches import MIN_TELLING_BUCKETS, NEAR, Sketches, filled
 
 # Each system is compared with so many that follow it by name, and so with twice as many in all.
@@ -80,7 +81,7 @@ class Blame:
                     self.slipped[one, rows] |= lead > CLEAR_LEAD
                 else:
                     short.append(dispute)
-            elif dissent[culprit, rows].mean() < MAJORITY:
+            elif _is_borne_out(dispute, dissent[culprit, rows].mean()):
                 continue
             elif abs(lead) > CLEAR_LEAD:
                 self.slipped[culprit, rows] = True
@@ -165,6 +166,15 @@ class Blame:
         runs_on = {file: self._window.part(file).part(rows).runs_on() for file in (one, other, self._source)}
         back_in_line = rows.stop < self.slipped.shape[1]
         return back_in_line and (runs_on[self._source] or (runs_on[one] and runs_on[other]))
+
+
+def _is_borne_out(dispute: Dispute, dissent: float) -> bool:
+    """Tell whether the other files clear the likelier culprit of a dispute, given the share that `dissent` from it.
+
+    Where no lines match at a distance, and the two are only unlike, one other file that is in line with both will do.
+    """
+    shows_slip = ((dispute.lags != 0) & (dispute.lags != UNRELATED)).any()
+    return dissent < MAJORITY if shows_slip else dissent <= MAJORITY
 
 
 def _neighbours(count: int) -> Sequence[tuple[int, int]]:

@@ -281,3 +281,8 @@ def test_many_short_notes_do_not_hide_the_slip_that_they_cause():
     systems["a"] = adding(systems["a"], 65, 30)
     [shift] = shifts_of(systems, source).of_systems
     assert (shift.name, shift.lines[-1]) == ("a", 100)
+
+
+def test_two_odd_engines_that_are_unlike_each_other_are_no_shift_beside_a_third(real):
+    rubbish_chatty_and_sound = real("wmt24-en-cs", lines=300, systems=["CycleL2", "Gemini-1.5-Pro", "GPT-4"])
+    assert not shifts_of(rubbish_chatty_and_sound.systems).incurable
