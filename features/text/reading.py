@@ -72,12 +72,13 @@ def read_words(text: str, language: str | None, signs: str = "", placeholders: S
     """
     text = shown(_without_literals(text, placeholders), signs)
     in_capitals = text.isupper()
-    words = [word for run in text.split(" ") for word in _words_of(run, language, in_capitals)]
+    written = split_words(text)
+    words = [_read_word(each, language, in_capitals) for each in written]
     for place, wholes in separated_verbs([word.folded for word in words], language):
         verb = completed(words[place], language)
         # With its particle, a separable verb is another verb. Which English word is the verb is only a guess.
         words[place] = verb._replace(bases=verb.bases | wholes if language == "en" else frozenset(wholes))
-    for place, pronoun in informal_address([word.text for word in words], text, language):
+    for place, pronoun in informal_address(written, text, language):
         words[place] = _with_bases(words[place], frozenset({pronoun}))
     return words
 
@@ -95,18 +96,14 @@ def _without_literals(text: str, placeholders: Sequence[str]) -> str:
 
 
 @lru_cache(maxsize=CACHED_PIECES)
-def _words_of(run: str, language: str | None, in_capitals: bool) -> tuple[Word, ...]:
-    """Read a run of characters between two spaces, of a text that may be all `in_capitals`."""
-    words = []
-    for written in split_words(run):
-        folded = fold(written)
-        if is_rare(folded, language):
-            words.append(Word(written, folded, NO_FORMS, NO_FORMS, is_complete=False))
-        else:
-            is_acronym = is_short_in_capitals(written) and not in_capitals
-            bases = frozenset({folded}) if is_acronym else inflected_from(folded, language)
-            words.append(Word(written, folded, bases, parts_of(folded, language)))
-    return tuple(words)
+def _read_word(written: str, language: str | None, in_capitals: bool) -> Word:
+    """Read one word of a text that may be all `in_capitals`."""
+    folded = fold(written)
+    if is_rare(folded, language):
+        return Word(written, folded, NO_FORMS, NO_FORMS, is_complete=False)
+    is_acronym = is_short_in_capitals(written) and not in_capitals
+    bases = frozenset({folded}) if is_acronym else inflected_from(folded, language)
+    return Word(written, folded, bases, parts_of(folded, language))
 
 
 def completed(word: Word, language: str | None) -> Word:
