@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from unicodedata import normalize
 
 import numpy as np
 
@@ -28,6 +29,8 @@ from sysselect.progress import counted, log
 FIRST_CANDIDATE = "first candidate"
 # Translators do move text between a few neighbouring lines, which does tuning no harm.
 MAX_SHIFTED_SHARE = 0.05
+# A few lines with separate accents are pasted text, and more are the way in which the file was saved.
+MAX_DECOMPOSED_SHARE = 0.05
 
 
 def referenced_only(dataset: Dataset) -> Dataset:
@@ -60,6 +63,25 @@ def _repeats_the_source(sampled: SampledInput) -> bool:
     return repeats and float(np.median(sampled.analysis.copied_share)) < COPIED
 
 
+def _warn_if_accents_differ(corpus: Corpus) -> None:
+    """Metrics compare code points, as sacrebleu's do, so a letter with a separate accent matches no composed one."""
+    outputs = {
+        name: [corpus.texts[candidate] for candidate in np.flatnonzero(corpus.systems == system)]
+        for system, name in enumerate(corpus.names)
+    }
+    outputs["the reference"] = [given[0] for given in corpus.references]
+    decomposed = [
+        name
+        for name, lines in outputs.items()
+        if sum(len(normalize("NFC", line)) < len(line) for line in lines) > MAX_DECOMPOSED_SHARE * len(lines)
+    ]
+    if 0 < len(decomposed) < len(outputs):
+        log.warning(
+            f"the text of {', '.join(decomposed)} has accents as separate characters (Unicode NFD) and the other "
+            "files do not, which lowers the scores; convert it to NFC"
+        )
+
+
 @dataclass(frozen=True)
 class ReferencedSet:
     """A dev or test set in which every segment has a reference."""
@@ -73,6 +95,7 @@ class ReferencedSet:
         """Read a whole dataset under some settings, and refuse it if a segment has no reference."""
         sampled = SampledInput.of(dataset, settings, whole=True)
         require_references(sampled.corpus.references)
+        _warn_if_accents_differ(sampled.corpus)
         return cls(sampled)
 
     def for_tuning(self) -> "ReferencedSet":

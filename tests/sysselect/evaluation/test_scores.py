@@ -45,6 +45,15 @@ def test_tokenised_text_gets_a_warning_that_names_it(half, caplog):
     assert "the text of moses looks tokenised" in caplog.text
 
 
+def test_a_file_with_separate_accents_among_composed_ones_gets_a_warning(caplog):
+    composed = ["Die T\u00fcr ist offen.", "Wir warten hier auf den Zug."]
+    decomposed = ["Die Tu\u0308r ist offen.", composed[1]]
+    sysselect.evaluate({"a": decomposed}, [decomposed])
+    assert "NFD" not in caplog.text
+    sysselect.evaluate({"a": composed}, [decomposed])
+    assert "the text of the reference has accents as separate characters" in caplog.text
+
+
 def test_outputs_are_scored_as_they_came_and_not_as_they_would_be_mended(half):
     dev = half("dev")
     systems = {"steady": [f"{line}<|im_end|>" for line in dev.systems["steady"]], "literal": dev.systems["literal"]}
