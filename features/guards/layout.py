@@ -3,15 +3,16 @@
 import re
 
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.letters import QUESTION, SENTENCE_ENDS
 from sysselect.features.text.sentences import GLUED
 
-_LINE_BREAK = re.compile(r"\n\s*")
-_BULLET = re.compile(r"^[ \t]*+[-*+•‣◦▪–] ", re.MULTILINE)
+_LINE_BREAK = lazy_pattern(r"\n\s*")
+_BULLET = lazy_pattern(r"^[ \t]*+[-*+•‣◦▪–] ", re.MULTILINE)
 # A translation may use its own mark, and quotes where the dashes were those of a dialogue.
-_MARKED_LINE = re.compile(r"^[ \t\u200e\u200f]*+(?:[^\w\s]|ー)", re.MULTILINE)
+_MARKED_LINE = lazy_pattern(r"^[ \t\u200e\u200f]*+(?:[^\w\s]|ー)", re.MULTILINE)
 # Some engines join their sentences with no space. Their words still deserve a vote, so this is only a lapse.
-_GLUE = re.compile(f"[.!?]{GLUED}")
+_GLUE = lazy_pattern(f"[.!?]{GLUED}")
 # These languages can mark a question with a particle or a semicolon.
 NO_QUESTION_MARK = ("el", "ja", "km", "lo", "my", "th", "hy")
 

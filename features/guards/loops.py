@@ -8,6 +8,7 @@ import numpy as np
 
 from sysselect.features.arrays import BoolArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
+from sysselect.features.patterns import lazy_pattern
 
 TRIGRAMS = 2
 """The index of their table of slots."""
@@ -19,7 +20,7 @@ MIN_EXCESS_SHARE = 0.25
 # A loop adds text, so it is at least this many times as long as its source.
 MIN_GROWTH = 1.3
 
-_DRAWN_OUT = re.compile(r"([^\W\d])\1{3}", re.IGNORECASE)
+_DRAWN_OUT = lazy_pattern(r"([^\W\d])\1{3}", re.IGNORECASE)
 
 
 def _repeated_share(words: Sequence[str]) -> float:

@@ -1,15 +1,14 @@
 """Finding candidates that lose the source's emoji, or show the mark of a character that an engine could not write."""
 
-import re
-
 import numpy as np
 
 from sysselect.features.arrays import BoolArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, marked
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.letters import OTHER
 
 # The blocks of pictographs and dingbats, without the skin tones.
-_EMOJI = re.compile("[\u231a\u231b\u23e9-\u23fa\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")
+_EMOJI = lazy_pattern("[\u231a\u231b\u23e9-\u23fa\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")
 # What decoders write for a word outside their vocabulary, and the replacement character.
 UNKNOWN_MARKS = ("<unk>", "<UNK>", "[UNK]", "[unk]", "< unk >", "⁇", "\ufffd")
 

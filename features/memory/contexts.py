@@ -1,17 +1,17 @@
 """Whether a unit of the memory is meant for the place that a segment has: "Book" may be a noun or a verb."""
 
-import re
 from dataclasses import dataclass
 from enum import IntEnum
 
 from sysselect.features.memory.units import TranslationUnit, without_codes
+from sysselect.features.patterns import lazy_pattern
 
 # A label of so many words may mean several things, and a longer text explains itself. Bytes weigh dense scripts more.
 MAX_LABEL_WORDS = 3
 MAX_LABEL_BYTES = 30
 
 # An id with a digit may be a running number, a time or a hash, which says nothing of the meaning.
-_KEY = re.compile(r"([^\s\d\[]+)(?:\[[a-z]+\])?")
+_KEY = lazy_pattern(r"([^\s\d\[]+)(?:\[[a-z]+\])?")
 
 
 class ContextFit(IntEnum):

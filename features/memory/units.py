@@ -7,16 +7,17 @@ from dataclasses import dataclass
 
 from sysselect.features.arrays import KeyArray
 from sysselect.features.corpus import plain_form
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.placeholders import PLACEHOLDER, PRINTF
 from sysselect.features.text.tokens import Tokens, text_keys, tokenize
 
 # An element of HTML or XML. A word or two in angle brackets, such as <file name>, is text to translate.
-_TAG = re.compile(r"""</?[A-Za-z0-9][\w:.-]*(?:\s+[\w:.-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>""")
-_CODE = re.compile(rf"(?=[$%#:@&{{<\\])(?:{_TAG.pattern}|{PLACEHOLDER.pattern})")
+_TAG = lazy_pattern(r"""</?[A-Za-z0-9][\w:.-]*(?:\s+[\w:.-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>""")
+_CODE = lazy_pattern(rf"(?=[$%#:@&{{<\\])(?:{_TAG.pattern}|{PLACEHOLDER.pattern})")
 """A tag or a placeholder."""
 # With these elements, TMX and XLIFF stand in for a code of any kind.
-_STAND_IN = re.compile(r"<(?:ph|x|it|ut|bpt|ept) id=")
-_WRAPPED = re.compile(r"(\s*<([\w:.-]+)(?:\s[^<>]*)?>)(.+)(</\2>\s*)", re.DOTALL)
+_STAND_IN = lazy_pattern(r"<(?:ph|x|it|ut|bpt|ept) id=")
+_WRAPPED = lazy_pattern(r"(\s*<([\w:.-]+)(?:\s[^<>]*)?>)(.+)(</\2>\s*)", re.DOTALL)
 MEMORY_SYSTEM = "memory"
 """What stands for the system of an exact match."""
 ANY_CODE = "\ufffc"

@@ -2,20 +2,22 @@
 
 import re
 
+from sysselect.features.patterns import lazy_pattern
+
 _REASONING_TAGS = "think|thinking|thought|thoughts|reasoning|reflection|analysis|scratchpad|seed:think"
-_REASONING_START = re.compile(rf"\s*(?:<(?:{_REASONING_TAGS})>|\[THINK\]|◁think▷|<\|[\w ]+\|>)", re.IGNORECASE)
-_REASONING_END = re.compile(
+_REASONING_START = lazy_pattern(rf"\s*(?:<(?:{_REASONING_TAGS})>|\[THINK\]|◁think▷|<\|[\w ]+\|>)", re.IGNORECASE)
+_REASONING_END = lazy_pattern(
     rf"</(?:{_REASONING_TAGS})>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>", re.IGNORECASE
 )
-_ANSWER = re.compile(r"\s*<(answer|translation|output|result)>(.*)</\1>\s*", re.DOTALL | re.IGNORECASE)
+_ANSWER = lazy_pattern(r"\s*<(answer|translation|output|result)>(.*)</\1>\s*", re.DOTALL | re.IGNORECASE)
 
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     r"<\|im_start\|>assistant|<start_of_turn>model|<\|start_header_id\|>assistant|<[|｜][\w▁ ]{1,40}[|｜]>|</?s>"
     r"|<(?:eos|bos|pad|eot|end_of_turn|end_of_text|endoftext)>|\[(?:EOS|PAD|/INST)\]",
     re.IGNORECASE,
 )
-_TOKENS = re.compile(rf"(?:{_TOKEN.pattern})(?:\s*+(?:{_TOKEN.pattern}))*", re.IGNORECASE)
-_WORD_AND_SPACE = re.compile(r"[\w:] ")
+_TOKENS = lazy_pattern(rf"(?:{_TOKEN.pattern})(?:\s*+(?:{_TOKEN.pattern}))*", re.IGNORECASE)
+_WORD_AND_SPACE = lazy_pattern(r"[\w:] ")
 
 
 def drop_reasoning(text: str, source: str) -> str:

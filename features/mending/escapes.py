@@ -4,15 +4,17 @@ import html
 import re
 from html.entities import html5
 
+from sysselect.features.patterns import lazy_pattern
+
 # Tokenisers put spaces into the commonest entities.
-_ENTITY = re.compile(
+_ENTITY = lazy_pattern(
     r"&(?:amp;){0,8}(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});|& ?(quot|apos|amp|lt|gt|# ?39) ?;"
 )
-_TAG = re.compile(r"(</?[A-Za-z][^<>]*>)")
-_ESCAPE = re.compile(r"""(?<!\\)\\++(["'/nrt])|((?:\\u[\da-fA-F]{4})+)""")
+_TAG = lazy_pattern(r"(</?[A-Za-z][^<>]*>)")
+_ESCAPE = lazy_pattern(r"""(?<!\\)\\++(["'/nrt])|((?:\\u[\da-fA-F]{4})+)""")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 # Only the start of a run is tried, so that a long run which is not at the end takes linear time.
-_LAST_LINE_BREAKS = re.compile(r"(?<!\\)(?<!\\[nr])(?:\\++[nr])++\Z")
+_LAST_LINE_BREAKS = lazy_pattern(r"(?<!\\)(?<!\\[nr])(?:\\++[nr])++\Z")
 
 
 def unescape_entities(text: str, source: str) -> str:

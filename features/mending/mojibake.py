@@ -1,12 +1,12 @@
 """UTF-8 that was read in a one-byte encoding, such as "maÃ±ana"."""
 
-import re
+from sysselect.features.patterns import lazy_pattern
 
 # How the bytes after the first of a character look in Latin-1, and in Windows-1252.
 _LATIN_1_TAILS = "".join(map(chr, range(0x80, 0xC0)))
 _WINDOWS_TAILS = "€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 _TAIL = f"[{_LATIN_1_TAILS}{_WINDOWS_TAILS}]"
-_SUSPECT = re.compile(
+_SUSPECT = lazy_pattern(
     f"[Â-Þ]{_TAIL}|[à-ô]{_TAIL}{_TAIL}"
     "|[РС][°µѕЅёЂѓ]"  # Windows-1251.
     "|√[§©º∂†®±≥°]"  # Mac OS Roman.

@@ -3,25 +3,26 @@
 import re
 from functools import lru_cache
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.addresses import addresses_in
 from sysselect.features.placeholders.base import distinct
 from sysselect.features.text.placeholders import PLACEHOLDER
 
 _GAPS = " \xa0\u202f"
 _WITHOUT_GAPS = str.maketrans("", "", _GAPS)
-_SIGN = re.compile(r"[%$#:@&{<\\\]*/]\S")
+_SIGN = lazy_pattern(r"[%$#:@&{<\\\]*/]\S")
 # A doubled percent sign, the first numbered argument, and the parts of a Markdown image or link.
-_OTHER_ITEMS = re.compile(r"%%|\$1(?![\d.,])|!\[|\]\([^\s()\[]++\)")
-_AFTER_NUMBER = re.compile(rf"\d[{_GAPS}]?$")
+_OTHER_ITEMS = lazy_pattern(r"%%|\$1(?![\d.,])|!\[|\]\([^\s()\[]++\)")
+_AFTER_NUMBER = lazy_pattern(rf"\d[{_GAPS}]?$")
 # The word or the number does not end here.
-_GOES_ON = re.compile(r"[A-Za-zÀ-ɏ\d]|(?<=\d)[ .,]\d|['’][A-Za-zÀ-ɏ]{4}")
+_GOES_ON = lazy_pattern(r"[A-Za-zÀ-ɏ\d]|(?<=\d)[ .,]\d|['’][A-Za-zÀ-ɏ]{4}")
 
 _EDGE = " \t\n"
 # Chinese and Japanese join words without a space, and their punctuation has the gap built in.
 _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
-_JOINS_BACKWARDS = re.compile(rf"[{_UNSPACED},.;:!?)]")
+_JOINS_BACKWARDS = lazy_pattern(rf"[{_UNSPACED},.;:!?)]")
 # An elided word, such as French "l'", takes no space either.
-_JOINS_FORWARDS = re.compile(rf"[{_UNSPACED}(-]|(?<=\b[cdjlmnst])['’]", re.IGNORECASE)
+_JOINS_FORWARDS = lazy_pattern(rf"[{_UNSPACED}(-]|(?<=\b[cdjlmnst])['’]", re.IGNORECASE)
 
 
 def may_lose_by_spaces(source: str) -> bool:

@@ -3,17 +3,21 @@
 import json
 import re
 
+from sysselect.features.patterns import lazy_pattern
+
 # Each opening quotation mark, with the marks that close it in some language.
 _CLOSERS = {'"': '"', "'": "'", "“": "”“", "”": "”", "„": '“”"', "«": "»", "»": "«»", "‘": "’", "「": "」"}
 OPENERS = frozenset([*_CLOSERS, "`", "{"])
 """The first characters of a text in quotes, in a code fence or in a JSON object."""
 
 # An apostrophe within a word is no quotation mark.
-_QUOTE = re.compile(r"""["“”„‟«»‹›‚「」『』《》〈〉〝〞〟＂｢｣״]|&quot;|(?<![A-Za-zÀ-ӿ])['‘’`]|['‘’`](?![A-Za-zÀ-ӿ])""")
+_QUOTE = lazy_pattern(
+    r"""["“”„‟«»‹›‚「」『』《》〈〉〝〞〟＂｢｣״]|&quot;|(?<![A-Za-zÀ-ӿ])['‘’`]|['‘’`](?![A-Za-zÀ-ӿ])"""
+)
 _DIALOGUE_DASHES = ("-", "–", "—", "―")
 _SENTENCE_ENDS = (".", "!", "?", "…", "。", "！", "？", "।", "؟")
-_COMMON_WORD = re.compile(r"\b[a-zà-ÿа-я]{4}")
-_FENCE = re.compile(r"```(?:[\w-]*+[ \t]*+\r?\n|(?:text|plaintext|json|markdown|html|xml) )?(.*)```", re.DOTALL)
+_COMMON_WORD = lazy_pattern(r"\b[a-zà-ÿа-я]{4}")
+_FENCE = lazy_pattern(r"```(?:[\w-]*+[ \t]*+\r?\n|(?:text|plaintext|json|markdown|html|xml) )?(.*)```", re.DOTALL)
 
 
 def unwrap_quotes(text: str, source: str) -> str:

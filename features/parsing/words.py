@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+from sysselect.features.patterns import lazy_pattern
+
 _SPELLINGS = {
     **dict.fromkeys(["``", "''", "“", "”", "„", "«", "»"], '"'),
     **dict.fromkeys(["`", "‘", "’"], "'"),
     **dict(zip(["-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"], "()[]{}", strict=True)),
     "…": "...",
 }
-_SPELLING = re.compile("|".join(map(re.escape, _SPELLINGS)))
+_SPELLING = lazy_pattern("|".join(map(re.escape, _SPELLINGS)))
 
 
 def plain_spelling(text: str) -> str:

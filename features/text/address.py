@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.lemmas import CACHED_WORDS
 from sysselect.features.text.particles import SENTENCE_MARKS
 from sysselect.features.text.word_forms import fold, is_known, is_short_acronym, lemmas_of
@@ -29,8 +30,8 @@ _AMBIGUOUS = {"ca": ("t",), "fr": ("t", "ton"), "it": ("t",), "pl": ("ci",)}
 # In "enviarte" and "inviarti", the pronoun is joined to an infinitive. Short ones are there by chance, as in "parte".
 _JOINED = {"es": (re.compile(r"(\w{3,}[aei]r)te"), ""), "it": (re.compile(r"(\w{3,}[aei]r)ti"), "e")}
 # The French noun "ton" follows a determiner or one of a few adjectives, or has no noun after it.
-_BEFORE_TONE = re.compile("le|un|du|au|ce|[mts]on|[nv]otre|leur|quel|chaque|aucun|même|bon|mauvais|autre|demi")
-_AFTER_TONE = re.compile(
+_BEFORE_TONE = lazy_pattern("le|un|du|au|ce|[mts]on|[nv]otre|leur|quel|chaque|aucun|même|bon|mauvais|autre|demi")
+_AFTER_TONE = lazy_pattern(
     r"\W*|de|du|des|d|et|ou|à|au|en|pour|sur|est|plus|moins|(?:in)?formel|neutre|amical|professionnel|décontracté"
 )
 

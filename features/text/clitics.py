@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-POINTS = re.compile("[\u064b-\u0652\u0670\u0640\u05b0-\u05bd\u05c1\u05c2]")
+from sysselect.features.patterns import lazy_pattern
+
+POINTS = lazy_pattern("[\u064b-\u0652\u0670\u0640\u05b0-\u05bd\u05c1\u05c2]")
 """The optional marks of vowels, and the stroke that stretches an Arabic word."""
 
 # No run of clitics at either end of a word has more letters.

@@ -1,11 +1,11 @@
 """Finding any of many phrases in a text, as whole words in any of their forms."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.particles import ENGLISH_PARTICLES
 from sysselect.features.text.reading import Word, completed, split_words
 from sysselect.features.text.traces import Traces
@@ -14,9 +14,9 @@ from sysselect.features.text.word_forms import fold, lemmas_of
 Value = TypeVar("Value")
 Key = tuple[str, ...]
 
-_KOREAN_PHRASE = re.compile("[가-힣 ]+")
+_KOREAN_PHRASE = lazy_pattern("[가-힣 ]+")
 _REFLEXIVES = ("sich", "zich", "se", "s")
-_LIGHT_VERB = re.compile(r"(?<=..)(?:する|하다)$|(?<=[\u4e00-\u9fff])[うくぐすつぶむるい]$|(?<=[\u4e00-\u9fff].)る$")
+_LIGHT_VERB = lazy_pattern(r"(?<=..)(?:する|하다)$|(?<=[\u4e00-\u9fff])[うくぐすつぶむるい]$|(?<=[\u4e00-\u9fff].)る$")
 """The end of a Japanese or Korean verb as a dictionary gives it, which changes in a sentence."""
 
 

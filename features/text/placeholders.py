@@ -8,6 +8,8 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 
+from sysselect.features.patterns import lazy_pattern
+
 
 class Damage(IntEnum):
     """What a translation did to the placeholders of its source."""
@@ -23,17 +25,17 @@ def _without_groups(pattern: re.Pattern[str]) -> str:
 
 
 # A space is a flag too, but "% d" is far more often a percentage before a word.
-PRINTF = re.compile(
+PRINTF = lazy_pattern(
     r"%(?:(?P<number>[1-9]\d?)\$|\((?P<name>[\w. -]{1,80})\))?[-+#0',]{0,4}+(?P<width>\*(?:\d\d?\$)?|\d{1,3}+)?"
     r"(?P<precision>\.(?:\*(?:\d\d?\$)?|\d{0,3}+))?(?P<length>hh|ll|I64|[hlLqjzt])?"
     r"(?P<conversion>[diouxXeEfFgGaAcCsSpr@]|[bvqtTw]\b)"
 )
 """A directive such as %s, %2$d, %-8.2f, %zu or %(name)s."""
 
-QT_ARGUMENT = re.compile(r"%L?(?:\d\d?+(?![\d$]|[.,]\d)|n(?![a-z]{2}))")
+QT_ARGUMENT = lazy_pattern(r"%L?(?:\d\d?+(?![\d$]|[.,]\d)|n(?![a-z]{2}))")
 """Qt's %1, %L1 and %n."""
 
-FIELD = re.compile(
+FIELD = lazy_pattern(
     r"\{\{\{?+[^{}\n]{1,200}+\}\}\}?"  # {{name}}, {{price, currency}}
     r"|\{%[^{}\n]{1,200}+(?<=%)\}"  # {% endif %}
     r"|\{\s*+(?:[$-][^\W\d]|[A-Z]++\()[^{}\n]{0,200}+\}"  # Fluent's { $name }, { -brand } and { NUMBER($n) }
@@ -43,7 +45,7 @@ FIELD = re.compile(
 )
 """A placeholder in braces."""
 
-VARIABLE = re.compile(
+VARIABLE = lazy_pattern(
     r"\$t\([^()\n]{1,200}+\)"  # i18next's nested key
     r"|[$%#]\{[^\W\d][^{}\n]{0,200}+\}|%<\w++>[-+\d.]*+[a-z]"  # ${HOME}, and Ruby's %{name}, #{name} and %<name>s
     r"|\$\([A-Za-z_][\w.]*+\)|%#@\w++@"  # $(NAME), and Apple's %#@files@
@@ -54,29 +56,29 @@ VARIABLE = re.compile(
 )
 """A name after a sign."""
 
-ATTRIBUTE = re.compile(
+ATTRIBUTE = lazy_pattern(
     r"""\s++(?P<key>[A-Za-z:@][\w:.@-]*+)(?:\s*+=\s*+(?P<value>"[^"<]*+"|'[^'<]*+'|(?>(?:[^\s"'<>/]|/(?!>))+)))?"""
 )
 """One attribute of a tag, with the space before it."""
 
-TAG = re.compile(
+TAG = lazy_pattern(
     r"<(?P<closes>/)?(?P<tag>[A-Za-z][\w:.-]*+|\d\d?(?=/?>))"
     rf"(?P<attributes>(?>(?:{_without_groups(ATTRIBUTE)})*))\s*+(?P<empty>/)?>"
 )
 """A tag of HTML or XML, or a numbered one such as <0>."""
 
-URL = re.compile(
+URL = lazy_pattern(
     r"(?:(?:https?|ftps?)://|(?<![A-Za-z\d.@/-])(?:www\.(?=[\w-]{1,63}+\.\w)|(?:[a-z\d-]{1,63}+\.){1,4}(?:com|org|net|io|gov|edu)/))"
     r"[!#-&(-;=?-Z_a-z~]++"
 )
 """A web address, with any punctuation that follows it."""
 
-EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@(?:[A-Za-z\d-]{1,63}+\.){1,8}[A-Za-z]{2,24}+", re.ASCII)
+EMAIL = lazy_pattern(r"(?<![\w.+-])[\w.+-]{1,64}+@(?:[A-Za-z\d-]{1,63}+\.){1,8}[A-Za-z]{2,24}+", re.ASCII)
 
-BRACKETED_WORD = re.compile(r"<([^\W\d][^\s<>/=]{3,40}+) ?/?>")
+BRACKETED_WORD = lazy_pattern(r"<([^\W\d][^\s<>/=]{3,40}+) ?/?>")
 """A word in angle brackets, as transcripts have <laugh/> and manuals <filename>. It may rightly be translated."""
 
-PLACEHOLDER = re.compile(
+PLACEHOLDER = lazy_pattern(
     r"(?=[$%#:@&{<\\])"  # This only saves trying each alternative at each letter.
     rf"(?:{VARIABLE.pattern}|{FIELD.pattern}"
     rf"|(?<![\d%]){_without_groups(PRINTF)}(?![a-z]{{2}})"
@@ -86,7 +88,7 @@ PLACEHOLDER = re.compile(
 )
 """Any placeholder or tag. It has no groups."""
 
-LITERAL = re.compile(r"(?<!\S)(?:(?=\S*?(?:://|www\.|[@#$\\_]))\S++|\S+\.[a-z]{2,4}(?:/\S*+)?(?!\w))")
+LITERAL = lazy_pattern(r"(?<!\S)(?:(?=\S*?(?:://|www\.|[@#$\\_]))\S++|\S+\.[a-z]{2,4}(?:/\S*+)?(?!\w))")
 """A run of text without spaces that is the same in every language, such as an address, a handle or a file name."""
 
 # Fewer translated tags than this, or a smaller share of them, may be slips.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import regex
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.address import informal_address
 from sysselect.features.text.particles import SENTENCE_MARKS, separated_verbs
 from sysselect.features.text.placeholders import EMAIL, PLACEHOLDER, URL
@@ -39,12 +40,12 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-_MARKDOWN_LITERAL = re.compile(r"`[^`\n]{1,200}+`|(?<=\])\([^()\s]{1,200}+\)")
-_PATH = re.compile(r"(?<![\w/])[~.]?/[\w.-]++/[\w./-]*+|\b[A-Z]:\\\S++")
+_MARKDOWN_LITERAL = lazy_pattern(r"`[^`\n]{1,200}+`|(?<=\])\([^()\s]{1,200}+\)")
+_PATH = lazy_pattern(r"(?<![\w/])[~.]?/[\w.-]++/[\w./-]*+|\b[A-Z]:\\\S++")
 # Formatting may change within a word. A code such as a line break, a capital or a second element starts a new one.
-_BREAK_AT_TAG = re.compile(r"(?=<(?:x|ph)\b)|(?<=>)(?=[A-ZÀ-Þ][a-z])|(?<=>)(?=<\w)")
+_BREAK_AT_TAG = lazy_pattern(r"(?=<(?:x|ph)\b)|(?<=>)(?=[A-ZÀ-Þ][a-z])|(?<=>)(?=<\w)")
 # A text without any of these has no address, path, code or placeholder.
-_SIGN_OF_LITERAL = re.compile(r"[/@`\]\\$%#:&{<]|www\.")
+_SIGN_OF_LITERAL = lazy_pattern(r"[/@`\]\\$%#:&{<]|www\.")
 
 
 class Word(NamedTuple):

@@ -3,11 +3,12 @@
 import html
 import re
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.placeholders import TAG
 
 # These elements end a line or a cell. Others, such as <b> and <g>, may stand inside one.
 _BREAKING_TAGS = frozenset({"br", "p", "div", "li", "td", "th", "tr", "hr", "lb"})
-_ENTITY = re.compile(r"&#?\w{1,32};")
+_ENTITY = lazy_pattern(r"&#?\w{1,32};")
 # After these characters, a sign is part of an address or is doubled to stand for itself.
 _SHORTCUT = {sign: re.compile(rf"(?<![/@#{sign}]){sign}(?=[^\W_])") for sign in "&_"}
 # These tell a shortcut key from the signs in AT&T and user_name.

@@ -2,9 +2,10 @@
 
 import re
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.particles import SENTENCE_MARKS
 
-_KATAKANA_END = re.compile("[ァ-ヺー]$")
+_KATAKANA_END = lazy_pattern("[ァ-ヺー]$")
 # Scripts without spaces have no sign of where a word ends, so only these letters make a spelling part of another word.
 _LETTER = "[A-Za-zÀ-ɏͰ-ӿ]"
 

@@ -5,14 +5,15 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sysselect.features.exceptions import InputError
+from sysselect.features.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from langcodes import Language
 
 # These are valid in BCP 47, but private or undetermined, so nothing is known about them.
-_NO_LANGUAGE = re.compile(r"und|mul|mis|zxx|q[a-t][a-z]|x-.*|\d+")
-_NO_SCRIPT = re.compile(r"Qa[ab][a-z]|Z[a-z]{3}")
-_NO_REGION = re.compile(r"AA|ZZ|Q[M-Z]|X[A-JL-Z]")
+_NO_LANGUAGE = lazy_pattern(r"und|mul|mis|zxx|q[a-t][a-z]|x-.*|\d+")
+_NO_SCRIPT = lazy_pattern(r"Qa[ab][a-z]|Z[a-z]{3}")
+_NO_REGION = lazy_pattern(r"AA|ZZ|Q[M-Z]|X[A-JL-Z]")
 # mBART writes a language of no particular region as `en_XX`, and gettext writes a script as in `sr@latin`.
 _RESPELLINGS = {"_XX": "", "@latin": "-Latn", "@cyrillic": "-Cyrl"}
 

@@ -1,7 +1,8 @@
 """The letters of a word that survive in its inflections and compounds, for a quick test before a slow one."""
 
-import re
 from unicodedata import normalize
+
+from sysselect.features.patterns import lazy_pattern
 
 # An ending may change all but a word's first letters, as in Datum and Daten.
 FIRST_LETTERS = 3
@@ -10,7 +11,7 @@ STRETCH = 4
 # Fewer pieces than this are sooner sought in a word than its stretches are listed.
 FEW_PIECES = 100
 
-_ACCENT = re.compile("[\u0300-\u036f]")
+_ACCENT = lazy_pattern("[\u0300-\u036f]")
 
 
 def _bare(word: str) -> str:

@@ -1,8 +1,8 @@
 """The forms under which a word of a text may stand in a glossary: its base forms, and the parts of a compound."""
 
-import re
 from functools import lru_cache
 
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.clitics import LANGUAGES_WITH_CLITICS, POINTS, stems_of
 from sysselect.features.text.lemmas import CACHED_WORDS, base_forms, has_lemmas, word_forms
 
@@ -49,11 +49,11 @@ _ROMANCE_INFINITIVES = {
 }
 LOOSELY_READ = frozenset({*_ROMANCE_INFINITIVES, *LANGUAGES_WITH_CLITICS})
 """The languages whose words may have `possible_forms`."""
-_ROMANCE_VERB = re.compile(r"(\w{3,}?)(?:[ai][dt][aeio]s?|[aeé]e?[mns]?|i)")
+_ROMANCE_VERB = lazy_pattern(r"(\w{3,}?)(?:[ai][dt][aeio]s?|[aeé]e?[mns]?|i)")
 # In a shorter word, or in another script, too little of a stem may be left to know it by its letters.
-_LONG_WORD = re.compile("[a-zß-ɏͰ-ӿ]{9,}")
-HANGUL = re.compile("[가-힣]+")
-_KATAKANA = re.compile("[ァ-ヺー]+")
+_LONG_WORD = lazy_pattern("[a-zß-ɏͰ-ӿ]{9,}")
+HANGUL = lazy_pattern("[가-힣]+")
+_KATAKANA = lazy_pattern("[ァ-ヺー]+")
 
 
 def fold(word: str) -> str:

@@ -1,7 +1,6 @@
 """Opening the files or lists that an API function is given, and checking its outputs before any work is done."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.settings import Settings
 from sysselect.formats import (
     InputPaths,
@@ -38,7 +38,7 @@ References = Sequence[Lines] | Lines
 STANDARD_OUTPUT = "-"
 # Nobody has more reference files than this, so a longer list of strings is text.
 MAX_REFERENCE_FILES = 20
-_SPELT_AS_PATH = re.compile(r"\S*[/\\]\S+|\S+\.[A-Za-z]\w{0,4}")
+_SPELT_AS_PATH = lazy_pattern(r"\S*[/\\]\S+|\S+\.[A-Za-z]\w{0,4}")
 
 
 @dataclass(frozen=True)

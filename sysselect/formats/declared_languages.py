@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 
 from sysselect.features.exceptions import InputError
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.tags import primary_language, same_language, standard_tag
 
 # The standard's tags for an undetermined language, and for several.
 _UNSPECIFIED = ("", "und", "mul")
-_COLUMN_CODE = re.compile(r"[a-z]{2}([-_][a-z]{2}|[-_][a-z]{4})?", re.IGNORECASE)
+_COLUMN_CODE = lazy_pattern(r"[a-z]{2}([-_][a-z]{2}|[-_][a-z]{4})?", re.IGNORECASE)
 _COLUMN_NAMES = {
     "arabic": "ar",
     "chinese": "zh",

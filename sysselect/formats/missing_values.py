@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sysselect.dataset import Dataset, Segment
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.tags import primary_language
 from sysselect.formats.spreadsheets import CELL_ERROR
 
@@ -38,7 +39,7 @@ _WORDS = {
 # In these languages `nan` is a preposition or an article.
 _LANGUAGES_WITH_NAN = ("ht", "gd")
 _CODES = ("nan", "NAN", "<NA>", "NaT", "\\N", "(null)", "<null>", "<nil>", "<None>", "[object Object]")
-_MARKER = re.compile(rf"\s*(?:{'|'.join(map(re.escape, [*_CODES, *_WORDS]))}|{CELL_ERROR.pattern})\s*")
+_MARKER = lazy_pattern(rf"\s*(?:{'|'.join(map(re.escape, [*_CODES, *_WORDS]))}|{CELL_ERROR.pattern})\s*")
 
 
 def is_marker(text: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from sysselect.features.exceptions import InputError
+from sysselect.features.patterns import lazy_pattern
 from sysselect.formats.files import STANDARD_STREAM, compression, extension, is_descriptor
 from sysselect.formats.registry import formats_named_by
 
@@ -16,9 +17,9 @@ ENGINE_PREFIX = "mt:"
 """Before the name of a column or a file, it says that this is an engine whatever it holds."""
 NAMES_IN_A_MESSAGE = 8
 
-_PART = re.compile(r"[^./\\]+")
-_MINOR_VERSION = re.compile(r"(?<=\d\.)\d\d?(?![^./\\])")
-_REFERENCE = re.compile(
+_PART = lazy_pattern(r"[^./\\]+")
+_MINOR_VERSION = lazy_pattern(r"(?<=\d\.)\d\d?(?![^./\\])")
+_REFERENCE = lazy_pattern(
     r"(?!no[-_. ]|.*(?:free|less)$)"  # An engine may be named for working without one.
     r"(?:(?:human|gold|target|[a-z]{2}(?:[-_][a-z]{2})?)[-_. ])?"
     r"(?:ref|reference|referenz|référence|referencia)(?:\d+|[a-z]|text|translation)?(?:[-_. (\[:].*)?"

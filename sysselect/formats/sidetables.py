@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from sysselect.features.exceptions import InputError
+from sysselect.features.patterns import lazy_pattern
 from sysselect.formats.files import InputFile
 from sysselect.formats.registry import SIGNATURE_BYTES
 from sysselect.formats.spreadsheets import without_error
@@ -22,7 +23,7 @@ DOCUMENT_COLUMNS = ("document", "doc", "docid", "documentid")
 
 _SCORE_COLUMNS = {"line", "system", "score", "rank", "better", "worse", *DOCUMENT_COLUMNS}
 _MISSING = {"", "na", "n/a", "nan", "none", "null", "-"}
-_THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS_OR_DECIMALS = lazy_pattern(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 Key = TypeVar("Key")
 

@@ -1,16 +1,17 @@
 """What spreadsheets do to cells: they run formulas, and leave errors where one fails."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import BinaryIO
 
+from sysselect.features.patterns import lazy_pattern
+
 # Apostrophes may come first, so that a text which starts with one of its own can be told from a guarded formula.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-+=@])")
-_NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+_FORMULA = lazy_pattern(r"'*(?:[\t\r]|\s*[-+=@])")
+_NUMBER = lazy_pattern(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 # A text that starts with a dash is run as a formula, and saved as one of these. Excel translates their names.
-CELL_ERROR = re.compile(
+CELL_ERROR = lazy_pattern(
     r"#¿?(?:NAME|NOM|NOME|NOMBRE|NAAM|NAMN|NAVN|NIMI|NAZWA|NÁZEV|NÉV|AD|ИМЯ)\?"
     r"|#¡?(?:VALUE|WERT|VALEUR|VALORE?|WAARDE|ЗНАЧ|REF|BEZUG|RIF|ССЫЛКА|NUM|ZAHL|NULL|DIV/0|SPILL|CALC|ERROR)!"
     r"|#(?:N/A|N/D|N/B|NV|Н/Д)|Err:5\d\d"

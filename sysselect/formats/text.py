@@ -1,7 +1,6 @@
 """Plain text, one segment to a line. Every line-based format reads its lines here."""
 
 import codecs
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import BinaryIO
 
 from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset
 from sysselect.features.exceptions import InputError
+from sysselect.features.patterns import lazy_pattern
 from sysselect.formats.files import InputFile
 from sysselect.formats.registry import Writer, readable_format_of
 
@@ -16,7 +16,7 @@ BLOCK_BYTES = 1 << 16
 MAX_RECORD_CHARACTERS = 1 << 27
 """The longest line of a format that puts a whole segment, with all its candidates, on one."""
 
-_LINE_BREAKS = re.compile(r"[\r\n]+")
+_LINE_BREAKS = lazy_pattern(r"[\r\n]+")
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:

@@ -3,9 +3,11 @@
 import re
 from typing import Any
 
+from sysselect.features.patterns import lazy_pattern
+
 FORMAT_VERSION = 2
 
-_LM_FILE_NAME = re.compile(r"^(lm\.\d+)\..*\.(logprob|unknown)$", re.DOTALL)
+_LM_FILE_NAME = lazy_pattern(r"^(lm\.\d+)\..*\.(logprob|unknown)$", re.DOTALL)
 
 
 def _selection_1(data: dict[str, Any]) -> None:

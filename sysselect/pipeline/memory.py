@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -22,6 +21,7 @@ from sysselect.features.file_cache import file_cache
 from sysselect.features.guards.norms import MIN_LINES
 from sysselect.features.memory.index import INDEX_VERSION, IndexBuilder, open_index
 from sysselect.features.memory.units import MEMORY_SYSTEM, TranslationUnit
+from sysselect.features.patterns import lazy_pattern
 from sysselect.features.settings import Settings
 from sysselect.features.text.languages import default_tokenizer
 from sysselect.formats.files import extension, identity
@@ -36,7 +36,7 @@ MAX_CACHED_BYTES = 4 << 30
 SAMPLE_UNITS = 1_000
 MIN_TELLING_WORDS = 10
 
-_WORD = re.compile(r"[^\W\d]+")
+_WORD = lazy_pattern(r"[^\W\d]+")
 _BUILDING = Lock()
 
 
