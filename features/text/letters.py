@@ -91,7 +91,7 @@ def count_kinds(points: Symbols) -> IntArray:
     counts = np.zeros((len(points), COLUMNS), np.int32)
     if _count(points.ids, points.offsets, _TABLE, counts):
         return counts
-    for point in np.unique(points.ids[_TABLE[points.ids] == 0]).tolist():
+    for point in points.distinct():
         character = chr(point)
         _TABLE[point] = kind_of(character) | _KNOWN | (_CAPITAL if character.isupper() else 0)
     return count_kinds(points)

@@ -148,7 +148,7 @@ def _chinese_form_of(text: str) -> str | None:
 def in_other_chinese(points: Symbols, script: str) -> BoolArray:
     """Mark the texts, given as code points, that have more of the other form of Chinese than of the named one."""
     leanings = np.zeros(CODE_POINTS, np.int8)
-    for point in np.unique(points.ids).tolist():
+    for point in points.distinct():
         if form := _chinese_form(chr(point)):
             leanings[point] = 1 if form == script else -1
     return row_sums(leanings[points.ids], points.offsets) < 0

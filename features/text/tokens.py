@@ -46,6 +46,10 @@ class Symbols:
         """The number of symbols in each text."""
         return sizes_of(self.offsets)
 
+    def distinct(self) -> list[int]:
+        """List the symbols that occur, in rising order."""
+        return np.flatnonzero(np.bincount(self.ids)).tolist()
+
     def take(self, texts: IntArray) -> Self:
         """Keep the `texts` with these numbers, in this order."""
         positions, offsets = take_rows(self.offsets, texts)
@@ -95,8 +99,8 @@ def join_tokens(parts: Sequence[Tokens]) -> Tokens:
     words: list[str] = []
     keys = []
     for part in parts:
-        used = np.flatnonzero(np.bincount(part.ids))
-        words += [part.types[word] for word in used.tolist()]
+        used = part.distinct()
+        words += [part.types[word] for word in used]
         keys.append(part.type_keys[used])
     types = KeyTable(np.concatenate(keys))
     ids = np.concatenate([types.find(part.type_keys)[part.ids] for part in parts])
@@ -180,7 +184,7 @@ def _kinds(points: Symbols, tokenizer: str) -> IntArray:
     kinds = _kinds_of_13a() if tokenizer in ("13a", "zh") else _spaces()
     if tokenizer in ("13a", "none"):
         return kinds
-    alone = np.flatnonzero(np.bincount(points.ids)).tolist()
+    alone = points.distinct()
     if tokenizer == "zh":
         alone = [point for point in alone if point > LAST_ASCII and _stands_alone(point)]
     kinds = kinds.copy()
