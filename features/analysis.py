@@ -50,6 +50,11 @@ class Texts:
         return count_kinds(self.characters)
 
     @cached_property
+    def letters(self) -> IntArray:
+        """How many letters each text has."""
+        return self.kinds[:, LETTERS].sum(axis=1)
+
+    @cached_property
     def sizes(self) -> FloatArray:
         """The length of each text in letters, where a Chinese character or a syllable counts for several."""
         return self.characters.lengths + EXTRA_SIZE_OF_DENSE_CHARACTER * self.kinds[:, DENSE_SCRIPTS].sum(axis=1)

@@ -19,7 +19,6 @@ from sysselect.features.guards.script import names_its_target, source_of
 from sysselect.features.settings import Settings
 from sysselect.features.text.identification import kin_of
 from sysselect.features.text.label_words import BRANDS, PRODUCTS, UNTRANSLATED_NAMES
-from sysselect.features.text.letters import LETTERS
 from sysselect.features.text.scripts import letters_in
 from sysselect.features.text.words import new_words, words_of
 
@@ -100,10 +99,9 @@ def _copies(analysis: Analysis) -> BoolArray:
     within_a_language = names_its_target(settings) and settings.source_language == settings.target_language
     if within_a_language:
         return np.zeros(len(corpus.plain), bool)
-    letters = analysis.candidates.kinds[:, LETTERS].sum(axis=1)
-    source_letters = analysis.sources.kinds[:, LETTERS].sum(axis=1)[corpus.segment]
+    has_as_many_letters = analysis.candidates.letters == analysis.sources.letters[corpus.segment]
     copies = analysis.copied_share > COPIED
-    for candidate in marked((letters == source_letters) & ~copies):
+    for candidate in marked(has_as_many_letters & ~copies):
         copies[candidate] = _letters(corpus.plain[candidate]) == _letters(source_of(analysis, candidate))
     copies &= analysis.candidates.sizes > MIN_SIZE_SHARE * analysis.sources.sizes[corpus.segment]
     is_copy = cache(_is_copy)
@@ -129,7 +127,7 @@ def _keeping_share(inspection: Inspection, copies: BoolArray) -> FloatArray:
     corpus = analysis.corpus
     sizes = analysis.candidates.sizes
     limit = MAX_GROWTH * analysis.sources.sizes[corpus.segment] + MAX_EXTRA_LETTERS
-    has_letters = analysis.candidates.kinds[:, LETTERS].any(axis=1)
+    has_letters = analysis.candidates.letters > 0
     translating = corpus.mean(~copies, inspection.peers() & has_letters & (sizes <= limit))
     return 1 - translating[corpus.segment]
 

@@ -91,7 +91,7 @@ def source_of(analysis: Analysis, candidate: int) -> str:
 def _outside(inspection: Inspection, script: str) -> BoolArray:
     analysis = inspection.analysis
     corpus = analysis.corpus
-    letters = analysis.candidates.kinds[:, LETTERS].sum(axis=1)
+    letters = analysis.candidates.letters
     others = letters - count_letters_in(analysis.candidates.characters, script)
     suspects = (others > MAX_FOREIGN_SHARE * letters) & (inspection.faults & int(Fault.COPY) == 0)
     has_rival = corpus.greatest((letters > 0) & (others <= MAX_FOREIGN_SHARE * letters))
@@ -153,7 +153,7 @@ def _chinese_for_japanese(analysis: Analysis) -> BoolArray:
 def _unlike_the_corpus(inspection: Inspection) -> BoolArray:
     analysis = inspection.analysis
     kinds = analysis.candidates.kinds
-    letters = kinds[:, LETTERS].sum(axis=1)
+    letters = analysis.candidates.letters
     shares = ratio(kinds[:, inspection.norms.script], letters)
     foreign = (letters >= MIN_LETTERS) & (shares < NEXT_TO_NONE) & (analysis.copied_share < COPIED)
     if foreign.any():
