@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from sysselect.features.facts.clock import certain_hours
+from sysselect.features.facts.measures import pair_off_fuel, pair_off_sums, pair_off_words
 from sysselect.features.facts.notations import (
     Context,
     broken_up,
@@ -102,12 +103,17 @@ def _match(source: Text, translation: Text) -> Difference:
     early = pair_off_half_hours(source, wanted, translation) + pair_off_half_hours(translation, found, source)
     pair_off_lists(wanted, found)
     pair_off_lists(found, wanted)
+    pair_off_sums(wanted, found)
+    pair_off_sums(found, wanted)
+    pair_off_fuel(source, wanted, translation, found)
     pair_off(wanted, found, is_converted)
     relabelled = [*pair_off(wanted, found, is_relabelled), *early]
     altered = pair_off(wanted, found, same_digits)
     # A translator may give a quantity in both units.
     found = [other for other in found if not any(is_converted(number, other) for number in source.numbers)]
     wanted = [one for one in wanted if not any(is_converted(other, one) for other in translation.numbers)]
+    pair_off_words(wanted, translation, found)
+    pair_off_words(found, source, wanted)
 
     context = Context(source, translation)
     wanted = [number for number in wanted if not (number.parts and context.is_implied(number, translation))]

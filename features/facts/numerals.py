@@ -45,7 +45,7 @@ _GROUPED = lazy_pattern(r"[1-9]\d{0,2}(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*")
 _WORD = lazy_pattern(
     r"""\.?[ -]?
     (?: (?:de|di|of)[ ] | d['’] | US(?:[ -]|(?=\$)) | [多余餘] )?  # as in "millones de euros" and 500多万
-    ( km/[hut] | км/ч | k?m2 | °[ ]?(?:[CF](?![a-z]))?
+    ( km/[hut] | км/ч | m/s\b | м/с\b | k?m2 | °[ ]?(?:[CF](?![a-z]))?
     | [A-Za-zµμＡ-Ｚａ-ｚ]++²? (?=[\u0e00-\u0eff\u3000-\ud7af\uff00-\uffef])  # as in 5mgを
     | [^\s\d.,;:!?()/'’"-]+ )""",
     re.VERBOSE,

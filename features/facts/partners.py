@@ -3,11 +3,9 @@
 from collections.abc import Callable
 
 from sysselect.features.facts.numerals import Number
-from sysselect.features.facts.units import clash, conversions
+from sysselect.features.facts.units import clash, conversions, is_about
 from sysselect.features.patterns import lazy_pattern
 
-# A converted quantity is rounded, by up to this share or to a whole number.
-ROUNDING = 0.08
 # A version or a network address. A date has three parts, and starts with its year or ends in two digits of it.
 _DOTTED_CODE = lazy_pattern(r"\d{1,3}\.\d+\.(?:\d|\d+(?:\.\d+)+)")
 
@@ -56,4 +54,4 @@ def is_converted(one: Number, other: Number) -> bool:
         return False
     shown = other.values[0]
     exact = conversions(one.values[0], one.units, other.units)
-    return any(abs(value - shown) <= ROUNDING * value or round(value) == shown > 0 for value in exact)
+    return any(is_about(value, shown) or round(value) == shown > 0 for value in exact)

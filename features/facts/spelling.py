@@ -28,7 +28,7 @@ OTHER_WORDS = {
     12: "dozen dutzend douzaine docena tucet noon midday midnight mittag mitternacht midi minuit mediodía "
     "medianoche poledn půlnoc полдень полудн полноч 正午",
     14: "fortnight",
-    15: "quarter viertel quart cuarto čtvrt четверт",
+    15: "quarter viertel quart kvart kwartier kwadrans cuarto čtvrt четверт",
     24: "midnight mitternacht minuit medianoche půlnoc полноч clock rund круглосуточ цілодоб сутк доб 全天",
     30: "half halb demi media půl пол пів 半",
     50: "half halb hälfte moitié mitad polovin полов 半",

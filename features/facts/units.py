@@ -38,16 +38,22 @@ MEASURES = {
     "mass-microgram": (1e-6, "µg μg mcg"),
     "mass-milligram": (0.001, "mg"),
     "mass-gram": (1, "g"),
-    "mass-kilogram": (1000, "kg kilo キロ 公斤"),
+    "mass-kilogram": (1000, "kg kilo chilo chili quilo кило キロ 公斤"),
     "mass-ounce": (28.35, "oz"),
     "mass-pound": (453.6, "lb lbs"),
     "mass-stone": (6350, ""),
+    "mass-tonne": (1e6, "tonne tons"),
     "volume-milliliter": (0.001, "ml millilitre"),
     "volume-centiliter": (0.01, "cl"),
     "volume-liter": (1, "l litre"),
     "volume-fluid-ounce": (0.0296, "oz fl"),
+    "volume-teaspoon": (0.005, "tsp"),
+    "volume-tablespoon": (0.015, "tbsp"),
+    "volume-cup": (0.24, ""),
     "volume-pint": (0.52, ""),
     "volume-gallon": (3.785, "gal"),
+    "volume-cubic-meter": (1000, "m³ cubic"),
+    "volume-cubic-foot": (28.32, "cu cubic"),
     "area-hectare": (10_000, "ha"),
     "area-acre": (4047, ""),
     "area-square-meter": (1, "m² m2 sqm sq square"),
@@ -56,6 +62,15 @@ MEASURES = {
     "area-square-mile": (2.59e6, "sq square"),
     "speed-kilometer-per-hour": (1000, "km/h km/u km/t kmh kph км/ч"),
     "speed-mile-per-hour": (1609.344, "mph"),
+    "speed-meter-per-second": (3600, "m/s м/с"),
+    "speed-knot": (1852, "kn kt kts"),
+    "consumption-mile-per-gallon": (0, "mpg"),
+    "pressure-pound-force-per-square-inch": (6895, "psi"),
+    "pressure-bar": (1e5, "bar"),
+    "pressure-kilopascal": (1e3, "kpa"),
+    "pressure-megapascal": (1e6, "mpa"),
+    "energy-kilocalorie": (4184, "kcal"),
+    "energy-kilojoule": (1e3, "kj"),
     "digital-kilobyte": (1e3, "kb"),
     "digital-megabyte": (1e6, "mb"),
     "digital-gigabyte": (1e9, "gb"),
@@ -63,12 +78,13 @@ MEASURES = {
     "power-watt": (1, "w"),
     "power-kilowatt": (1e3, "kw"),
     "power-megawatt": (1e6, "mw"),
+    "power-horsepower": (740, "hp bhp ps cv ch pk"),
     "duration-millisecond": (0.001, "ms"),
     "duration-second": (1, "sec"),
     "duration-minute": (60, "min mins m"),
-    "duration-hour": (3600, "h hr hrs"),
-    "duration-day": (DAY, ""),
-    "duration-week": (7 * DAY, "週"),
+    "duration-hour": (3600, "h hr hrs óráig órát órára 钟头 鐘頭"),
+    "duration-day": (DAY, "сутки суток доба доби діб dnů doba doby"),
+    "duration-week": (7 * DAY, "週 星期"),
     "duration-month": (30.4 * DAY, "ヶ月 カ月 ヵ月"),
     "duration-year": (365 * DAY, ""),
     "temperature-celsius": (0, f"°c ℃ {DEGREES}"),
@@ -107,7 +123,20 @@ MAX_ENDING_LETTERS = 2
 FIRST_UNSPACED_CHARACTER = "\u3000"
 THAI_LETTERS = frozenset(map(chr, range(0x0E01, 0x0E4F)))
 
-UNITS = {key: Unit(key.partition("-")[0], key.partition("-")[2], size) for key, (size, _) in MEASURES.items()}
+# A converted quantity is rounded, by up to this share.
+ROUNDING = 0.08
+
+
+def _unit(key: str, size: float) -> Unit:
+    # A speed counts as the length of an hour's way, since only the first word of "miles per hour" is read.
+    dimension, _, name = key.replace("speed-", "length-").partition("-")
+    return Unit(dimension, name, size)
+
+
+UNITS = {key: _unit(key, size) for key, (size, _) in MEASURES.items()}
+# A word that is in no list is not taken for one of these, since nearly any number would then be some conversion.
+RARE_UNITS = ("knot", "meter-per-second", "teaspoon", "tablespoon", "cup")
+_COMMON_UNITS = [unit for unit in UNITS.values() if unit.name not in RARE_UNITS]
 _MEASURE_KEYS = tuple(MEASURES)
 
 
@@ -151,7 +180,7 @@ def conversions(value: float, units: Units, into: Units) -> list[float]:
     """Give what a quantity comes to in other units. If those are not known, it may be any of its dimension."""
     values = []
     for unit in units:
-        for other in into or UNITS.values():
+        for other in into or _COMMON_UNITS:
             if other == unit or other.dimension != unit.dimension:
                 continue
             if unit.dimension == TEMPERATURE:
@@ -159,6 +188,11 @@ def conversions(value: float, units: Units, into: Units) -> list[float]:
             elif unit.size and (into or _is_customary(unit) != _is_customary(other)):
                 values.append(value * unit.size / other.size)
     return values
+
+
+def is_about(exact: float, shown: float) -> bool:
+    """Tell whether the value that is `shown` may be the `exact` result of a conversion, rounded."""
+    return abs(exact - shown) <= ROUNDING * exact
 
 
 def _is_customary(unit: Unit) -> bool:

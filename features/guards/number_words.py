@@ -8,6 +8,7 @@ import numpy as np
 
 from sysselect.features.analysis import Texts
 from sysselect.features.arrays import IntArray
+from sysselect.features.facts.amounts import mentions, said_in_other_unit, whole_number_in
 from sysselect.features.facts.spelling import MONTHS, is_spelled, month_names, number_words
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.text.letters import DIGITS
@@ -46,11 +47,25 @@ def _values_in(texts: Texts, language: str | None, with_digits: bool) -> IntArra
     return values
 
 
+def _members(bits: int) -> list[int]:
+    return [value for index, value in enumerate(VALUES) if bits >> index & 1]
+
+
 def _is_absent(bits: int, text: str, language: str | None) -> bool:
     """Tell whether a text lacks one of a set of values, even inflected or as part of a word."""
-    values = [value for index, value in enumerate(VALUES) if bits >> index & 1]
     in_digits = {run.lstrip("0") for run in re.findall(r"\d+", text)}
-    return any(str(value) not in in_digits and not is_spelled(value, text, language) for value in values)
+    return any(str(value) not in in_digits and not is_spelled(value, text, language) for value in _members(bits))
+
+
+def _is_converted(bits: int, text: str, source: str, inspection: Inspection) -> bool:
+    """Tell whether one of a set of values is a quantity of the source in another unit, as 14 days are two weeks."""
+    language = inspection.target_language
+    return any(
+        whole_number_in(mention, value, language) is not None
+        and said_in_other_unit(value, mention.units, source, inspection.source_language) is not None
+        for mention in mentions(text, language)
+        for value in _members(bits)
+    )
 
 
 def _find(inspection: Inspection) -> Verdict:
@@ -69,7 +84,8 @@ def _find(inspection: Inspection) -> Verdict:
         source = analysis.sources.plain[corpus.segment[candidate]]
         is_missing = _is_absent(missing[candidate], corpus.plain[candidate], inspection.target_language)
         is_spare = _is_absent(spare[candidate], source, inspection.source_language)
-        verdict.lapses[candidate] = is_missing and is_spare
+        if is_missing and is_spare:
+            verdict.lapses[candidate] = not _is_converted(spare[candidate], corpus.plain[candidate], source, inspection)
     verdict.dissent[:] = verdict.lapses > 0
     return verdict
 
