@@ -10,6 +10,7 @@ import numpy as np
 from sysselect.features.analysis import Analysis, Texts
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio, row_sums, take_rows
 from sysselect.features.facts.negation import Negations, negations_of
+from sysselect.features.facts.opposites import count_absorbed, count_unfolded
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.guards.gaps import SENTENCE_LETTERS
 from sysselect.features.guards.untranslated import without_citations
@@ -165,6 +166,18 @@ def _compare(inspection: Inspection, own: Counts) -> PeerNegations:
     )
 
 
+def _is_reworded(inspection: Inspection, candidate: int, lead: float) -> bool:
+    """Tell whether the meaning of words explains a candidate's `lead` in negations over its source, or its lag."""
+    corpus = inspection.analysis.corpus
+    segment = corpus.segment[candidate]
+    source = inspection.analysis.sources.plain[segment]
+    texts = (source, inspection.source_language, corpus.plain[candidate], inspection.target_language)
+    if lead > 0:
+        return count_unfolded(*texts) >= lead
+    others = [corpus.plain[each] for each in corpus.candidates_of(segment) if each != candidate]
+    return count_absorbed(*texts, others) >= max(-lead, 1)
+
+
 def _find(inspection: Inspection) -> Verdict:
     analysis = inspection.analysis
     corpus = analysis.corpus
@@ -197,6 +210,11 @@ def _find(inspection: Inspection) -> Verdict:
     verdict.faulty[:] = dropped & (source.plain > 0) & (nearest_keeper > CLOSE) & (keepers == 1) & (own.total == 0)
     doubted = (dropped & ~is_within_range) | added
     verdict.lapses[:] = doubted & ~inspection.is_common(dropped)
+    leads = np.where(added, own.plain - source.total, np.minimum(own.plain - source.plain, 0))
+    for candidate in marked(verdict.faulty | (verdict.lapses > 0)):
+        if _is_reworded(inspection, candidate, leads[candidate]):
+            verdict.faulty[candidate] = False
+            verdict.lapses[candidate] = 0
     unmatched: BoolArray = ((source.plain > 0) & (own.total == 0)) | (exceeds & is_contradicted)
     verdict.dissent[:] = doubted | unmatched | lacks_implied | (dropped & is_contradicted)
     return verdict

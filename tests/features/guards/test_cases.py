@@ -146,14 +146,14 @@ def test_an_idiom_does_not_hand_the_segment_to_a_lone_wrong_engine(language, sou
 @pytest.mark.parametrize(("rephrasing", "doubted"), [(2, True), (4, False)])
 def test_a_lapse_that_many_engines_share_is_taken_for_a_wording(rephrasing, doubted):
     rephrased = [
-        "Denken Sie an den Pass.",
-        "Denk an den Reisepass.",
-        "An den Pass denken!",
-        "Bitte an den Pass denken.",
+        "Achten Sie auf den Pass.",
+        "Achte auf den Reisepass.",
+        "Auf den Pass achten!",
+        "Bitte auf den Pass achten.",
     ]
-    literal = ["Vergessen Sie den Pass nicht.", "Vergiss den Pass nicht.", "Den Reisepass nicht vergessen."]
+    literal = ["Verlieren Sie den Pass nicht.", "Verlier den Pass nicht.", "Den Reisepass nicht verlieren."]
     systems = {f"engine{number}": [text] for number, text in enumerate(literal + rephrased[:rephrasing])}
-    [selection] = sysselect.combine(systems, source=["Do not forget your passport."], language="en-de").selections
+    [selection] = sysselect.combine(systems, source=["Do not lose your passport."], language="en-de").selections
     assert selection.explanation().get("barred") == (["engine3", "engine4"] if doubted else None)
     assert list(selection.explanation().get("lapses", {})) == (["engine3", "engine4"] if doubted else [])
 
