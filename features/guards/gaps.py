@@ -31,6 +31,12 @@ SHORTFALL_WEIGHT = 0.2
 SHARE_WEIGHT = 1.4
 # Among many small sentences some one always seems to be missing. From this share on, size no longer matters.
 MAX_SHARE = 0.3
+# To drop a sentence with this share of a short text shows in the text's length, whatever the wording.
+LARGE_SHARE = 0.25
+# A text that is shorter by less than this share of such a sentence has joined it to another.
+MIN_SHORTFALL = 0.3
+# One that has a clause for each of the witness's and the source's may well be more terse.
+MIN_SHORTFALL_WITH_CLAUSE = 0.75
 # A witness's sentence is the source's if their middles lie within this share of the text, and their sizes are alike.
 MAX_DRIFT = 0.15
 MAX_SIZE_RATIO = 2.0
@@ -50,7 +56,9 @@ _END = lazy_pattern(
     )(?=.)""",
     re.VERBOSE,
 )
-_NOTE = lazy_pattern(r"^\s*[(（\[*]|[:：]")
+_CLAUSE_END = lazy_pattern(r"[，、；：。！？]++(?=.)|[,;:.!?—–،]++(?= )")
+# A colon before a quotation is how many languages report speech.
+_NOTE = lazy_pattern(r"^\s*[(（\[*]|[:：](?!\s?[\"„“«「])")
 
 
 class Sentence(NamedTuple):
@@ -74,6 +82,10 @@ def split_finely(text: str) -> list[str]:
     return [text[start:end] for start, end in pairwise(cuts)]
 
 
+def _count_clauses(text: str) -> int:
+    return len(_CLAUSE_END.findall(text))
+
+
 def _places(sentences: Sequence[str]) -> list[tuple[float, float]]:
     """Give the middle and the length of each sentence, as shares of the text."""
     total = sum(map(len, sentences))
@@ -87,7 +99,8 @@ def _run_size(text: str) -> int:
 
 
 def _own_runs(sentence: str, rest: str) -> list[str]:
-    size = _run_size(sentence)
+    # Even a sentence of one short word needs a few runs.
+    size = min(_run_size(sentence), max(len(sentence) - MIN_RUNS, DENSE_RUN))
     starts = range(0, len(sentence) - size + 1, len(sentence) // RUNS + 1)
     return [run for start in starts if (run := sentence[start : start + size]) not in rest]
 
@@ -108,6 +121,7 @@ class Witness:
         """Describe those of a translation's `sentences` that have words of their own, given those of its `source`."""
         lowered = [sentence.lower() for sentence in sentences]
         self.text = "".join(lowered)
+        self.source = source
         self.sentences: list[Sentence] = []
         source_places = _places(source)
         source_has_notes = any(map(_NOTE.search, source))
@@ -129,6 +143,9 @@ class Witness:
         """Tell whether the evidence that a lower-case `text` lacks a `sentence` exceeds the `needed`, of about 1."""
         size = len(sentence.text)
         shortfall = _as_share(len(self.text) - len(text), size)
+        is_large = LARGE_SHARE * len(self.text) <= size and len(self.text) <= SENTENCE_LETTERS
+        if is_large and shortfall < self._least_shortfall(text):
+            return False
         evidence = SHORTFALL_WEIGHT * shortfall + SHARE_WEIGHT * min(size / len(self.text), MAX_SHARE)
         # The trace and the gap are slow to find, and often even the widest gap would not do.
         if evidence + GAP_WEIGHT <= needed or _has_trace(sentence.runs, text):
@@ -137,6 +154,14 @@ class Witness:
         if evidence + GAP_WEIGHT <= needed:
             return False
         return evidence + GAP_WEIGHT * _as_share(self._gap(sentence, text), size) > needed
+
+    def _least_shortfall(self, text: str) -> float:
+        """Tell by what share of a large sentence a text must be shorter, if it has not just joined that to another."""
+        wanted = max(_count_clauses(self.text), _count_clauses("".join(self.source)))
+        if _count_clauses(text) >= wanted:
+            return MIN_SHORTFALL_WITH_CLAUSE
+        # Two wordy sentences may be as long as three terse ones, but one is hardly as long as two.
+        return MIN_SHORTFALL if len(self.source) == 2 else 0
 
     def _gap(self, sentence: Sentence, text: str) -> float:
         """Give the number of characters by which a text is shorter than the witness at the place of a sentence."""

@@ -21,11 +21,18 @@ PLAUSIBLE = 0.25
 # The evidence that makes a fault, if the sentence has so many bytes.
 SURE = 0.8
 MIN_BYTES = 16
+# For a lapse, one witness may give so much less evidence if another gives so much more.
+LEEWAY = 0.25
+SURPLUS = 0.15
+# The evidence that makes a lapse of a short text with enough sentences, wherever the source has the missing one.
+CLEAR = 0.7
 # An omission outweighs a doubt about a single word.
 LAPSES = 2
 # Whatever its number of sentences, a candidate gets a closer look if its size is this far from the usual one.
 FULL = 0.97
 LONG = 1.15
+# A text that is longer than this, against the usual size, has added too much to be a witness.
+WORDY = 1.3
 # Under this share of the usual size, a text is clearly short.
 SHORT = 0.92
 # Two whole translations do not differ in size by this factor.
@@ -70,6 +77,15 @@ class Paragraph:
         """Tell whether the first of the fuller candidates each show that a candidate lacks a sentence."""
         return bool(fuller) and all(self.shows_gap(each, candidate, counts, needed) for each in fuller[:WITNESSES])
 
+    def likely_omits(
+        self, candidate: int, fuller: Sequence[int], counts: Callable[[Sentence], bool], needed: float
+    ) -> bool:
+        """Tell the same, but let a witness whose evidence is strong make up for another."""
+        if not self.omits(candidate, fuller, counts, needed - LEEWAY):
+            return False
+        is_shown_well = any(self.shows_gap(each, candidate, counts, needed + SURPLUS) for each in fuller[:WITNESSES])
+        return is_shown_well or self.omits(candidate, fuller, counts, needed)
+
     def adds(self, candidate: int, plainer: Sequence[int]) -> bool:
         """Tell whether a candidate has a whole sentence that the first of the plainer ones each lack."""
         gaps = (self.shows_gap(candidate, each, _is_substantial, LIKELY_DESPITE_COUNT) for each in plainer[:WITNESSES])
@@ -94,7 +110,7 @@ def _inspect(paragraph: Paragraph, fullness: Sequence[float], verdict: Verdict) 
             longer = [each for each in others if fullness[each] > fullness[candidate]]
             fuller = complete or [each for each in others if counts[each] > count] or longer
             is_plain_to_see = wanted <= FEW_SENTENCES and paragraph.omits(candidate, complete, _is_in_source, PLAUSIBLE)
-            if is_plain_to_see or paragraph.omits(candidate, fuller, _is_no_note, LIKELY):
+            if is_plain_to_see or paragraph.likely_omits(candidate, fuller, _is_no_note, LIKELY):
                 verdict.lapses[candidate] = True
                 # A witness may be wordy or have added the sentence, so a fault takes more.
                 is_short = counts[fuller[0]] > count and fullness[candidate] < SHORT * fullness[fuller[0]]
@@ -103,8 +119,9 @@ def _inspect(paragraph: Paragraph, fullness: Sequence[float], verdict: Verdict) 
                 verdict.lapses[candidate] = paragraph.is_dwarfed(candidate)
         elif fullness[candidate] < FULL:
             # It may have split one sentence and dropped another.
-            fuller = [each for each in others if max(SHORT, fullness[candidate]) < fullness[each] <= LONG]
-            verdict.lapses[candidate] = paragraph.omits(candidate, fuller, _is_in_source, LIKELY_DESPITE_COUNT)
+            fuller = [each for each in others if max(SHORT, fullness[candidate]) < fullness[each] <= WORDY]
+            has_gap = paragraph.likely_omits(candidate, fuller, _is_in_source, LIKELY_DESPITE_COUNT)
+            verdict.lapses[candidate] = has_gap or paragraph.likely_omits(candidate, fuller, _is_no_note, CLEAR)
         elif fullness[candidate] > LONG and count > wanted:
             plainer = [each for each in complete if counts[each] < count and fullness[each] >= SHORT]
             verdict.lapses[candidate] = paragraph.adds(candidate, plainer)
