@@ -17,6 +17,7 @@ from sysselect.features.guards.glossary import TermUse, term_uses
 from sysselect.features.guards.habits import Habits
 from sysselect.features.guards.language import FOREIGN_SCRIPT, FOREIGN_WORDS
 from sysselect.features.guards.layout import LAYOUT
+from sysselect.features.guards.lookalikes import LOOKALIKES
 from sysselect.features.guards.loops import LOOPS
 from sysselect.features.guards.markup import MARKUP
 from sysselect.features.guards.negation import NEGATION
@@ -45,6 +46,7 @@ GUARDS = (
     TRUNCATION,
     UNRELATED,
     UNTRANSLATED,
+    LOOKALIKES,
     ASIDES,
     NUMBERS,
     NUMBER_WORDS,

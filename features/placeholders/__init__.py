@@ -6,6 +6,7 @@ To add a family of syntax, write its module and list it here, with its first cha
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from sysselect.features.patterns import lazy_pattern
@@ -13,16 +14,16 @@ from sysselect.features.placeholders.accelerators import ACCELERATORS
 from sysselect.features.placeholders.addresses import ADDRESSES
 from sysselect.features.placeholders.base import Syntax
 from sysselect.features.placeholders.braces import BRACES
-from sysselect.features.placeholders.branches import check_branches
+from sysselect.features.placeholders.branches import branch_phrases, check_branches
 from sysselect.features.placeholders.markdown import MARKDOWN
-from sysselect.features.placeholders.messages import has_branches
+from sysselect.features.placeholders.messages import MessageError, has_branches, parse
 from sysselect.features.placeholders.printf import PERCENT_SIGNS
-from sysselect.features.placeholders.tags import TAGS
+from sysselect.features.placeholders.tags import TAGS, attribute_phrases
 from sysselect.features.placeholders.variables import ESCAPES, OPTIONS, VARIABLES
 from sysselect.features.settings import Settings
 from sysselect.features.text.placeholders import Damage
 
-__all__ = ["SYNTAXES", "Damage", "damage_to"]
+__all__ = ["SYNTAXES", "Damage", "damage_to", "inner_phrases"]
 
 SYNTAXES = (PERCENT_SIGNS, BRACES, VARIABLES, OPTIONS, ESCAPES, TAGS, MARKDOWN, ADDRESSES, ACCELERATORS)
 
@@ -52,6 +53,15 @@ def damage_to(source: str, translations: Sequence[str], settings: Settings) -> l
         else:
             verdicts[text] = check_plain(source, text)
     return [verdicts[text] for text in translations]
+
+
+def inner_phrases(text: str) -> set[str]:
+    """Collect the phrases that are to be translated within the markup of a `text`: its branches and attributes."""
+    phrases = attribute_phrases(text) if "<" in text else set()
+    if has_branches(text):
+        with suppress(MessageError):
+            phrases |= branch_phrases(parse(text))
+    return phrases
 
 
 def _check_plain(syntaxes: Sequence[Syntax], settings: Settings, source: str, text: str) -> Damage:

@@ -61,14 +61,20 @@ def _stands_alone(text: str, item: str) -> bool:
     return any(not (follower.isascii() and (follower.isalnum() or follower == "_")) for follower in followers)
 
 
-def is_untranslated(phrase: str, settings: Settings) -> bool:
-    """Tell whether a phrase that was copied from the source has common words, which the target language lacks."""
+def common_words(phrase: str, settings: Settings) -> list[str]:
+    """List the words of a `phrase` in lower case, if it is ordinary text in the source language of the `settings`."""
     words = _WORD.findall(PLACEHOLDER.sub(" ", phrase))
     if not words or _IDENTIFIER.fullmatch(phrase) or all(word.isupper() for word in words):
-        return False
+        return []
     words = [word.lower() for word in words]
     in_source = dictionary_of(settings.source_language)
-    if in_source and not all(map(in_source, words)):
+    return [] if in_source and not all(map(in_source, words)) else words
+
+
+def is_untranslated(phrase: str, settings: Settings) -> bool:
+    """Tell whether a phrase that was copied from the source has common words, which the target language lacks."""
+    words = common_words(phrase, settings)
+    if not words:
         return False
     in_target = dictionary_of(settings.target_language)
     return not (in_target and all(map(in_target, words)))

@@ -53,7 +53,7 @@ def check_branches(source: str, text: str, settings: Settings, check_plain: Call
             if _serves_zero_too(key, selector, settings.target_language):
                 # Where the source spells out its count too, the program may never pass a zero.
                 verdicts.append(Damage.BROKEN if argument in in_same_form else Damage.DOUBTFUL)
-    if any(is_untranslated(phrase, settings) for phrase in _phrases(theirs) & _phrases(ours)):
+    if any(is_untranslated(phrase, settings) for phrase in branch_phrases(theirs) & branch_phrases(ours)):
         verdicts.append(Damage.DOUBTFUL)
     return max(verdicts)
 
@@ -135,7 +135,7 @@ def _without_counts(text: str, counted: dict[str, Selector]) -> tuple[str, set[s
     return re.sub(r"\{\s*+(?:NUMBER\()?(\$?[\w-]++)[^{}]*+\}", take, text), shown
 
 
-def _phrases(message: Message) -> set[str]:
-    """Collect the text of the branches that hold no further selector."""
+def branch_phrases(message: Message) -> set[str]:
+    """Collect the text of those branches of a `message` that hold no further selector."""
     branches = (branch for selector, _ in selectors(message) for branch in selector.branches.values())
     return {render(branch, {}).strip() for branch in branches if all(isinstance(part, str) for part in branch)}

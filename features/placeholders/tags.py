@@ -87,6 +87,11 @@ def _compare(source: str, text: str, settings: Settings) -> Damage:
     return Damage.INTACT
 
 
+def attribute_phrases(text: str) -> set[str]:
+    """Collect the values of those attributes in a `text` that are to be translated."""
+    return _read(text).phrases
+
+
 def _read(text: str) -> _Markup:
     paired = {name.lower() for name in _CLOSING_NAME.findall(text)}
     tags = Counter[_Tag]()
