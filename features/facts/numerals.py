@@ -25,6 +25,8 @@ MAX_RANGE_GAP = 8
 MAX_NUMBERS = 200
 # A shorter word after a number may join it to another, as "from" and "bis" do.
 MIN_NOUN_LETTERS = 5
+# These may stand between a number and its scale or unit.
+LINKS = ("de", "di", "of", "US")
 # The countries of these languages differ in their decimal mark.
 EITHER_DECIMAL_MARK = ("es",)
 
@@ -43,8 +45,8 @@ _MINUS = lazy_pattern(
 _SEPARATOR = lazy_pattern(r"(\D)")
 _GROUPED = lazy_pattern(r"[1-9]\d{0,2}(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*")
 _WORD = lazy_pattern(
-    r"""\.?[ -]?
-    (?: (?:de|di|of)[ ] | d['’] | US(?:[ -]|(?=\$)) | [多余餘] )?  # as in "millones de euros" and 500多万
+    rf"""\.?[ -]?
+    (?: (?:{"|".join(LINKS)})[ ] | d['’] | US(?:-|(?=\$)) | [多余餘] )?  # as in "millones de euros" and 500多万
     ( km/[hut] | км/ч | m/s\b | м/с\b | k?m2 | °[ ]?(?:[CF](?![a-z]))?
     | [A-Za-zµμＡ-Ｚａ-ｚ]++²? (?=[\u0e00-\u0eff\u3000-\ud7af\uff00-\uffef])  # as in 5mgを
     | [^\s\d.,;:!?()/'’"-]+ )""",
@@ -55,7 +57,7 @@ _CODE = lazy_pattern(r"%\d+\$|&#\w+;|<[^<>]{1,200}>|=\d+ ?\{")
 _DECIMAL_OR_GROUPED = lazy_pattern(r"[1-9]\d{0,2}([.,])(?!000)\d{3}")
 _NOUN = lazy_pattern(rf" [^\W\d]{{{MIN_NOUN_LETTERS}}}")
 # These are no units, and yet bear on a numeral: the second half of "° F", a Chinese discount, and further digits.
-_BEARS_OTHERWISE = lazy_pattern(r"[CF](?![a-z])|\s*折|\D*\d")
+_BEARS_OTHERWISE = lazy_pattern(r"[CF](?![a-z])|折|\D*\d")
 _DECIMAL_MARKS = ".,٫．・"
 
 
@@ -65,7 +67,9 @@ class Bearing(IntEnum):
     NONE = 0
     NOUN = 1
     """It may be what the numeral counts."""
-    DECISIVE = 2
+    LINK = 2
+    """It may lead on to a scale or a unit, as "de" does."""
+    DECISIVE = 3
     """It may be its sign, its scale, its unit or its second half."""
 
 
@@ -160,7 +164,7 @@ def _read_tail(tail: str, language: str | None) -> tuple[int, tuple[int, ...], U
 
 def _unscaled(number: Number, units: Units, tail: str, language: str | None) -> tuple[float, ...]:
     """Give the values of a number with no scale, where its language or the word after it decides them."""
-    if number.values and 0 < number.values[0] < 100 and tail.lstrip().startswith("折") and language != "ja":
+    if number.values and 0 < number.values[0] < 100 and tail.startswith(("折", " 折")) and language != "ja":
         # Chinese names the share of a price that is left to pay: 8折 is 20% off, and 85折 is 15% off.
         left = round(number.values[0] * 10 if number.values[0] < 10 else number.values[0], 6)
         return (100 - left, left)
@@ -226,6 +230,8 @@ def bearing_after(word: str, language: str | None) -> Bearing:
     tail = f" {word[:MAX_WORD_CHARACTERS]}"
     if _read_tail(tail, language) != (1, (), NO_UNIT) or _BEARS_OTHERWISE.match(word):
         return Bearing.DECISIVE
+    if word in LINKS:
+        return Bearing.LINK
     return Bearing.NOUN if _NOUN.match(tail) else Bearing.NONE
 
 

@@ -1,16 +1,17 @@
 """Finding candidates that change, drop or invent a number, or give it another unit or currency."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from sysselect.features.arrays import BoolArray
 from sysselect.features.facts.comparison import NO_DIFFERENCE, Difference, compare_numbers, plainly_agree
 from sysselect.features.facts.counting import must_be_equal
-from sysselect.features.facts.excerpts import read_all
+from sysselect.features.facts.excerpts import NOT_BARE, Excerpts
 from sysselect.features.facts.numerals import Number, Text
 from sysselect.features.facts.spelling import has_number_words
-from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
 from sysselect.features.guards.gaps import SENTENCE_LETTERS
 from sysselect.features.text.letters import DIGITS
 
@@ -147,23 +148,39 @@ def _without_source(inspection: Inspection) -> Verdict:
     return verdict
 
 
+def _numbers_in_doubt(inspection: Inspection, among: BoolArray) -> dict[int, dict[int, Sequence[Number]]]:
+    """Read the numbers of the candidates `among` some, by segment, but not where all have the source's bare digits."""
+    analysis = inspection.analysis
+    corpus = analysis.corpus
+    has_digits = analysis.candidates.kinds[:, DIGITS].sum(axis=1) > 0
+    is_numbered = (analysis.sources.kinds[:, DIGITS].sum(axis=1) > 0)[corpus.segment] | corpus.greatest(has_digits)
+    members = np.flatnonzero(is_numbered & among)
+    if not len(members):
+        return {}
+    segments, places = np.unique(corpus.segment[members], return_inverse=True)
+    sources = Excerpts([analysis.sources.plain[each] for each in segments.tolist()], inspection.source_language)
+    translations = Excerpts([corpus.plain[each] for each in members.tolist()], inspection.target_language)
+    wanted = sources.bare_keys()[places]
+    may_differ = (wanted == NOT_BARE) | (translations.bare_keys() != wanted)
+    doubted = np.flatnonzero(np.isin(places, places[may_differ]))
+
+    by_segment: dict[int, dict[int, Sequence[Number]]] = defaultdict(dict)
+    owners = zip(segments[places[doubted]].tolist(), members[doubted].tolist(), strict=True)
+    for (segment, candidate), numbers in zip(owners, translations.read(doubted), strict=True):
+        by_segment[segment][candidate] = numbers
+    return by_segment
+
+
 def _find(inspection: Inspection) -> Verdict:
     analysis = inspection.analysis
     corpus = analysis.corpus
     if corpus.sources is None:
         return _without_source(inspection)
     verdict = Verdict.clean(len(corpus.plain))
-    has_digits = analysis.candidates.kinds[:, DIGITS].sum(axis=1) > 0
-    numbered = analysis.sources.kinds[:, DIGITS].any(axis=1) | np.logical_or.reduceat(has_digits, corpus.offsets[:-1])
     # A candidate with a graver fault, such as a fragment, says nothing of the numbers.
-    is_whole = (inspection.faults < int(Fault.NUMBER)).tolist()
-    with_digits = marked(has_digits)
-    found = read_all([corpus.plain[each] for each in with_digits], inspection.target_language)
-    numbers = dict(zip(with_digits, found, strict=True))
-    for segment in marked(numbered):
-        source = Text.read(analysis.sources.plain[segment], inspection.source_language)
-        members = {each: numbers.get(each, ()) for each in corpus.candidates_of(segment) if is_whole[each]}
-        _inspect(inspection, source, members, verdict)
+    is_whole = inspection.faults < int(Fault.NUMBER)
+    for segment, numbers in _numbers_in_doubt(inspection, is_whole).items():
+        _inspect(inspection, Text.read(analysis.sources.plain[segment], inspection.source_language), numbers, verdict)
     return verdict
 
 
