@@ -8,24 +8,6 @@ from sysselect.features.facts.excerpts import NOT_BARE, Excerpts
 from sysselect.features.facts.numerals import Text, read_numbers
 
 WORDS = ["a", "to", "de", "US", "perros", "km", "m", "mil", "millones", "Mio.", "euros", "USD", "menos", "°", "F"]
-    "a",
-    "to",
-    "de",
-    "perros",
-    "km",
-    "m",
-    "mil",
-    "millones",
-    "Mio.",
-    "euros",
-    "USD",
-    "US",
-    "menos",
-    "°",
-    "F",
-    "折",
-    "万",
-]
 MARKS = ["", "折", "万", "-", "(", ",", ".", "$", "<b", ">", "\n"]
 NUMERALS = ["5", "5", "5", "000", ",5", "5.", "5°", "-5", "(5", "5万", "٥"]
 
