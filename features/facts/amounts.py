@@ -1,6 +1,8 @@
 """Amounts that a text gives in words before a unit, as in "two days", "полтора часа" and "an hour and a half"."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from sysselect.features.facts.spelling import is_spelled
@@ -15,6 +17,8 @@ WORDS_BEFORE_UNIT = 2
 WORDS_BEFORE_FRACTION = 3
 # Where words are not spaced, so many characters do, as in 二十四个.
 DENSE_CHARACTERS = 4
+# No paragraph names more units, and this bounds the time for a table.
+MAX_MENTIONS = 40
 # A unit with none of these numbers before it stands for one.
 COUNTS = (*range(2, 21), *range(30, 101, 10))
 # Arabic and Hebrew say "two hours" in one word.
@@ -57,9 +61,13 @@ class Mention(NamedTuple):
     after: str
 
 
-def mentions(text: str, language: str | None) -> Iterator[Mention]:
-    """Find the units that a `text` in a `language` names, with or without a number."""
-    text = text.lower()
+@lru_cache(maxsize=64)
+def mentions(text: str, language: str | None) -> list[Mention]:
+    """List the first units that a `text` in a `language` names, with or without a number."""
+    return list(islice(_mentions(text.lower(), language), MAX_MENTIONS))
+
+
+def _mentions(text: str, language: str | None) -> Iterator[Mention]:
     for match in (_DENSE_WORD if language in UNSPACED_LANGUAGES else _WORD).finditer(text):
         start = match.start("unit")
         if measure := DUALS.get(match["unit"]):

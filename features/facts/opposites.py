@@ -22,6 +22,8 @@ ONE_WAY = frozenset({"until", "only", "why"})
 DENSE_REACH = 3
 # These put a negation at the end of its clause, however far off the verb is.
 NEGATION_LAST_LANGUAGES = ("de", "nl")
+# A longer text has most of the words somewhere, and would take long to search.
+MAX_CHARACTERS = 2_000
 # A question such as "isn't it?" asks for consent, and denies nothing.
 TAG = "tag"
 
@@ -59,11 +61,13 @@ def _is_negated(sense: str, negation: re.Match[str], language: str | None) -> bo
 def _negated_senses(text: str, language: str | None) -> list[set[str]]:
     """Give the senses that each plain negation of a text may bear on, for those that have any."""
     negations = negations_of(language)
+    if negations is None or len(text) > MAX_CHARACTERS:
+        return []
     text = text.lower()
     tags = _TAG_QUESTION.findall(text) if "?" in text else ()
     found = []
     for clause in _CLAUSE.findall(text):
-        for negation in negations.pattern.finditer(clause) if negations else ():
+        for negation in negations.pattern.finditer(clause):
             if negation.lastindex is not None and clause.strip() in tags:
                 found.append({TAG})
             elif negation.lastindex is not None:
