@@ -11,10 +11,13 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
 from sysselect.formats.registry import readable_format_of
 from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, too_long
+from sysselect.progress import counted
 
 DELIMITERS = "\t,;|"
 # Far more than any title above a header takes.
 HEADER_SEARCH_LINES = 200
+# The rows of further sheets are numbered on from a multiple of this, which is above the last row that Excel has.
+SHEET_ROWS = 10_000_000
 
 # A table that was copied from a chat ends in this line.
 _FENCE = "```"
@@ -51,8 +54,11 @@ class TableFile:
     sheet_rows: Sequence[Row] | None = None
     """The rows of a workbook, which are held in memory."""
 
-    def rows(self) -> Iterator[Row]:
-        """Give the rows below the header, each as wide as it. Empty rows and repeats of the header are skipped."""
+    def rows(self, with_notes: bool = False) -> Iterator[Row]:
+        """Give the rows below the header, each as wide as it. Empty rows and repeats of the header are skipped.
+
+        `with_notes` lets a row of one cell through as it is, for the caller to judge.
+        """
         if self.sheet_rows is not None:
             yield from self.sheet_rows
             return
@@ -63,15 +69,25 @@ class TableFile:
         for line, cells in rows:
             if cells in (header, [_FENCE]):
                 continue
-            if len(cells) != width:
+            if len(cells) != width and not (with_notes and len(cells) == 1):
                 if len(cells) < width or _filled(cells[width:]):
-                    raise self.file.error(
-                        line,
-                        f"the row has {len(cells)} cells and line {self.header_line} has {width}; "
-                        f"a cell that holds {self.delimiter!r} or a line break must be in quotes",
-                    )
+                    raise self.wrong_width(line, cells)
                 del cells[width:]
             yield line, cells
+
+    def wrong_width(self, line: int, cells: Sequence[str]) -> InputError:
+        """Give the refusal of the row on this line, whose cells are too few or too many."""
+        width = len(self.header)
+        if len(cells) > width:
+            remedy = f"a cell that holds {self.delimiter!r} or a line break must be in quotes"
+        else:
+            remedy = "delete it if it is a note; otherwise add the missing cells, or quote a cell that has a line break"
+        finding = f"the row has {counted(len(cells), 'cell')} and line {self.header_line} has {width}"
+        return self.file.error(line, f"{finding}; {remedy}")
+
+    def sheet_of(self, line: int) -> int:
+        """Give the number of the sheet that a line is in, counted from 0. A text file is one sheet."""
+        return 0 if self.sheet_rows is None else line // SHEET_ROWS
 
     def within_limit(self, line: int, cells: list[str]) -> list[str]:
         """Give the cells of the row on this line, unless one is too long to be a segment."""

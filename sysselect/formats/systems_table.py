@@ -9,7 +9,7 @@ from sysselect.formats.choices_table import WorkbookTemplate, read_choices_table
 from sysselect.formats.columns.limits import limits_of
 from sysselect.formats.columns.roles import ColumnRoles, find_roles, has_role
 from sysselect.formats.delimited import TableFile, has_choices
-from sysselect.formats.marginal_rows import data_rows
+from sysselect.formats.marginal_rows import marginal_lines
 from sysselect.formats.missing_values import without_markers
 from sysselect.formats.names import some_of
 from sysselect.formats.registry import ReadRequest
@@ -28,14 +28,17 @@ def read_table(request: ReadRequest) -> Dataset:
     log.info(_description(table, roles))
     systems = tuple(sorted(roles.systems))
     columns = [roles.systems[name] for name in systems]
-    text_columns = {*columns, *roles.references}
-    if roles.source is not None:
-        text_columns.add(roles.source)
+    skipped = marginal_lines(table, roles, [tag for tag in (request.source_language, request.target_language) if tag])
     unnamed = [index for index, name in enumerate(table.header) if not name]
 
     def segments() -> Iterator[Segment]:
-        line = None
-        for line, cells in data_rows(table, text_columns):
+        is_empty = True
+        for line, cells in table.rows(with_notes=True):
+            if line in skipped:
+                continue
+            is_empty = False
+            if len(cells) == 1:
+                raise table.wrong_width(line, cells)
             table.within_limit(line, cells)
             for index in unnamed:
                 # Data frames write their row numbers under an empty name.
@@ -55,7 +58,7 @@ def read_table(request: ReadRequest) -> Dataset:
                 None if roles.id is None else cells[roles.id].strip(),
                 limit=tightest(limits_of(table, roles.limits, line, cells), texts) if roles.limits else None,
             )
-        if line is None:
+        if is_empty:
             raise InputError(f"{table.file} has no rows below its header")
 
     if table.sheet_rows is None:

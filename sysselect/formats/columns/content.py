@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import fmean, median
 
+from sysselect.formats.columns.figures import figure
+from sysselect.formats.columns.names import named_language
 from sysselect.formats.delimited import TableFile
 from sysselect.formats.missing_values import is_marker
 from sysselect.formats.spreadsheets import without_error
@@ -52,7 +54,7 @@ class ColumnSample:
         self._copies: set[int] = set()
         wanting = list(self._filled)
         seen = set()
-        for _, cells in table.rows():
+        for cells in _full_rows(table):
             filled = [index for index in wanting if self._text(cells, index)]
             if not filled:
                 continue
@@ -85,9 +87,12 @@ class ColumnSample:
         rows = [
             row
             for row in self._rows_of(column)
-            if any(row[index] and not _DATA.fullmatch(row[index]) for index in beside if index != column)
+            if any(row[index] and not is_data(row[index]) for index in beside if index != column)
         ]
-        return bool(rows) and fmean(bool(_DATA.fullmatch(row[column])) for row in rows) >= DATA_SHARE
+        if len(rows) > 1 and rows[0] is self._rows[0] and len(list(filter(named_language, rows[0]))) > 1:
+            # A second header has a unit here, beside the languages of the other columns.
+            del rows[0]
+        return bool(rows) and fmean(is_data(row[column]) for row in rows) >= DATA_SHARE
 
     def repeats_itself(self, column: int) -> bool:
         """Tell whether the column has few different values, as a status or a category does."""
@@ -180,9 +185,18 @@ class ColumnSample:
         return own_row - fmean(map(_overlap, cells[1:], beside)) if len(rows) > 1 else own_row
 
 
+def is_data(text: str) -> bool:
+    """Tell whether a cell's text is a number, a price, a flag, a date or a place."""
+    return _DATA.fullmatch(text) is not None or figure(text) is not None
+
+
 def numbers_the_rows(table: TableFile, column: int) -> bool:
     """Tell whether a column starts with whole numbers alone, as one called `No` or `Nr` does."""
-    return all(cells[column].strip(" .").isdecimal() for _, cells in islice(table.rows(), SAMPLE_CELLS))
+    return all(cells[column].strip(" .").isdecimal() for cells in islice(_full_rows(table), SAMPLE_CELLS))
+
+
+def _full_rows(table: TableFile) -> Iterator[list[str]]:
+    return (cells for _, cells in table.rows(with_notes=True) if len(cells) > 1)
 
 
 def _trigrams(text: str) -> set[str]:

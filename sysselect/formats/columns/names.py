@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from sysselect.features.text.tags import same_language, standard_tag
+from sysselect.features.text.tags import primary_language, same_language, standard_tag
 from sysselect.formats.declared_languages import column_language
 from sysselect.formats.names import some_of
 
@@ -27,6 +27,9 @@ LIMIT_COLUMN = re.compile(
 )
 """Matches the key of a column of length limits, once any unit in brackets is taken off."""
 
+# "Chinese (Traditional, Hong Kong SAR China)" is about the longest name of a language.
+MAX_LANGUAGE_CHARACTERS = 45
+
 # Teams name their columns in these languages. Each takes a few milliseconds to load.
 _NAMING_LANGUAGES = ("en", "de", "fr", "es", "ru", "ja", "zh")
 _WITH_REGION = re.compile(r"(.+?) *[(\[]([\w -]+)[)\]]")
@@ -43,7 +46,7 @@ def named_language(name: str) -> str | None:
     name = _FILLER.sub("", name)
     regional = _WITH_REGION.fullmatch(name)
     base = regional[1] if regional else name
-    language = column_language(base) or _languages_by_name().get(base.casefold())
+    language = column_language(base) or _languages_by_name(_NAMING_LANGUAGES).get(base.casefold())
     if language and regional:
         return standard_tag(f"{language}-{regional[2]}") or language
     return language
@@ -56,6 +59,20 @@ def qualifying_language(name: str) -> str | None:
         return None
     qualifier = qualified["qualifier"]
     return named_language(qualifier[1:-1] if qualifier.startswith(("(", "[")) else qualifier)
+
+
+def language_in_cell(cell: str, languages: Sequence[str]) -> str | None:
+    """Give the language that a cell names as a column would, in one of the job's `languages`, or by a tag of one."""
+    if len(cell) > MAX_LANGUAGE_CHARACTERS or cell.endswith((".", "!", "?")):
+        return None
+    # "Ja", "No" and "Hi" are far likelier words than tags.
+    is_short_word = len(cell) == 2 and cell.istitle()
+    if not is_short_word and (language := named_language(cell) or qualifying_language(cell)):
+        return language
+    own = tuple(filter(None, map(primary_language, languages)))
+    if own and primary_language(standard_tag(cell)) in own:
+        return standard_tag(cell)
+    return _languages_by_name(own).get(cell.casefold())
 
 
 def is_qualified_source(name: str) -> bool:
@@ -82,9 +99,10 @@ def references_in(names: Sequence[str], target_language: str | None) -> list[str
 
 
 @cache
-def _languages_by_name() -> dict[str, str]:
+def _languages_by_name(naming_languages: tuple[str, ...]) -> dict[str, str]:
     """Give the codes of languages by their names. Those without a code of two letters are rarer than engines' names."""
-    from babel import Locale
+    from babel import Locale, localedata
 
-    names = (each for naming in _NAMING_LANGUAGES for each in Locale(naming).languages.items())
+    locales = map(Locale, filter(localedata.exists, naming_languages))
+    names = (each for locale in locales for each in locale.languages.items())
     return {name.casefold(): tag for code, name in names if len(code) == 2 and (tag := standard_tag(code))}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import primary_language, same_language
@@ -52,6 +53,12 @@ class ColumnRoles:
     id: int | None
     limits: Sequence[int]
     ignored: Sequence[int]
+
+    @cached_property
+    def texts(self) -> frozenset[int]:
+        """The columns of the source, the systems and the references."""
+        sources = [] if self.source is None else [self.source]
+        return frozenset([*sources, *self.systems.values(), *self.references])
 
 
 def has_role(key: str) -> bool:

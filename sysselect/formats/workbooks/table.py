@@ -8,14 +8,20 @@ import openpyxl
 
 from sysselect.features.exceptions import InputError
 from sysselect.formats.columns.names import named_language
-from sysselect.formats.delimited import HEADER_SEARCH_LINES, Row, TableFile, column_key, find_header, has_choices
+from sysselect.formats.delimited import (
+    HEADER_SEARCH_LINES,
+    SHEET_ROWS,
+    Row,
+    TableFile,
+    column_key,
+    find_header,
+    has_choices,
+)
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import some_of
 from sysselect.formats.workbooks.sheets import Sheet, load_workbook, read_sheets
 from sysselect.progress import log
 
-# The rows of further sheets are numbered on from a multiple of this, which is above the last row that Excel has.
-SHEET_ROWS = 10_000_000
 # A cover sheet has labels and their values, and a summary has names and figures.
 MAX_TEXT_COLUMNS_OF_NOTES = 2
 

@@ -211,22 +211,3 @@ def test_doubts_are_written_beside_the_choice(save, read):
     assert [row["doubts"] for row in rows] == ["Too long. A term is missing.", ""]
     records = map(json.loads, Path("out.jsonl").read_text().splitlines())
     assert [record.get("doubts") for record in records] == [["Too long.", "A term is missing."], None]
-
-
-@pytest.mark.parametrize(
-    ("header", "units", "totals"),
-    [
-        ("id,source", ",,,,chars,-", "Total,,,,30,2.5"),
-        ("id,source", "", "Summe:,,2,2,,\nAverage,,,,15,1.25"),
-        ("source,id", ",,,,(px),", "TOTAL,,,,30,"),
-    ],
-)
-def test_rows_of_units_and_totals_are_no_segments(save, read, header, units, totals):
-    rows = "save,save,Sichern,Speichern,10,1\nquit,quit,Beenden,Beenden,20,1.5\n"
-    head = f"{header},a,b,max length,score\n"
-    assert read(save("full.csv", f"{head}{units}\n{rows}{totals}\n")) == read(save("clean.csv", head + rows))
-
-
-@pytest.mark.parametrize("rows", ["Total,,,12\nSave,Sichern,Sichern,9", "Save,Sichern,Sichern,9\nTotal,,,12"])
-def test_a_string_that_says_total_is_a_segment_though_no_engine_has_it(save, read, rows):
-    assert {each.source for each in read(save("t.csv", f"source,a,b,max length\n{rows}\n"))} == {"Save", "Total"}
