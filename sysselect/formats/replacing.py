@@ -7,16 +7,28 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.earlier_outputs import lost_work
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import some_of
-from sysselect.formats.receipts import Receipt
+from sysselect.formats.receipts import Receipt, checksum
 from sysselect.formats.registry import TEXT, Format, ReadRequest
 from sysselect.formats.text import lines_of
 
 
-def refuse_changed_output(path: str) -> None:
-    """Refuse to replace the file at `path` if its receipt shows that somebody has changed it."""
+def refuse_changed_output(path: str, found: Format) -> None:
+    """Refuse to replace the file at `path`, in the format `found`, if its receipt shows that somebody has edited it."""
     receipt = Receipt.of(path)
-    if receipt and not receipt.is_untouched:
+    if not receipt or receipt.is_untouched:
+        return
+    # In any other format, a person may have added notes beside the texts.
+    if found is not TEXT or _has_edited_lines(InputFile(path), receipt):
         raise lost_work(path, "it has been changed since sysselect wrote it, and the changes would be lost")
+
+
+def _has_edited_lines(file: InputFile, receipt: Receipt) -> bool:
+    """Tell an edit from the same lines saved again, and from another text that has taken the output's place."""
+    written = {*receipt.machine_texts, *receipt.human_texts}
+    lines = list(map(checksum, _texts_in(file, TEXT)))
+    if len(lines) == len(receipt.machine_texts) + len(receipt.human_texts):
+        return lines != list(receipt.machine_texts)
+    return not (written - {checksum("")}).isdisjoint(lines)
 
 
 def refusing_lost_edits(path: str, found: Format, dataset: Dataset, choices: Iterable[Choice]) -> Iterator[Choice]:

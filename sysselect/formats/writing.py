@@ -73,7 +73,7 @@ def _writer(path: str, dataset: Dataset) -> Writer:
     write = wanted.writer_for(path, dataset)
     if wanted.matches_by_key or not may_hold_work(path, dataset):
         return write
-    refuse_changed_output(path)
+    refuse_changed_output(path, wanted)
     return lambda file, choices: write(file, refusing_lost_edits(path, wanted, dataset, choices))
 
 

@@ -158,3 +158,19 @@ def test_a_correction_stays_though_its_request_for_a_review_was_left(save, suffi
 def test_a_cache_folder_that_cannot_be_made_stops_nothing(files, save, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(Path(save("file", "x")).absolute()))
     assert vote("de.json", *files("json")) == vote("de.json", *files("json"))
+
+
+@pytest.mark.parametrize("other", [b"old\n", b"\xef\xbb\xbfOffen\r\nEnde\r\nHilfe\r\n"])
+def test_plain_text_that_was_only_saved_again_or_is_now_another_text_is_replaced(files, other):
+    vote("de.txt", *files("txt"))
+    Path("de.txt").write_bytes(other)
+    vote("de.txt", *files("txt"))
+    assert Path("de.txt").read_text() == "Offen\nEnde\nHilfe\n"
+
+
+@pytest.mark.parametrize("edited", ["Auf!\nAus!\nRat!\n", "Offen\nEnde\n", "Offen\nEnde\nHilfe\nMehr\n"])
+def test_plain_text_that_was_rewritten_cut_or_extended_is_not_replaced(files, edited):
+    vote("de.txt", *files("txt"))
+    Path("de.txt").write_text(edited)
+    with pytest.raises(InputError, match="has been changed"):
+        vote("de.txt", *files("txt"))
