@@ -7,7 +7,7 @@ from itertools import islice
 
 from sysselect.features.patterns import lazy_pattern
 from sysselect.features.settings import Settings
-from sysselect.features.text.lemmas import dictionary_of
+from sysselect.features.text.dictionary import dictionary_for
 from sysselect.features.text.placeholders import PLACEHOLDER, Damage
 
 # Each search reads the whole translation, so their number is bounded. No real segment has so many different items.
@@ -67,8 +67,8 @@ def common_words(phrase: str, settings: Settings) -> list[str]:
     if not words or _IDENTIFIER.fullmatch(phrase) or all(word.isupper() for word in words):
         return []
     words = [word.lower() for word in words]
-    in_source = dictionary_of(settings.source_language)
-    return [] if in_source and not all(map(in_source, words)) else words
+    in_source = dictionary_for(settings.source_language)
+    return [] if in_source and not in_source.knows(words).all() else words
 
 
 def is_untranslated(phrase: str, settings: Settings) -> bool:
@@ -76,5 +76,5 @@ def is_untranslated(phrase: str, settings: Settings) -> bool:
     words = common_words(phrase, settings)
     if not words:
         return False
-    in_target = dictionary_of(settings.target_language)
-    return not (in_target and all(map(in_target, words)))
+    in_target = dictionary_for(settings.target_language)
+    return not (in_target and in_target.knows(words).all())

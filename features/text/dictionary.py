@@ -50,7 +50,12 @@ class Dictionary:
 
 
 def _among(sorted_keys: KeyArray, keys: KeyArray) -> BoolArray:
-    return sorted_keys.searchsorted(keys, "left") < sorted_keys.searchsorted(keys, "right")
+    found = np.zeros(len(keys), bool)
+    if len(sorted_keys):
+        # Searches in rising order find much of their way in the CPU's cache.
+        order = keys.argsort()
+        found[order] = sorted_keys.take(sorted_keys.searchsorted(keys[order]), mode="clip") == keys[order]
+    return found
 
 
 @cache

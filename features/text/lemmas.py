@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sysselect.features.arrays import IntArray
 from sysselect.features.arrays.hashing import KeyTable
 from sysselect.features.disk_cache import cache_folder
-from sysselect.features.text.dictionary import dictionary_for, simplemma_code
+from sysselect.features.text.dictionary import simplemma_code
 from sysselect.features.text.tokens import text_keys
 
 if TYPE_CHECKING:
@@ -71,9 +71,3 @@ def word_forms(language: str | None) -> Mapping[str, str]:
     if code is None:
         return {}
     return _dictionaries().get_dictionary(code)
-
-
-def dictionary_of(language: str | None) -> Callable[[str], bool] | None:
-    """Give a test of whether a language has a word, as it is or in lower case; None if it has no dictionary."""
-    dictionary = dictionary_for(language)
-    return None if dictionary is None else lambda word: bool(dictionary.knows([word])[0])

@@ -66,7 +66,7 @@ def _repeats_the_source(sampled: SampledInput) -> bool:
 def _warn_if_accents_differ(corpus: Corpus) -> None:
     """Metrics compare code points, as sacrebleu's do, so a letter with a separate accent matches no composed one."""
     outputs = {
-        name: [corpus.texts[candidate] for candidate in np.flatnonzero(corpus.systems == system)]
+        name: [corpus.texts[candidate] for candidate in np.flatnonzero(corpus.systems == system).tolist()]
         for system, name in enumerate(corpus.names)
     }
     outputs["the reference"] = [given[0] for given in corpus.references]

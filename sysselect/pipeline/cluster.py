@@ -14,7 +14,7 @@ from sysselect.features.exceptions import InputError, import_extra
 from sysselect.features.file_cache import files_in
 from sysselect.model.resources import paths_of, with_paths
 from sysselect.pipeline.chunks import Chunk
-from sysselect.pipeline.threads import Result, Task, in_order
+from sysselect.pipeline.tasks import Result, Task, in_order
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60

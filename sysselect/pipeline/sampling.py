@@ -25,7 +25,7 @@ from sysselect.pipeline.cluster import map_on_cluster
 from sysselect.pipeline.memory import with_memory_index
 from sysselect.pipeline.shift_finder import ShiftFinder
 from sysselect.pipeline.shifts import Shifts, first_of_each
-from sysselect.pipeline.threads import Result, Task, map_on_threads
+from sysselect.pipeline.tasks import Result, Task, map_locally
 from sysselect.progress import log, progress
 
 
@@ -123,7 +123,7 @@ class SampledInput:
     ) -> Iterator[tuple[list[Segment], Result]]:
         """Make the second pass: give each chunk's segments, in order, with a function's result for their pool.
 
-        The chunks run on local threads, or on the Dask cluster whose `scheduler` is given.
+        The chunks run on this machine, or on the Dask cluster whose `scheduler` is given.
         """
         if self.lines == len(self.corpus) and scheduler is None:
             result = function(self.pool)
@@ -131,7 +131,7 @@ class SampledInput:
             return
         task = Task(function, self.settings, self.dataset.systems, self.pool.ensemble)
         chunks = in_chunks(read_blocks(self.dataset.segments()))
-        results = map_on_threads(task, chunks) if scheduler is None else map_on_cluster(task, chunks, scheduler)
+        results = map_locally(task, chunks) if scheduler is None else map_on_cluster(task, chunks, scheduler)
         with progress("Scoring", self.lines) as advance:
             for chunk, result in results:
                 segments = self._checked(chunk)

@@ -22,7 +22,7 @@ from sysselect.features.posterior.habits import NgramHabits, sum_habits, tally_h
 from sysselect.features.posterior.model import trust_of
 from sysselect.features.posterior.trust import learn_trust
 from sysselect.pipeline.chunks import CHUNK_WORK, Block, build_corpus, in_chunks, segments_of
-from sysselect.pipeline.threads import Task, map_on_threads
+from sysselect.pipeline.tasks import Task, map_locally
 from sysselect.progress import log, progress
 
 # This is in candidates of the usual length. It is more than any public dev set has, and takes about a gigabyte.
@@ -76,7 +76,7 @@ class DevSample:
         task = Task(tally, sampled.settings, sampled.corpus.names, sampled.pool.ensemble)
         habits: list[NgramHabits] = []
         with progress("Reading the other references", len(self.beyond)) as advance:
-            for chunk, own in map_on_threads(task, in_chunks(self.beyond)):
+            for chunk, own in map_locally(task, in_chunks(self.beyond)):
                 habits = list(map(sum_habits, zip(habits, own, strict=True))) if habits else own
                 advance(len(chunk))
         return habits

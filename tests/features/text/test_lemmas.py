@@ -1,6 +1,6 @@
 import pytest
 
-from sysselect.features.text.lemmas import base_forms, base_ids, dictionary_of, has_lemmas
+from sysselect.features.text.lemmas import base_forms, base_ids, has_lemmas
 from sysselect.features.text.tags import parse_languages, primary_language
 
 
@@ -39,12 +39,5 @@ def test_forms_of_one_word_share_a_number():
 
 
 @pytest.mark.parametrize("language", ["zu", None])
-def test_a_language_without_lemmas_gets_prefixes_and_no_dictionary(language):
+def test_a_language_without_lemmas_gets_prefixes(language):
     assert base_forms(["ngiyabonga", "ye"], language) == ["ngiy", "ye"]
-    assert dictionary_of(language) is None
-
-
-def test_a_dictionary_knows_a_word_at_the_start_of_a_sentence():
-    knows = dictionary_of("en")
-    assert knows("Bridges")
-    assert not knows("Brücken")

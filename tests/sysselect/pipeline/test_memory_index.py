@@ -12,7 +12,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.memory.index import open_index
 from sysselect.model.resources import paths_of
 from sysselect.pipeline import chunks, cluster, memory
-from sysselect.pipeline.threads import Task
+from sysselect.pipeline.tasks import Task
 
 THINGS = ["Create", "Delete", "Rename", "Share", "Move", "Copy"]
 VERBS = ["anlegen", "löschen", "umbenennen", "teilen", "verschieben", "kopieren"]

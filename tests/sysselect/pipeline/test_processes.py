@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import sysselect
-from sysselect.pipeline import chunks, threads
+from sysselect.pipeline import chunks, tasks
 from sysselect.pipeline.processes import forked_workers
 from sysselect.pipeline.spare_cores import may_fork
 
@@ -28,7 +28,7 @@ def test_processes_choose_as_threads_do(half, monkeypatch):
     monkeypatch.setattr(chunks, "BLOCK_LINES", 5)
     monkeypatch.setattr(chunks, "SAMPLE_WORK", 20)
     monkeypatch.setattr(chunks, "CHUNK_WORK", 20)
-    monkeypatch.setattr(threads, "THREADS", 2)
+    monkeypatch.setattr(tasks, "THREADS", 2)
     test = half("test")
     forks = []
     fork = os.fork

@@ -48,7 +48,7 @@ def in_order(
         yield chunk, future.result()
 
 
-def map_on_threads(task: Task[Result], chunks: Iterable[Chunk]) -> Iterator[tuple[Chunk, Result]]:
+def map_locally(task: Task[Result], chunks: Iterable[Chunk]) -> Iterator[tuple[Chunk, Result]]:
     """Give each chunk with the task's result for it, from threads or, where that is allowed, from processes."""
     # Parsers and encoders bring their own threads.
     workers = 1 if task.settings.parser or task.settings.embeddings else min(THREADS, MAX_LOCAL_CHUNKS)
