@@ -19,6 +19,8 @@ MAX_FOOTER_ROWS = 5
 # A string's own figure may be the sum of a few others by chance. A total must add up so many figures if it has none,
 # one, two or all of the other signs: a word such as "Total", no id, and no text.
 ADDENDS_BY_SIGNS = (5, 2, 1, 1)
+# One of two engines often fails on a line. Several that fail on the last one alone are less likely than a footer.
+MIN_SYSTEMS_FOR_FOOTER = 3
 # A table may have hundreds of subtotals.
 ROWS_IN_A_MESSAGE = 10
 QUOTED_CHARACTERS = 60
@@ -161,12 +163,12 @@ class _Margins:
         return ((row, "a note") for row in rows)
 
     def _refuse_lone_translation(self, last_rows: Sequence[Row]) -> None:
-        """Refuse a last row whose one text may be a footer, since no source or id shows that it is a segment."""
-        if not last_rows or self._roles.source is not None or len(self._roles.systems) == 1:
+        """Refuse a last row whose one text, in the first column, may be a footer with no source or id to tell."""
+        if len(last_rows) < 2 or self._roles.source is not None or len(self._roles.systems) < MIN_SYSTEMS_FOR_FOOTER:
             return
-        line, cells = last_rows[-1]
-        others_answer = any(len(self._texts(each)) > 1 for _, each in last_rows)
-        if others_answer and len(self._texts(cells)) == 1 and not self._has_id(cells):
+        *above, (line, cells) = last_rows
+        others_answer = all(len(self._texts(each)) > 1 for _, each in above)
+        if others_answer and self._texts(cells).keys() == {min(self._roles.texts)} and not self._has_id(cells):
             raise self._table.file.error(
                 line,
                 "the row may be a note below the table, or a segment that only one system translated; "

@@ -116,7 +116,6 @@ def test_an_engine_may_stop_early(save, read):
         ({0: "de-DE,de-DE"}, SYSTEMS, "line 2: .*second row of the header"),
         ({0: ",English,German,German,count,0.1"}, ALL, "line 2: .*second row of the header"),
         ({0: "Nr,Quelltext,DeepL Pro,Google v3,Wörter,EUR"}, ALL, "line 2: .*second row of the header"),
-        ({6: '"Checked by Anna, 3 May",'}, SYSTEMS, "line 8: .*a note below the table.*#N/A"),
         ({6: "k6"}, ALL, "line 8: the row has 1 cell and .*delete it if it is a note"),
         ({6: "the rest of a cell"}, TEXTS, "line 8: the row has 1 cell"),
         ({3: "\nthe rest of a cell"}, TEXTS, "line 6: the row has 1 cell"),
@@ -125,6 +124,15 @@ def test_an_engine_may_stop_early(save, read):
 def test_a_row_in_doubt_is_refused_with_its_line_and_the_fix(table, added, columns, cause):
     with pytest.raises(InputError, match=cause):
         table(added, columns)
+
+
+def test_a_last_row_with_one_text_is_refused_only_where_it_is_likelier_a_footer_than_a_failure(save, read):
+    rows = "mt:a,mt:b,mt:c\nAuf,Offen,Auf\nZu,Zu,Ende\n"
+    with pytest.raises(InputError, match=r"line 4: .*a note below the table.*#N/A"):
+        read(save("t.csv", f"{rows}Checked by Anna,,\n"))
+    assert len(read(save("t.csv", f"{rows},Hilfe,\n"))) == 3
+    assert len(read(save("t.csv", f"{rows}Rat,,\nHilfe,,\n"))) == 4
+    assert len(read(save("t.csv", "mt:a,mt:b\nAuf,Offen\nZu,Ende\nHilfe,\n"))) == 3
 
 
 def test_each_sheet_has_its_own_margins(table, read, caplog):
