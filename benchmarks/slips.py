@@ -1,11 +1,12 @@
 """How often another segment's text is shipped after a slip of a few lines in one file.
 
-    python benchmarks/slips.py CORPORA [TERMS] [--sets NAME...] [--half dev] [--labels]
+    python benchmarks/slips.py CORPORA [TERMS] [--sets NAME...] [--half dev] [--labels] [--far]
 
 Excerpts of each set are combined with two and three engines, drawn at random, with and without the source. In one
 engine's file, either two neighbouring lines are swapped, or a line is lost and the next 1, 2 or 4 move up, until a
-blank or a line from elsewhere brings the file back in line. The figures are percentages of those slips. The last two
-columns count the excerpts that are refused, and the lines that are doubted as misplaced, before any slip is made.
+blank or a line from elsewhere brings the file back in line. With --far, two lines that are 3 to 30 apart are swapped,
+or one line is replaced by a distant one. The figures are percentages of those slips. The last two columns count the
+excerpts that are refused, and the lines that are doubted as misplaced, before any slip is made.
 """
 
 from collections import Counter
@@ -28,10 +29,14 @@ EXCERPT_LINES = 60
 ELSEWHERE = -20
 # Each slip gives the lines that take the place of those from 0 on. None is a blank.
 SLIPS = ((1, 0), (1, None), (1, 2, None), (1, 2, ELSEWHERE), (1, 2, 3, 4, ELSEWHERE))
+FAR_SLIPS = (*((apart, *range(1, apart), 0) for apart in (3, 6, 12, 30)), (ELSEWHERE,))
 # Django's catalogs in closely related languages stand in for engines that translate labels.
 LOCALES = (("es", "es_MX", "es_AR"), ("es_CO", "es_VE", "es"), ("nb", "nn", "da"), ("hr", "bs", "sr_Latn"))
 CATALOGS = ("conf", "contrib/admin", "contrib/auth")
 OUTCOMES = ("Right", "Refused", "Wrong, with a doubt", "Wrong, in silence")
+
+
+Slip = tuple[int | None, ...]
 
 
 class Text(NamedTuple):
@@ -63,7 +68,7 @@ def labels(part: str, locales: tuple[str, ...]) -> Text:
     return Text(f"{part} {locales}", source, {name: [own[each] for each in source] for name, own in texts.items()})
 
 
-def with_slip(text: Text, slip: tuple[int | None, ...], random: Random) -> Text:
+def with_slip(text: Text, slip: Slip, random: Random) -> Text:
     """Make a slip at some line of the first engine's file."""
     name, lines = next(iter(text.systems.items()))
     at = random.randrange(len(lines) - len(slip))
@@ -94,21 +99,21 @@ def outcome(sound: Text, slipped: Text, with_source: bool) -> str:
     return "Wrong, with a doubt" if all(selection.doubts for selection in wrong) else "Wrong, in silence"
 
 
-def trials(texts: list[Text], engines: int, rounds: int) -> Iterator[tuple[Text, Text]]:
-    """Give excerpts as they are and with a slip, so many `rounds` of each slip for each text."""
+def trials(texts: list[Text], engines: int, slips: Sequence[Slip]) -> Iterator[tuple[Text, Text]]:
+    """Give excerpts as they are and with a slip, once for each of the `slips` and each text."""
     for text in texts:
         random = Random(f"{text.name} {engines}")
-        for slip in SLIPS * rounds:
+        for slip in slips:
             sound = text.excerpt(engines, random)
             yield sound, with_slip(sound, slip, random)
 
 
-def measure(texts: list[Text], engines: int, with_source: bool, rounds: int) -> list[object]:
+def measure(texts: list[Text], engines: int, with_source: bool, slips: Sequence[Slip]) -> list[object]:
     """Give a row of the table."""
     counts: Counter[str] = Counter()
     refusals = 0
     doubts = 0
-    for sound, slipped in trials(texts, engines, rounds):
+    for sound, slipped in trials(texts, engines, slips):
         counts[outcome(sound, slipped, with_source)] += 1
         selections = combined(sound, with_source)
         refusals += selections is None
@@ -122,6 +127,7 @@ def main() -> None:
     parser.add_argument("terms", type=Path, nargs="*", help="more folders of sets")
     parser.add_argument("--half", choices=("dev", "test"), default="test")
     parser.add_argument("--labels", action="store_true", help="take Django's catalogs in place of the sets")
+    parser.add_argument("--far", action="store_true", help="move single lines far, in place of the short slips")
     parser.add_argument("--rounds", type=int, default=2, help="how often each slip is made in each set")
     options = parser.parse_args()
     if options.labels:
@@ -130,7 +136,8 @@ def main() -> None:
     else:
         sets = [each for folder in (options.corpora, *options.terms) for each in load_sets(folder, options.sets)]
         texts = [sentences(each, options.half) for each in sets]
-    rows = (measure(texts, *setting, options.rounds) for setting in product((2, 3), (False, True)))
+    slips = (FAR_SLIPS if options.far else SLIPS) * options.rounds
+    rows = (measure(texts, *setting, slips) for setting in product((2, 3), (False, True)))
     print_table(["Engines", "Source", "Slips", *OUTCOMES, "False refusals", "False doubts"], rows, digits=1)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sysselect.features.arrays import BoolArray, IntArray
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.lags.file_pairs import Dispute, FilePair, dissent_among
 from sysselect.features.lags.placement import UNRELATED
 from sysselect.features.lags.sketches import MIN_TELLING_BUCKETS, NEAR, Sketches, filled
@@ -60,6 +60,7 @@ class Blame:
             for each in self._among_systems:
                 for dispute in each.disputes(each.suspicion > 0):
                     self._settle_suspicion(dispute, each.suspicion[dispute.rows].max() >= LIKELY_LEAD)
+            self._settle_strays()
 
     def _with_source(self) -> list[FilePair]:
         comparisons = [FilePair.of(self._window, system, self._source) for system in range(self._source)]
@@ -110,6 +111,22 @@ class Blame:
             self._blame_misfit(dispute)
         else:
             self.unsure[suspects, rows] = True
+
+    def _settle_strays(self) -> None:
+        """Leave out a swapped or split line where most neighbours speak against one system, and doubt the others."""
+        if any(each.strays.any() for each in self._among_systems):
+            is_outvoted = self._share_against() > MAJORITY
+            self.slipped |= is_outvoted & (is_outvoted.sum(axis=0) == 1)
+            self.unsure |= self._share_against() >= MAJORITY
+
+    def _share_against(self) -> FloatArray:
+        """Give the share [file, line] of neighbours that take a line for a stray, less those that bear it out."""
+        votes = np.zeros(self.slipped.shape, np.int16)
+        for each in self._among_systems:
+            pair = [each.one, each.other]
+            votes[pair] += each.strays & ~self.slipped[pair].any(axis=0)
+            votes[pair] -= each.alike & ~each.strays
+        return votes / np.clip(self._source - 1, 1, 2 * NEIGHBOURS)
 
     def _is_outvoted(self, system: int, rows: slice) -> bool:
         """Tell whether a system crosses at least half of its neighbours on some rows, and more than bear it out."""

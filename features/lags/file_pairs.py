@@ -10,6 +10,7 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
 from sysselect.features.lags.crossings import IN_LINE_OVERLAP
 from sysselect.features.lags.placement import UNRELATED, lengths_differ, place_lines, runs_of
 from sysselect.features.lags.sketches import NEAR, Sketches
+from sysselect.features.lags.strays import strays_of
 
 # Where exactly a slip starts and ends is uncertain by this many lines, beyond its own size.
 MARGIN = 1
@@ -33,6 +34,8 @@ class FilePair:
     """The lead of the crossings that make each line suspect, or 0. On a line that has slipped it is infinite."""
     alike: BoolArray
     """Where the wordings of the two show them to be in line."""
+    strays: BoolArray
+    """Whether a line of the first file, and of the other, seems swapped or split. Its shape is [file, line]."""
 
     @classmethod
     def of(cls, window: Sketches, one: int, other: int, closely: bool = False) -> "FilePair":
@@ -58,8 +61,9 @@ class FilePair:
             for line, partner, _ in own:
                 lags[line] = partner - line
         suspicion[slipped] = np.inf
-        alike = (overlaps >= IN_LINE_OVERLAP) & (suspicion == 0)
-        return cls(one, other, lags, odds, in_line, slipped, unlike, suspicion, alike)
+        alike = (overlaps[:, NEAR] >= IN_LINE_OVERLAP) & (suspicion == 0)
+        strays = strays_of(*files, overlaps) if closely else np.zeros((2, len(lags)), bool)
+        return cls(one, other, lags, odds, in_line, slipped, unlike, suspicion, alike, strays)
 
     def with_unlike(self, counted: BoolArray | bool = True) -> "FilePair":
         """Take the lines on which the two are unlike for slipped ones, as far as they are `counted`."""

@@ -60,7 +60,7 @@ class Placement(NamedTuple):
     odds: FloatArray
     """The log odds [line, lag + NEAR] that it belongs with each nearby line."""
     overlaps: FloatArray
-    """Its overlap with the line beside it."""
+    """Its overlap [line, lag + NEAR] with each nearby line."""
     crossings: Crossings
 
 
@@ -143,6 +143,12 @@ def _compare(reach: int, one: Sketches, other: Sketches, length_odds: FloatArray
     return overlaps, odds
 
 
+def overlaps_within(reach: int, one: Sketches, other: Sketches) -> FloatArray:
+    """Give the overlaps [line, lag + reach] of the lines of `one` file with those of an `other` within `reach`."""
+    overlaps, _ = _compare(reach, one, other, np.zeros(LENGTH_STEPS))
+    return overlaps
+
+
 def _likeliest_lags(by_lag: FloatArray, file: Sketches) -> IntArray:
     lines = len(by_lag)
     reach = by_lag.shape[1] // 2
@@ -178,7 +184,7 @@ def place_lines(one: Sketches, other: Sketches) -> Placement:
     if not len(differences):
         nothing = np.zeros((len(one.buckets), 2 * NEAR + 1))
         lags = np.full(len(nothing), UNRELATED)
-        return Placement(lags, nothing, nothing[:, NEAR], Crossings(one, other, nothing))
+        return Placement(lags, nothing, nothing, Crossings(one, other, nothing))
     # A run of short notes or of long remarks in one file would pull a mean far from the usual ratio.
     other = other._replace(log_lengths=other.log_lengths + np.median(differences))
     length_odds = _length_odds(one.log_lengths, other.log_lengths)
@@ -191,7 +197,7 @@ def place_lines(one: Sketches, other: Sketches) -> Placement:
     for line, partner, _ in crossings.proven():
         if lags[line] in (0, UNRELATED):
             lags[line] = partner - line
-    return Placement(lags, odds, overlaps[:, NEAR], crossings)
+    return Placement(lags, odds, overlaps, crossings)
 
 
 def _has_a_gap(odds: FloatArray) -> bool:

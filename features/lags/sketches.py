@@ -37,7 +37,7 @@ class Sketches(NamedTuple):
     edges: IntArray
     """The code points of its first and its last character."""
 
-    def part(self, index: int | slice) -> "Sketches":
+    def part(self, index: int | slice | IntArray) -> "Sketches":
         """Give one file of several, or some lines of one file."""
         return Sketches._make(field[index] for field in self)
 

@@ -286,3 +286,40 @@ def test_many_short_notes_do_not_hide_the_slip_that_they_cause():
 def test_two_odd_engines_that_are_unlike_each_other_are_no_shift_beside_a_third(real):
     rubbish_chatty_and_sound = real("wmt24-en-cs", lines=300, systems=["CycleL2", "Gemini-1.5-Pro", "GPT-4"])
     assert not shifts_of(rubbish_chatty_and_sound.systems).incurable
+
+
+@pytest.mark.parametrize("apart", [4, 30, 150])
+@pytest.mark.parametrize(("slipped", "engines"), [("a", "abc"), ("c", "abc"), ("e", "abcdefghi")])
+def test_two_lines_swapped_far_apart_are_left_out(slipped, engines, apart):
+    source, systems = invented(170, engines)
+    lines = systems[slipped]
+    lines[10], lines[10 + apart] = lines[10 + apart], lines[10]
+    found = shifts_of(systems, source)
+    left_out = {(shift.name, line) for shift in found.of_systems for line in shift.lines}
+    assert {(slipped, 11), (slipped, 11 + apart)} <= left_out
+    assert ({name for name, _ in left_out}, found.incurable) == ({slipped}, [])
+
+
+@pytest.mark.parametrize("slipped", "ab")
+def test_labels_that_one_of_two_engines_swaps_far_apart_are_in_doubt(slipped):
+    systems = dict.fromkeys("ab", LABELS) | {slipped: in_order(LABELS, [0, 7, 2, 3, 4, 5, 6, 1])}
+    assert [each.line for each in sysselect.combine(systems).selections if CROSSED in each.doubts] == [2, 8]
+
+
+def test_neighbours_that_are_swapped_and_loosely_worded_are_in_doubt():
+    systems = {
+        "a": ["博物館は九時に開館します。", "子供は無料で入場できます。", "チケットは入口で販売しています。"],
+        "b": ["博物館は9時に開きます。", "入場券は入り口で売っています。", "お子様は入場無料です。"],
+    }
+    assert [each.line for each in sysselect.combine(systems).selections if CROSSED in each.doubts] == [2, 3]
+
+
+@pytest.mark.parametrize("engines", ["ab", "abc"])
+def test_a_split_line_that_pushes_out_the_last_is_left_out(engines):
+    outputs = {
+        "a": ["Экскурсии начинаются каждый час.", "В магазине прод", "аются открытки."],
+        "b": ["Экскурсии стартуют каждый час.", "Магазин продаёт открытки.", "Надеемся, что вам понравится."],
+        "c": ["Туры начинаются ежечасно.", "В лавке продают открытки.", "Желаем приятного посещения."],
+    }
+    selections = sysselect.combine({name: outputs[name] for name in engines}, weights={"a": 1000}).selections
+    assert [each.system == "a" for each in selections] == [True, False, False]
