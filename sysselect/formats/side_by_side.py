@@ -130,7 +130,9 @@ def _check_surplus(strands: Sequence[_Strand], common: int, rows: Iterator[tuple
                 blank = blank and not any(map(str.strip, texts))
     if not blank:
         lengths = {strand.name: f"{count:,} {strand.unit}" for strand, count in zip(strands, counts, strict=True)}
-        raise InputError(f"the files differ in length from line {common + 1:,}: {describe_lengths(lengths)}")
+        raise InputError(
+            f"the files differ in length: {describe_lengths(lengths)}; the missing or added lines may be anywhere"
+        )
 
 
 def describe_lengths(lengths: Mapping[str, str]) -> str:
