@@ -1,6 +1,7 @@
 """The table that choices are written to: a row for each segment. It is read back as one system."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, count, islice
@@ -9,6 +10,7 @@ from typing import BinaryIO
 
 from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
+from sysselect.formats.choices_columns import COLUMNS, CONTEXT_COLUMNS
 from sysselect.formats.delimited import TableFile, column_key
 from sysselect.formats.earlier_outputs import standing
 from sysselect.formats.files import InputFile, extension, has_content
@@ -16,7 +18,7 @@ from sysselect.formats.registry import ReadRequest, Writer
 from sysselect.formats.spreadsheets import without_guard, write_table
 from sysselect.formats.table_files import WORKBOOK_EXTENSIONS
 
-CONTEXT_COLUMNS = ("id", "document", "source")
+_LINE_NUMBER = re.compile(r"\d{1,12}")
 
 Cells = list[str | int | None]
 
@@ -75,12 +77,39 @@ def _table(dataset: Dataset, choices: Iterable[Choice]) -> tuple[list[str], Iter
 def _rows_of(table: TableFile) -> Iterator[tuple[int, dict[str, str]]]:
     """Give each row of a table of choices with its line in the file, as the cells by their columns' keys."""
     keys = [column_key(name) for name in table.header]
+    added = [index for index, key in enumerate(keys) if key not in COLUMNS]
     # Its quotation marks are known to be quoting, which in other TSV files has to be guessed.
     table = replace(table, quoted=True)
     for line, cells in table.rows():
         table.within_limit(line, cells)
+        for index in added:
+            # It may hold corrections, which must not be passed over.
+            if cells[index].strip():
+                name = repr(table.header[index]) if keys[index] else index + 1
+                remedy = "put any corrections into the column text, and remove it"
+                raise table.file.error(line, f"the column {name} is not one of a table of choices; {remedy}")
         # A workbook's cells are text without an apostrophe.
         yield line, dict(zip(keys, map(without_guard, cells) if table.sheet_rows is None else cells, strict=True))
+
+
+def _in_order(table: TableFile) -> Iterator[dict[str, str]]:
+    """Give the rows by their column `line`. Only those that come before their turn are held in memory."""
+    waiting: dict[int, dict[str, str]] = {}
+    turn = 1
+    for line, row in _rows_of(table):
+        cell = row["line"].strip()
+        number = int(cell) if _LINE_NUMBER.fullmatch(cell) else 0
+        if number < turn or number in waiting:
+            cause = "the table needs a column for each system, or each number from 1 once in the column line"
+            raise table.file.error(line, cause)
+        waiting[number] = row
+        while turn in waiting:
+            yield waiting.pop(turn)
+            turn += 1
+    if waiting:
+        raise InputError(f"{table.file} has no row with {turn} in the column line")
+    if turn == 1:
+        raise InputError(f"{table.file} has no rows below its header")
 
 
 def read_choices_table(table: TableFile, request: ReadRequest) -> Dataset:
@@ -89,14 +118,16 @@ def read_choices_table(table: TableFile, request: ReadRequest) -> Dataset:
     is_contested = request.protect and bool(request.text_systems)
 
     def segments() -> Iterator[Segment]:
-        number = 0
-        for number, (line, row) in enumerate(_rows_of(table), 1):
-            if row["line"].strip() != str(number):
-                cause = "the table needs a column for each system, or its rows in the order of the column line"
-                raise table.file.error(line, cause)
-            segment = Segment([row["text"]], systems, row.get("source"), document=row.get("document"), id=row.get("id"))
-            yield standing(segment, bool(row.get("doubts", "").strip())) if is_contested else segment
-        if not number:
-            raise InputError(f"{table.file} has no rows below its header")
+        for row in _in_order(table):
+            has_doubts = bool(row.get("doubts", "").strip())
+            segment = Segment(
+                [row["text"]],
+                systems,
+                row.get("source"),
+                document=row.get("document"),
+                id=row.get("id"),
+                remembered=not has_doubts,
+            )
+            yield standing(segment, has_doubts) if is_contested else segment
 
     return Dataset(segments, systems, is_earlier_output=request.protect)

@@ -5,19 +5,29 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from sysselect.dataset import Segment
-from sysselect.features.exceptions import InputError
+from sysselect.formats.registry import ReadRequest
+from sysselect.progress import log
 
 TEAM = "team"
 """The system name by which a user says that a file is the team's own."""
 
 
-def earlier_outputs(marks: Mapping[str, str | None]) -> set[str]:
-    """Give the systems whose files we wrote, going by the mark of ours that each file has, if any.
+def earlier_outputs(marks: Mapping[str, str | None], request: ReadRequest) -> set[str]:
+    """Give the systems of a `request` whose files we wrote, going by the `marks` of ours that the files have.
 
     Engines that fill the gaps of an earlier output pass its mark on, so a mark that most files share tells nothing.
     """
     counts = Counter(marks.values())
-    return {name for name, mark in marks.items() if mark and 2 * counts[mark] <= len(marks)}
+    earlier = set()
+    files = dict(request.files)
+    for name, mark in marks.items():
+        # The team's catalog may be given as the source.
+        file = files.get(name) or request.source
+        if file and mark and 2 * counts[mark] <= len(marks) and file.name not in request.engines:
+            earlier.add(name)
+            if request.protect:
+                log.info(f"{file} is an earlier output, so its finished translations stay.")
+    return earlier
 
 
 def standing(segment: Segment, has_doubts: bool) -> Segment:
@@ -26,11 +36,3 @@ def standing(segment: Segment, has_doubts: bool) -> Segment:
     A reviewer may have preferred another engine's text, so the engines do not compete again.
     """
     return segment if has_doubts or not segment.texts[0].strip() else replace(segment, protected=True, finished=True)
-
-
-def lost_work(path: object, finding: str) -> InputError:
-    """Give the refusal to replace the file at `path`, with the `finding` of what would be lost."""
-    return InputError(
-        f"cannot write {path}: {finding}; to keep its translations, give it among the systems as {TEAM}={path} "
-        "and write to another file, or delete it if it holds nobody's work"
-    )

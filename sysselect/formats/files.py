@@ -48,6 +48,11 @@ def has_content(path: str) -> bool:
     return identity(path) is not None and Path(path).stat().st_size > 0
 
 
+def content_of(file: "InputFile") -> bytes:
+    """Give all the bytes of a `file`."""
+    return b"".join(file.blocks(1 << 20))
+
+
 @contextmanager
 def compressed(file: BinaryIO, path: str, mode: Literal["rb", "wb"]) -> Iterator[BinaryIO]:
     """View an open file through the compression that `path` names. The file stays open."""

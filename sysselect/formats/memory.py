@@ -9,6 +9,7 @@ from sysselect.dataset import MAX_CHARACTERS, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.memory.units import TranslationUnit
 from sysselect.features.text.tags import primary_language
+from sysselect.formats.choices_columns import is_choices_table
 from sysselect.formats.declared_languages import column_language
 from sysselect.formats.delimited import TableFile, column_key
 from sysselect.formats.files import InputFile
@@ -90,6 +91,9 @@ def turned_round(unit: TranslationUnit) -> TranslationUnit:
 
 def _table_units(file: InputFile, languages: Languages) -> Iterator[TranslationUnit]:
     table = open_table(file, lambda key: key in (*_SOURCES, *_TARGETS))
+    if is_choices_table(table.header):
+        yield from _bilingual_units(file, TABLE, languages)
+        return
     columns = _named_columns(table, languages)
     if columns is None:
         yield from _bare_pairs(table)

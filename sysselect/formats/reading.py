@@ -87,6 +87,7 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
     opener = _Opener(inputs.encoding)
     given = [replace(each, path=opener(each.path).name) for each in _system_paths(inputs)]
     systems = [replace(each, name=each.name and each.name.removeprefix(ENGINE_PREFIX)) for each in given]
+    engines = {each.path for each in given if each not in systems}
     formats = {each: system_format_of(opener(each.path)) for each in systems}
     plain = [each for each, found in formats.items() if found is TEXT and inputs.candidates is None]
     structured = {each: found for each, found in formats.items() if found is not TEXT or inputs.candidates is not None}
@@ -111,6 +112,7 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
             target_language=target_language,
             protect=inputs.protect,
             text_systems=[each.path for each in plain],
+            engines=engines,
             source=keyed_source,
             references=keyed_references,
         )
@@ -122,18 +124,17 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
         None if inputs.documents is None else opener.text(inputs.documents, "-d"),
     )
     dataset = refusing_lost_sources(join_text_files(base, base_name, text_files))
+    paths = [*(file.name for file in opener.files.values()), *inputs.other_files]
+    dataset = replace(dataset, paths=tuple(Path(path) for path in paths if path != STANDARD_STREAM))
     if inputs.protect and len(dataset.systems) > 1:
         paths_by_name = _paths_by_name(plain, known_systems) | _own_files(base, structured, known_systems)
-        engines = {each.path for each in given if each not in systems}
         undeclared = {name: path for name, path in paths_by_name.items() if path not in engines}
         keyed = {each.path for each, found in structured.items() if found.matches_by_key}
         dataset = minding_earlier_outputs(dataset, undeclared, keyed)
-    paths = [*(file.name for file in opener.files.values()), *inputs.other_files]
     return replace(
         dataset,
         source_language=agreed_source(source_language, dataset.source_language, base_name),
         target_language=agreed_target(target_language, dataset.target_language, base_name),
-        paths=tuple(Path(path) for path in paths if path != STANDARD_STREAM),
     )
 
 

@@ -1,6 +1,6 @@
-"""What we last wrote to each path. It is noted in the user's cache folder, so that no output needs a mark for it.
+"""What we wrote to each path, and for each job. It is noted in the user's cache folder.
 
-A receipt only decides whether a command is refused, and never what it chooses. Without one, a file's content decides.
+A receipt only decides whether a command is refused, and never what it chooses.
 """
 
 import hashlib
@@ -12,12 +12,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sysselect.dataset import Choice, Dataset, Segment
+from sysselect.dataset import Choice, Segment
 from sysselect.formats.files import has_content
 
-# A receipt's file is the SHA-256 of the output, and then an array: the number of human texts, their checksums, and
-# those of the other texts.
+# A receipt's file is the SHA-256 of the output, and then an array: the number of human texts, their positions, and the
+# checksums of all the texts.
 _DIGEST_BYTES = 32
+# A file's size and so much of its start tell it from the files of other jobs.
+_START_BYTES = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -26,68 +28,75 @@ class Receipt:
 
     is_untouched: bool
     """Whether its bytes are still those that we wrote."""
-    human_texts: Sequence[int]
-    """The checksums of the texts that we took over from a person."""
-    machine_texts: Sequence[int]
+    texts: Sequence[int]
+    """The checksum of each segment's text."""
+    human_positions: Sequence[int]
+    """Which of those texts we took over from a person."""
 
     @classmethod
     def of(cls, path: str) -> "Receipt | None":
         """Give the receipt of the file at `path`, if there are both."""
-        if has_content(path):
-            with suppress(OSError, ValueError, IndexError):
-                stored = _place(path).read_bytes()
-                numbers = array("I", stored[_DIGEST_BYTES:])
-                end = 1 + numbers[0]
-                return cls(stored[:_DIGEST_BYTES] == _digest(path), numbers[1:end], numbers[end:])
+        return cls._read(_path_key(path), path) if has_content(path) else None
+
+    @classmethod
+    def of_other_files(cls, paths: Sequence[Path]) -> dict[Path, "Receipt"]:
+        """Give, for any of a job's `paths`, the receipt of a job that had all the other files. It may be its output."""
+        marks = _marks(paths)
+        total = sum(marks.values())
+        return {path: found for path, mark in marks.items() if (found := cls._read(f"{total - mark:x}", str(path)))}
+
+    @classmethod
+    def _read(cls, key: str, path: str) -> "Receipt | None":
+        with suppress(OSError, ValueError, IndexError):
+            stored = (_folder() / key).read_bytes()
+            numbers = array("I", stored[_DIGEST_BYTES:])
+            end = 1 + numbers[0]
+            if all(position < len(numbers) - end for position in numbers[1:end]):
+                return cls(stored[:_DIGEST_BYTES] == _digest(path), numbers[end:], numbers[1:end])
         return None
+
+    @property
+    def human_texts(self) -> set[int]:
+        """The checksums of the texts that we took over from a person."""
+        return {self.texts[position] for position in self.human_positions}
 
     @property
     def is_all_machine(self) -> bool:
         """Whether no text in the file can be a person's."""
-        return self.is_untouched and not self.human_texts
-
-    def is_kept_by(self, dataset: Dataset) -> bool:
-        """Tell whether the `dataset` still has, as a person's, every text that we wrote as one."""
-        kept = {checksum(text) for segment in dataset.segments() if _is_human(segment) for text in segment.texts}
-        return kept.issuperset(self.human_texts)
-
-
-def may_hold_work(path: str, dataset: Dataset) -> bool:
-    """Tell whether there is a file at `path` that must be looked into before the `dataset`'s choices replace it.
-
-    That is any file but an unchanged output of ours, of which the dataset still has every text that was a person's.
-    """
-    receipt = Receipt.of(path)
-    if receipt and receipt.is_untouched:
-        return not (receipt.is_all_machine or receipt.is_kept_by(dataset))
-    return has_content(path)
+        return self.is_untouched and not self.human_positions
 
 
 class ReceiptWriter:
     """Takes note of choices as they pass on their way to a file."""
 
     def __init__(self) -> None:
-        self._machine_texts = array("I")
-        self._human_texts: set[int] = set()
+        self._texts = array("I")
+        self._human_positions = array("I")
 
     def watch(self, choices: Iterable[Choice]) -> Iterator[Choice]:
         """Pass the `choices` on."""
-        for choice in choices:
-            if _is_human(choice.segment):
-                self._human_texts.add(checksum(choice.text))
-            else:
-                self._machine_texts.append(checksum(choice.text))
+        for position, choice in enumerate(choices):
+            self._texts.append(checksum(choice.text))
+            if is_human(choice.segment):
+                self._human_positions.append(position)
             yield choice
 
-    def store(self, path: str) -> None:
-        """Store the receipt of the file that is now at `path`. Where that fails, the next run does without."""
+    @property
+    def receipt(self) -> Receipt:
+        """The receipt of the choices so far."""
+        return Receipt(True, self._texts, self._human_positions)
+
+    def store(self, path: str, inputs: Sequence[Path]) -> None:
+        """Store the receipt of the file at `path`, made from the `inputs`. If that fails, the next run does without."""
         if has_content(path):
-            place = _place(path)
             with suppress(OSError):
-                place.parent.mkdir(parents=True, exist_ok=True)
-                place.unlink(missing_ok=True)
-                human = array("I", [len(self._human_texts), *self._human_texts])
-                place.write_bytes(_digest(path) + human.tobytes() + self._machine_texts.tobytes())
+                numbers = array("I", [len(self._human_positions)]) + self._human_positions + self._texts
+                content = _digest(path) + numbers.tobytes()
+                _folder().mkdir(parents=True, exist_ok=True)
+                job = sum(_marks(inputs).values())
+                for key in [_path_key(path), f"{job:x}"] if job else [_path_key(path)]:
+                    (_folder() / key).unlink(missing_ok=True)
+                    (_folder() / key).write_bytes(content)
 
 
 def checksum(text: str) -> int:
@@ -95,16 +104,32 @@ def checksum(text: str) -> int:
     return zlib.crc32(text.strip().encode(errors="replace"))
 
 
-def _is_human(segment: Segment) -> bool:
-    # Several finished texts are those of engines that agree.
+def is_human(segment: Segment) -> bool:
+    """Tell whether a `segment`'s text is a person's. Several finished texts are those of engines that agree."""
     return segment.protected or (segment.finished and len(segment.texts) == 1)
 
 
-def _place(path: str) -> Path:
+def _folder() -> Path:
     # That module loads numpy, which reading and writing do not need.
     from sysselect.features.disk_cache import cache_folder
 
-    return cache_folder("outputs") / hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
+    return cache_folder("receipts")
+
+
+def _path_key(path: str) -> str:
+    return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
+
+
+def _marks(paths: Iterable[Path]) -> dict[Path, int]:
+    """Give a number for each regular file. Their sum stands for the job, whatever the files' names and order."""
+    marks = {}
+    for path in paths:
+        with suppress(OSError):
+            if has_content(str(path)):
+                with path.open("rb") as file:
+                    start = b"%d %b" % (path.stat().st_size, file.read(_START_BYTES))
+                marks[path] = int.from_bytes(hashlib.sha256(start).digest()[:16])
+    return marks
 
 
 def _digest(path: str) -> bytes:

@@ -2,7 +2,7 @@
 
 import pkgutil
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, BinaryIO
@@ -51,6 +51,8 @@ class ReadRequest:
     """Whether signed-off texts are their segment's only candidates."""
     text_systems: Sequence[str] = ()
     """The paths of the plain text systems that will join the files."""
+    engines: Collection[str] = ()
+    """The paths that the user has declared to be engines', whatever marks of ours they have."""
     source: InputFile | None = None
     """The file of `-s`, for a format that takes its source in the same format."""
     references: Sequence[InputFile] = ()

@@ -1,55 +1,120 @@
-"""An earlier output in a format without keys may hold a person's edits, which new choices would replace."""
+"""An existing file is only replaced if no work in it would be lost. Catalogs and XLIFF compare their own texts."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
 
 from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
-from sysselect.formats.earlier_outputs import lost_work
-from sysselect.formats.files import InputFile
+from sysselect.features.text.overlap import support
+from sysselect.formats.files import InputFile, content_of, has_content
+from sysselect.formats.history import History, lost_work, may_hold_work
 from sysselect.formats.names import some_of
-from sysselect.formats.receipts import Receipt, checksum
-from sysselect.formats.registry import TEXT, Format, ReadRequest
+from sysselect.formats.receipts import Receipt, checksum, is_human
+from sysselect.formats.registry import TEXT, Format, ReadRequest, Writer
+from sysselect.formats.stamps import essence
 from sysselect.formats.text import lines_of
 
+# So many lines show whether a text translates the same source. The fewest still line up if some have been cut later.
+SAMPLE_SIZES = (12, 100)
+# An editor may have added a title, or joined lines.
+MAX_SHIFT = 3
+# Over 12 lines of WMT's test sets, an unrelated text in the same language stays under 0.2. A reference, which is like
+# an output with every line rewritten, nearly always has over 0.3.
+MIN_RESEMBLANCE = 0.25
 
-def refuse_changed_output(path: str, found: Format) -> None:
-    """Refuse to replace the file at `path`, in the format `found`, if its receipt shows that somebody has edited it."""
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+
+
+def guarding_lines(write: Writer, path: str, found: Format, dataset: Dataset) -> Writer:
+    """Make the writer of a `dataset` refuse to lose work at `path`, whose format is `found` and has no keys."""
+    if not may_hold_work(path, dataset):
+        return write
     receipt = Receipt.of(path)
-    if not receipt or receipt.is_untouched:
-        return
-    # In any other format, a person may have added notes beside the texts.
-    if found is not TEXT or _has_edited_lines(InputFile(path), receipt):
-        raise lost_work(path, "it has been changed since sysselect wrote it, and the changes would be lost")
+    if receipt and (receipt.is_untouched or (found is TEXT and _line_checksums(path) == list(receipt.texts))):
+        return lambda file, choices: write(file, _keeping_human_texts(path, receipt, choices))
+    if receipt and (found is not TEXT or _is_edited(_line_checksums(path), receipt)):
+        raise lost_work(path, "the changes")
+    return lambda file, choices: write(file, _keeping_all_texts(path, found, dataset, choices))
 
 
-def _has_edited_lines(file: InputFile, receipt: Receipt) -> bool:
-    """Tell an edit from the same lines saved again, and from another text that has taken the output's place."""
-    written = {*receipt.machine_texts, *receipt.human_texts}
-    lines = list(map(checksum, _texts_in(file, TEXT)))
-    if len(lines) == len(receipt.machine_texts) + len(receipt.human_texts):
-        return lines != list(receipt.machine_texts)
-    return not (written - {checksum("")}).isdisjoint(lines)
+def refuse_losing_changes(path: str, content: bytes, dataset: Dataset) -> None:
+    """Refuse to replace a changed output at `path`, unless the new `content` or a file of the `dataset` has it all.
 
-
-def refusing_lost_edits(path: str, found: Format, dataset: Dataset, choices: Iterable[Choice]) -> Iterator[Choice]:
-    """Pass the `dataset`'s `choices` on, and then refuse if the file at `path` has texts of its own for the same job.
-
-    The file is in the format `found`.
+    Comparing words finds notes, flags and attributes in any format, and lets a file pass that was only laid out anew.
     """
-    present = _texts_in(InputFile(path), found)
-    unedited = 0
-    edited = []
-    for line, choice in enumerate(choices, 1):
+    if History.of(path) is not History.CHANGED:
+        return
+    present = _words(content_of(InputFile(path)))
+    lost = present - _words(content)
+    inputs = (InputFile(str(each)) for each in dataset.paths if path.endswith(each.suffix) and has_content(str(each)))
+    if lost and not any(present <= _words(content_of(each)) for each in inputs):
+        words = [repr(word.decode(errors="replace")[:40]) for word in lost]
+        raise lost_work(path, f"some of its words ({some_of(words)})")
+
+
+def _words(content: bytes) -> Counter[bytes]:
+    return Counter(_WORD.findall(essence(content).removeprefix(b"\xef\xbb\xbf")))
+
+
+def _line_checksums(path: str) -> list[int]:
+    return list(map(checksum, _texts_in(InputFile(path), TEXT)))
+
+
+def _is_edited(lines: Sequence[int], receipt: Receipt) -> bool:
+    """Tell whether changed `lines` are surely the output's still, and not another text that has taken its place."""
+    return len(lines) == len(receipt.texts) or not (set(receipt.texts) - {checksum("")}).isdisjoint(lines)
+
+
+def _keeping_human_texts(path: str, receipt: Receipt, choices: Iterable[Choice]) -> Iterator[Choice]:
+    """Pass the `choices` on, and then refuse if they lack a person's text that the `receipt` of `path` shows."""
+    lost = {position: receipt.texts[position] for position in receipt.human_positions}
+    moved = set()
+    for position, choice in enumerate(choices):
         yield choice
-        if words := next(present, "").split():
-            offered = (Choice(choice.segment, each, None) for each in (choice.text, *choice.segment.texts))
-            if any(dataset.without_markup(each).text.split() == words for each in offered):
-                unedited += 1
-            elif not choice.segment.reviewed:
-                edited.append(str(line))
-    # A file that has mostly other texts is the output of another job.
-    if edited and unedited >= len(edited):
-        raise lost_work(path, f"it has texts that no input has and that would be lost (line {some_of(edited)})")
+        if choice.segment.reviewed or lost.get(position) == checksum(choice.text):
+            lost.pop(position, None)
+        if is_human(choice.segment):
+            moved.add(checksum(choice.text))
+    if lines := [str(position + 1) for position, text in lost.items() if text not in moved]:
+        raise lost_work(path, f"the text of segment {some_of(lines)}")
+
+
+def _keeping_all_texts(path: str, found: Format, dataset: Dataset, choices: Iterable[Choice]) -> Iterator[Choice]:
+    """Pass the `choices` on, and then refuse if they change a text at `path`, unless that is unrelated plain text.
+
+    Even an engine's text may be a person's pick.
+    """
+    first_choices: list[str] = []
+    lost = []
+    for line, (choice, present) in enumerate(zip_longest(choices, _texts_in(InputFile(path), found)), 1):
+        text = ""
+        if choice:
+            yield choice
+            text = dataset.without_markup(choice).text
+        if line <= max(SAMPLE_SIZES):
+            first_choices.append(text)
+        words = (present or "").split()
+        if words and words != text.split() and not (choice and choice.segment.reviewed):
+            lost.append(str(line))
+    if lost and (found is not TEXT or _is_same_job(lines_of(InputFile(path)), first_choices)):
+        raise lost_work(path, f"the text of segment {some_of(lost)}")
+
+
+def _is_same_job(lines: Iterable[str], first_choices: Iterable[str]) -> bool:
+    """Tell whether the `lines` of a file resemble the `first_choices`, at about the same places."""
+    present = list(islice(filter(str.strip, lines), max(SAMPLE_SIZES)))
+    chosen = list(filter(str.strip, first_choices))
+    # A shift must leave most of the lines, since a single pair may be alike by chance.
+    shifts = range(min(MAX_SHIFT, (len(present) - 1) // 2) + 1)
+    pairings = [zip(present[shift:], chosen, strict=False) for shift in shifts]
+    pairings += [zip(present, chosen[shift:], strict=False) for shift in shifts[1:]]
+    for pairs in pairings:
+        shares = [1.0 if line in chosen else support(line, text) for line, text in pairs]
+        if any(sum(shares[:size]) > MIN_RESEMBLANCE * len(shares[:size]) for size in SAMPLE_SIZES):
+            return True
+    return False
 
 
 def _texts_in(file: InputFile, found: Format) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import sqrt
+from pathlib import Path
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
@@ -21,14 +22,17 @@ MAX_CHANCE_BESIDE_MORE = 0.65
 DEVIATIONS = 2.5
 # A file that shares more of those texts with one system is a variant of that system.
 MAX_SHARE_OF_ONE = 0.9
+# Where most engines had another text than the chosen one, a further engine seldom has just that one so often.
+MIN_SHARE_AS_CHOSEN = 0.75
+MIN_SEGMENTS_AS_CHOSEN = 8
 
 
 def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: Collection[str]) -> Dataset:
     """Give the `dataset` with the team's texts kept, and with a check that no other file's edits can be outvoted.
 
     `paths` are the systems' files by their names, and those in `keyed` are catalogs or XLIFF. An edit shows against a
-    file's receipt. A keyed file without one is judged by its texts; other files are not, since some of the systems in
-    shared tasks do pick from the others' texts.
+    file's receipt, which for a renamed file is that of the job without it. A keyed file without one is judged by its
+    texts; other files are not, since some of the systems in shared tasks do pick from the others' texts.
     """
     if TEAM in paths and paths[TEAM] not in keyed:
         all_segments = dataset.segments
@@ -36,6 +40,8 @@ def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: C
     paths = {name: path for name, path in paths.items() if name != TEAM}
     receipts = {name: receipt for name, path in paths.items() if (receipt := Receipt.of(path))}
     unknown = {name: path for name, path in paths.items() if path in keyed and name not in receipts}
+    of_jobs = Receipt.of_other_files(dataset.paths)
+    suspects = {name: of_jobs[Path(path)] for name, path in paths.items() if Path(path) in of_jobs}
     is_checked = False
 
     def segments() -> Iterator[Segment]:
@@ -44,7 +50,12 @@ def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: C
         if not is_checked:
             if unknown:
                 checked = _refusing_mixtures(checked, dataset.systems, unknown)
-            for name, receipt in receipts.items():
+            renamed = {
+                name: receipt
+                for name, receipt in suspects.items()
+                if name not in receipts and _has_choices_of(receipt, name, dataset)
+            }
+            for name, receipt in (receipts | renamed).items():
                 if not receipt.is_all_machine:
                     checked = _refusing_contested_edits(checked, name, paths[name], receipt)
         yield from checked
@@ -60,9 +71,27 @@ def _keeping_team_text(segment: Segment) -> Segment:
     return replace(segment, texts=[text], systems=[TEAM], protected=True, finished=True)
 
 
+def _has_choices_of(receipt: Receipt, name: str, dataset: Dataset) -> bool:
+    """Tell whether the system `name` is the output with this `receipt`, and not an engine that has joined the job."""
+    contested = 0
+    as_chosen = 0
+    as_engines: Counter[str] = Counter()
+    for chosen, segment in zip(receipt.texts[:SEGMENTS_TO_COMPARE], dataset.segments(), strict=False):
+        engines = dict(zip(segment.names, map(checksum, segment.texts), strict=True))
+        own = engines.pop(name, None)
+        if engines and 2 * list(engines.values()).count(chosen) <= len(engines):
+            contested += 1
+            as_chosen += own == chosen
+            as_engines.update(engine for engine, text in engines.items() if text == own)
+    # A variant of the engine that mostly wins is closer to that engine than to the output. A pick is one segment.
+    closest_engine = max(as_engines.values(), default=0)
+    return as_chosen >= max(MIN_SEGMENTS_AS_CHOSEN, MIN_SHARE_AS_CHOSEN * contested, closest_engine - 1)
+
+
 def _refusing_contested_edits(segments: Iterable[Segment], name: str, path: str, receipt: Receipt) -> Iterator[Segment]:
     """Pass the `segments` on, unless a text of the system `name` has rivals and its `receipt` shows an edit."""
-    written = Counter(receipt.machine_texts)
+    written = Counter(receipt.texts)
+    written.subtract(receipt.texts[position] for position in receipt.human_positions)
     for line, segment in enumerate(segments, 1):
         text = _text_of(segment, name)
         if text.strip() and not segment.protected:

@@ -5,10 +5,11 @@ from functools import cache
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
+from sysselect.formats.choices_columns import is_choices_table
 from sysselect.formats.choices_table import WorkbookTemplate, read_choices_table
 from sysselect.formats.columns.limits import limits_of
 from sysselect.formats.columns.roles import ColumnRoles, find_roles, has_role
-from sysselect.formats.delimited import TableFile, has_choices
+from sysselect.formats.delimited import TableFile
 from sysselect.formats.marginal_rows import marginal_lines
 from sysselect.formats.missing_values import without_markers
 from sysselect.formats.names import some_of
@@ -21,7 +22,7 @@ from sysselect.progress import log
 def read_table(request: ReadRequest) -> Dataset:
     """Read a table of systems, or a table of choices as one system."""
     table = open_table(request.file, has_role)
-    if has_choices(table.header):
+    if is_choices_table(table.header):
         return read_choices_table(table, request)
     request.refuse_name("a table")
     roles = find_roles(table, request)

@@ -1,5 +1,6 @@
 """From choices to the format that the output's extension names."""
 
+import io
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,9 +10,10 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.atomic import atomic_output, is_stream
 from sysselect.formats.files import STANDARD_STREAM, has_content
 from sysselect.formats.output_kinds import CHOICE_KINDS, CHOICES, OutputKind, refuse_other_kind
-from sysselect.formats.receipts import ReceiptWriter, may_hold_work
-from sysselect.formats.registry import TEXT, Writer, formats_named_by
-from sysselect.formats.replacing import refuse_changed_output, refusing_lost_edits
+from sysselect.formats.receipts import ReceiptWriter
+from sysselect.formats.registry import TEXT, Format, Writer, formats_named_by
+from sysselect.formats.replacing import guarding_lines, refuse_losing_changes
+from sysselect.formats.stamps import filled_in
 
 
 def check_output(
@@ -37,10 +39,17 @@ def write_choices(path: str | None, dataset: Dataset, choices: Iterable[Choice])
     """Write a choice for each of the dataset's segments, in their order, as UTF-8. None and `-` are standard output."""
     path = path or STANDARD_STREAM
     write = _writer(path, dataset)
-    receipt = ReceiptWriter()
+    notes = ReceiptWriter()
+    choices = notes.watch(map(_as_signed_off, choices))
     with atomic_output(path) as file:
-        write(file, receipt.watch(map(_as_signed_off, choices)))
-    receipt.store(path)
+        if _format_of(path, dataset).matches_by_key:
+            draft = io.BytesIO()
+            write(draft, choices)
+            refuse_losing_changes(path, draft.getvalue(), dataset)
+            file.write(filled_in(draft.getvalue(), notes.receipt.human_texts))
+        else:
+            write(file, choices)
+    notes.store(path, dataset.paths)
 
 
 def _check_place(path: str, inputs: Iterable[Path]) -> None:
@@ -62,19 +71,20 @@ def _check_place(path: str, inputs: Iterable[Path]) -> None:
             raise InputError(f"cannot write {path}: {place} is read-only")
 
 
-def _writer(path: str, dataset: Dataset) -> Writer:
-    """Give the writer of the path's format. A file that is there already must be such output, and lose no work."""
+def _format_of(path: str, dataset: Dataset) -> Format:
     named = formats_named_by(path) or [TEXT]
     # Android's resources share their extension with WMT's submissions.
-    wanted = next((each for each in named if each.has_read(dataset)), named[0])
+    return next((each for each in named if each.has_read(dataset)), named[0])
+
+
+def _writer(path: str, dataset: Dataset) -> Writer:
+    """Give the writer of the path's format. A file that is there already must be such output, and lose no work."""
+    wanted = _format_of(path, dataset)
     # A catalog's writer looks into the old file itself.
     if wanted.writer and has_content(path) and not wanted.is_catalog:
         refuse_other_kind(path, CHOICE_KINDS[wanted.name])
     write = wanted.writer_for(path, dataset)
-    if wanted.matches_by_key or not may_hold_work(path, dataset):
-        return write
-    refuse_changed_output(path, wanted)
-    return lambda file, choices: write(file, refusing_lost_edits(path, wanted, dataset, choices))
+    return write if wanted.matches_by_key else guarding_lines(write, path, wanted, dataset)
 
 
 def _as_signed_off(choice: Choice) -> Choice:

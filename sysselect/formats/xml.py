@@ -8,8 +8,8 @@ from lxml import etree
 
 from sysselect.dataset import MAX_CHARACTERS
 from sysselect.features.exceptions import InputError
-from sysselect.formats.files import InputFile
-from sysselect.formats.text import BLOCK_BYTES, too_long
+from sysselect.formats.files import InputFile, content_of
+from sysselect.formats.text import too_long
 
 Element: TypeAlias = etree._Element
 
@@ -34,7 +34,7 @@ def parse(file: InputFile, root_name: str) -> Element:
     """Give the root element, which must be <root_name>. No entity is expanded, and no DTD or other file is fetched."""
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, strip_cdata=False)
     try:
-        root = etree.fromstring(b"".join(file.blocks(BLOCK_BYTES)), parser)
+        root = etree.fromstring(content_of(file), parser)
     except etree.XMLSyntaxError as error:
         raise file.error(error.lineno, f"this is not well-formed XML: {' '.join(error.msg.split())}") from error
     declarations = root.getroottree().docinfo.internalDTD

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from sysselect.features.exceptions import InputError
 from sysselect.formats.catalogs.matching import MatchedEntry
 from sysselect.formats.catalogs.model import Catalog, Entry, Outcome, Status, quoted
-from sysselect.formats.earlier_outputs import lost_work
+from sysselect.formats.history import lost_work
 
 
 def refuse_losing_work(
@@ -13,23 +12,21 @@ def refuse_losing_work(
 ) -> None:
     """Refuse to replace the `present` catalog if it has a text, an approval or a comment that would be lost.
 
-    A text is safe if the `entries` of the `inputs` or the `outcomes` have it. Since the outcomes hold the mended and
-    fused texts too, the same command can always be run again. Unless its stamp shows that a file is just as we
-    wrote it, it keeps all its finished texts, since a person may have preferred one engine's text to another's.
+    A finished text must be among the `outcomes`, since a person may have preferred one engine's text to another's. Any
+    other is safe too if the `entries` of the `inputs` have it.
     """
-    is_edited = not present.is_as_written
     matches = {each.place.key: each for each in entries}
     written = {each.place.key: each for each in outcomes}
     for key, entry in present.entries.items():
-        if loss := _loss(entry, matches.get(key), written.get(key), is_edited):
-            raise _refusal(present, f"line {entry.line} has {loss} of {quoted(entry.name)}")
+        if loss := _loss(entry, matches.get(key), written.get(key)):
+            raise lost_work(present.file.name, f"{loss} of {quoted(entry.name)} on line {entry.line}")
     known = {comment.strip() for catalog in inputs for comment in catalog.comments}
     for comment in map(str.strip, present.comments):
         if comment not in known and any(map(str.isalnum, comment)):
-            raise _refusal(present, f"it has the comment {quoted(comment)}")
+            raise lost_work(present.file.name, f"the comment {quoted(comment)}")
 
 
-def _loss(entry: Entry, matched: MatchedEntry | None, outcome: Outcome | None, is_edited: bool) -> str | None:
+def _loss(entry: Entry, matched: MatchedEntry | None, outcome: Outcome | None) -> str | None:
     if entry.is_blank or entry.status is Status.GUESSED or (outcome and outcome.is_reviewed):
         return None
     if matched is None:
@@ -39,13 +36,9 @@ def _loss(entry: Entry, matched: MatchedEntry | None, outcome: Outcome | None, i
     is_kept = outcome is not None and outcome.texts == entry.forms and bool(outcome.notes or not outcome.unfinished)
     if entry.status is Status.APPROVED and (not is_kept or (outcome and outcome.unfinished)):
         return "an approved translation"
-    if is_edited and is_finished and not is_kept and entry.forms != matched.sources:
+    if is_finished and not is_kept and entry.forms != matched.sources:
         return "a translation"
     versions: list[Mapping[str, str]] = [each.forms for each in matched.all_versions]
     versions += [matched.sources, outcome.texts if outcome else {}]
     known = {text for forms in versions for text in forms.values()}
     return "a translation" if any(text.strip() and text not in known for text in entry.forms.values()) else None
-
-
-def _refusal(present: Catalog, what: str) -> InputError:
-    return lost_work(present.file, f"{what}, which would be lost")

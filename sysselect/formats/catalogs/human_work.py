@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from sysselect.formats.catalogs.matching import MatchedEntry
 from sysselect.formats.catalogs.model import Catalog, Entry, Status
 from sysselect.formats.earlier_outputs import TEAM, earlier_outputs
+from sysselect.formats.registry import ReadRequest
 
 Versions = dict[str, Entry]
 """An entry as some systems have it."""
@@ -27,12 +28,12 @@ class Authorship:
     """How often the files have each translator's comment, whatever its digits."""
 
     @classmethod
-    def of(cls, catalogs: Mapping[str, Catalog], has_states: bool, has_text_systems: bool) -> "Authorship":
-        """Look through the systems' `catalogs`. The other arguments are as the fields of their names."""
-        earlier = earlier_outputs({name: _mark(each) for name, each in catalogs.items()})
+    def of(cls, catalogs: Mapping[str, Catalog], has_states: bool, request: ReadRequest) -> "Authorship":
+        """Look through the `catalogs` of a `request`'s systems. `has_states` is as the field of its name."""
+        earlier = earlier_outputs({name: _mark(each) for name, each in catalogs.items()}, request)
         entries = (entry for each in catalogs.values() for entry in each.entries.values())
         remarks = Counter(_without_digits(remark) for entry in entries for remark in entry.remarks)
-        return cls(catalogs, has_states, has_text_systems, earlier, remarks)
+        return cls(catalogs, has_states, bool(request.text_systems), earlier, remarks)
 
     def settle(self, matched: MatchedEntry) -> None:
         """Leave a `matched` entry only the versions that may win, and mark them if they are or may be a person's."""

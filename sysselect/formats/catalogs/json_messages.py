@@ -14,6 +14,7 @@ from sysselect.formats.files import InputFile, extension
 
 # ARB allows attributes of one's own under this prefix.
 _REVIEW = "x-sysselect-review"
+_STAMP = "@@x-sysselect"
 _LOCALE = "@@locale"
 # Browser extensions and FormatJS put each text in an object, beside notes for the translator.
 _TEXT_FIELDS = {"message", "defaultMessage"}
@@ -52,6 +53,7 @@ def _parse(file: InputFile) -> Catalog:
         raise file.error(1, "a catalog is one object of messages by key; save a list as JSON Lines (.jsonl)")
     lines: dict[Key, int] = {}
     root = _value(file, pairs, (), _key_lines(text), lines)
+    stamp = root.pop(_STAMP, None)
     notes = _take_notes(root)
     leaves = list(_leaves(root, (), lines, _has_message_objects(root)))
     for leaf in leaves:
@@ -62,7 +64,7 @@ def _parse(file: InputFile) -> Catalog:
     layout = _Layout(leaves, indent[1] if indent else None, escapes_unicode, is_arb)
     language = root[_LOCALE] if isinstance(root.get(_LOCALE), str) else None
     entries = by_key(file, *group_plurals([leaves]))
-    return Catalog(file, entries, language=language, newline=decoded.newline, detail=layout)
+    return Catalog(file, entries, language=language, newline=decoded.newline, stamp=stamp and str(stamp), detail=layout)
 
 
 def _cause(error: json.JSONDecodeError) -> str:
@@ -199,6 +201,8 @@ def _render(base: Catalog, outcomes: Sequence[Outcome]) -> bytes:
             _put(root, key, _filled(outcome.model.detail, ONLY, outcome))
     if layout.is_arb:
         root = _with_notes(root, {each.place.name: each.notes for each in outcomes if each.notes})
+        if base.stamp:
+            root[_STAMP] = base.stamp
     text = json.dumps(root, indent=layout.indent, ensure_ascii=layout.escapes_unicode)
     return encoded(f"{text}\n", base, errors="backslashreplace")
 

@@ -102,9 +102,11 @@ class Catalog:
     encoding: str = "utf-8"
     newline: str = "\n"
     stamp: str | None = None
-    """The checksum of its texts that we left in it, if it is our output or was made from one."""
+    """The stamp that we left in it, if it is our output or was made from one."""
     is_as_written: bool = False
-    """Whether its texts still have that checksum."""
+    """Whether that stamp shows it to be unchanged."""
+    is_teams: bool = False
+    """Whether the user gave it as the team's own file."""
     detail: Any = None
     """What else the format's writer needs."""
 

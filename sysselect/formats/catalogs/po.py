@@ -4,6 +4,7 @@ import codecs
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import polib
 
@@ -11,8 +12,8 @@ from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome, Shap
 from sysselect.formats.catalogs.plurals import GENERAL, SINGULAR
 from sysselect.formats.catalogs.po_plurals import align_plurals, numbers_by_form
 from sysselect.formats.catalogs.syntax import CatalogFormat
-from sysselect.formats.catalogs.text_files import FileText, NoteStyle, content_of, encoded, split_lead
-from sysselect.formats.files import InputFile
+from sysselect.formats.catalogs.text_files import FileText, NoteStyle, encoded, split_lead
+from sysselect.formats.files import InputFile, content_of
 
 _NOTES = NoteStyle("# ")
 _OBSOLETE = "#~"
@@ -35,6 +36,8 @@ _PREVIOUS = re.compile(r"(?m)^#\|.*\n")
 _REMARK = re.compile(r"(?m)^#(?![.:,|~]).*\n")
 _CHARSET = re.compile(r'(?m)(^"Content-Type:.*charset=)([\w.:-]+)')
 _LANGUAGE = re.compile(r'(?mi)(^"Language: *)[^\\"]*')
+# PO editors keep the fields of the header, and drop a comment at the end.
+_STAMP = re.compile(r'(?m)^"X-Sysselect: (.*)\\n"\n')
 # Tools that fill a template often leave this in place of the charset.
 _NO_CHARSET = "CHARSET"
 
@@ -60,7 +63,8 @@ def _parse(file: InputFile) -> Catalog:
         header = {name.lower(): value for name, value in polib.pofile(_Lines(match[0])).metadata.items()}
     entries = [_entry(file, *block) for block in blocks]
     remarks = _REMARK.findall("".join(each.lead for each in entries) + tail)
-    catalog = decoded.catalog(list(_with_obsolete_keys(entries)), tail, remarks, head)
+    catalog = decoded.catalog(list(_with_obsolete_keys(entries)), tail, remarks, _STAMP.sub("", head))
+    catalog.stamp = header.get("x-sysselect")
     catalog.language = header.get("language")
     catalog.source_language = header.get("x-source-language")
     catalog.numbers = numbers_by_form(header.get("plural-forms", ""))
@@ -114,6 +118,8 @@ def _flags(lead: str) -> list[str]:
 
 def _render(base: Catalog, outcomes: Sequence[Outcome]) -> bytes:
     in_use = {each.place.key for each in outcomes}
+    if base.head and base.stamp:
+        base = replace(base, head=f'{base.head}"X-Sysselect: {base.stamp}\\n"\n')
     pieces = [base.head]
     for outcome in outcomes:
         place = outcome.place

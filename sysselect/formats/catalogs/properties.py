@@ -7,8 +7,8 @@ import javaproperties
 
 from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome
 from sysselect.formats.catalogs.syntax import CatalogFormat
-from sysselect.formats.catalogs.text_files import FileText, NoteStyle, content_of, encoded, is_utf8, splice
-from sysselect.formats.files import InputFile
+from sysselect.formats.catalogs.text_files import FileText, NoteStyle, encoded, is_utf8, splice
+from sysselect.formats.files import InputFile, content_of
 
 _NOTES = NoteStyle("# ")
 # At the end of a file this continues nothing, but it would swallow an entry that was put after it.

@@ -4,16 +4,18 @@ Subtitle libraries lose cues' ids, settings and comments, or pass over a damaged
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
-from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome
+from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Key, Outcome
 from sysselect.formats.catalogs.syntax import CatalogFormat
-from sysselect.formats.catalogs.text_files import FileText, NoteStyle, encoded
+from sysselect.formats.catalogs.text_files import MARK, FileText, NoteStyle, encoded
+from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.files import InputFile
+from sysselect.formats.stamps import STAMP
 
 _NOTES = NoteStyle("NOTE ")
 _ARROW = "-->"
@@ -22,6 +24,7 @@ _CUE = re.compile(rf"(?P<id>(?!.*{_ARROW}).*\n)?(?P<timing>[ \t]*{_TIME} *{_ARRO
 _BLOCK = re.compile(r"(?m)(?:^[ \t]*+[^ \t\n].*\n)+")
 _WEBVTT_BLOCK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\s")
 _LANGUAGE = re.compile(r"(?m)^Language: *(\S+)")
+_STAMP = re.compile(rf"NOTE {MARK}({STAMP.pattern})\s*")
 _BARE_SIGN = re.compile(r"&(?!#?\w+;)|<(?![/\w][^<>]*>)")
 
 
@@ -42,10 +45,14 @@ def _parse(file: InputFile, is_webvtt: bool) -> Catalog:
     entries: list[Entry] = []
     others: list[str] = []
     comments = []
+    stamp = None
     timings: Counter[str] = Counter()
     for found in _BLOCK.finditer(decoded.text):
         line = decoded.line_at(found.start())
         block = found[0]
+        if is_webvtt and (own := _STAMP.fullmatch(block)):
+            stamp = own[1]
+            continue
         if is_webvtt and _WEBVTT_BLOCK.match(block) and _ARROW not in block:
             others.append(f"{block}\n")
             comments += [block] if block.startswith("NOTE") else []
@@ -67,6 +74,7 @@ def _parse(file: InputFile, is_webvtt: bool) -> Catalog:
         entries.append(Entry((name,), name, line, {ONLY: text}, lead=lead, notes=notes, detail=cue))
         others = []
     catalog = decoded.catalog(entries, "".join(others), comments)
+    catalog.stamp = stamp
     language = _LANGUAGE.search(catalog.head.partition("\n\n")[0])
     catalog.language = language[1] if language else None
     return catalog
@@ -77,8 +85,12 @@ def _time(hours: str | None, minutes: str, seconds: str, fraction: str) -> int:
 
 
 def _align(engines: Sequence[Catalog], references: Sequence[Catalog], source: Catalog | None, _: str | None) -> None:
-    """Refuse cues that were retimed, merged or split, since the output would show the same words twice."""
-    first, *others = [*filter(None, [source]), *engines, *references]
+    """Give all files the team's timing. Refuse other cues that were retimed, since their words would show twice."""
+    catalogs = [*filter(None, [source]), *engines, *references]
+    if team := next((each for each in engines if each.is_teams), None):
+        for catalog in catalogs:
+            _follow(team, catalog)
+    first, *others = catalogs
     known = {key: (first, entry) for key, entry in first.entries.items()}
     for catalog in others:
         added = {key: (catalog, entry) for key, entry in catalog.entries.items() if key not in known}
@@ -86,9 +98,44 @@ def _align(engines: Sequence[Catalog], references: Sequence[Catalog], source: Ca
         cues = sorted([*added.values(), *lacking], key=lambda each: each[1].detail.start)
         for (one_file, one), (other_file, other) in pairwise(cues):
             if (one_file is catalog) != (other_file is catalog) and other.detail.start < one.detail.end:
-                cause = f"this cue is timed differently in {one_file.file}, line {one.line}; give both the same timing"
-                raise other_file.file.error(other.line, cause)
+                cause = f"this cue is timed differently in {one_file.file}, line {one.line}"
+                remedy = f"give both the same timing, or give a person's file as {TEAM}=PATH"
+                raise other_file.file.error(other.line, f"{cause}; {remedy}")
         known |= added
+
+
+def _follow(team: Catalog, catalog: Catalog) -> None:
+    """Give a `catalog`'s cues the `team`'s timing, and drop those that the team has merged or split."""
+    teams_runs = _unshared_runs(team, catalog)
+    entries = dict(catalog.entries)
+    for place, run in _unshared_runs(catalog, team).items():
+        retimed = teams_runs.get(place, [])
+        if len(retimed) == len(run):
+            for old, new in zip(run, retimed, strict=True):
+                entries[old.key] = replace(old, key=new.key, name=new.name, detail=new.detail)
+        else:
+            shown = [each.detail for each in retimed if not each.is_blank]
+            for old in run:
+                if _is_mostly_covered(old.detail, shown):
+                    del entries[old.key]
+    catalog.entries = {each.key: each for each in entries.values()}
+
+
+def _unshared_runs(catalog: Catalog, other: Catalog) -> dict[Key | None, list[Entry]]:
+    """Give the cues of a `catalog` whose timing the `other` lacks, by the last cue before them that both have."""
+    runs = defaultdict(list)
+    last = None
+    for key, entry in catalog.entries.items():
+        if key in other.entries:
+            last = key
+        else:
+            runs[last].append(entry)
+    return runs
+
+
+def _is_mostly_covered(cue: _Cue, others: Sequence[_Cue]) -> bool:
+    covered = sum(max(0, min(cue.end, each.end) - max(cue.start, each.start)) for each in others)
+    return 2 * covered > cue.end - cue.start
 
 
 def _render(base: Catalog, outcomes: Sequence[Outcome], is_webvtt: bool) -> bytes:
@@ -106,7 +153,10 @@ def _render(base: Catalog, outcomes: Sequence[Outcome], is_webvtt: bool) -> byte
             # SRT has no comments: whatever is in a cue is shown.
             pieces += [f"{_NOTES.lines([note])}\n" for note in outcome.notes]
         pieces += [id_line, cue.timing_line, _text(outcome, is_webvtt), "\n"]
-    text = "".join([*pieces, base.tail])
+    pieces.append(base.tail)
+    if is_webvtt and base.stamp:
+        pieces.append(f"{_NOTES.lines([base.stamp])}\n")
+    text = "".join(pieces)
     return encoded(text.removesuffix("\n") if is_webvtt else text, base)
 
 

@@ -17,12 +17,13 @@ from sysselect.formats.catalogs.model import Catalog, Outcome
 from sysselect.formats.catalogs.outcomes import outcomes_of
 from sysselect.formats.catalogs.plurals import Plurals
 from sysselect.formats.catalogs.stamps import stamped, take_stamp
-from sysselect.formats.catalogs.text_files import NoteStyle, content_of
+from sysselect.formats.catalogs.text_files import NoteStyle
 from sysselect.formats.declared_languages import agreed_source, common_source_language, one_target_language
 from sysselect.formats.earlier_outputs import TEAM
-from sysselect.formats.files import InputFile
-from sysselect.formats.receipts import may_hold_work
+from sysselect.formats.files import InputFile, content_of
+from sysselect.formats.history import may_hold_work
 from sysselect.formats.registry import Format, ReadRequest, Writer, format_of
+from sysselect.formats.stamps import Stamp, essence
 from sysselect.progress import counted, log
 
 Align = Callable[[Sequence[Catalog], Sequence[Catalog], Catalog | None, str | None], None]
@@ -45,7 +46,7 @@ class CatalogFormat:
     has_states: bool = False
     """Whether its files tell finished entries from fuzzy ones, which do not ship. That is gettext's way."""
     stamp_style: NoteStyle | None = None
-    """How its output says in a last comment that it is ours. gettext says so in its header."""
+    """How its stamp is written as a last comment. Without one, `parse` and `render` see to any stamp."""
     is_running_text: bool = False
     """Whether a sentence may go on in the next entry, as in subtitles."""
 
@@ -63,7 +64,7 @@ class CatalogFormat:
             self.align(engines, references, source, language)
         matcher = Matcher(catalogs, source, references, Plurals(language, engines[0].numbers), self.has_states)
         entries = list(matcher.entries())
-        authorship = Authorship.of(catalogs, self.has_states, bool(request.text_systems))
+        authorship = Authorship.of(catalogs, self.has_states, request)
         segments: list[Segment] = []
         for matched in entries:
             if matched.forms:
@@ -74,8 +75,6 @@ class CatalogFormat:
             raise InputError(f"{engines[0].file} has nothing to translate")
         if source:
             _report_unwanted(entries, source)
-        for name in sorted(authorship.earlier) if request.protect else ():
-            log.info(f"{catalogs[name].file} is an earlier output, so its finished translations stay.")
         template = CatalogTemplate(format_of(request.file), engines, source, entries)
         systems = tuple(sorted(catalogs))
         languages = (common_source_language(source_tags), declared)
@@ -90,10 +89,10 @@ class CatalogFormat:
         def write(file: BinaryIO, choices: Iterable[Choice]) -> None:
             outcomes = list(outcomes_of(template.entries, choices))
             base = template.catalogs[0]
-            if self._has_stamps and not _is_passed_through(template.catalogs, outcomes):
-                base = stamped(base, outcomes, self.stamp_style)
+            if not _is_passed_through(template.catalogs, outcomes):
+                base = stamped(base, self.stamp_style)
             content = self.render(base, outcomes)
-            if present and content != content_of(present.file):
+            if present and essence(content) != essence(content_of(present.file)):
                 inputs = [*template.catalogs, *filter(None, [template.source])]
                 refuse_losing_work(present, inputs, template.entries, outcomes)
             file.write(content)
@@ -102,14 +101,12 @@ class CatalogFormat:
 
         return write
 
-    @property
-    def _has_stamps(self) -> bool:
-        return self.has_states or self.stamp_style is not None
-
     def _open(self, file: InputFile) -> Catalog:
         catalog = self.parse(file)
-        if self._has_stamps:
+        if self.stamp_style:
             take_stamp(catalog, self.stamp_style)
+        if catalog.stamp and (stamp := Stamp.of(content_of(file))):
+            catalog.is_as_written = stamp.is_untouched
         return catalog
 
     def _open_systems(self, request: ReadRequest) -> tuple[dict[str, Catalog], Catalog | None]:
@@ -123,6 +120,8 @@ class CatalogFormat:
             source = replace(source, entries=ids, language=source.source_language)
         elif source:
             agreed_source(request.source_language, standard_tag(source.language), str(source.file))
+        if TEAM in catalogs:
+            catalogs[TEAM].is_teams = True
         return _best_kept_first(catalogs, source), source
 
     def _correct_languages(self, engines: Sequence[Catalog], source: Catalog | None, request: ReadRequest) -> None:
@@ -180,13 +179,9 @@ def _is_passed_through(catalogs: Sequence[Catalog], outcomes: Sequence[Outcome])
 
 
 def _report_fuzzy(outcomes: Sequence[Outcome]) -> None:
-    fuzzy = [each for each in outcomes if each.unfinished and each.texts and not each.is_untouched]
+    fuzzy = sum(bool(each.unfinished and each.texts and not each.is_untouched) for each in outcomes)
     if fuzzy:
-        doubted = sum(bool(each.notes) for each in fuzzy)
-        log.warning(
-            f"msgfmt will leave out {counted(len(fuzzy), 'fuzzy translation')}: "
-            f"{doubted:,} with our reasons, and {len(fuzzy) - doubted:,} that came fuzzy"
-        )
+        log.warning(f"the output has {counted(fuzzy, 'fuzzy translation')}, which msgfmt will leave out")
 
 
 def _report_unwanted(entries: Sequence[MatchedEntry], source: Catalog) -> None:

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sysselect.formats.catalogs.model import Catalog, Entry, Outcome, by_key
-from sysselect.formats.files import InputFile
-from sysselect.formats.text import BLOCK_BYTES
+from sysselect.formats.files import InputFile, content_of
 
 MARK = "sysselect: "
 """Starts each comment in which we ask for a review."""
@@ -109,11 +108,6 @@ class NoteStyle:
         if last_line.strip():
             return f"{lead}\n{self.lines(notes)}"
         return above + line_end + self.lines(notes, last_line) + last_line
-
-
-def content_of(file: InputFile) -> bytes:
-    """Give all the bytes of a file."""
-    return b"".join(file.blocks(BLOCK_BYTES))
 
 
 def is_utf8(content: bytes) -> bool:

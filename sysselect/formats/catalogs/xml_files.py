@@ -7,8 +7,8 @@ from lxml import etree
 
 from sysselect.features.exceptions import InputError
 from sysselect.formats.catalogs.model import Catalog, Entry, Outcome, by_key, quoted
-from sysselect.formats.catalogs.text_files import MARK, NoteStyle, content_of, encoded, splice
-from sysselect.formats.files import InputFile
+from sysselect.formats.catalogs.text_files import MARK, NoteStyle, encoded, splice
+from sysselect.formats.files import InputFile, content_of
 from sysselect.formats.xml import FORBIDDEN, Element, parse
 
 XML_NOTES = NoteStyle("<!-- ", " -->")

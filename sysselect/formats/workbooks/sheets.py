@@ -13,8 +13,7 @@ import openpyxl
 from openpyxl.cell.rich_text import CellRichText
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.files import InputFile
-from sysselect.formats.text import BLOCK_BYTES
+from sysselect.formats.files import InputFile, content_of
 
 if TYPE_CHECKING:
     from openpyxl.cell import Cell
@@ -45,7 +44,7 @@ class Sheet:
 
 def load_workbook(file: InputFile, values_only: bool = False) -> openpyxl.Workbook:
     """Parse a workbook. With `values_only`, cells hold plain text and the saved results of their formulas."""
-    content = io.BytesIO(b"".join(file.blocks(BLOCK_BYTES)))
+    content = io.BytesIO(content_of(file))
     try:
         with warnings.catch_warnings():
             # The library warns of each of Excel's extensions that it does not know.

@@ -7,16 +7,9 @@ from itertools import islice
 import openpyxl
 
 from sysselect.features.exceptions import InputError
+from sysselect.formats.choices_columns import is_choices_table
 from sysselect.formats.columns.names import named_language
-from sysselect.formats.delimited import (
-    HEADER_SEARCH_LINES,
-    SHEET_ROWS,
-    Row,
-    TableFile,
-    column_key,
-    find_header,
-    has_choices,
-)
+from sysselect.formats.delimited import HEADER_SEARCH_LINES, SHEET_ROWS, Row, TableFile, column_key, find_header
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import some_of
 from sysselect.formats.workbooks.sheets import Sheet, load_workbook, read_sheets
@@ -103,7 +96,7 @@ def _table_parts(file: InputFile, parts: Sequence[_Part], is_known: Callable[[st
     """Choose the sheets to read: one of choices alone, or else all that are more than notes, if they are alike."""
     if not parts:
         raise InputError(f"{file} has no visible sheet with a header row of two or more columns")
-    if has_choices(parts[0].header):
+    if is_choices_table(parts[0].header):
         return parts[:1]
     tables = [part for part in parts if not part.is_notes(is_known)] or parts
     tables = [part for part in parts if part.keys in {table.keys for table in tables}]

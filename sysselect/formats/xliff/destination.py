@@ -3,15 +3,16 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats.earlier_outputs import lost_work
 from sysselect.formats.files import InputFile
+from sysselect.formats.history import lost_work
 from sysselect.formats.names import some_of
 from sysselect.formats.xliff.file import XliffFile, XliffSegment, has_several_parts, parse_xliff, sentences
 from sysselect.formats.xliff.inline import compact
 from sysselect.formats.xliff.proposals import SENTENCE_MARK
 from sysselect.formats.xliff.reading import XliffTemplate
-from sysselect.formats.xliff.review import is_unfinished, may_be_a_decision
+from sysselect.formats.xliff.review import is_unfinished, may_be_a_decision, own_notes
 from sysselect.formats.xliff.status import claim_of, sentence_claims
+from sysselect.formats.xliff.targets import notes_of
 
 
 def refuse_losing_claims(
@@ -36,7 +37,7 @@ def refuse_losing_claims(
 
 
 def refuse_losing_edits(path: str, template: XliffTemplate, output: XliffFile, decided: Collection[str]) -> None:
-    """Refuse to replace the XLIFF file at `path` if it has a text that the `output` of the `template` lacks.
+    """Refuse to replace the XLIFF file at `path` if it has a text or a note that the `output` of the `template` lacks.
 
     Even an engine's text may be a person's pick, unless it is marked as unfinished. The segments whose keys a reviewer
     has `decided` may lose their texts.
@@ -46,12 +47,20 @@ def refuse_losing_edits(path: str, template: XliffTemplate, output: XliffFile, d
         known = ["", compact(segment.source)]
         if key in output.segments:
             known.append(output.segments[key].text)
+        given = [each.segments[key] for each in template.files.values() if key in each.segments]
         if is_unfinished(segment):
-            known += [each.segments[key].text for each in template.files.values() if key in each.segments]
+            known += [each.text for each in given]
+        if _remarks(segment).difference(*map(_remarks, given)):
+            raise lost_work(path, f"a note on unit {key}")
         if key not in decided and _unmarked(segment.text) not in map(_unmarked, known):
             lost.append(key)
     if lost:
-        raise lost_work(path, f"it may have edited text that would be lost (unit {some_of(lost)})")
+        raise lost_work(path, f"the text of unit {some_of(lost)}")
+
+
+def _remarks(segment: XliffSegment) -> set[str | None]:
+    """Give the texts of the notes on a segment's unit that are not our own."""
+    return {note.text for note in notes_of(segment.unit) if note not in own_notes(segment)}
 
 
 def _present(path: str, template: XliffTemplate) -> XliffFile:

@@ -2,17 +2,42 @@
 
 from collections.abc import Collection, Mapping
 
+from lxml import etree
+
 from sysselect.formats.earlier_outputs import TEAM, earlier_outputs
+from sysselect.formats.names import OUTPUT_SYSTEM
+from sysselect.formats.registry import ReadRequest
+from sysselect.formats.stamps import BLANK, STAMP
 from sysselect.formats.xliff.claims import Versions
 from sysselect.formats.xliff.file import XliffFile, XliffSegment
 from sysselect.formats.xliff.proposals import differs_from_proposals, has_proposals
 from sysselect.formats.xliff.review import is_answered, is_unfinished, own_notes
+from sysselect.formats.xml import Element
 
 
-def earlier_files(files: Mapping[str, XliffFile]) -> set[str]:
-    """Give the systems whose `files` are earlier outputs, as our notes in them show."""
-    has_notes = {name: any(map(own_notes, file.segments.values())) for name, file in files.items()}
-    return earlier_outputs({name: "notes" if found else None for name, found in has_notes.items()})
+def earlier_files(files: Mapping[str, XliffFile], request: ReadRequest) -> set[str]:
+    """Give the systems of a `request` whose `files` are earlier outputs."""
+    return earlier_outputs({name: _mark(file) for name, file in files.items()}, request)
+
+
+def put_stamp(root: Element) -> None:
+    """Give a document a blank stamp in place of any other. It is a comment after the `root`, which no schema minds."""
+    comment = _stamp_comment(root)
+    if comment is None:
+        comment = etree.Comment()
+        root.addnext(comment)
+    comment.text = f" {OUTPUT_SYSTEM}: {BLANK} "
+
+
+def _stamp_comment(root: Element) -> Element | None:
+    return next((each for each in root.itersiblings(etree.Comment) if STAMP.search(each.text or "")), None)
+
+
+def _mark(file: XliffFile) -> str | None:
+    """Give what shows that we wrote a file: its stamp or, if a tool has dropped that, our notes."""
+    if (comment := _stamp_comment(file.root)) is not None:
+        return str(comment.text)
+    return "notes" if any(map(own_notes, file.segments.values())) else None
 
 
 def human_versions(own: Versions, earlier: Collection[str]) -> Versions:

@@ -7,13 +7,14 @@ from typing import BinaryIO
 
 from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
-from sysselect.formats.receipts import may_hold_work
+from sysselect.formats.history import may_hold_work
 from sysselect.formats.registry import Writer
 from sysselect.formats.xliff.claims import best_closed_version
 from sysselect.formats.xliff.comments import take_definitions
 from sysselect.formats.xliff.destination import refuse_losing_claims, refuse_losing_edits
 from sysselect.formats.xliff.file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentence_sources, sentences
 from sysselect.formats.xliff.grafting import graft_missing_units
+from sysselect.formats.xliff.human_work import put_stamp
 from sysselect.formats.xliff.inline import compact
 from sysselect.formats.xliff.reading import XliffTemplate
 from sysselect.formats.xliff.review import ask_for_review, is_unfinished, mark_reviewed, withdraw_request
@@ -72,6 +73,7 @@ def writer(path: str, dataset: Dataset) -> Writer:
         take_definitions(output.root, [each.root for each in template.files.values()])
         _declare_target_language(output, dataset.target_language, path)
         _drop_undefined_phases(output)
+        put_stamp(output.root)
         write_xml(file, output.root)
 
     return write

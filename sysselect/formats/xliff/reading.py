@@ -63,7 +63,7 @@ def read_xliff(request: ReadRequest) -> Dataset:
     # A project's file that only carries proposals is no system.
     engines = {name for name, file in files.items() if not proposed or _has_work(file, units)}
 
-    earlier = earlier_files(files)
+    earlier = earlier_files(files, request)
     contests = {}
     segments = []
     for key, matched in units.items():

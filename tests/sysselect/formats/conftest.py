@@ -1,3 +1,4 @@
+import re
 from itertools import permutations
 from pathlib import Path
 
@@ -47,12 +48,12 @@ def read():
 
 @pytest.fixture(scope="session")
 def ship():
-    """Write one system's texts as the choices, and give the output's bytes."""
+    """Write one system's texts as the choices, and give the output's bytes without XLIFF's stamp."""
 
     def ship(path, system, *systems, **options):
         dataset = open_dataset(InputPaths(systems, **options))
         choices = (Choice(each, each.texts[each.systems.index(system)], system) for each in dataset.segments())
         write_choices(str(path), dataset, choices)
-        return Path(path).read_bytes()
+        return re.sub(rb"<!-- sysselect: combined \w+ -->", b"", Path(path).read_bytes())
 
     return ship

@@ -11,6 +11,7 @@ import sysselect
 from sysselect.dataset import Choice
 from sysselect.features.exceptions import InputError
 from sysselect.formats import InputPaths, open_dataset, write_choices
+from sysselect.formats.memory import read_memory
 
 XLIFF = '<xliff version="1.2"><file original="a" source-language="en"><body>{}</body></file></xliff>'
 UNIT = '<trans-unit id="{0}"><source>Text {0}</source><target>{1}</target></trans-unit>'
@@ -20,13 +21,15 @@ WMT = (
 )
 ENGINES = {"a": ["Offen", "Ende", "Hilfe"], "b": ["Offen", "Schluss", "Hilfe"], "c": ["Auf", "Ende", "Hilfe"]}
 # The suffix of the engines' files, and that of the output.
-JOBS = [(each, each) for each in ("txt", "json", "arb", "srt", "vtt", "xlf", "jsonl", "xml")]
+JOBS = [(each, each) for each in ("txt", "json", "arb", "srt", "vtt", "xlf", "po", "jsonl", "xml")]
 JOBS += [("txt", each) for each in ("tsv", "jsonl")]
+STAMPED = ("arb", "vtt", "xlf", "po")
+PO_HEADER = 'msgid ""\nmsgstr ""\n"Language: de\\n"\n'
 
 
 def content(suffix, name, texts):
     numbered = list(enumerate(texts))
-    cues = "".join(f"{at + 1}\n00:00:0{at}.000 --> 00:00:0{at}.900\n{text}\n\n" for at, text in numbered)
+    cues = "".join(f"{at + 1}\n00:00:{at:02}.000 --> 00:00:{at:02}.900\n{text}\n\n" for at, text in numbered)
     segments = "".join(f'<seg id="{at}">{text}</seg>' for at, text in numbered)
     sources = "".join(f'<seg id="{at}">Text</seg>' for at, _ in numbered)
     messages = json.dumps({f"key{at}": text for at, text in numbered})
@@ -37,6 +40,7 @@ def content(suffix, name, texts):
         "srt": cues,
         "vtt": f"WEBVTT\n\n{cues}",
         "xlf": XLIFF.format("".join(UNIT.format(*each) for each in numbered)),
+        "po": PO_HEADER + "".join(f'\nmsgid "Text {at}"\nmsgstr "{text}"\n' for at, text in numbered),
         "jsonl": "".join(json.dumps({"doc_id": f"d{at}", "hypothesis": text}) + "\n" for at, text in numbered),
         "xml": WMT.format(sources, name, segments),
     }[suffix]
@@ -76,7 +80,7 @@ def test_an_edit_or_a_pick_is_neither_overwritten_nor_outvoted(files, given, wri
     edit(output, "Offen", text)
     with pytest.raises(InputError, match=f"would be lost.*team={output}"):
         vote(output, *paths)
-    if given == written:
+    if given == written and given not in STAMPED:
         with pytest.raises(InputError, match=f"has been edited.*team={output}"):
             vote(second, output, *paths)
     else:
@@ -109,17 +113,19 @@ def test_an_edit_that_was_carried_into_an_output_is_safe_there_too(files, save, 
     vote(output, team, *files(suffix))
     with pytest.raises(InputError, match="would be lost"):
         vote(output, *files(suffix))
-    with pytest.raises(InputError, match="has been edited"):
-        vote(f"next.{suffix}", output, *files(suffix))
+    if suffix not in STAMPED:
+        with pytest.raises(InputError, match="has been edited"):
+            vote(f"next.{suffix}", output, *files(suffix))
     changed = {name: [texts[0], "Neu", texts[2]] for name, texts in ENGINES.items()}
     assert vote(output, team, *files(suffix, changed)) == ["Aufmachen", "Neu", "Hilfe"]
 
 
-def test_a_file_can_be_declared_an_engine(files):
-    paths = files("json")
-    vote("de.json", *paths)
-    edit("de.json", "Offen", "Aufmachen")
-    result = sysselect.combine(["mt:new=de.json", *paths])
+@pytest.mark.parametrize("suffix", ["json", "arb", "xlf"])
+def test_a_file_can_be_declared_an_engine(files, suffix):
+    paths = files(suffix)
+    vote(f"de.{suffix}", *paths)
+    edit(f"de.{suffix}", "Offen", "Aufmachen")
+    result = sysselect.combine([f"mt:new=de.{suffix}", *paths])
     assert (result.texts[0], result.dataset.systems) == ("Offen", ("a", "b", "c", "new"))
 
 
@@ -174,3 +180,141 @@ def test_plain_text_that_was_rewritten_cut_or_extended_is_not_replaced(files, ed
     Path("de.txt").write_text(edited)
     with pytest.raises(InputError, match="has been changed"):
         vote("de.txt", *files("txt"))
+
+
+def sentences(ending):
+    draw = random.Random(0)
+    return [" ".join("".join(draw.choices("aeinrstuhdlg", k=6)) for _ in range(5)) + ending for _ in range(12)]
+
+
+def differing_engines():
+    return {name: sentences(f" {name}.") for name in "abc"}
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "jsonl"])
+def test_an_output_with_every_line_edited_is_not_replaced_under_another_name(files, suffix):
+    paths = files("txt", differing_engines())
+    vote(f"de.{suffix}", *paths)
+    edit(f"de.{suffix}", " a.", " Anna!")
+    with pytest.raises(InputError, match=r"no record of writing this file.*delete it.*team="):
+        vote(shutil.copy(f"de.{suffix}", f"final.{suffix}"), *paths)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [["Titel", *sentences("!")], sentences("!")[2:], [*sentences(" a."), "Von Anna"], sentences(" b.")],
+    ids=["title", "cut", "signed", "picked"],
+)
+def test_plain_text_of_the_same_job_is_not_replaced(files, save, lines):
+    with pytest.raises(InputError, match="would be lost"):
+        vote(save("final.txt", "\n".join(lines)), *files("txt", differing_engines()))
+
+
+def test_unrelated_plain_text_is_replaced(files, save):
+    other = save("out.txt", "\n".join(text[::-1] for text in sentences(".")))
+    assert vote(other, *files("txt", differing_engines())) == Path(other).read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new"),
+    [
+        ("xlf", "Offen</target>", 'Offen</target><note from="Anna">Genau so</note>'),
+        ("xlf", "<target>Offen", '<target state="needs-l10n">Offen'),
+        ("po", 'msgid "Text 1"', '#, fuzzy\nmsgid "Text 1"'),
+        ("vtt", "00.900", "00.900 align:start"),
+        ("srt", "00.900", "00.900 X1:40"),
+    ],
+)
+def test_a_change_beside_the_texts_is_not_lost(files, suffix, old, new):
+    output = f"de.{suffix}"
+    vote(output, *files(suffix))
+    edit(output, old, new)
+    with pytest.raises(InputError, match=r"has been changed.*would be lost"):
+        vote(output, *files(suffix))
+    kept = shutil.copy(output, f"kept.{suffix}")
+    if suffix in STAMPED:
+        with pytest.raises(InputError, match=r"has been changed.*would be lost"):
+            vote(kept, *files(suffix))
+    vote(output, f"team={kept}", *files(suffix))
+
+
+def test_a_note_stays_though_a_tool_has_dropped_the_stamp(files, save):
+    noted = content("xlf", "de", ENGINES["a"]).replace("Offen</target>", "Offen</target><note>Genau so</note>")
+    with pytest.raises(InputError, match="a note on unit 0 would be lost"):
+        vote(save("de.xlf", noted), *files("xlf"))
+
+
+def test_a_catalog_that_was_only_laid_out_anew_is_replaced(files):
+    vote("de.json", *files("json"))
+    edit("de.json", ", ", ",\n  ")
+    assert vote("de.json", *files("json")) == ["Offen", "Ende", "Hilfe"]
+
+
+@pytest.mark.parametrize(("given", "written"), [*JOBS, ("txt", "xlsx")])
+def test_a_pick_that_was_carried_into_an_output_needs_the_teams_file_again(files, save, given, written):
+    team = "team=" + save(f"own.{given}", content(given, "team", ["Auf", "", ""]))
+    output = f"de.{written}"
+    vote(output, team, *files(given))
+    with pytest.raises(InputError, match=r"with a person's texts.*would be lost"):
+        vote(output, *files(given))
+    assert vote(output, team, *files(given))[0] == "Auf"
+
+
+@pytest.mark.parametrize("suffix", STAMPED)
+def test_a_stamp_does_a_receipts_work_on_another_computer(files, save, suffix, monkeypatch, tmp_path):
+    team = "team=" + save(f"own.{suffix}", content(suffix, "own", ["Auf"]))
+    vote(f"machine.{suffix}", *files(suffix))
+    vote(f"human.{suffix}", team, *files(suffix))
+    edit(shutil.copy(f"machine.{suffix}", f"edited.{suffix}"), "Offen", "Aufmachen")
+    edit(f"machine.{suffix}", "\n", "\r\n")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "fresh"))
+    assert vote(f"second.{suffix}", f"edited.{suffix}", *files(suffix))[0] == "Aufmachen"
+    with pytest.raises(InputError, match="would be lost"):
+        vote(f"human.{suffix}", *files(suffix))
+    changed = files(suffix, {name: [texts[0], "Neu", texts[2]] for name, texts in ENGINES.items()})
+    assert vote(f"machine.{suffix}", *changed) == ["Offen", "Neu", "Hilfe"]
+    assert vote(f"human.{suffix}", team, *changed) == ["Auf", "Neu", "Hilfe"]
+    assert Path(f"human.{suffix}").read_text().count("combined") == 1
+
+
+@pytest.mark.parametrize("suffix", ["txt", "json", "srt"])
+def test_a_renamed_output_is_told_from_a_further_engine(files, suffix):
+    paths = files(suffix, differing_engines())
+    vote(f"de.{suffix}", *paths)
+    Path(f"de.{suffix}").rename(f"reviewed.{suffix}")
+    edit(f"reviewed.{suffix}", sentences(" a.")[3], "Von Hand")
+    with pytest.raises(InputError, match=f"reviewed.{suffix} is an earlier output that has been edited"):
+        vote(f"second.{suffix}", f"reviewed.{suffix}", *paths)
+    further = files(suffix, {"d": [*sentences(" a.")[:6], *sentences(" d.")[6:]]})
+    assert vote(f"second.{suffix}", *further, *paths)
+
+
+@pytest.mark.parametrize(
+    "cues",
+    [
+        [("00.000", "00.900", "Auf"), ("01.100", "02.500", "Aus")],
+        [("00.000", "01.900", "Auf und aus")],
+        [("00.000", "00.400", "Auf"), ("00.400", "00.900", "und"), ("01.000", "01.900", "aus")],
+    ],
+    ids=["moved", "merged", "split"],
+)
+def test_the_teams_timing_wins(files, save, cues):
+    cues = [*cues, ("02.000", "02.900", "")]
+    own = "".join(f"{n}\n00:00:{start} --> 00:00:{end}\n{text}\n\n" for n, (start, end, text) in enumerate(cues, 1))
+    source = save("en.srt", content("srt", "en", ["Open", "End", "Help"]))
+    sysselect.combine_to("de.srt", [f"team={save('own.srt', own)}", *files("srt")], source=source)
+    assert Path("de.srt").read_text() == own.removesuffix("\n\n") + "Hilfe\n\n"
+
+
+def test_a_sorted_table_of_choices_is_read_by_its_line_numbers(files, save):
+    table = "line;system;text;doubts;note\n3;a;Rat;;\n1;a;Auf;;\n2;a;Aus;;\n"
+    assert vote("second.txt", "team=" + save("de.csv", table), *files("txt")) == ["Auf", "Aus", "Rat"]
+    with pytest.raises(InputError, match="no row with 2"):
+        vote("third.txt", save("de.csv", table.replace("2;", "4;")))
+    with pytest.raises(InputError, match="line 3: the column 'note'"):
+        vote("third.txt", save("de.csv", table.replace("Auf;;", "Auf;;Offen")))
+
+
+def test_a_table_of_choices_is_a_memory_of_its_rows_without_doubts(save):
+    table = save("de.csv", "line,source,system,text,doubts\n1,Open,a,Auf,\n2,End,a,Aus,It is too short.\n")
+    assert [(each.source, each.target) for each in read_memory(table, "utf-8", ("en", "de"))] == [("Open", "Auf")]

@@ -75,7 +75,7 @@ def test_a_spliced_text_gets_its_native_tags_back(save):
     assert segment.source == '<g id="1">Hi</g> <ph id="2"/> <b> &'
     write_choices("out.xlf", dataset, [Choice(segment, '<ph id="2"/>, <g id="1">Du</g> <b> &', "b")])
     target = '<ph id="2">&lt;img/&gt;</ph>, <g id="1" ctype="bold">Du</g> &lt;b&gt; &amp;'
-    assert Path("out.xlf").read_text().splitlines()[1] == version_1(unit(1, source, target))
+    assert Path("out.xlf").read_text().splitlines()[1].partition("<!--")[0] == version_1(unit(1, source, target))
 
 
 def test_version_2_changes_only_targets_and_keeps_protected_text(save, ship):

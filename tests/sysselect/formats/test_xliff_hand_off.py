@@ -169,7 +169,7 @@ def test_a_text_that_all_files_have_beside_their_proposals_is_held_to_the_glossa
 
 def test_an_edited_output_is_not_overwritten(save):
     save("out.xlf", version_1(unit(f"<target>Ablegen</target>{AGREED}")))
-    with pytest.raises(InputError, match="edited text that would be lost"):
+    with pytest.raises(InputError, match="the text of unit 1 would be lost"):
         sysselect.combine_to("out.xlf", [save("p.xlf", version_1(unit(AGREED)))])
 
 

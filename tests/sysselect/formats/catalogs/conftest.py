@@ -10,7 +10,7 @@ from sysselect.dataset import Choice
 from sysselect.formats import InputPaths, open_dataset, write_choices
 
 # The fixtures give the output without its stamp, which has tests of its own.
-STAMP = re.compile(r'"X-Sysselect: .*\n|\r?\n.*sysselect: combined .*\n')
+STAMP = re.compile(r'"X-Sysselect: .*\n|\r?\n.*sysselect: combined .*\n|,\s*"@@x-sysselect": "[^"]*"')
 
 
 @pytest.fixture

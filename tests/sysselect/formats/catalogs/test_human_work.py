@@ -1,5 +1,6 @@
 """Whose text an entry is, what is checked in it, and what stays from one round to the next."""
 
+import re
 from pathlib import Path
 
 import polib
@@ -161,7 +162,8 @@ def test_an_edit_stays_in_the_other_formats_with_comments(engines, suffix):
     earlier = f"de.{suffix}"
     sysselect.combine_to(earlier, paths)
     sysselect.combine_to(f"again.{suffix}", [earlier, *paths])
-    assert Path(f"again.{suffix}").read_text() == Path(earlier).read_text()
+    [again, first] = (re.sub(r"combined \w+", "", Path(each).read_text()) for each in (f"again.{suffix}", earlier))
+    assert again == first
     edit(earlier, "Offen", "Aufmachen")
     assert sysselect.combine([*paths, earlier]).texts == ["Aufmachen", "Ende"]
 

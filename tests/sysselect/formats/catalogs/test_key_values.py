@@ -102,7 +102,7 @@ def test_a_persons_text_in_the_output_is_never_replaced(engines, save, written, 
     paths = engines(suffix, catalog(suffix, ("a", "x")), catalog(suffix, ("a", "y")))
     assert b"y" in written(paths, {"a": "y"}, output=f"de.{suffix}")
     assert b"x" in written(paths, output=f"de.{suffix}")
-    with pytest.raises(InputError, match="a translation of 'a', which would be lost"):
+    with pytest.raises(InputError, match=r"a translation of 'a' on line \d+ would be lost"):
         written(paths, output=save(f"de.{suffix}", catalog(suffix, ("a", "mine"))))
 
 

@@ -199,7 +199,7 @@ def test_what_is_ambiguous_or_malformed_is_refused_with_its_place(engines, read,
 @pytest.mark.parametrize(
     ("present", "cause"),
     [
-        (po(message("Save", "Ablegen")), "line 8 has a translation of 'Save'"),
+        (po(message("Save", "Ablegen")), "a translation of 'Save' on line 8"),
         (po(message("Save", "Ablegen", "#, fuzzy\n")), "a translation of 'Save'"),
         (po(message("Quit", "Beenden")), "a translation of 'Quit'"),
         (po('#~ msgid "Quit"\n#~ msgstr "Beenden"\n'), "a translation of 'Quit'"),
