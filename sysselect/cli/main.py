@@ -15,6 +15,7 @@ from sysselect.pipeline.spare_cores import compiling_on_spare_cores, may_fork
 
 USER_ERROR = 2
 INTERRUPTED = 130
+REQUESTS_TO_END = ("SIGHUP", "SIGINT", "SIGTERM")
 OUT_OF_MEMORY = "there is not enough memory for this input; give the command more, or fewer lines or systems"
 # A run makes millions of objects and next to no cycles, so collecting often, and again at exit, is waste.
 COLLECTION_THRESHOLD = 200_000
@@ -85,10 +86,20 @@ def _language() -> str | None:
     return context.params.get("language") if context else None
 
 
+def _end(number: int, _: object) -> None:
+    """End by an exception, which lets the writers remove their drafts. A second request ends the process at once."""
+    signal.signal(number, signal.SIG_DFL)
+    if number == signal.SIGINT:
+        raise KeyboardInterrupt
+    sys.exit(128 + number)
+
+
 def main() -> None:
     """Run the command in this process's arguments, and exit."""
-    # As an exception, a request to end unwinds the writers, which then leave no draft behind.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for each in signal.Signals:
+        # A signal that the caller has turned off, as nohup does, stays off.
+        if each.name in REQUESTS_TO_END and signal.getsignal(each) != signal.SIG_IGN:
+            signal.signal(each, _end)
     # Our own threads fill the cores; BLAS's would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(COLLECTION_THRESHOLD)

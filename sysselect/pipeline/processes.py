@@ -25,8 +25,9 @@ def _start_worker(task: Callable[[Any], Any]) -> None:
     global _task
     _task = task
     ON_COMPILING.clear()
-    # A terminal interrupts all the processes, and the parent then ends the workers in order.
+    # A terminal signals all the processes, and the parent then ends the workers in order.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     Thread(target=_end_with_parent, daemon=True).start()
 
@@ -50,9 +51,11 @@ def forked_workers(task: Callable[[Item], Result], count: int) -> Iterator[Calla
     executor = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_worker, (task,))
     try:
         yield lambda item: executor.submit(_run, item)
+        executor.shutdown()
     except BrokenProcessPool as error:
         raise SysselectError(
             "a worker process was killed, perhaps for lack of memory; NUMBA_NUM_THREADS=1 runs without any"
         ) from error
     finally:
-        executor.shutdown(cancel_futures=True)
+        # After a failure, the caller cleans up without waiting for the chunks that are under way.
+        executor.shutdown(wait=False, cancel_futures=True)

@@ -22,6 +22,15 @@ from sysselect.pipeline.processes import forked_workers
 with forked_workers(lambda _: os.getpid(), 2) as submit:
     print(submit(0).result(), flush=True)
     time.sleep(60)"""
+SLOW_COMMAND = """import signal, time
+from sysselect.cli.main import main
+from sysselect.pipeline import chunks, tasks
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+chunks.SAMPLE_WORK = chunks.CHUNK_WORK = 20
+tasks.THREADS = 2
+tasks.Task.__call__ = lambda *_: time.sleep(0.3) or print(flush=True) or time.sleep(0.5)
+main()"""
 
 
 def test_processes_choose_as_threads_do(half, monkeypatch):
@@ -67,3 +76,21 @@ def test_workers_end_when_their_parent_is_killed():
         parent.kill()
         # The pipe ends only when the last worker has let go of it.
         assert parent.communicate(timeout=30) == (b"", None)
+
+
+@pytest.mark.parametrize(("request_to_end", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129)])
+def test_a_command_that_is_asked_to_end_leaves_the_old_output_and_no_draft(tmp_path, request_to_end, status):
+    for name in "a", "b":
+        (tmp_path / f"{name}.txt").write_text("".join(f"{name} Zeile {line}\n" for line in range(300)))
+    (tmp_path / "out.txt").write_text("old\n")
+    command = [sys.executable, "-c", SLOW_COMMAND, "combine", "a.txt", "b.txt", "-o", "out.txt"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, start_new_session=True, **pipes) as parent:
+        parent.stdout.readline()
+        os.killpg(parent.pid, getattr(signal, request_to_end))
+        _, messages = parent.communicate(timeout=60)
+    assert parent.returncode == status
+    assert b"Traceback" not in messages
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "b.txt", "out.txt"]
+    assert (tmp_path / "out.txt").read_text() == "old\n"
