@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
@@ -29,8 +30,8 @@ class _QuickCache(FunctionCache):
         with self._guard_against_spurious_io_errors():
             try:
                 return self._load_overload(sig, target_context)
-            except (AttributeError, ImportError):
-                # Another release left an index that names a class of its own. numba reads it before checking its age.
+            except (AttributeError, ImportError, EOFError, UnpicklingError):
+                # A file was cut short, or another release left an index that names a class of its own.
                 self.flush()
                 return None
 

@@ -65,3 +65,11 @@ def test_a_kernel_runs_where_no_cache_can_be_written(tmp_path):
     result = run_probe(tmp_path)
     assert result.stdout == "42\n"
     assert "set NUMBA_CACHE_DIR" in result.stderr
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_kernel_whose_cache_was_cut_short_is_compiled_again(tmp_path, pattern):
+    run_probe(tmp_path)
+    [damaged] = tmp_path.rglob(pattern)
+    damaged.write_bytes(damaged.read_bytes()[: damaged.stat().st_size // 2])
+    assert run_probe(tmp_path).stdout == "42\n"
