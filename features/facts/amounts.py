@@ -86,7 +86,7 @@ def _name_length(run: str, language: str | None) -> int:
 
 
 def _has_number(value: int, text: str, language: str | None) -> bool:
-    return str(value) in _DIGITS.findall(text) or is_spelled(value, text, language)
+    return str(value) in _DIGITS.findall(text) or is_spelled(value, text, language, months=False)
 
 
 def _last_words(text: str, count: int, language: str | None) -> str:

@@ -90,12 +90,12 @@ def _squeezed(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _stems(value: float, language: str | None) -> tuple[set[str], set[str]]:
+def _stems(value: float, language: str | None, months: bool = False) -> tuple[set[str], set[str]]:
     """Give the stems that show a number anywhere in a text, and the short ones that must start a word."""
     words = set(OTHER_WORDS.get(value, "").split())
     if value == int(value):
         words |= number_words(int(value), language, ordinals=value <= MAX_ORDINAL)
-    if value in range(1, MONTHS + 1):
+    if months and value in range(1, MONTHS + 1):
         words |= month_names(int(value), language)
     if language in UNSPACED_LANGUAGES:
         # Years and codes are read digit by digit.
@@ -127,13 +127,13 @@ def _has_compound(value: int, text: str, language: str | None) -> bool:
     return any(is_spelled(units, rest, language) for rest in rests)
 
 
-def is_spelled(value: float, text: str, language: str | None) -> bool:
-    """Tell whether a text has a number as a word, as a month's name or as a Roman numeral."""
+def is_spelled(value: float, text: str, language: str | None, months: bool = True) -> bool:
+    """Tell whether a text has a number as a word, as a Roman numeral or, with `months`, as a month's name."""
     if value in range(1, MAX_ROMAN + 1) and _has_roman_numeral(int(value), text):
         return True
     if "折" in text and value in range(1, 100) and _has_discount(int(value), text):
         return True
-    stems, short = _stems(value, language)
+    stems, short = _stems(value, language, months)
     text = text.lower()
     if any(word in text and re.search(rf"\b{word}", text) for word in short):
         return True

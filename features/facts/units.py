@@ -35,6 +35,7 @@ MEASURES = {
     "length-foot": (0.3048, "ft"),
     "length-yard": (0.9144, "yd"),
     "length-mile": (1609.344, "mi milla"),
+    "length-mile-scandinavian": (10_000, ""),
     "mass-microgram": (1e-6, "µg μg mcg"),
     "mass-milligram": (0.001, "mg"),
     "mass-gram": (1, "g"),
@@ -135,7 +136,7 @@ def _unit(key: str, size: float) -> Unit:
 
 UNITS = {key: _unit(key, size) for key, (size, _) in MEASURES.items()}
 # A word that is in no list is not taken for one of these, since nearly any number would then be some conversion.
-RARE_UNITS = ("knot", "meter-per-second", "teaspoon", "tablespoon", "cup")
+RARE_UNITS = ("mile-scandinavian", "knot", "meter-per-second", "teaspoon", "tablespoon", "cup")
 _COMMON_UNITS = [unit for unit in UNITS.values() if unit.name not in RARE_UNITS]
 _MEASURE_KEYS = tuple(MEASURES)
 
