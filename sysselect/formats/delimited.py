@@ -32,12 +32,6 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).casefold()
 
 
-def has_choices(header: Sequence[str]) -> bool:
-    """Tell whether a header is that of a table of choices."""
-    keys = [column_key(name) for name in header if name]
-    return keys[:1] == ["line"] and (keys[-2:] == ["system", "text"] or keys[-3:] == ["system", "text", "doubts"])
-
-
 @dataclass(frozen=True)
 class TableFile:
     """A table whose header, and in a text file whose delimiter, have been found."""
