@@ -82,9 +82,9 @@ def _keeping_human_texts(path: str, receipt: Receipt, choices: Iterable[Choice])
 
 
 def _keeping_all_texts(path: str, found: Format, dataset: Dataset, choices: Iterable[Choice]) -> Iterator[Choice]:
-    """Pass the `choices` on, and then refuse if they change a text at `path`, unless that is unrelated plain text.
+    """Pass the `choices` on, and then refuse if `path` has a text that no input has, unless it is unrelated plain text.
 
-    Even an engine's text may be a person's pick.
+    An engine's text is far more often an earlier choice than a person's pick, and it is still in that engine's file.
     """
     first_choices: list[str] = []
     lost = []
@@ -96,10 +96,16 @@ def _keeping_all_texts(path: str, found: Format, dataset: Dataset, choices: Iter
         if line <= max(SAMPLE_SIZES):
             first_choices.append(text)
         words = (present or "").split()
-        if words and words != text.split() and not (choice and choice.segment.reviewed):
+        if words and words != text.split() and not (choice and _may_replace(words, choice, dataset)):
             lost.append(str(line))
     if lost and (found is not TEXT or _is_same_job(lines_of(InputFile(path)), first_choices)):
         raise lost_work(path, f"the text of segment {some_of(lost)}")
+
+
+def _may_replace(words: list[str], choice: Choice, dataset: Dataset) -> bool:
+    """Tell whether a `choice` is a reviewer's, or one of its candidates has these `words`."""
+    candidates = (dataset.without_markup(Choice(choice.segment, text, None)) for text in choice.segment.texts)
+    return choice.segment.reviewed or any(each.text.split() == words for each in candidates)
 
 
 def _is_same_job(lines: Iterable[str], first_choices: Iterable[str]) -> bool:

@@ -202,12 +202,18 @@ def test_an_output_with_every_line_edited_is_not_replaced_under_another_name(fil
 
 @pytest.mark.parametrize(
     "lines",
-    [["Titel", *sentences("!")], sentences("!")[2:], [*sentences(" a."), "Von Anna"], sentences(" b.")],
-    ids=["title", "cut", "signed", "picked"],
+    [["Titel", *sentences("!")], sentences("!")[2:], [*sentences(" a."), "Von Anna"]],
+    ids=["title", "cut", "signed"],
 )
 def test_plain_text_of_the_same_job_is_not_replaced(files, save, lines):
     with pytest.raises(InputError, match="would be lost"):
         vote(save("final.txt", "\n".join(lines)), *files("txt", differing_engines()))
+
+
+def test_plain_text_without_a_receipt_is_replaced_if_the_engines_have_all_its_lines(files, save):
+    earlier = save("out.txt", "\n".join(sentences(" b.")))
+    assert vote(earlier, *files("txt", differing_engines())) == Path(earlier).read_text().splitlines()
+    assert Path(earlier).read_text().splitlines() != sentences(" b.")
 
 
 def test_unrelated_plain_text_is_replaced(files, save):
