@@ -208,5 +208,7 @@ def slips_of_reference(window: Sketches) -> BoolArray:
     source = len(window.buckets) - 2
     reference = source + 1
     witnesses = [*range(min(source, 2 * NEIGHBOURS)), source]
+    if np.isnan(window.log_lengths[reference]).all():
+        return np.zeros(window.log_lengths.shape[1], bool)
     comparisons = [FilePair.of(window, reference, file).with_unlike() for file in witnesses]
     return dissent_among(comparisons, window)[reference] > MAJORITY
