@@ -27,7 +27,8 @@ from sysselect.features.arrays import offsets_of
 from sysselect.features.arrays.pairs import Pairs
 from sysselect.features.metrics.chrf import pair_chrf
 from sysselect.features.models.ibm1 import train_direction
-from sysselect.features.text.tokens import characters, code_points, tokenize
+from sysselect.features.text.tokenizers import tokenize
+from sysselect.features.text.tokens import characters, code_points
 from sysselect.formats import read_lines
 from sysselect.mert.search import mert
 from sysselect.tuning.nbest import nbest_problem

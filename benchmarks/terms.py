@@ -14,7 +14,7 @@ import numpy as np
 from corpora import TestSet, command_line, load_sets, print_table
 
 from sysselect.features.settings import Settings
-from sysselect.formats import read_glossary
+from sysselect.formats.glossary import read_glossary
 from sysselect.selection.model import Model, load_model
 from sysselect.selection.run import Run
 from sysselect.selection.strategy import Strategy

@@ -19,7 +19,8 @@ from sysselect.features.placeholders import damage_to
 from sysselect.features.settings import Settings
 from sysselect.features.text.languages import default_tokenizer
 from sysselect.features.text.letters import DENSE_SCRIPTS, LETTERS, count_kinds
-from sysselect.features.text.tokens import Symbols, Tokens, characters, code_points, text_keys, tokenize
+from sysselect.features.text.tokenizers import tokenize
+from sysselect.features.text.tokens import Symbols, Tokens, characters, code_points, text_keys
 
 Result = TypeVar("Result")
 

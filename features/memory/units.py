@@ -9,7 +9,8 @@ from sysselect.features.arrays import KeyArray
 from sysselect.features.corpus import plain_form
 from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.placeholders import PLACEHOLDER, PRINTF
-from sysselect.features.text.tokens import Tokens, text_keys, tokenize
+from sysselect.features.text.tokenizers import tokenize
+from sysselect.features.text.tokens import Tokens, text_keys
 
 # An element of HTML or XML. A word or two in angle brackets, such as <file name>, is text to translate.
 _TAG = lazy_pattern(r"""</?[A-Za-z0-9][\w:.-]*(?:\s+[\w:.-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>""")

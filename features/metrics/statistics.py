@@ -15,7 +15,8 @@ from sysselect.features.metrics.chrf import CHARACTER_ORDERS, pair_chrf
 from sysselect.features.metrics.ngrams import ngram_totals, word_ngrams
 from sysselect.features.metrics.ter import ter_edits
 from sysselect.features.text.languages import UNSPACED_TOKENIZERS
-from sysselect.features.text.tokens import characters, code_points, tokenize
+from sysselect.features.text.tokenizers import tokenize
+from sysselect.features.text.tokens import characters, code_points
 
 PAIRS_AT_ONCE = 500_000
 """Segments are compared in batches of about so many pairs of texts, which bounds the memory."""

@@ -10,7 +10,8 @@ import numpy as np
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, KeyArray, offsets_of, ratio, row_sums
 from sysselect.features.arrays.hashing import ABSENT, SEED, KeyTable, mix, mix_arrays, probe
 from sysselect.features.arrays.kernels import bare_kernel, in_parallel
-from sysselect.features.text.tokens import Tokens, join_tokens, tokenize
+from sysselect.features.text.tokenizers import tokenize
+from sysselect.features.text.tokens import Tokens, join_tokens
 
 DEFAULT_ORDER = 4
 MARKERS = ("<unk>", "<s>", "</s>")

@@ -3,7 +3,8 @@
 import os
 
 from sysselect.api.opening import Job, References, open_as_it_is
-from sysselect.formats import atomic_output, format_weights
+from sysselect.formats import atomic_output
+from sysselect.formats.nbest import format_weights
 from sysselect.formats.options import Options, PathLike
 from sysselect.formats.output_kinds import WEIGHTS
 from sysselect.tuning.nbest import NbestTuning, tune_weights

@@ -14,7 +14,8 @@ from sysselect.features.metrics.hjerson import CLASSES, ErrorAnalysis, classify_
 from sysselect.features.metrics.statistics import Comparison
 from sysselect.features.settings import Settings
 from sysselect.features.text.lemmas import base_ids, has_lemmas
-from sysselect.features.text.tokens import Tokens, tokenize
+from sysselect.features.text.tokenizers import tokenize
+from sysselect.features.text.tokens import Tokens
 from sysselect.pipeline.chunks import in_chunks, read_blocks, segments_of
 from sysselect.pipeline.sampling import SampledInput
 from sysselect.tables import Cell, Table

@@ -7,8 +7,8 @@ from sysselect.features.corpus import plain_form
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.languages import default_tokenizer, language_by_script
 from sysselect.features.text.tags import parse_languages, primary_language
+from sysselect.features.text.tokenizers import tokenize as tokenize_texts
 from sysselect.features.text.tokens import Tokens, join_tokens
-from sysselect.features.text.tokens import tokenize as tokenize_texts
 from sysselect.formats import atomic_output, read_lines
 
 LINES_AT_ONCE = 50_000

@@ -22,7 +22,7 @@ from sysselect.features.settings import Settings
 from sysselect.features.text.languages import default_tokenizer
 from sysselect.features.text.lemmas import base_forms, has_lemmas
 from sysselect.features.text.sentences import split_sentences
-from sysselect.features.text.tokens import tokenize
+from sysselect.features.text.tokenizers import tokenize
 
 SETS = (BASELINE, COHESION, LSA, PSEUDO, CONSENSUS, DISCOURSE) = (
     "baseline", "lc", "lsa", "pseudo", "consensus", "discourse"

@@ -14,7 +14,8 @@ from sysselect.features.metrics.chrf import pair_chrf
 from sysselect.features.metrics.edits import pair_distances
 from sysselect.features.metrics.ngrams import word_ngrams
 from sysselect.features.metrics.statistics import Comparison, metric_statistics, signature
-from sysselect.features.text.tokens import characters, code_points, sacrebleu_tokenizer, tokenize
+from sysselect.features.text.tokenizers import sacrebleu_tokenizer, tokenize
+from sysselect.features.text.tokens import characters, code_points
 from sysselect.formats import read_lines
 from sysselect.mert.objectives import OBJECTIVES
 

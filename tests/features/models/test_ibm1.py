@@ -4,7 +4,7 @@ from nltk.translate import AlignedSent, IBMModel1
 
 from sysselect.features.models.ibm1 import PAIRS_PER_WORD, in_pieces, train_direction, train_ibm1
 from sysselect.features.models.lexicon import FLOOR, FORWARD, NULL
-from sysselect.features.text.tokens import tokenize
+from sysselect.features.text.tokenizers import tokenize
 
 
 def parallel(count):

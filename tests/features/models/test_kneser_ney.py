@@ -6,7 +6,7 @@ import pytest
 
 from sysselect.features.groups.lm import kenlm_scores
 from sysselect.features.models.kneser_ney import estimate
-from sysselect.features.text.tokens import tokenize
+from sysselect.features.text.tokenizers import tokenize
 
 
 def zipf_sentences(count, seed):

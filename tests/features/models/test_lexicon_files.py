@@ -7,7 +7,7 @@ from xopen import xopen
 from sysselect import InputError
 from sysselect.features.groups.ibm1 import IBM1
 from sysselect.features.models.lexicon_files import load_lexicon, source_is_given
-from sysselect.features.text.tokens import tokenize
+from sysselect.features.text.tokenizers import tokenize
 
 TABLE = {("house", "Haus"): 0.9, ("house", "Hof"): 0.1, ("the", "das"): 1.0}
 SUFFIXES = [".gz", ".bz2", ".xz", ".zst"]

@@ -4,7 +4,7 @@ import pytest
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
 from sysselect.features.text.dictionary import dictionary_for
-from sysselect.features.text.tokens import tokenize
+from sysselect.features.text.tokenizers import tokenize
 
 
 def test_it_has_the_words_that_simplemma_has():

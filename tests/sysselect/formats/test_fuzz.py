@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from sysselect.dataset import Choice
 from sysselect.features.exceptions import InputError
-from sysselect.formats import InputPaths, open_dataset, read_glossary, read_judgements, write_choices
+from sysselect.formats import InputPaths, open_dataset, read_judgements, write_choices
+from sysselect.formats.glossary import read_glossary
 
 SAMPLES = {
     "txt": "one\r\ntwo é\n",

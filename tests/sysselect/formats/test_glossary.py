@@ -5,7 +5,7 @@ import pytest
 import sysselect
 from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Term, TermStatus
-from sysselect.formats import read_glossary
+from sysselect.formats.glossary import read_glossary
 
 EN_DE = ("en", "de")
 ORDNER = Term("folder", "Ordner")

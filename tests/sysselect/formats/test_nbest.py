@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sysselect.features.exceptions import InputError
-from sysselect.formats import format_nbest_entry, format_weights
+from sysselect.formats.nbest import format_nbest_entry, format_weights
 
 
 def test_ragged_lists_with_empty_text_extra_fields_and_missing_features(save, read):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sysselect
-from sysselect.features.text.tokens import tokenize
+from sysselect.features.text.tokenizers import tokenize
 from sysselect.fusion.alignment import align_with_choices
 from sysselect.fusion.integrity import skeleton, unbalanced
 from sysselect.fusion.sentences import sentence_groups
