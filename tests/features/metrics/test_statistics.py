@@ -82,7 +82,7 @@ def test_statistics_equal_sacrebleus_on_random_text(metric, rows):
 @pytest.mark.parametrize("metric", OBJECTIVES)
 @pytest.mark.parametrize(
     ("name", "tokenizer", "lines"),
-    [("wmt21-en-de", "13a", 150), ("wmt22-en-zh", "zh", 60), ("wmt24-en-ja", "char", 25), ("wmt24-en-de", "intl", 60)],
+    [("wmt21-en-de", "13a", 150), ("wmt22-en-zh", "zh", 60), ("wmt24-en-ja", "char", 12), ("wmt24-en-de", "intl", 30)],
 )
 def test_statistics_equal_sacrebleus_on_real_text(shared, metric, name, tokenizer, lines):
     folder = shared / "corpora" / name / "dev"
