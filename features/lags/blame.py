@@ -5,6 +5,7 @@ The files of a window are its systems, then the source, then the reference.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 import numpy as np
 
@@ -27,6 +28,8 @@ CLEAR_MISFIT = 2.0
 SURE_MISFIT = 6.0
 # A blank line counts so much against it, since it is what a lost line is padded with.
 BLANK_MISFIT = 2.5
+# Two engines may cross their synonyms throughout a menu of so many labels, margins included.
+MAX_CROSSED_LABELS = 16
 # Crossings with less lead than this are often just crossed wordings, so they leave no system out.
 LIKELY_LEAD = 0.6
 
@@ -97,7 +100,11 @@ class Blame:
                 self._blame_misfit(dispute)
             else:
                 doubtful.append(dispute)
-        self.undecided = [dispute for dispute in doubtful if not self._blame_again(dispute)]
+        for dispute in filterfalse(self._blame_again, doubtful):
+            if self._may_be_synonyms(dispute):
+                self.unsure[[dispute.one, dispute.other], dispute.rows] = True
+            else:
+                self.undecided.append(dispute)
 
     def _settle_suspicion(self, dispute: Dispute, is_likely: bool) -> None:
         """Leave out the system that the other files speak against if a slip is likely, or else doubt the suspects."""
@@ -176,6 +183,13 @@ class Blame:
         self.slipped[one if lead < 0 else other, rows] = True
         if abs(lead) < SURE_MISFIT:
             self.unsure[[one, other], rows] = True
+
+    def _may_be_synonyms(self, dispute: Dispute) -> bool:
+        """Tell whether two systems dispute a few lines that are mostly so short that they may be crossed synonyms."""
+        one, other, rows, _ = dispute
+        sizes = filled(self._window.buckets[one, rows])
+        are_labels = bool(np.median(sizes) < MIN_TELLING_BUCKETS)
+        return are_labels and len(sizes) <= MAX_CROSSED_LABELS and other != self._source
 
     def _may_have_moved(self, dispute: Dispute) -> bool:
         """Tell whether a dispute may be over a clause that has moved within a sentence of several lines."""

@@ -323,3 +323,20 @@ def test_a_split_line_that_pushes_out_the_last_is_left_out(engines):
     }
     selections = sysselect.combine({name: outputs[name] for name in engines}, weights={"a": 1000}).selections
     assert [each.system == "a" for each in selections] == [True, False, False]
+
+
+def test_a_few_labels_with_crossed_synonyms_get_a_doubt_and_stop_no_run():
+    one = [
+        "Datei",
+        "Neues Fenster",
+        "Vorschau",
+        "Löschen",
+        "Entfernen",
+        "Kopieren",
+        "Einstellungen",
+        "Optionen",
+        "Hilfe",
+    ]
+    other = [one[line] for line in (0, 1, 2, 4, 3, 5, 7, 6, 8)]
+    selections = sysselect.combine({"a": one, "b": other}).selections
+    assert all(CROSSED in selections[line].doubts for line in (3, 4, 6, 7))
