@@ -58,6 +58,9 @@ def _names_languages(filled: dict[int, str], roles: ColumnRoles, languages: Sequ
             return False
         named[index] = language
     targets = [language for index, language in named.items() if index != roles.source]
+    # "ID" and "kg" are tags too, but a header names the job's own language.
+    if languages and not any(same_language(target, languages[-1]) for target in targets):
+        return False
     if roles.source in named and any(same_language(named[roles.source], target) for target in targets):
         return False
     return bool(targets)

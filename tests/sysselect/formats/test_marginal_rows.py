@@ -172,3 +172,7 @@ def test_rows_of_units_and_totals_are_no_segments(save, read, header, units, tot
 @pytest.mark.parametrize("rows", ["Total,,,12\nSave,Sichern,Sichern,9", "Save,Sichern,Sichern,9\nTotal,,,12"])
 def test_a_string_that_says_total_is_a_segment_though_no_engine_has_it(save, read, rows):
     assert {each.source for each in read(save("t.csv", f"source,a,b,max length\n{rows}\n"))} == {"Save", "Total"}
+
+
+def test_a_first_string_that_is_another_languages_tag_is_a_segment(table):
+    assert len(table({0: "ID,ID"}, SYSTEMS)) == len(ROWS) + 1
