@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from sysselect.dataset import Segment
+from sysselect.formats.names import ENGINE_PREFIX
 from sysselect.formats.registry import ReadRequest
 from sysselect.progress import log
 
@@ -26,7 +27,10 @@ def earlier_outputs(marks: Mapping[str, str | None], request: ReadRequest) -> se
         if file and mark and 2 * counts[mark] <= len(marks) and file.name not in request.engines:
             earlier.add(name)
             if request.protect:
-                log.info(f"{file} is an earlier output, so its finished translations stay.")
+                log.info(
+                    f"{file} is an earlier output, so its finished translations stay; "
+                    f"as {ENGINE_PREFIX}NAME={file} it would compete as an engine."
+                )
     return earlier
 
 

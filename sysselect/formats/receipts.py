@@ -20,6 +20,7 @@ from sysselect.formats.files import has_content
 _DIGEST_BYTES = 32
 # A file's size and so much of its start tell it from the files of other jobs.
 _START_BYTES = 1 << 14
+_BLOCK_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Receipt:
     """What is known of a file that we once wrote."""
 
     is_untouched: bool
-    """Whether its bytes are still those that we wrote."""
+    """Whether its bytes are still those that we wrote, but for the ends of its lines."""
     texts: Sequence[int]
     """The checksum of each segment's text."""
     human_positions: Sequence[int]
@@ -133,5 +134,13 @@ def _marks(paths: Iterable[Path]) -> dict[Path, int]:
 
 
 def _digest(path: str) -> bytes:
+    """Hash a file without its CRs and its last line breaks, which git and editors add or drop."""
+    digest = hashlib.sha256()
+    breaks = b""
     with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
+        while block := file.read(_BLOCK_BYTES):
+            content = breaks + block.replace(b"\r", b"")
+            body = content.rstrip(b"\n")
+            breaks = content[len(body) :]
+            digest.update(body)
+    return digest.digest()

@@ -68,12 +68,15 @@ def _is_edited(lines: Sequence[int], receipt: Receipt) -> bool:
 
 
 def _keeping_human_texts(path: str, receipt: Receipt, choices: Iterable[Choice]) -> Iterator[Choice]:
-    """Pass the `choices` on, and then refuse if they lack a person's text that the `receipt` of `path` shows."""
+    """Pass the `choices` on, and then refuse if they lack a person's text that the `receipt` of `path` shows.
+
+    Such a text came from an input, so a person's newer text may take its place.
+    """
     lost = {position: receipt.texts[position] for position in receipt.human_positions}
     moved = set()
     for position, choice in enumerate(choices):
         yield choice
-        if choice.segment.reviewed or lost.get(position) == checksum(choice.text):
+        if choice.segment.protected or lost.get(position) == checksum(choice.text):
             lost.pop(position, None)
         if is_human(choice.segment):
             moved.add(checksum(choice.text))

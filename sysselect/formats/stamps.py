@@ -47,5 +47,5 @@ def joint_checksum(checksums: Iterable[int]) -> int:
 
 
 def essence(content: bytes) -> bytes:
-    """Give a file's `content` without its stamp, the NULs of UTF-16, and the CRs that git may add or drop."""
-    return _STAMP_BYTES.sub(b"", content.translate(None, b"\0\r"))
+    """Give a file's `content` without its stamp, the NULs of UTF-16, and the CRs and last breaks that tools change."""
+    return _STAMP_BYTES.sub(b"", content.translate(None, b"\0\r")).rstrip(b"\n")

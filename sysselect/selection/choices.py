@@ -92,7 +92,7 @@ class Selection(Choice):
         segment = self.segment
         faults = self.candidate_faults[self.position]
         if segment.finished:
-            faults &= HARD_FAULTS
+            faults &= HARD_FAULTS | Fault.NUMBER if segment.may_be_engines else HARD_FAULTS
         if is_refused_by_gettext(self.text, segment):
             faults |= Fault.LAYOUT
         return int(faults)

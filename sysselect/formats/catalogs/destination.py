@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sysselect.formats.catalogs.matching import MatchedEntry
 from sysselect.formats.catalogs.model import Catalog, Entry, Outcome, Status, quoted
-from sysselect.formats.history import lost_work
+from sysselect.formats.history import History, lost_work
 
 
 def refuse_losing_work(
@@ -17,7 +17,11 @@ def refuse_losing_work(
     """
     matches = {each.place.key: each for each in entries}
     written = {each.place.key: each for each in outcomes}
+    # A person's text in an untouched output came from an input, so a person's newer text may take its place.
+    is_untouched = History.of(present.file.name) is History.UNTOUCHED
     for key, entry in present.entries.items():
+        if is_untouched and key in matches and matches[key].protected:
+            continue
         if loss := _loss(entry, matches.get(key), written.get(key)):
             raise lost_work(present.file.name, f"{loss} of {quoted(entry.name)} on line {entry.line}")
     known = {comment.strip() for catalog in inputs for comment in catalog.comments}

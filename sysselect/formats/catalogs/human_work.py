@@ -51,6 +51,7 @@ class Authorship:
         if human := self._human(matched, finished):
             matched.narrow(human)
             matched.protected = True
+            matched.may_be_engines = not any(self._is_vouched(name, each) for name, each in human.items())
             matched.finished = True
         elif standing:
             # A reviewer may have preferred another engine's text, so the engines do not compete again.
@@ -82,6 +83,10 @@ class Authorship:
         approved = {name: each for name, each in finished.items() if each.status is Status.APPROVED}
         commented = {name: each for name, each in finished.items() if self._has_own_remark(each)}
         return team or approved or edits or (commented if len(commented) == 1 else {})
+
+    def _is_vouched(self, name: str, version: Entry) -> bool:
+        """Tell whether more than its place in an earlier output shows a version to be a person's."""
+        return name == TEAM or version.status is Status.APPROVED or self._has_own_remark(version)
 
     def _may_be_reviewed(self, name: str, version: Entry) -> bool:
         """Tell whether a version is an earlier output's, unless we flagged it and nobody edited the file."""

@@ -36,8 +36,9 @@ class MatchedEntry:
     passed_over: list[Entry] = field(default_factory=list)
     """The versions that may not win, and are no longer among `versions`."""
     protected: bool = False
-    """This and `finished` are as in a Segment."""
+    """This and the next two are as in a Segment."""
     finished: bool = False
+    may_be_engines: bool = False
 
     def narrow(self, versions: dict[str, Entry]) -> None:
         """Let only some `versions` compete."""
@@ -105,6 +106,7 @@ class Matcher:
                 remembered=not any(each.is_unfinished or _is_doubted(each) for each in matched.versions.values()),
                 other_sources=sources[1:],
                 finished=matched.finished,
+                may_be_engines=matched.may_be_engines,
                 compiled=self.is_compiled,
                 is_zero_form=place.shape is Shape.PLURAL and self.plurals.is_for_zero(form),
             )

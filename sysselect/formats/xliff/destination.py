@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from sysselect.features.exceptions import InputError
 from sysselect.formats.files import InputFile
-from sysselect.formats.history import lost_work
+from sysselect.formats.history import History, lost_work
 from sysselect.formats.names import some_of
 from sysselect.formats.xliff.file import XliffFile, XliffSegment, has_several_parts, parse_xliff, sentences
 from sysselect.formats.xliff.inline import compact
@@ -40,8 +40,10 @@ def refuse_losing_edits(path: str, template: XliffTemplate, output: XliffFile, d
     """Refuse to replace the XLIFF file at `path` if it has a text or a note that the `output` of the `template` lacks.
 
     Even an engine's text may be a person's pick, unless it is marked as unfinished. The segments whose keys a reviewer
-    has `decided` may lose their texts.
+    has `decided` may lose their texts, and so may those of an untouched output that have a person's newer one.
     """
+    if History.of(path) is History.UNTOUCHED:
+        decided = {*decided, *(key for key, contest in template.contests.items() if contest.protected)}
     lost = []
     for key, segment in _present(path, template).segments.items():
         known = ["", compact(segment.source)]

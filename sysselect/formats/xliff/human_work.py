@@ -51,6 +51,11 @@ def human_versions(own: Versions, earlier: Collection[str]) -> Versions:
     return team or answered or edits or _beside_proposals(own, earlier)
 
 
+def are_unvouched(versions: Versions, earlier: Collection[str]) -> bool:
+    """Tell whether nothing but their place in the `earlier` systems' outputs shows some `versions` to be a person's."""
+    return all(name in earlier and name != TEAM and not is_answered(each) for name, each in versions.items())
+
+
 def standing_versions(own: Versions, earlier: Collection[str]) -> Versions:
     """Give those of the files' `own` versions of a segment that are finished, and are of the `earlier` systems.
 

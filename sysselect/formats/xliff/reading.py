@@ -19,7 +19,7 @@ from sysselect.formats.xliff.file import (
     sentence_sources,
     sentences,
 )
-from sysselect.formats.xliff.human_work import earlier_files, human_versions, standing_versions
+from sysselect.formats.xliff.human_work import are_unvouched, earlier_files, human_versions, standing_versions
 from sysselect.formats.xliff.inline import Codes, compact
 from sysselect.formats.xliff.limits import limits_in
 from sysselect.formats.xliff.proposals import proposal_files
@@ -94,6 +94,7 @@ def read_xliff(request: ReadRequest) -> Dataset:
             has_gap=contest.has_open_gap,
             remembered=_is_finished(contest, files),
             finished=contest.is_unclaimed,
+            may_be_engines=contest.is_unclaimed and are_unvouched(contest.versions, earlier),
         )
         segments.append(segment)
     template = XliffTemplate(all_files, several_parts, contests)

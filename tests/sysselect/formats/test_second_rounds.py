@@ -324,3 +324,30 @@ def test_a_sorted_table_of_choices_is_read_by_its_line_numbers(files, save):
 def test_a_table_of_choices_is_a_memory_of_its_rows_without_doubts(save):
     table = save("de.csv", "line,source,system,text,doubts\n1,Open,a,Auf,\n2,End,a,Aus,It is too short.\n")
     assert [(each.source, each.target) for each in read_memory(table, "utf-8", ("en", "de"))] == [("Open", "Auf")]
+
+
+@pytest.mark.parametrize("suffix", ["txt", "json", "srt", "xlf"])
+def test_a_newer_text_of_the_teams_replaces_its_older_one(files, save, suffix):
+    for text in "Aufmachen", "Öffnen":
+        team = save(f"ours.{suffix}", content(suffix, "ours", [text, "Ende", "Hilfe"]))
+        assert vote(f"de.{suffix}", f"team={team}", *files(suffix))[0] == text
+
+
+@pytest.mark.parametrize(("given", "written"), JOBS)
+def test_other_line_ends_are_no_edit(files, given, written):
+    output = Path(f"de.{written}")
+    vote(str(output), *files(given))
+    output.write_bytes(output.read_bytes().rstrip(b"\n").replace(b"\n", b"\r\n") + b"\r\n")
+    others = {name: [f"{text}!" for text in texts] for name, texts in ENGINES.items()}
+    assert vote(str(output), *files(given, others)) == ["Offen!", "Ende!", "Hilfe!"]
+
+
+@pytest.mark.parametrize("suffix", ["arb", "xlf"])
+@pytest.mark.parametrize(("name", "flags"), [("", ["number"]), ("team=", [])])
+def test_a_wrong_number_in_an_earlier_output_is_flagged_unless_it_is_the_teams(files, save, suffix, name, flags):
+    paths = files(suffix, {each: [f"Auf {each}", f"Absatz 1 {each}"] for each in "abc"})
+    vote(f"de.{suffix}", *paths)
+    edit(f"de.{suffix}", "Absatz 1 a", "Absatz 7")
+    source = {"source": save("en.arb", content("arb", "en", ["Text 0", "Text 1"]))} if suffix == "arb" else {}
+    _, second = sysselect.combine([f"{name}de.{suffix}", *paths], language="en-de", **source).selections
+    assert (second.text, second.flags) == ("Absatz 7", flags)
