@@ -12,7 +12,7 @@ import numpy as np
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.lags.file_pairs import Dispute, FilePair, dissent_among
 from sysselect.features.lags.placement import UNRELATED
-from sysselect.features.lags.sketches import MIN_TELLING_BUCKETS, NEAR, Sketches, filled
+from sysselect.features.lags.sketches import EMPTY, MIN_TELLING_BUCKETS, NEAR, Sketches, filled
 
 # Each system is compared with so many that follow it by name, and so with twice as many in all.
 NEIGHBOURS = 3
@@ -30,6 +30,8 @@ SURE_MISFIT = 6.0
 BLANK_MISFIT = 2.5
 # Two engines may cross their synonyms throughout a menu of so many labels, margins included.
 MAX_CROSSED_LABELS = 16
+# An engine that has the very text of the source on more than this share of the lines has not translated it.
+MIN_COPIED_SHARE = 0.9
 # Crossings with less lead than this are often just crossed wordings, so they leave no system out.
 LIKELY_LEAD = 0.6
 
@@ -39,6 +41,7 @@ class Blame:
 
     def __init__(self, window: Sketches, min_lines: int = 0) -> None:
         """Judge the files of a `window`. With `min_lines`, only a proven slip of so many lines counts."""
+        window = _without_copies(window)
         self._window = window
         self._source = len(window.buckets) - 2
         self.slipped: BoolArray = np.zeros(window.log_lengths.shape, bool)
@@ -197,6 +200,20 @@ class Blame:
         runs_on = {file: self._window.part(file).part(rows).runs_on() for file in (one, other, self._source)}
         back_in_line = rows.stop < self.slipped.shape[1]
         return back_in_line and (runs_on[self._source] or (runs_on[one] and runs_on[other]))
+
+
+def _without_copies(window: Sketches) -> Sketches:
+    """Blank out each system that mostly repeats the source, since the source would else be a witness twice."""
+    source = len(window.buckets) - 2
+    has_text = np.isfinite(window.log_lengths[source])
+    repeats = (window.buckets[:source] == window.buckets[source]).all(axis=2) & has_text
+    copies = np.flatnonzero(repeats.sum(axis=1) > MIN_COPIED_SHARE * has_text.sum())
+    if not len(copies):
+        return window
+    blanked = window._replace(buckets=window.buckets.copy(), log_lengths=window.log_lengths.copy())
+    blanked.buckets[copies] = EMPTY
+    blanked.log_lengths[copies] = np.nan
+    return blanked
 
 
 def _is_borne_out(dispute: Dispute, dissent: float) -> bool:

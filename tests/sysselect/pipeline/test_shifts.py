@@ -340,3 +340,13 @@ def test_a_few_labels_with_crossed_synonyms_get_a_doubt_and_stop_no_run():
     other = [one[line] for line in (0, 1, 2, 4, 3, 5, 7, 6, 8)]
     selections = sysselect.combine({"a": one, "b": other}).selections
     assert all(CROSSED in selections[line].doubts for line in (3, 4, 6, 7))
+
+
+def test_a_copy_of_the_source_is_no_witness_against_false_friends():
+    stems = ["m", "b", "tr", "quadr", "quint", "sext", "sept", "oct", "non", "dec"]
+    source, systems = invented(40, "a")
+    source[20:20] = [f"%(value)s {stem}illion" for stem in stems]
+    long_scale = [f"%(value)s {stem.title()}illi{ending}" for stem in stems[:6] for ending in ("onen", "arden")]
+    systems["a"][20:20] = long_scale[: len(stems)]
+    shifts = shifts_of(systems | {"copy": source}, source)
+    assert not (shifts.of_systems or shifts.incurable)
