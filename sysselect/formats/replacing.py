@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
+from operator import ne
 
 from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
@@ -23,6 +24,9 @@ MAX_SHIFT = 3
 # Over 12 lines of WMT's test sets, an unrelated text in the same language stays under 0.2. A reference, which is like
 # an output with every line rewritten, nearly always has over 0.3.
 MIN_RESEMBLANCE = 0.25
+# A person who changes more lines than this, and a greater share, also words some of them anew.
+MAX_PICKS = 10
+MAX_PICKED_SHARE = 0.1
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 
@@ -32,11 +36,13 @@ def guarding_lines(write: Writer, path: str, found: Format, dataset: Dataset) ->
     if not may_hold_work(path, dataset):
         return write
     receipt = Receipt.of(path)
-    if receipt and (receipt.is_untouched or (found is TEXT and _line_checksums(path) == list(receipt.texts))):
+    lines = _line_checksums(path) if receipt and found is TEXT else []
+    if receipt and (receipt.is_untouched or lines == list(receipt.texts)):
         return lambda file, choices: write(file, _keeping_human_texts(path, receipt, choices))
-    if receipt and (found is not TEXT or _is_edited(_line_checksums(path), receipt)):
+    is_ours = receipt is not None and (found is not TEXT or _is_edited(lines, receipt))
+    if receipt and is_ours and not _may_be_another_tools(lines, receipt):
         raise lost_work(path, "the changes")
-    return lambda file, choices: write(file, _keeping_all_texts(path, found, dataset, choices))
+    return lambda file, choices: write(file, _keeping_all_texts(path, found, dataset, choices, is_ours))
 
 
 def refuse_losing_changes(path: str, content: bytes, dataset: Dataset) -> None:
@@ -67,6 +73,12 @@ def _is_edited(lines: Sequence[int], receipt: Receipt) -> bool:
     return len(lines) == len(receipt.texts) or not (set(receipt.texts) - {checksum("")}).isdisjoint(lines)
 
 
+def _may_be_another_tools(lines: Sequence[int], receipt: Receipt) -> bool:
+    """Tell whether so many `lines` have changed that, if all are engines' texts, no person has picked them."""
+    changed = sum(map(ne, lines, receipt.texts))
+    return not receipt.human_positions and changed > max(MAX_PICKS, MAX_PICKED_SHARE * len(lines))
+
+
 def _keeping_human_texts(path: str, receipt: Receipt, choices: Iterable[Choice]) -> Iterator[Choice]:
     """Pass the `choices` on, and then refuse if they lack a person's text that the `receipt` of `path` shows.
 
@@ -84,10 +96,13 @@ def _keeping_human_texts(path: str, receipt: Receipt, choices: Iterable[Choice])
         raise lost_work(path, f"the text of segment {some_of(lines)}")
 
 
-def _keeping_all_texts(path: str, found: Format, dataset: Dataset, choices: Iterable[Choice]) -> Iterator[Choice]:
-    """Pass the `choices` on, and then refuse if `path` has a text that no input has, unless it is unrelated plain text.
+def _keeping_all_texts(
+    path: str, found: Format, dataset: Dataset, choices: Iterable[Choice], is_ours: bool
+) -> Iterator[Choice]:
+    """Pass the `choices` on, and then refuse if `path` has a text that no input has.
 
-    An engine's text is far more often an earlier choice than a person's pick, and it is still in that engine's file.
+    Unrelated plain text passes, unless a receipt shows that it `is_ours`. An engine's text is far more often an earlier
+    choice than a person's pick, and it is still in that engine's file.
     """
     first_choices: list[str] = []
     lost = []
@@ -101,7 +116,7 @@ def _keeping_all_texts(path: str, found: Format, dataset: Dataset, choices: Iter
         words = (present or "").split()
         if words and words != text.split() and not (choice and _may_replace(words, choice, dataset)):
             lost.append(str(line))
-    if lost and (found is not TEXT or _is_same_job(lines_of(InputFile(path)), first_choices)):
+    if lost and (is_ours or found is not TEXT or _is_same_job(lines_of(InputFile(path)), first_choices)):
         raise lost_work(path, f"the text of segment {some_of(lost)}")
 
 

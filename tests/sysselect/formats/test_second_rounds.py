@@ -351,3 +351,14 @@ def test_a_wrong_number_in_an_earlier_output_is_flagged_unless_it_is_the_teams(f
     source = {"source": save("en.arb", content("arb", "en", ["Text 0", "Text 1"]))} if suffix == "arb" else {}
     _, second = sysselect.combine([f"{name}de.{suffix}", *paths], language="en-de", **source).selections
     assert (second.text, second.flags) == ("Absatz 7", flags)
+
+
+def test_plain_text_that_another_tool_made_of_the_engines_lines_is_replaced_unless_one_is_new(files, save):
+    engines = {name: [f"Satz {line} von {name}" for line in range(30)] for name in "abc"}
+    paths = files("txt", engines)
+    first = vote("de.txt", *paths)
+    save("de.txt", "\n".join(engines["b"]))
+    assert vote("de.txt", *paths) == first != engines["b"]
+    save("de.txt", "\n".join([*engines["b"][:-1], "Annas Satz"]))
+    with pytest.raises(InputError, match="segment 30 would be lost"):
+        vote("de.txt", *paths)
