@@ -65,6 +65,7 @@ class Timer:
         self.nbest = shared / "peers" / "wmt22-de-en.dev.nbest"
         self.work = work
         self.out = work / "out.txt"
+        self.peers_out = work / "peer.txt"
         self.baseline = baseline
 
     def tuned(self, test_set: TestSet, engines: int | None, installed: Path | None = None) -> list[object]:
@@ -86,7 +87,7 @@ class Timer:
         for engines in 3, 9, 17:
             options = self.tuned(self.spanish, engines)
             for size, folder in (lines, self.spanish.folder / "test"), (10 * lines, large):
-                peer = best(process, *PEER, self.out, *systems_in(folder, engines))
+                peer = best(process, *PEER, self.peers_out, *systems_in(folder, engines))
                 ours = best(process, *self.combining(folder, engines, options))
                 yield versus(f"{engines} engines, {size:,} lines", ours, peer)
 
@@ -97,6 +98,7 @@ class Timer:
             def run(*command: object, **environment: str) -> None:
                 process(*command, folder=installed, **environment)
 
+            self.out.unlink(missing_ok=True)
             seconds = {}
             for name in "wmt22-en-de", "wmt22-de-en":
                 test_set = self.sets[name]
@@ -105,9 +107,12 @@ class Timer:
             reference = self.nbest.with_suffix(".ref")
             seconds["`mert`"] = best(run, *OURS, "mert", self.nbest, "-r", reference, "--tokenize", "none")
             example = self.combining(HERE.parent / "data" / "test", None, ["-l", "en-de"])
+            dev = HERE.parent / "data" / "dev"
+            tuning = [*OURS, "tune", *systems_in(dev), "-r", dev / "ref.txt", "-o", self.work / "example.model"]
             with tempfile.TemporaryDirectory() as cold:
                 first, _ = timed(lambda: run(*example, NUMBA_CACHE_DIR=cold, XDG_CACHE_HOME=cold))
-            return seconds | {"The example, first run after installing": first}
+                second, _ = timed(lambda: run(*tuning, NUMBA_CACHE_DIR=cold, XDG_CACHE_HOME=cold))
+            return seconds | {"The example, first run after installing": first, "The first `tune` after that": second}
 
         earlier = times(self.baseline) if self.baseline else {}
         for name, ours in times(None).items():
@@ -119,7 +124,7 @@ class Timer:
         reference = usual / "ref.txt"
         samples = many_candidates(self.spanish, 25, 256, self.work / "samples.txt")
         ours = best(process, *OURS, "combine", "-n", 256, samples, "-o", self.out)
-        peer = best(process, *PEER, self.out, "-n", 256, samples)
+        peer = best(process, *PEER, self.peers_out, "-n", 256, samples)
         yield versus("`combine -n 256`, 25 segments, against fastchrf", ours, peer)
 
         files = systems_in(usual, 2)
@@ -169,6 +174,7 @@ class Timer:
     def scale(self) -> Iterator[Row]:
         """Measure the time and the memory of the jobs that stream, and of the trainers."""
         for lines in 1_000_000, 100_000:
+            self.out.unlink(missing_ok=True)
             folder = enlarge(self.spanish, lines, self.work / str(lines), self.spanish.systems[:5])
             command = [*OURS, "combine", *systems_in(folder), "-o"]
             yield [f"`combine`, {lines:,} segments of five systems", *with_memory(*command, self.out)]
@@ -176,6 +182,8 @@ class Timer:
         seconds, serial = on_cluster([*command, remote])
         same = "the same output" if self.out.read_bytes() == remote.read_bytes() else "ANOTHER OUTPUT"
         yield [f"The same on two local Dask workers ({same}; {serial:.1f} s of CPU in the client)", seconds, ""]
+        guarded = [*command, self.out, "-s", folder / "source.txt", "-l", "en-es"]
+        yield ["`combine`, the 100,000 segments with `-s` and `-l`", *with_memory(*guarded)]
         sides = [zipf_text(100_000, seed, self.work / f"side{seed}") for seed in (1, 2)]
         lexicon = self.work / "lexicon.tsv"
         yield ["`train ibm1`, 100,000 pairs", *with_memory(*OURS, "train", "ibm1", *sides, "-o", lexicon)]
