@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.arrays import IntArray
+from sysselect.features.arrays.ranks import rank_correlations
 from sysselect.features.text.lemmas import base_forms
 
 MIN_CONTENT_LETTERS = 4
@@ -20,8 +21,6 @@ MIN_TOPICS = 2
 """With one singular value, all sentences would rank the words alike."""
 TIE_DIGITS = 9
 """Values that agree to so many digits differ only by the CPU's rounding, and must share a rank."""
-MIN_NORM = 1e-12
-"""A sentence that ranks all words alike has no correlation, and must not be divided by zero."""
 
 
 def content_words(words: Sequence[str]) -> list[str]:
@@ -51,7 +50,8 @@ def lsa_cohesion(sentences: Sequence[Sequence[str]], language: str | None) -> tu
         return np.nan, np.nan
     left, values, right = np.linalg.svd(counts, full_matrices=False)
     topics = max(MIN_TOPICS, len(values) // 2)
-    correlations = _rank_correlations((left[:, :topics] * values[:topics]) @ right[:topics])
+    rebuilt = (left[:, :topics] * values[:topics]) @ right[:topics]
+    correlations = rank_correlations(rebuilt.round(TIE_DIGITS).T)
     steps = np.diag(correlations, 1)
     # The first and the last sentence have one neighbour, which counts for both sides.
     with_next = np.append(steps, steps[-1])
@@ -72,13 +72,3 @@ def _base_form_counts(sentences: Sequence[Sequence[str]], language: str | None) 
         found = np.array([rows[form] for form in forms if form in rows], np.int64)
         counts[:, column] = np.bincount(found, minlength=len(rows))
     return counts
-
-
-def _rank_correlations(columns: FloatArray) -> FloatArray:
-    """Give Spearman's correlation of each column of a matrix with each other."""
-    from scipy.stats import rankdata
-
-    ranks = rankdata(columns.round(TIE_DIGITS), axis=0)
-    ranks -= ranks.mean(axis=0)
-    ranks /= np.maximum(np.linalg.norm(ranks, axis=0), MIN_NORM)
-    return ranks.T @ ranks

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.arrays.kernels import bare_kernel, in_parallel
 from sysselect.features.exceptions import InputError
 
@@ -72,15 +72,21 @@ def _standardise(features: FloatArray, means: FloatArray, spreads: FloatArray) -
     return np.clip((features - means) / spreads, -CLIP, CLIP)
 
 
+def _feature_scale(features: FloatArray) -> tuple[FloatArray, FloatArray]:
+    deviations = features.std(axis=0)
+    return features.mean(axis=0), np.where(deviations > MIN_SPREAD, deviations, 1)
+
+
+def _label_scale(labels: FloatArray) -> tuple[float, float]:
+    return float(labels.mean()), float(labels.std()) or 1.0
+
+
 def fit_svr(features: FloatArray, labels: FloatArray, point: Hyperparameters, weights: FloatArray | None = None) -> Svr:
     """Fit `labels` [row] to `features` [row, feature] with the settings `point`. Rows may have `weights`."""
     from sklearn.svm import SVR
 
-    means = features.mean(axis=0)
-    deviations = features.std(axis=0)
-    spreads = np.where(deviations > MIN_SPREAD, deviations, 1)
-    label_mean = float(labels.mean())
-    label_spread = float(labels.std()) or 1.0
+    means, spreads = _feature_scale(features)
+    label_mean, label_spread = _label_scale(labels)
     gamma = point.gamma / features.shape[1]
     fitted = SVR(C=point.cost, gamma=gamma, epsilon=point.epsilon)
     fitted.fit(_standardise(features, means, spreads), (labels - label_mean) / label_spread, weights)
@@ -95,6 +101,29 @@ def fit_svr(features: FloatArray, labels: FloatArray, point: Hyperparameters, we
     )
 
 
+def _held_out_errors(
+    features: FloatArray, labels: FloatArray, held: BoolArray, grid: Sequence[Hyperparameters]
+) -> FloatArray:
+    """Sum the absolute errors on the `held` rows of a fit to the others, for each point of `grid`.
+
+    The fits are those of `fit_svr`, but they share the distances of the rows, which halves their time.
+    """
+    from scipy.spatial.distance import cdist
+    from sklearn.svm import SVR
+
+    rows = _standardise(features, *_feature_scale(features[~held]))
+    distances = cdist(rows, rows[~held], "sqeuclidean") / features.shape[1]
+    kernels = {gamma: np.exp(-gamma * distances) for gamma in {point.gamma for point in grid}}
+    label_mean, label_spread = _label_scale(labels[~held])
+    targets = (labels - label_mean) / label_spread
+    errors = []
+    for point in grid:
+        kernel = kernels[point.gamma]
+        fitted = SVR(kernel="precomputed", C=point.cost, epsilon=point.epsilon).fit(kernel[~held], targets[~held])
+        errors.append(np.abs(fitted.predict(kernel[held]) - targets[held]).sum())
+    return label_spread * np.array(errors)
+
+
 def grid_search(
     features: FloatArray, labels: FloatArray, folds: IntArray, grid: Sequence[Hyperparameters] = GRID
 ) -> tuple[Hyperparameters, float]:
@@ -102,17 +131,7 @@ def grid_search(
 
     `labels` and `folds` have a value for each row of `features`. With a single fold, the first point is given.
     """
-
-    def error(point: Hyperparameters) -> float:
-        predictions = np.zeros(len(labels))
-        for fold in np.unique(folds):
-            held_out = folds == fold
-            fitted = fit_svr(features[~held_out], labels[~held_out], point)
-            predictions[held_out] = fitted.predict(features[held_out])
-        return float(np.abs(predictions - labels).mean())
-
     if len(np.unique(folds)) < 2:
         return grid[0], np.inf
-    errors = {point: error(point) for point in grid}
-    best = min(grid, key=errors.__getitem__)
-    return best, errors[best]
+    errors = np.sum([_held_out_errors(features, labels, folds == fold, grid) for fold in np.unique(folds)], axis=0)
+    return grid[errors.argmin()], float(errors.min()) / len(labels)

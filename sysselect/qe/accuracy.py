@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.arrays.ranks import rank_correlations
 from sysselect.qe.labels import Labels
 from sysselect.tables import P_VALUE_DIGITS, Cell, Table
 
@@ -35,14 +36,12 @@ class Accuracy:
 
 def measure_ranking(labels: Labels, truth: FloatArray, merits: FloatArray, documents: IntArray) -> Accuracy:
     """Measure how well `merits`, of which higher is better, rank the pairs of each document by their true labels."""
-    from scipy.stats import spearmanr
-
     correlations = []
     found = []
     for rows in np.split(np.argsort(documents, kind="stable"), np.cumsum(np.bincount(documents))[:-1]):
         true_merits = labels.sign * truth[rows]
         if len(rows) > 1 and np.ptp(true_merits) > 0:
-            correlations.append(spearmanr(merits[rows], true_merits)[0] if np.ptp(merits[rows]) > 0 else 0.0)
+            correlations.append(rank_correlations(np.array([merits[rows], true_merits]))[0, 1])
             found.append(true_merits[merits[rows].argmax()] == true_merits.max())
     if not found:
         return Accuracy(labels.name, np.nan, np.nan)

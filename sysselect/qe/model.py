@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from random import Random
 from typing import Any, Self
 
 import numpy as np
@@ -17,14 +18,15 @@ from sysselect.model.checks import require
 from sysselect.model.resources import Dependent, for_storing
 from sysselect.pipeline.narrowing import narrowed
 from sysselect.pipeline.sampling import SampledInput
-from sysselect.progress import counted, progress
+from sysselect.progress import counted, log, progress
 from sysselect.qe.accuracy import Accuracy, measure, measure_ranking
 from sysselect.qe.features import BASELINE, SETS, QeState, set_of
 from sysselect.qe.judges import JUDGE
 from sysselect.qe.labels import Labels, Pair, metric_labels
-from sysselect.qe.regression import ALL_SYSTEMS, MENU, Regressor, fit_regressors, predict
+from sysselect.qe.regression import ALL_SYSTEMS, MAX_PAIRS, MENU, Regressor, fit_regressors, predict
 from sysselect.qe.table import DocumentTable, check_input, document_table, fit_state
 from sysselect.tables import Table
+from sysselect.tuning.dev_sample import cut_down
 from sysselect.tuning.steps import one_blas_thread
 
 # Against references, a model of other labels can only be checked for its ranking, and this metric gives the true one.
@@ -129,6 +131,18 @@ class QeTraining:
         return [self.accuracy.table("Cross-validated over documents.")]
 
 
+def _enough_documents(whole: SampledInput, labels: Labels) -> SampledInput:
+    """Cut a `whole` input down to a seeded sample of its labelled documents, if it has more than a fit can use."""
+    documents = list(dict.fromkeys(whole.corpus.documents or ()))
+    if len(documents) <= MAX_PAIRS:
+        return whole
+    labelled = {document for document, _ in labels.values}
+    Random(0).shuffle(documents)
+    kept = set(sorted(documents, key=labelled.__contains__, reverse=True)[:MAX_PAIRS])
+    log.info(f"The model is fitted and cross-validated on {len(kept):,} of the {len(documents):,} documents.")
+    return cut_down(whole, [block for block in whole.blocks if block.segments[0].document in kept])
+
+
 def fit_qe_model(
     sampled: SampledInput, labels: Labels, sets: Sequence[str] | None, per_system: bool, corpus: Sequence[Tokens]
 ) -> QeTraining:
@@ -141,7 +155,7 @@ def fit_qe_model(
     if sampled.corpus.judged:
         menu = [[*each, JUDGE] for each in ([sets] if sets else [(), *MENU])]
     with one_blas_thread():
-        sampled = narrowed(sampled)
+        sampled = narrowed(_enough_documents(sampled, labels))
         state = fit_state(sampled, sets or SETS, labels.ranking(), corpus)
         table, truth = document_table(sampled, state).labelled(labels)
         if table.documents.max() == 0:
@@ -152,7 +166,8 @@ def fit_qe_model(
         with progress("Training", FOLDS + 1) as advance:
             for fold in np.unique(folds):
                 held = folds == fold
-                predictions[held] = predict(fit_regressors(table, truth, ~held, per_system, menu), table)[held]
+                regressors = fit_regressors(table, truth, ~held, per_system, menu)
+                predictions[held] = predict(regressors, table.take(np.flatnonzero(held)))
                 baseline[held] = truth[~held].mean()
                 advance(1)
             regressors = fit_regressors(table, truth, np.ones(len(truth), bool), per_system, menu)

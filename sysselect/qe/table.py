@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,15 +33,19 @@ class DocumentTable:
     values: FloatArray
     """NaN stands where a feature is undefined. Shape: [pair, feature]."""
 
-    @property
+    @cached_property
     def documents(self) -> IntArray:
         """A number for each pair's document."""
         return np.unique([document for document, _ in self.pairs], return_inverse=True)[1]
 
-    @property
+    @cached_property
     def systems(self) -> NDArray[np.str_]:
         """The name of each pair's system."""
         return np.array([system for _, system in self.pairs])
+
+    def take(self, rows: Sequence[int] | IntArray) -> "DocumentTable":
+        """Give the table of some rows."""
+        return DocumentTable([self.pairs[row] for row in rows], self.names, self.values[rows])
 
     def labelled(self, labels: Labels) -> tuple["DocumentTable", FloatArray]:
         """Give the table of the pairs that have labels, and those labels."""
@@ -49,7 +53,7 @@ class DocumentTable:
         if not rows:
             example = " and ".join(self.pairs[0])
             raise InputError(f"no label names a document and a system of the input, such as {example}")
-        table = DocumentTable([self.pairs[row] for row in rows], self.names, self.values[rows])
+        table = self.take(rows)
         return table, np.array([labels.values[pair] for pair in table.pairs])
 
 

@@ -22,6 +22,7 @@ from sysselect.features.posterior.habits import NgramHabits, sum_habits, tally_h
 from sysselect.features.posterior.model import trust_of
 from sysselect.features.posterior.trust import learn_trust
 from sysselect.pipeline.chunks import CHUNK_WORK, Block, build_corpus, in_chunks, segments_of
+from sysselect.pipeline.sampling import SampledInput
 from sysselect.pipeline.tasks import Task, map_locally
 from sysselect.progress import log, progress
 
@@ -31,6 +32,19 @@ DEV_SAMPLE_WORK = 40_000
 MAX_DOCUMENT_LINES = 300
 # With more systems than this, a chunk has fewer lines than systems, which is too few to learn the trust in each.
 MAX_SYSTEMS_FOR_TRUST = isqrt(CHUNK_WORK)
+
+
+def cut_down(whole: SampledInput, blocks: list[Block]) -> SampledInput:
+    """Make a whole input of only some of the `blocks` of another."""
+    segments = segments_of(blocks)
+    corpus = build_corpus(blocks, whole.corpus.names, mend=not whole.settings.verbatim)
+    return replace(
+        whole,
+        dataset=replace(whole.dataset, segments=segments.__iter__),
+        blocks=blocks,
+        lines=len(segments),
+        analysis=Analysis(corpus, whole.settings),
+    )
 
 
 @dataclass(frozen=True)
@@ -51,17 +65,8 @@ class DevSample:
         useful = [sampled.blocks[block] for block in np.flatnonzero(is_useful)]
         Random(0).shuffle(useful)
         count = max(int(np.cumsum([block.work for block in useful]).searchsorted(DEV_SAMPLE_WORK, "right")), 1)
-        blocks = sorted(useful[:count], key=lambda block: block.first_line)
-        segments = segments_of(blocks)
-        log.info(f"The weights are fitted and cross-validated on {len(segments):,} of the {sampled.lines:,} lines.")
-        corpus = build_corpus(blocks, whole.corpus.names, mend=not sampled.settings.verbatim)
-        sample = replace(
-            sampled,
-            dataset=replace(sampled.dataset, segments=segments.__iter__),
-            blocks=blocks,
-            lines=len(segments),
-            analysis=Analysis(corpus, sampled.settings),
-        )
+        sample = cut_down(sampled, sorted(useful[:count], key=lambda block: block.first_line))
+        log.info(f"The weights are fitted and cross-validated on {sample.lines:,} of the {sampled.lines:,} lines.")
         return cls(ReferencedSet(sample), useful[count:])
 
     def habits_beyond(self) -> list[NgramHabits]:

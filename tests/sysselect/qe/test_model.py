@@ -10,6 +10,8 @@ from scipy.stats import pearsonr, spearmanr
 
 import sysselect
 from sysselect.pipeline import chunks
+from sysselect.qe import model as qe_model
+from sysselect.qe.table import document_table
 
 
 def inputs(folder):
@@ -40,6 +42,24 @@ def test_a_trained_model_ranks_the_worst_system_low(command, example, tmp_path, 
     rows = predictions(command, example, tmp_path / "qe")
     assert [row["document"] for row in rows] == ["library"] * 4 + ["photos"] * 4 + ["hike"] * 4
     assert all(row["system"] in ("chatty", "steady") for row in rows[::4])
+
+
+def test_training_on_too_many_documents_describes_only_a_sample_of_the_labelled_ones(half, monkeypatch):
+    dev = half("dev")
+    documents = [f"d{line}" for line in range(len(dev.source))]
+    labels = {(document, name): len(name) for document in documents[::3] for name in dev.systems}
+    described = set()
+
+    def watched(sampled, state):
+        table = document_table(sampled, state)
+        described.update(document for document, _ in table.pairs)
+        return table
+
+    monkeypatch.setattr(qe_model, "MAX_PAIRS", 6)
+    monkeypatch.setattr(qe_model, "document_table", watched)
+    sysselect.train_qe(dev.systems, source=dev.source, documents=documents, labels=labels, features=["consensus"])
+    assert len(described) == 6
+    assert described < set(documents[::3])
 
 
 def test_a_model_of_format_1_still_opens(command):
