@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from sysselect.dataset import MAX_CHARACTERS
 from sysselect.features.exceptions import InputError
+from sysselect.formats.columns.padding import PADDING_ROWS, Padding
 from sysselect.formats.files import InputFile
 from sysselect.formats.registry import readable_format_of
 from sysselect.formats.text import MAX_RECORD_CHARACTERS, lines_of, too_long
@@ -22,6 +23,8 @@ SHEET_ROWS = 10_000_000
 # A table that was copied from a chat ends in this line.
 _FENCE = "```"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+# The header is sought as if a space might follow each delimiter.
+_TYPED = Padding(before=True, after=False)
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
@@ -39,8 +42,7 @@ class TableFile:
     file: InputFile
     delimiter: str
     quoted: bool
-    spaced: bool
-    """Whether a space follows each delimiter, as in a typed table, and so is no part of a cell."""
+    padding: Padding
     header_line: int
     header: tuple[str, ...]
     title_line: int | None = None
@@ -57,7 +59,7 @@ class TableFile:
             yield from self.sheet_rows
             return
         lines = islice(lines_of(self.file, MAX_RECORD_CHARACTERS), self.header_line - 1, None)
-        rows = _rows(self.file, lines, self.header_line, self.delimiter, self.quoted, self.spaced)
+        rows = _rows(self.file, lines, self.header_line, self.delimiter, self.quoted, self.padding)
         _, header = next(rows)
         width = len(self.header)
         for line, cells in rows:
@@ -106,7 +108,7 @@ def open_delimited(file: InputFile, is_known: Callable[[str], bool], all_named: 
     for delimiter in DELIMITERS:
         rows: list[Row] = []
         with suppress(InputError):  # A wrong delimiter, or the end of the sample, may cut a quoted cell.
-            rows.extend(_rows(file, lines, 1, delimiter, quoted=True, spaced=True, strict=False))
+            rows.extend(_rows(file, lines, 1, delimiter, quoted=True, padding=_TYPED, strict=False))
         if found := find_header(rows, is_known, all_named):
             readings.append((*found, delimiter))
     if not readings:
@@ -120,9 +122,17 @@ def open_delimited(file: InputFile, is_known: Callable[[str], bool], all_named: 
         cells = lines[line - 1].split("\t")
     while all_named and not cells[-1].strip():
         cells.pop()
-    spaced = lines[line - 1].count(f"{delimiter} ") >= len(cells) - 1
+    padding = _padding(lines[line - 1 : line + PADDING_ROWS], delimiter, quoted)
     titles = (number for number, above in enumerate(lines[: line - 1], 1) if above.strip(f" {delimiter}"))
-    return TableFile(file, delimiter, quoted, spaced, line, tuple(map(str.strip, cells)), next(titles, None))
+    return TableFile(file, delimiter, quoted, padding, line, tuple(map(str.strip, cells)), next(titles, None))
+
+
+def _padding(lines: Sequence[str], delimiter: str, quoted: bool) -> Padding:
+    """Find the padding in a table's first `lines`, from the header on. Spaces inside quotes are always text."""
+    text = "\n".join(lines)
+    bare = _QUOTED.sub('""', text) if quoted else text
+    header, *rows = (line.split(delimiter) for line in bare.split("\n"))
+    return Padding.of(header, [cells for cells in rows if _filled(cells) > 1])
 
 
 def _filled(cells: Iterable[str]) -> int:
@@ -130,22 +140,33 @@ def _filled(cells: Iterable[str]) -> int:
 
 
 def _rows(
-    file: InputFile, lines: Iterable[str], first: int, delimiter: str, quoted: bool, spaced: bool, strict: bool = True
+    file: InputFile,
+    lines: Iterable[str],
+    first: int,
+    delimiter: str,
+    quoted: bool,
+    padding: Padding,
+    strict: bool = True,
 ) -> Iterator[Row]:
     """Give the rows that are not empty, of lines numbered from `first`."""
     if not quoted:
-        yield from ((number, line.split(delimiter)) for number, line in enumerate(lines, first) if line.strip())
+        for number, line in enumerate(lines, first):
+            if line.strip():
+                yield number, padding.removed_from(line.split(delimiter))
         return
     import csv
 
     # The module's own limit, which is global, is lower than ours and gives no useful message.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=spaced, strict=strict)
+    ended = (f"{line}\n" for line in lines)
+    # The module takes off the spaces before a cell, since it can tell those that are inside quotes.
+    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=padding.before, strict=strict)
+    remaining = replace(padding, before=False)
     number = first
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                yield number, cells
+                yield number, remaining.removed_from(cells)
             number = first + reader.line_num
     except csv.Error as error:
         raise file.error(

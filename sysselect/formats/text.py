@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
@@ -20,7 +21,10 @@ _LINE_BREAKS = lazy_pattern(r"[\r\n]+")
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
-    """Give the lines of a text file, without their ends or a byte order mark. Only LF and CRLF end a line."""
+    """Give the lines of a text file, without their ends or a byte order mark.
+
+    LF and CRLF end a line. A CR alone does so only in a file that has no LF.
+    """
     file = InputFile(path, encoding)
     readable_format_of(file)
     return lines_of(file)
@@ -54,7 +58,7 @@ def _line_batches(file: InputFile, limit: int) -> Iterator[list[str]]:
     """Give the lines a block at a time, so that no Python code runs for each line."""
     count = 0
     rest = ""
-    for text in _decoded(file):
+    for text in _with_line_feeds(file):
         text = rest + text
         *lines, rest = text.split("\n")
         if "\r" in text:
@@ -62,22 +66,21 @@ def _line_batches(file: InputFile, limit: int) -> Iterator[list[str]]:
         if len(text) > limit:
             for number, line in enumerate([*lines, rest.rstrip("\r")], count + 1):
                 if len(line) > limit:
-                    if number == 1:
-                        _refuse_carriage_returns(file, line)
                     raise file.error(number, too_long(limit))
         count += len(lines)
         yield lines
-    if not count:
-        if not rest:
-            raise InputError(f"{file} is empty")
-        _refuse_carriage_returns(file, rest)
+    if not count and not rest:
+        raise InputError(f"{file} is empty")
     if rest:
         yield [rest.rstrip("\r")]
 
 
-def _refuse_carriage_returns(file: InputFile, first_line: str) -> None:
-    if "\r" in first_line.rstrip("\r"):
-        raise file.error(1, "its lines end with CR alone; save it with LF or CRLF line ends")
+def _with_line_feeds(file: InputFile) -> Iterator[str]:
+    """Give the text a block at a time, with an LF for each CR if the file has no LF of its own."""
+    has_line_feed = cache(lambda: any("\n" in text for text in _decoded(file)))
+    for text in _decoded(file):
+        ends_lines_with_cr = "\r" in text and "\n" not in text and not has_line_feed()
+        yield text.replace("\r", "\n") if ends_lines_with_cr else text
 
 
 def _decoded(file: InputFile) -> Iterator[str]:
@@ -104,9 +107,10 @@ def _decoded(file: InputFile) -> Iterator[str]:
 def _refuse_garbling(file: InputFile, block: bytes, text: str) -> None:
     """Refuse the two wrong encodings that decode without an error."""
     nuls = text.count("\0")
-    breaks = text.count("\n") if nuls > 1 else 0
-    # UTF-16 has a NUL beside every line feed, and in Latin script beside every letter.
-    if (breaks and breaks in (text.count("\n\0"), text.count("\0\n"))) or nuls > 1 + len(text) // 3:
+    end = "\n" if "\n" in text else "\r"
+    breaks = text.count(end) if nuls > 1 else 0
+    # UTF-16 has a NUL beside every line end, and in Latin script beside every letter.
+    if (breaks and breaks in (text.count(f"{end}\0"), text.count(f"\0{end}"))) or nuls > 1 + len(text) // 3:
         raise _wrong_encoding(file, 1)
     if not codecs.lookup(file.encoding).name.startswith("utf") and not block.isascii():
         as_utf8 = codecs.getincrementaldecoder("utf-8")("replace").decode(block)

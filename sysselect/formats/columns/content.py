@@ -28,9 +28,17 @@ UNLIKE_SHARE = 0.35
 UNLIKE_SHARE_IN_FEW_ROWS = 0.2
 # A few cells of a column of numbers may be words, such as "none".
 DATA_SHARE = 0.8
+# A long date has so many words: "viernes, 1 de marzo de 2024, 10:15 CET".
+MAX_WORDS_BESIDE_FIGURES = 6
+# A translation may put a word into fewer digits than this, as "12月" does.
+MIN_DIGITS_OF_DATA = 3
 
+_WORD = re.compile(r"[^\W\d_]+")
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)"
 _DATA = re.compile(
-    r"[-+−\d\s.,:/%TZ]*\d[-+\d\s.,:/%TZ]*(?:px|pt|chars?|[AP]M)?"  # A number, a date or a time.
+    r"[-+−\s.,:/%TZ]*+\d[-+\d\s.,:/%TZ]*+(?i:px|pt|chars?|[ap]\.?m\.?|utc|gmt|ms|[kmg]i?b)?"  # A number or a time.
+    rf"|(?:\d\d?[- ])?{_MONTH}[- ]\d[\d\s,:]*(?:[AP]M)?|\d\d?[- ]{_MONTH}"  # A spreadsheet's short dates.
+    r"|#{3,}|[$€£]\s*-|-\s*[$€£]|-?(?:inf|Infinity|∞)"  # A column too narrow, an accountant's zero, or an overflow.
     r"|(?i:true|false|yes|no|y|n|wahr|falsch|vrai|faux|null|none|nan|n/a|✓|✔)"
     r"|https?://\S+|\S+@\S+\.\w+"
     r"|(?:[\w./\\-]+\.[a-z]\w{0,4}:\d+[,; ]*)+|[\w./\\-]+\.[a-z]{1,5}"  # Places in code, or a file's name.
@@ -69,6 +77,7 @@ class ColumnSample:
             if not wanting:
                 break
         self._stock = {index: self._repeated_cells(index) for index in columns}
+        self._has_source = source is not None and not self.is_empty(source)
 
     @property
     def is_long(self) -> bool:
@@ -83,7 +92,9 @@ class ColumnSample:
         """Tell whether the column has numbers, flags, dates or places where its rows have text."""
         if self.is_empty(column):
             return column in self._nulls and column not in self._copies
-        beside = self._columns if self._source is None or self.is_empty(self._source) else [self._source]
+        if self._has_source and self.has_own_figures(column, [], MIN_DIGITS_OF_DATA):
+            return True
+        beside = self._originals(self._columns)
         rows = [
             row
             for row in self._rows_of(column)
@@ -93,6 +104,18 @@ class ColumnSample:
             # A second header has a unit here, beside the languages of the other columns.
             del rows[0]
         return bool(rows) and fmean(is_data(row[column]) for row in rows) >= DATA_SHARE
+
+    def has_own_figures(self, column: int, others: Sequence[int], min_digits: int = 1) -> bool:
+        """Tell whether the column has digits and few words, as dates and measures do, in rows that speak of no number.
+
+        The source shows what a row speaks of or, if there is none, the `others` do.
+        """
+        beside = self._originals(others)
+        texts = [(row[column], "".join(row[index] for index in beside)) for row in self._rows_of(column)]
+        cells = [cell for cell, original in texts if original and not any(map(str.isnumeric, original))]
+        if len(cells) < min(MIN_ROWS, len(texts)):
+            return False
+        return bool(cells) and fmean(_is_mainly_figures(cell, min_digits) for cell in cells) >= DATA_SHARE
 
     def repeats_itself(self, column: int) -> bool:
         """Tell whether the column has few different values, as a status or a category does."""
@@ -106,11 +129,13 @@ class ColumnSample:
     def is_outvoted(self, column: int, others: Sequence[int]) -> bool:
         """Tell whether the others, which agree, have enough beside this column to show that it is the odd one."""
         rows = self._rows_of(column)
+        if self._has_source and all(_has_majority([row[index] for index in others]) for row in rows):
+            # It may be an engine with synonyms of a few labels, or notes. Either way, it would lose every vote.
+            return True
         if not self.is_long or len(others) < 2 or self._compared(column, others) < min(ROWS_TO_BE_SURE, len(rows)):
             return False
         # Columns that are mostly the same to the letter may all be copies of a source that the table does not name.
-        has_source = self._source is not None and not self.is_empty(self._source)
-        return has_source or median(len({row[index] for index in others} - {""}) for row in self._rows) > 1
+        return self._has_source or median(len({row[index] for index in others} - {""}) for row in self._rows) > 1
 
     def unlike_the_rest(self, columns: Sequence[int]) -> list[int]:
         """Give the columns that have next to nothing in common with the others, if the table is long enough to tell."""
@@ -129,6 +154,10 @@ class ColumnSample:
         varied = [index for index in columns if not self.repeats_itself(index)]
         # Beside labels alone, the one column of varied text is the translation.
         return [index for index in unlike if [index] != varied]
+
+    def _originals(self, others: Sequence[int]) -> Sequence[int]:
+        """Give the source's column or, if there is none, the `others`."""
+        return [self._source] if self._source is not None and self._has_source else others
 
     def _rows_of(self, column: int) -> list[tuple[str, ...]]:
         return [self._rows[number] for number in self._filled[column]]
@@ -193,6 +222,15 @@ def is_data(text: str) -> bool:
 def numbers_the_rows(table: TableFile, column: int) -> bool:
     """Tell whether a column starts with whole numbers alone, as one called `No` or `Nr` does."""
     return all(cells[column].strip(" .").isdecimal() for cells in islice(_full_rows(table), SAMPLE_CELLS))
+
+
+def _is_mainly_figures(text: str, min_digits: int) -> bool:
+    return sum(map(str.isdecimal, text)) >= min_digits and len(_WORD.findall(text)) <= MAX_WORDS_BESIDE_FIGURES
+
+
+def _has_majority(texts: Sequence[str]) -> bool:
+    """Tell whether most of some `texts` are the same, and would still be most beside one more."""
+    return any(2 * count > len(texts) + 1 for count in Counter(filter(None, texts)).values())
 
 
 def _full_rows(table: TableFile) -> Iterator[list[str]]:

@@ -5,18 +5,28 @@ from collections import Counter
 from collections.abc import Sequence
 from math import isclose
 
-_CURRENCY = r"(?:[$€£¥₹₽₩₺]|R\$|US\$|EUR|USD|GBP|CHF|zł|Kč|kr|円|元)"
+_CURRENCY = (
+    r"(?:[A-Z]{0,2}[$¢£¥฿₠-⃀＄￡￥]|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|MXN|SEK|NOK|DKK|PLN|CZK"
+    r"|zł|Kč|kr\.?|Fr\.|Ft|руб\.?|円|元|원)"
+)
+# Indian groups have two digits, but for the last. A number with an exponent has no groups.
+_GROUPED = r"[1-9]\d{0,2}(?:,\d\d)*(?:[,.'’\s]\d{3})+(?![eE][-+\d])"
+# Accountants put a negative amount in brackets, or its sign behind it.
 _FIGURE = re.compile(
-    rf"{_CURRENCY}?\s*(?P<whole>[-+]?(?:[1-9]\d{{0,2}}(?:[,.'’\s]\d{{3}})+|\d+))(?:[.,](?P<fraction>\d+))?"
-    rf"\s*(?:{_CURRENCY}|%)?"
+    rf"(?P<before>[-−+(]?\s*+{_CURRENCY}?\s*+[-−+(]?)(?=[.,]?\d)(?P<whole>{_GROUPED}|\d*)(?:[.,](?P<fraction>\d+))?"
+    rf"(?:[eE](?P<exponent>[-+]?\d{{1,3}}))?(?P<after>(?:[.,]-|[-)])?\s*+(?:{_CURRENCY}|[%‰％])?\)?)"
 )
 _SEPARATOR = re.compile(r"[,.'’\s]")
 
 
 def figure(cell: str) -> float | None:
-    """Read a cell such as `30`, `$1,200.50` or `3,00 €`. Three digits after a separator are thousands."""
+    """Read a cell such as `30`, `$1,200.50`, `(3,00 €)` or `1.5E+03`. Three digits after a separator are thousands."""
     found = _FIGURE.fullmatch(cell.strip())
-    return float(f"{_SEPARATOR.sub('', found['whole'])}.{found['fraction'] or 0}") if found else None
+    if not found or ("(" in cell) != (")" in cell):
+        return None
+    size = float(f"{_SEPARATOR.sub('', found['whole'])}.{found['fraction'] or 0}e{found['exponent'] or 0}")
+    is_negative = any(sign in found["before"] for sign in "-−(") or found["after"].startswith("-")
+    return -size if is_negative else size
 
 
 class RunningSums:

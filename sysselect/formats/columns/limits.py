@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sysselect.features.limits import LengthLimit
+from sysselect.formats.columns.figures import figure
 from sysselect.formats.columns.names import LIMIT_COLUMN
 from sysselect.formats.delimited import TableFile, column_key
 
@@ -14,7 +15,7 @@ _LIMIT = re.compile(
     r"(?P<unit>char(?:acter)?s?\.?|zeichen|bytes?)?",
     re.IGNORECASE,
 )
-_WITH_EXPONENT = re.compile(r"\d(?:\.\d+)?[eE]\+?0*\d")
+_WITH_EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0*\d")
 # Text cannot be measured in pixels without its font, and programs write 0 or -1 for no limit.
 _NO_LIMIT = re.compile(r"\D*|[\d.,\s]+(?:px|pt|pixels?)|[-−]1(?:[.,]0+)?|#.*", re.IGNORECASE)
 
@@ -34,7 +35,7 @@ def limits_of(table: TableFile, columns: Sequence[int], line: int, cells: Sequen
             size = int(re.sub(r"\D", "", found["size"]))
             limits.append(LengthLimit(size, in_bytes="byte" in (found["unit"] or name).casefold()))
         elif _WITH_EXPONENT.fullmatch(cell):
-            limits.append(LengthLimit(round(float(cell)), in_bytes="byte" in name.casefold()))
+            limits.append(LengthLimit(round(figure(cell) or 0), in_bytes="byte" in name.casefold()))
         elif not _NO_LIMIT.fullmatch(cell):
             raise table.file.error(line, f"{cell[:60]!r} under {name!r} is not a limit; give a whole number or nothing")
     return [limit for limit in limits if limit.size]

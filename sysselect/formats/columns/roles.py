@@ -206,12 +206,13 @@ def _translations(
     likely = [index for index in columns if index not in suspect]
     unlike = sample.unlike_the_rest([*declared, *likely])
     systems = [index for index in likely if index not in unlike]
+    trusted = [*declared, *systems]
     for index in likely:
-        if index in unlike and not sample.repeats_itself(index):
+        if index in unlike and not sample.repeats_itself(index) and not sample.has_own_figures(index, trusted):
             name = table.header[index]
             finding = f"the column {name!r} does not read like the other translations of its rows"
             remedy = f"rename it 'source' or 'notes' if it is not a system, and '{ENGINE_PREFIX}{name}' if it is"
-            if not sample.is_outvoted(index, [*declared, *systems]):
+            if not sample.is_outvoted(index, trusted):
                 raise _refusal(table, f"{finding}; {remedy}")
             log.warning(f"{table.file}: {finding}, so it is left out; {remedy}")
-    return systems + [index for index in suspect if sample.reads_like(index, [*declared, *systems])]
+    return systems + [index for index in suspect if sample.reads_like(index, trusted)]

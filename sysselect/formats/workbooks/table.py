@@ -9,6 +9,7 @@ import openpyxl
 from sysselect.features.exceptions import InputError
 from sysselect.formats.choices_columns import is_choices_table
 from sysselect.formats.columns.names import named_language
+from sysselect.formats.columns.padding import PADDING_ROWS, Padding
 from sysselect.formats.delimited import HEADER_SEARCH_LINES, SHEET_ROWS, Row, TableFile, column_key, find_header
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import some_of
@@ -52,6 +53,11 @@ class _Part:
             if row > self.header_row and not is_heading and tuple(map(str.strip, cells)) != self.header:
                 yield row, cells
 
+    def padding(self) -> Padding:
+        """Find the spaces that the cells have kept from a typed table, which was opened in a spreadsheet."""
+        rows = [cells for _, cells in islice(self.body(), PADDING_ROWS)]
+        return Padding.of(self.sheet.rows[self.header_row], rows)
+
     @property
     def keys(self) -> tuple[str, ...]:
         return tuple(map(column_key, self.header))
@@ -79,11 +85,12 @@ def open_workbook_table(file: InputFile, is_known: Callable[[str], bool], all_na
             if row in part.sheet.rows and row > part.header_row:
                 cause = f"the formula in {place} has no saved result; open the workbook in a spreadsheet and save it"
                 raise workbook.error(first_line + row, cause)
-        rows += [(first_line + row, cells) for row, cells in part.body()]
+        padding = part.padding()
+        rows += [(first_line + row, padding.removed_from(cells)) for row, cells in part.body()]
     first = parts[0]
     top = min(first.sheet.rows)
     title_line = top if top < first.header_row else None
-    return TableFile(workbook, "\t", False, False, first.header_row, first.header, title_line, rows)
+    return TableFile(workbook, "\t", False, first.padding(), first.header_row, first.header, title_line, rows)
 
 
 def _part(sheet: Sheet, is_known: Callable[[str], bool], all_named: bool) -> _Part | None:

@@ -182,3 +182,43 @@ def test_a_reference_must_be_in_the_target_language(save, read, name):
 def test_a_source_must_be_in_the_source_language(systems_of):
     with pytest.raises(InputError, match="-l gives the source language en, but the source is 'source_fr'"):
         systems_of({"source_fr": FRENCH, "deepl": FIRST}, language="en-de")
+
+
+@pytest.mark.parametrize("has_source", [True, False])
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("{}.5E+03", "{},5e-07", "({}.50)", "-${}.50", "CA${}", "{}.50 SEK", "{} kg", "{}h 30m", "1.{} MB"),
+        *("{} Jan 2024", "{}-Mar", "Mar-2{}", "0{}. Mrz 24", "Friday, March {}, 2024", "{} de marzo de 2024"),
+        *("2024年3月{}日", "{} марта 2024 г.", "2024-03-0{} 10:15 CET", "{}:15 p.m.", "Q{} 2024", "###{}"),
+    ],
+)
+def test_numbers_and_dates_are_no_system_however_they_are_spelled(systems_of, form, has_source):
+    columns = ENGINES if has_source else {"deepl": FIRST, "google": SECOND}
+    assert systems_of(columns | {"Wert": [form.format(digit) for digit in "1234"]}) == ("deepl", "google")
+
+
+def test_dates_are_known_in_a_table_too_short_to_compare_its_columns(systems_of):
+    dates = ["1. März 2024", "14. März 2024"]
+    assert systems_of({"source": SOURCE[:2], "deepl": FIRST[:2], "von": dates, "bis": dates}) == ("deepl",)
+
+
+@pytest.mark.parametrize(
+    ("source", "texts"),
+    [
+        (["October", "November", "December"], ["10月", "11月", "12月"]),
+        (["Error 404", "1,000 files", "March 1, 2024"], ["Fehler 404", "1000 Dateien", "1. März 2024"]),
+        (["三百个文件", "五百个用户", "二〇二四年"], ["300 files", "500 users", "The year 2024"]),
+    ],
+)
+def test_translations_with_figures_are_a_system(systems_of, source, texts):
+    assert systems_of({"source": source, "a": texts, "b": texts}) == ("a", "b")
+
+
+def test_synonyms_of_a_few_labels_are_left_out_only_where_they_would_lose_every_vote(systems_of, caplog):
+    usual = ["Speichern", "Beenden", "Hilfe"]
+    columns = {"source": ["Save", "Quit", "Help"], "a": usual, "b": usual, "c": ["Ablegen", "Schluss", "Anleitung"]}
+    assert systems_of(columns) == ("a", "b")
+    assert "mt:c" in caplog.text
+    with pytest.raises(InputError, match="'c' does not read like"):
+        systems_of(columns | {"b": ["Speichern", "Beenden", ""]})

@@ -176,3 +176,17 @@ def test_a_string_that_says_total_is_a_segment_though_no_engine_has_it(save, rea
 
 def test_a_first_string_that_is_another_languages_tag_is_a_segment(table):
     assert len(table({0: "ID,ID"}, SYSTEMS)) == len(ROWS) + 1
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        *[(cell, 1500) for cell in ("1.5E+03", "1,500E+03", "15e2", "CA$1,500", "1500,- €", "１５００")],
+        *[(cell, -12.5) for cell in ("−12,5", "-$12.50", "$-12.50", "($12.50)", "$ (12.50)", "12.50-")],
+        (".5", 0.5),
+        ("12,34,567", 1234567),
+        *[(cell, None) for cell in ("", "-", "$", "1)", "E5", "2024-03-01")],
+    ],
+)
+def test_figures_are_read_as_spreadsheets_spell_them(cell, value):
+    assert figure(cell) == value

@@ -41,8 +41,9 @@ def saved(rows, **dialect):
         ("t.csv", saved([[*row, ""] for row in ROWS])),
         ("t.csv", saved([[index or "", *row] for index, row in enumerate(ROWS)])),
         ("t.csv", saved([[*row, note] for row, note in zip(ROWS, ["Notes", "check", ""], strict=True)])),
+        ("t.csv", saved(ROWS).replace("\r\n", "\r").replace("\n", "\r")),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_untidy_tables_read_as_the_clean_one(save, read, name, content):
     segments = read(save(name, content))
@@ -102,7 +103,10 @@ def test_formulas_stay_text_and_numbers_stay_numbers():
 
 
 @given(
-    rows=st.lists(st.lists(st.text('x é,;"\n\t|', max_size=6), min_size=2, max_size=2), min_size=1),
+    rows=st.lists(
+        st.lists(st.text('x é,;"\n\t|', max_size=6).map(lambda cell: cell.strip(" ")), min_size=2, max_size=2),
+        min_size=1,
+    ),
     delimiter=st.sampled_from(",;"),
 )
 def test_any_cells_survive_a_csv(tmp_path_factory, read, rows, delimiter):

@@ -66,9 +66,13 @@ def test_a_last_line_that_is_blank_everywhere_is_a_segment(save, read):
 
 
 @pytest.mark.parametrize("repeats", [3, 100_000])
-def test_carriage_returns_alone_are_refused(save, repeats):
-    with pytest.raises(InputError, match="CR alone"):
-        list(read_lines(save("a.txt", "one\r" * repeats)))
+def test_carriage_returns_end_the_lines_of_a_file_with_no_line_feed(save, repeats):
+    assert list(read_lines(save("a.txt", "one\r\r" * repeats))) == ["one", ""] * repeats
+
+
+def test_a_line_feed_in_a_later_block_keeps_carriage_returns_inside_their_line(save):
+    line = "one\r" + "x" * text.BLOCK_BYTES
+    assert list(read_lines(save("a.txt", f"{line}\ntwo"))) == [line, "two"]
 
 
 @pytest.mark.parametrize(
@@ -79,6 +83,7 @@ def test_carriage_returns_alone_are_refused(save, repeats):
         ("utf-16-le", "plain\nwords\n"),
         ("utf-16-be", "plain words"),
         ("utf-16-le", "привет\nмир\n"),
+        ("utf-16-le", "привет\rмир\r"),
     ],
 )
 def test_other_encodings_need_the_option(save, encoding, content):
