@@ -6,7 +6,7 @@ from uuid import NAMESPACE_OID, uuid5
 
 from lxml import etree
 
-from sysselect.formats.xliff.status import TRADOS
+from sysselect.formats.xliff.namespaces import TRADOS
 from sysselect.formats.xml import Element
 
 
@@ -41,8 +41,9 @@ def _definitions(root: Element) -> dict[str, Element]:
 def _references(root: Element) -> list[tuple[Element, str]]:
     """Give each element that refers to a definition, with the attribute that holds the id."""
     on_marks = [(mark, TRADOS + name) for mark in root.iter("{*}mrk") for name in ("cid", "revid")]
+    on_tags = [(tag, TRADOS + name) for tag in root.iter("{*}g") for name in ("start-revid", "end-revid")]
     on_units = [(comment, "id") for comment in root.iter(f"{TRADOS}cmt")]
-    return [(element, attribute) for element, attribute in on_marks + on_units if attribute in element.attrib]
+    return [(element, name) for element, name in on_marks + on_tags + on_units if name in element.attrib]
 
 
 def _list_for(root: Element, definition: Element) -> Element:

@@ -10,6 +10,7 @@ from lxml import etree
 from sysselect.formats.declared_languages import Declaration
 from sysselect.formats.files import InputFile
 from sysselect.formats.xliff.inline import compact, is_deleted
+from sysselect.formats.xliff.locked_text import fold_locked_texts
 from sysselect.formats.xml import XML_LANG, Element, local_name, parse, required, tag_beside, within_limit
 
 UNIT_TAGS = ("{*}trans-unit", "{*}unit")
@@ -114,6 +115,7 @@ def parse_xliff(file: InputFile, like: Element | None = None) -> Element:
         for element in list(root.iter(etree.Element)):
             if tag_beside(element, "") == own_prefix:
                 element.tag = tag_beside(like, local_name(element))
+    fold_locked_texts(root)
     return root
 
 

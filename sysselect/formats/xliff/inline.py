@@ -1,10 +1,12 @@
 """XLIFF's inline elements as compact tags in a string, and back.
 
 An element around text becomes `<g id="1">` and `</g>`. Any other becomes one tag, such as `<ph id="3"/>`,
-which hides its native code. The text between tags is not escaped.
+which hides its native code. The text between tags is not escaped. Annotations, such as comments and tracked changes,
+have no tags, since a translation need not match its source in them.
 """
 
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -14,6 +16,8 @@ from itertools import count, islice
 
 from lxml import etree
 
+from sysselect.formats.xliff.locked_text import LOCK_TYPE
+from sysselect.formats.xliff.namespaces import MEMOQ
 from sysselect.formats.xml import Element, local_name, tag_beside
 
 _WRAPPERS = ("g", "mrk", "pc")
@@ -21,25 +25,27 @@ _IDENTIFIERS = ("id", "mid", "startRef", "hex")
 _DATA_REFERENCES = ("dataRef", "dataRefStart", "dataRefEnd")
 # Trados and memoQ keep the text of a tracked deletion in a mark.
 _DELETIONS = ("x-sdl-deleted", "x-sdl-feedback-deleted")
-_MEMOQ_CHANGE = "{MQXliff}tctype"
+_MEMOQ_CHANGE = MEMOQ + "tctype"
+# How the types of those marks start that only annotate a text. Trados also leaves empty ones as bookmarks.
+_ANNOTATIONS = ("comment", "x-sdl-", "x-mq-tc")
 _TAG = re.compile(r'(</?[\w.-]+(?: \w+="[^"<]*")?/?>)')
 _LINE_BREAK = re.compile(r"<br\b", re.IGNORECASE)
 
 
-def compact(content: Element | None) -> str:
-    """Give the content of a source or a target with compact tags; a missing one is blank."""
+def compact(content: Element | None, with_annotations: bool = False) -> str:
+    """Give the `content` of a source or a target with compact tags, perhaps `with_annotations`. None is blank."""
     if content is None:
         return ""
     if not len(content):
         return content.text or ""
     pieces = [content.text or ""]
     for child in content:
-        if _marks_a_match(child):
-            pieces.append(compact(child))
+        if _marks_a_match(child) or (_is_annotation(child) and not with_annotations):
+            pieces.append("" if is_deleted(child) else compact(child, with_annotations))
         elif isinstance(child.tag, str):  # Comments have none.
             pieces.append(_tag(child))
             if _wraps(child):
-                pieces += [compact(child), f"</{local_name(child)}>"]
+                pieces += [compact(child, with_annotations), f"</{local_name(child)}>"]
         pieces.append(child.tail or "")
     return "".join(pieces)
 
@@ -184,6 +190,12 @@ def _marks_a_match(element: Element) -> bool:
     return not any(match.get("ref", "").endswith(f"t={element.get('id')}") for match in matches)
 
 
+def _is_annotation(element: Element) -> bool:
+    if local_name(element) != "mrk" or _is_protected(element):
+        return False
+    return element.get("mtype", element.get("type", "")).startswith(_ANNOTATIONS)
+
+
 def _is_protected(element: Element) -> bool:
     return local_name(element) == "mrk" and (element.get("translate") == "no" or element.get("mtype") == "protected")
 
@@ -193,6 +205,9 @@ def _wraps(element: Element) -> bool:
 
 
 def _tag(element: Element) -> str:
+    if LOCK_TYPE in element.attrib:
+        # Only its text is the same in the source and in the target.
+        return f'<x id="locked-{zlib.crc32(_native_code(element).encode()):08x}"/>'
     identifier = next((f' {name}="{escape(element.get(name))}"' for name in _IDENTIFIERS if name in element.attrib), "")
     return f"<{local_name(element)}{identifier}{'' if _wraps(element) else '/'}>"
 

@@ -1,4 +1,4 @@
-"""How long XLIFF lets a target be: `maxwidth` and `maxbytes` in 1.2, and the size restriction module in 2.x."""
+"""How long XLIFF lets a target be: attributes of a unit in 1.2, and the size restriction module in 2.x."""
 
 import re
 from collections import defaultdict
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from sysselect.features.limits import LengthLimit
 from sysselect.formats.tightest_limit import size_of
 from sysselect.formats.xliff.file import XliffFile, is_version_2
+from sysselect.formats.xliff.namespaces import MEMOQ
 from sysselect.formats.xml import Element
 
 RESTRICTIONS = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"
@@ -31,7 +32,7 @@ def limits_in(files: Iterable[XliffFile], texts_of: Texts) -> Mapping[str, list[
 
 
 def _unit_limits(file: XliffFile) -> Iterator[tuple[str, LengthLimit]]:
-    if not file.root.xpath("boolean(//@maxwidth | //@maxbytes)"):
+    if not file.root.xpath("boolean(//@maxwidth | //@maxbytes | //@mq:maxlengthchars)", namespaces={"mq": MEMOQ[1:-1]}):
         return
     for key, segment in file.segments.items():
         given: dict[str, str] = {}
@@ -42,6 +43,9 @@ def _unit_limits(file: XliffFile) -> Iterator[tuple[str, LengthLimit]]:
             yield key, LengthLimit(width, in_bytes=unit == "byte")
         if size := _maximum(given.get("maxbytes")):
             yield key, LengthLimit(size, in_bytes=True)
+        # memoQ writes -1 for no limit.
+        if length := _maximum(given.get(MEMOQ + "maxlengthchars")):
+            yield key, LengthLimit(length)
 
 
 def _shared_limits(file: XliffFile, texts_of: Texts) -> Iterator[tuple[str, LengthLimit]]:

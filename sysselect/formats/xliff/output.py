@@ -16,6 +16,7 @@ from sysselect.formats.xliff.file import XliffFile, XliffSegment, is_version_2, 
 from sysselect.formats.xliff.grafting import graft_missing_units
 from sysselect.formats.xliff.human_work import put_stamp
 from sysselect.formats.xliff.inline import compact
+from sysselect.formats.xliff.locked_text import unfold_locked_texts
 from sysselect.formats.xliff.reading import XliffTemplate
 from sysselect.formats.xliff.review import ask_for_review, is_unfinished, mark_reviewed, withdraw_request
 from sysselect.formats.xliff.status import mark_translated, renumber_sentences, take_status
@@ -73,6 +74,7 @@ def writer(path: str, dataset: Dataset) -> Writer:
         take_definitions(output.root, [each.root for each in template.files.values()])
         _declare_target_language(output, dataset.target_language, path)
         _drop_undefined_phases(output)
+        unfold_locked_texts(output.root)
         put_stamp(output.root)
         write_xml(file, output.root)
 
@@ -179,8 +181,11 @@ def _write_segment(template: XliffTemplate, segment: XliffSegment, pick: _Pick) 
         return
     target = ensure_target(segment.element)
     old_state = target.get("state")
-    if "<" in pick.text:
-        template.codes(pick.key, pick.text, pick.system).fill(target, pick.text)
+    # A fused or mended text is no longer the one that its engine reported on, and that people annotated.
+    unchanged = origin if origin and origin.text == pick.text else None
+    text = compact(unchanged.target, with_annotations=True) if unchanged and pick.text else pick.text
+    if "<" in text:
+        template.codes(pick.key, pick.text, pick.system).fill(target, text)
     else:
         del target[:]
         target.text = pick.text or None
@@ -189,8 +194,7 @@ def _write_segment(template: XliffTemplate, segment: XliffSegment, pick: _Pick) 
         take_notes(segment, origin)
     if not sentences(target):
         wrap_only_sentence(segment)
-    # A fused or mended text is no longer the match that its engine reported.
-    take_status(segment, origin if origin and origin.text == pick.text else None)
+    take_status(segment, unchanged)
     sources = (compact(segment.source), compact(segment.segmented_source))
     mark_translated(segment, old_state, is_copy=pick.text in sources)
 

@@ -14,6 +14,7 @@ from sysselect.features.text.tags import same_language, standard_tag
 from sysselect.formats.names import respell
 from sysselect.formats.xliff.file import XliffFile, XliffSegment, sentence_sources, sentences
 from sysselect.formats.xliff.inline import compact
+from sysselect.formats.xliff.namespaces import PHRASE
 from sysselect.formats.xliff.status import clear_status
 from sysselect.formats.xliff.targets import copy_target, ensure_target, wrap_only_sentence
 from sysselect.formats.xml import XML_LANG, Element, local_name, within_limit
@@ -133,11 +134,18 @@ def _translates(holder: Element, segment: XliffSegment) -> bool:
 
 def _is_fuzzy(holder: Element) -> bool:
     """Tell a memory's match of under 100%. Beside an engine's text, the figure is only the tool's rating."""
-    quality = _QUALITY.match(holder.get("match-quality", ""))
+    quality = _QUALITY.match(holder.get("match-quality") or _quality_in_phrase(holder.getparent()))
     if quality and _MEMORY.search(holder.get("origin", "")):
         # Some tools write a share, and others a percentage.
         return float(quality[0]) < 100 and not 1 <= float(quality[0]) < 2
     return holder.find("{*}target[@state-qualifier='fuzzy-match']") is not None
+
+
+def _quality_in_phrase(unit: Element) -> str:
+    """Give the score that a unit of Phrase has for its memory's proposal, or 0 if the score is of another text."""
+    if PHRASE + "gross-score" not in unit.attrib:
+        return ""
+    return unit.get(PHRASE + "gross-score") if unit.get(PHRASE + "trans-origin") == "tm" else "0"
 
 
 def _is_in(language: str | None, target: Element, holder: Element) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from sysselect.formats.names import OUTPUT_SYSTEM
 from sysselect.formats.xliff.file import XliffSegment
-from sysselect.formats.xliff.status import MEMOQ, PHRASE, claim_of, sentence_claims, trados_definitions
+from sysselect.formats.xliff.namespaces import MEMOQ, PHRASE
+from sysselect.formats.xliff.status import claim_of, sentence_claims, trados_definitions
 from sysselect.formats.xliff.targets import add_note, notes_of
 from sysselect.formats.xml import Element, local_name, tag_beside
 
@@ -16,7 +17,14 @@ REVIEWED_STATES = ("signed-off", "reviewed")
 _UNFINISHED_STATES = ("new", "initial", "needs-", "x-needs-", "x-draft", "x-fuzzy")
 _UNFINISHED_QUALIFIERS = ("fuzzy-match", "mt-suggestion", "tm-suggestion", "rejected-")
 _UNFINISHED_IN_TRADOS = ("Draft", "RejectedTranslation", "RejectedSignOff")
-_UNFINISHED_IN_MEMOQ = ("NotStarted", "PartiallyEdited", "PreTranslated", "MachineTranslated", "Rejected")
+_UNFINISHED_IN_MEMOQ = (
+    "NotStarted",
+    "PartiallyEdited",
+    "PreTranslated",
+    "AssembledFromFragments",
+    "MachineTranslated",
+    "Rejected",
+)
 
 
 def is_unfinished(segment: XliffSegment) -> bool:
@@ -39,7 +47,11 @@ def is_unfinished(segment: XliffSegment) -> bool:
 
 
 def _has_trados_draft(segment: XliffSegment) -> bool:
-    return any(each.get("conf") in _UNFINISHED_IN_TRADOS for each in trados_definitions(segment.element).values())
+    """Tell whether a sentence is a draft, or a copy of its source that has no status."""
+    return any(
+        each.get("conf") in _UNFINISHED_IN_TRADOS or (each.get("origin") == "source" and not each.get("conf"))
+        for each in trados_definitions(segment.element).values()
+    )
 
 
 def own_notes(segment: XliffSegment) -> list[Element]:
@@ -109,7 +121,8 @@ def mark_reviewed(segment: XliffSegment) -> None:
     if MEMOQ + "status" in element.attrib:
         element.set(MEMOQ + "status", "Proofread")
     if element.get(PHRASE + "confirmed") == "0":
-        element.set(PHRASE + "confirmed", "1")
+        # The value is the workflow step that the file was exported for.
+        element.set(PHRASE + "confirmed", element.getroottree().getroot().get(PHRASE + "level", "1"))
     for definition in trados_definitions(element).values():
         if definition.get("conf") != "ApprovedSignOff":
             definition.set("conf", "ApprovedTranslation")

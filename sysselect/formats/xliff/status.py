@@ -11,16 +11,8 @@ from itertools import starmap
 from lxml import etree
 
 from sysselect.formats.xliff.file import XliffSegment, sentence_sources, sentences
+from sysselect.formats.xliff.namespaces import MEMOQ, PHRASE, TRADOS
 from sysselect.formats.xml import XML_NAMESPACE, Element, copy_attribute, local_name
-
-TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
-MEMOQ = "{MQXliff}"
-PHRASE = "{http://www.memsource.com/mxlf/2.0}"
-
-# A copied attribute then has the prefix that its tool gives it.
-etree.register_namespace("sdl", TRADOS[1:-1])
-etree.register_namespace("mq", MEMOQ[1:-1])
-etree.register_namespace("m", PHRASE[1:-1])
 
 _SIGN_OFFS = {
     "state": ("final", "signed-off", "reviewed"),
@@ -154,6 +146,8 @@ def mark_translated(segment: XliffSegment, old_state: str | None, is_copy: bool)
     in_version_2 = local_name(segment.element) == "segment"
     holder = segment.element if in_version_2 else segment.target
     assert holder is not None
+    if segment.element.get(MEMOQ + "status") == "NotStarted" and not is_copy:
+        segment.element.set(MEMOQ + "status", _OF_A_DRAFT[MEMOQ + "status"])
     state = holder.get("state")
     if state in _UNTRANSLATED_STATES and is_copy:
         return

@@ -8,7 +8,7 @@ from lxml import etree
 
 from sysselect.formats.xliff.file import XliffSegment, sentences
 from sysselect.formats.xliff.inline import compact, relink_data
-from sysselect.formats.xliff.status import TRADOS
+from sysselect.formats.xliff.namespaces import TRADOS
 from sysselect.formats.xml import XML_SPACE, Element, copy_attribute, local_name, tag_beside
 
 # How XLIFF 2 refers to a note of the same unit.
