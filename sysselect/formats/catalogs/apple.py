@@ -14,7 +14,8 @@ _NOTES = NoteStyle("/* ", " */")
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 
 _COMMENT = r"(?>//.*+|/\*(?s:.*?)\*/)"
-_GAP = rf"(?>(?:\s++|{_COMMENT})*)"
+# Apple's parser knows no other spaces.
+_GAP = rf"(?>(?:[ \t-\r\u2028\u2029]++|{_COMMENT})*)"
 _STRING = r'(?:"(?>(?:[^"\\]++|\\(?s:.))*)"|[A-Za-z\d_$/:.-]++)'
 _LEAD = re.compile(_GAP)
 _ENTRY = re.compile(

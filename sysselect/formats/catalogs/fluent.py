@@ -9,7 +9,7 @@ from fluent.syntax.serializer import serialize_pattern
 from sysselect.features.exceptions import InputError
 from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome, Shape, quoted
 from sysselect.formats.catalogs.syntax import CatalogFormat
-from sysselect.formats.catalogs.text_files import FileText, NoteStyle, encoded, splice
+from sysselect.formats.catalogs.text_files import NO_BREAK_SPACE, STRAY_SPACE, FileText, NoteStyle, encoded, splice
 from sysselect.formats.files import InputFile
 
 _NOTES = NoteStyle("# ")
@@ -25,7 +25,9 @@ def _parse(file: InputFile) -> Catalog:
         if isinstance(node, ast.Junk):
             assert node.span
             line = decoded.line_at(node.span.start)
-            raise file.error(line, f"this is not valid Fluent: {node.annotations[0].message}")
+            slip = node.annotations[0]
+            is_stray = slip.span is not None and text.startswith(NO_BREAK_SPACE, slip.span.start)
+            raise file.error(line, f"this is not valid Fluent: {STRAY_SPACE if is_stray else slip.message}")
         if isinstance(node, ast.Message | ast.Term):
             assert node.span and node.id.span
             start = text.rfind("\n", 0, node.id.span.start) + 1

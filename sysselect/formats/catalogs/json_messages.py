@@ -9,7 +9,7 @@ from typing import Any
 from sysselect.formats.catalogs.json_plurals import group_plurals, path_of
 from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Key, Outcome, Shape, by_key, quoted
 from sysselect.formats.catalogs.syntax import CatalogFormat
-from sysselect.formats.catalogs.text_files import FileText, encoded
+from sysselect.formats.catalogs.text_files import NO_BREAK_SPACE, STRAY_SPACE, FileText, encoded
 from sysselect.formats.files import InputFile, extension
 
 # ARB allows attributes of one's own under this prefix.
@@ -71,6 +71,8 @@ def _cause(error: json.JSONDecodeError) -> str:
     """Name the usual slips of people and language models, and else repeat the parser."""
     before = error.doc[: error.pos].rstrip()
     rest = error.doc[error.pos :]
+    if rest.startswith(NO_BREAK_SPACE):
+        return STRAY_SPACE
     if rest.startswith("```"):
         return "take away the code fence around it"
     if rest.startswith(("//", "/*", "#")):

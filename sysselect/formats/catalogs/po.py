@@ -34,10 +34,10 @@ _QUOTED = re.compile(r'"(.*)"')
 _FLAGS = re.compile(r"(?m)^#,(.*)\n")
 _PREVIOUS = re.compile(r"(?m)^#\|.*\n")
 _REMARK = re.compile(r"(?m)^#(?![.:,|~]).*\n")
-_CHARSET = re.compile(r'(?m)(^"Content-Type:.*charset=)([\w.:-]+)')
-_LANGUAGE = re.compile(r'(?mi)(^"Language: *)[^\\"]*')
-# PO editors keep the fields of the header, and drop a comment at the end.
-_STAMP = re.compile(r'(?m)^"X-Sysselect: (.*)\\n"\n')
+_CHARSET = re.compile(r'(?m)(^[ \t]*"Content-Type:.*charset=)([\w.:-]+)')
+_LANGUAGE = re.compile(r'(?mi)(^[ \t]*"Language: *)[^\\"]*')
+# PO editors keep the fields of the header, and drop a comment at the end. They may indent or wrap a field.
+_STAMP = re.compile(r'(?m)^[ \t]*"X-Sysselect:(?>(?:[^"\\]|"\s*")*)\\n"[ \t]*\n')
 # Tools that fill a template often leave this in place of the charset.
 _NO_CHARSET = "CHARSET"
 

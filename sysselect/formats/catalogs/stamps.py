@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 
 from sysselect.formats.catalogs.model import Catalog
-from sysselect.formats.catalogs.text_files import MARK, NoteStyle
+from sysselect.formats.catalogs.text_files import NoteStyle
 from sysselect.formats.stamps import BLANK, STAMP
 
 
 def take_stamp(catalog: Catalog, style: NoteStyle) -> None:
     """Move the stamp out of a `catalog`'s text, where it is a comment in this `style`."""
-    line = re.compile(rf"\n?{re.escape(style.opening + MARK)}({STAMP.pattern}){re.escape(style.closing)}\n?")
-    stamps = [found[1] for found in line.finditer(catalog.tail)]
+    line = re.compile(r"\n?" + style.pattern(rf"{STAMP.pattern} *"))
+    stamps = [found[1].rstrip() for found in line.finditer(catalog.tail)]
     catalog.tail = line.sub("", catalog.tail)
     # An entry may have been added below it.
     for entry in catalog.entries.values():

@@ -24,7 +24,7 @@ _CUE = re.compile(rf"(?P<id>(?!.*{_ARROW}).*\n)?(?P<timing>[ \t]*{_TIME} *{_ARRO
 _BLOCK = re.compile(r"(?m)(?:^[ \t]*+[^ \t\n].*\n)+")
 _WEBVTT_BLOCK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\s")
 _LANGUAGE = re.compile(r"(?m)^Language: *(\S+)")
-_STAMP = re.compile(rf"NOTE {MARK}({STAMP.pattern})\s*")
+_STAMP = re.compile(rf"NOTE\s+{MARK}\s+({STAMP.pattern})\s*")
 _BARE_SIGN = re.compile(r"&(?!#?\w+;)|<(?![/\w][^<>]*>)")
 
 

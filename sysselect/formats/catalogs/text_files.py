@@ -10,8 +10,14 @@ from functools import cached_property
 from sysselect.formats.catalogs.model import Catalog, Entry, Outcome, by_key
 from sysselect.formats.files import InputFile, content_of
 
-MARK = "sysselect: "
+MARK = "sysselect:"
 """Starts each comment in which we ask for a review."""
+
+NO_BREAK_SPACE = "\xa0"
+STRAY_SPACE = "a no-break space (U+00A0) stands outside a text; write a plain space"
+
+_SPACE = r"[^\S\n]"
+_QUOTED_OR_COMMENT = re.compile(r'"(?>(?:[^"\\\n]++|\\.)*)"?|(?:#|//|/\*).*')
 
 _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _UP_TO_LAST_BLANK_LINE = re.compile(r"(?s).*\n[ \t]*\n")
@@ -65,7 +71,9 @@ class FileText:
             line = self.line_at(above.end())
             match = entry.match(self.text, above.end())
             if not match:
-                raise self.file.error(line, cause)
+                block = self.text[above.end() :].partition("\n\n")[0]
+                is_stray = NO_BREAK_SPACE in _QUOTED_OR_COMMENT.sub("", block)
+                raise self.file.error(line, f"in this entry or below it, {STRAY_SPACE}" if is_stray else cause)
             yield line, above[0], match
             position = match.end()
 
@@ -92,13 +100,24 @@ class NoteStyle:
         """Give the text above an entry without our marks, and the reasons in those."""
         if MARK not in lead:
             return lead, []
-        mark = rf"(?m)^[ \t]*{re.escape(self.opening + MARK)}(.*){re.escape(self.closing)}[ \t]*\n"
-        return re.sub(mark, "", lead), re.findall(mark, lead)
+        mark = self.pattern(".*?")
+        return re.sub(mark, "", lead), [" ".join(note.split()) for note in re.findall(mark, lead)]
+
+    def pattern(self, note: str) -> str:
+        """Give the pattern of our comment around that of a `note`, which is its first group, in any spacing.
+
+        It takes in the whole line. A comment that has a closing may share its line with other comments and entries.
+        """
+        comment = rf"{re.escape(self.opening.strip())}{_SPACE}*+{MARK}{_SPACE}*+({note})"
+        if not self.closing:
+            return rf"(?m:^){_SPACE}*+{comment}\n"
+        closing = re.escape(self.closing.strip())
+        return rf"(?:(?m:^)|(?<={closing})){_SPACE}*+{comment}{closing}(?:{_SPACE}*+\n)?"
 
     def lines(self, notes: Iterable[str], indent: str = "") -> str:
         """Write a comment for each of the `notes`, after an `indent`. No note can end its comment early."""
         harmless = (re.sub(r"-(?=-)|\*(?=/)", r"\g<0> ", note) for note in notes)
-        return "".join(f"{indent}{self.opening}{MARK}{note}{self.closing}\n" for note in harmless)
+        return "".join(f"{indent}{self.opening}{MARK} {note}{self.closing}\n" for note in harmless)
 
     def add(self, lead: str, notes: Sequence[str]) -> str:
         """Add the `notes` to the text above an entry."""

@@ -67,7 +67,10 @@ def _remarks(segment: XliffSegment) -> set[str | None]:
 
 def _present(path: str, template: XliffTemplate) -> XliffFile:
     file = InputFile(path)
-    root = parse_xliff(file)
+    try:
+        root = parse_xliff(file)
+    except InputError as error:
+        raise InputError(f"cannot write {path} over a file that cannot be checked: {error}") from error
     return XliffFile.of(file, root, template.several_parts or has_several_parts(root))
 
 
