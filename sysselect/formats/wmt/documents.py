@@ -63,9 +63,10 @@ class Pair:
     def of(cls, lines: Sequence[TaskDocument]) -> "Pair":
         """Take each language from the first of a document's lines that names it, or else from its id."""
         source, target = languages_in_id(str(lines[0].doc_id))
-        source = next((each.src_lang for each in lines if each.src_lang), source)
-        target = next((each.tgt_lang for each in lines if each.tgt_lang), target)
-        return cls(standard_tag(source) or source, standard_tag(target) or target)
+        return cls(
+            _first_known([*(each.src_lang for each in lines), source]),
+            _first_known([*(each.tgt_lang for each in lines), target]),
+        )
 
     def __str__(self) -> str:
         return "-".join(filter(None, [self.source, self.target]))
@@ -75,6 +76,11 @@ class Pair:
         if self.target and wanted.target and not same_language(self.target, wanted.target):
             return False
         return not (self.source and wanted.source) or primary_language(self.source) == primary_language(wanted.source)
+
+
+def _first_known(tags: Sequence[str | None]) -> str | None:
+    """Give the first of some `tags` that names a known language, or else the first as it is written."""
+    return next(filter(None, [*map(standard_tag, tags), *tags]), None)
 
 
 def languages_in_id(doc_id: str) -> tuple[str | None, str | None]:
@@ -115,6 +121,11 @@ def in_one_pair(pairs: Mapping[str, Pair], wanted: Pair) -> list[str]:
     targets = {pairs[key].target for key in kept}
     if any(one and other and not same_language(one, other) for one in targets for other in targets):
         raise InputError(f"the submissions have several language pairs ({present}); combine one at a time with -l")
+    for key, pair in pairs.items():
+        # A mistyped tag must not pass for another language pair, whose documents are left out.
+        known = Pair(standard_tag(pair.source), standard_tag(pair.target))
+        if known.fits(wanted) and not pair.fits(wanted):
+            raise InputError(f"document {key} is in {pair}, which is no known language pair; correct or remove it")
     if None in targets and any(not pair.fits(wanted) for pair in pairs.values()):
         unknown = next(key for key in kept if not pairs[key].target)
         raise InputError(f"the target language of document {unknown} is not known; give the task's own file with -s")

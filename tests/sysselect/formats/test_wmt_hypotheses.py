@@ -129,3 +129,14 @@ def test_real_submissions_give_one_with_each_systems_paragraphs_in_their_places(
         assert written["doc_id"] == inputs[0]["doc_id"]
         for chosen, *offered in zip(*(line["hypothesis"].split("\n\n") for line in [written, *inputs]), strict=True):
             assert chosen.strip() in map(str.strip, offered)
+
+
+@pytest.mark.parametrize("field", ["src_lang", "tgt_lang"])
+def test_a_mistyped_language_loses_no_document(save, read, field):
+    def submission(doc_id):
+        lines = [{"doc_id": "d1", "tgt_lang": "de"}, {"doc_id": doc_id, field: "en."}]
+        return save("a.jsonl", "".join(json.dumps(line | {"hypothesis": A[0]}) + "\n" for line in lines))
+
+    assert len(read(submission(DOCUMENT), language="en-de")) == 2
+    with pytest.raises(InputError, match=r"document d2 is in en\., which is no known"):
+        read(submission("d2"), language="en-de")
