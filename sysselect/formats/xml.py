@@ -1,6 +1,7 @@
 """What the XML formats share: safe parsing, matching units by id, and writing."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import BinaryIO, Protocol, TypeAlias, TypeVar
 
@@ -110,7 +111,8 @@ def match_units(files: Sequence[tuple[InputFile, Mapping[str, AnyUnit]]]) -> dic
             raise InputError(f"{file} and {fullest} have no segment's id in common")
         for key, unit in more.items():
             if not _has_same_words(matched.setdefault(key, unit).source, unit.source):
-                raise file.error(unit.source.sourceline, f"the source of {key} differs from another file's")
+                other = next(each for each, own in files if own.get(key) is matched[key])
+                raise file.error(unit.source.sourceline, f"the source of {key} differs from that in {other}")
     return matched
 
 
@@ -120,4 +122,4 @@ def _has_same_words(one: Element, other: Element) -> bool:
 
 
 def _words(element: Element) -> str:
-    return "".join("".join(element.itertext()).split())
+    return "".join(unicodedata.normalize("NFC", "".join(element.itertext())).split())

@@ -94,7 +94,7 @@ class CatalogFormat:
             content = self.render(base, outcomes)
             if present and essence(content) != essence(content_of(present.file)):
                 inputs = [*template.catalogs, *filter(None, [template.source])]
-                refuse_losing_work(present, inputs, template.entries, outcomes)
+                refuse_losing_work(present, inputs, template.entries, outcomes, self.is_running_text)
             file.write(content)
             if self.has_states:
                 _report_fuzzy(outcomes)

@@ -1,5 +1,6 @@
 """An XLIFF file that the output would replace may hold a person's work that no input has."""
 
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
 from sysselect.features.exceptions import InputError
@@ -75,8 +76,8 @@ def _present(path: str, template: XliffTemplate) -> XliffFile:
 
 
 def _unmarked(text: str) -> str:
-    """Give a text without sentence marks, which it may only get when it is written."""
-    return SENTENCE_MARK.sub("", text)
+    """Give a text without sentence marks, which it may only get when it is written, and with composed accents."""
+    return unicodedata.normalize("NFC", SENTENCE_MARK.sub("", text))
 
 
 def _successors(template: XliffTemplate, key: str) -> list[XliffSegment]:

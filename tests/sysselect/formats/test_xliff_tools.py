@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 
 import sysselect
+from sysselect.features.exceptions import InputError
 from sysselect.features.limits import LengthLimit
 from sysselect.formats.xliff.file import XliffSegment
 from sysselect.formats.xliff.review import mark_reviewed
@@ -161,3 +162,17 @@ def test_what_a_tool_filled_in_is_not_the_teams_work(save, read, filled):
     save("p.xlf", document(filled))
     [segment] = read("team=p.xlf", save("a.xlf", document(unit(GOOD))))
     assert GOOD in segment.texts and not segment.protected
+
+
+def test_a_text_whose_accents_a_tool_has_decomposed_is_no_work_to_lose(save):
+    output = save("out.xlf", document(unit(GOOD.replace("ü", "u\u0308"))))
+    sysselect.combine_to(output, [save("a.xlf", document(unit(GOOD)))])
+    assert GOOD in Path(output).read_text()
+
+
+def test_sources_match_however_their_accents_are_stored(save, read):
+    sources = {"a": "Café", "b": "Cafe\u0301", "c": "Cafe"}
+    files = [save(f"{name}.xlf", document(unit(GOOD, source=source))) for name, source in sources.items()]
+    assert len(read(*files[:2])) == 1
+    with pytest.raises(InputError, match=r"c\.xlf, line 1: the source of 1 differs from that in a\.xlf"):
+        read(*files)

@@ -1,6 +1,7 @@
 """Files that a tool or a person has saved again, with another layout."""
 
 import re
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -72,3 +73,13 @@ def test_a_no_break_space_in_the_syntax_is_named(save, read, suffix):
 def test_a_mark_within_another_comment_swallows_no_entry(engines, merged):
     content = '// /* sysselect: Check it. */\n"open" = "Öffnen";\n'
     assert merged(engines("strings", content)) == content
+
+
+@pytest.mark.parametrize(
+    ("suffix", "present", "is_replaced"),
+    [("json", "Tu\u0308r auf", True), ("vtt", "Tür auf  ", True), ("json", "Tür auf ", False)],
+)
+def test_a_text_that_only_differs_unseen_is_no_work_to_lose(save, engines, suffix, present, is_replaced):
+    output = save(f"out.{suffix}", catalog(suffix, [present]))
+    with nullcontext() if is_replaced else pytest.raises(InputError, match="would be lost"):
+        sysselect.combine_to(output, engines(suffix, catalog(suffix, ["Tür auf"])))
