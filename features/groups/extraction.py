@@ -13,7 +13,9 @@ from sysselect.features.arrays.kernels import THREADS
 from sysselect.features.groups import GROUPS
 from sysselect.features.groups.base import Columns, Sample
 from sysselect.features.groups.folds import FOLDS
+from sysselect.features.groups.posterior import POSTERIOR
 from sysselect.features.pool import Pool
+from sysselect.features.posterior.model import PosteriorModel
 
 States = Mapping[str, Any]
 """The fitted state of each group that is in use, by the group's name."""
@@ -55,17 +57,17 @@ class CrossFitting:
         with ThreadPoolExecutor(THREADS) as executor:
             self._without = dict(zip(hidden, executor.map(self._fit_without, hidden), strict=True))
 
-    def _fit_without(self, folds: frozenset[int]) -> tuple[States, Columns]:
+    def _fit_without(self, folds: frozenset[int]) -> tuple[PosteriorModel | None, Columns]:
         shown = self.sample.labelled & ~np.isin(self.sample.folds.folds, list(folds))
         states = fit_states(replace(self.sample, labelled=shown), self._supervised)
         columns = extract(self.sample.pool, states)
-        # States can be large, and only those that lack a single fold are asked for again.
-        return (states if len(folds) == 1 else {}), columns
+        # States can be large, and only the posteriors that lack a single fold are asked for again.
+        return (states.get(POSTERIOR.name) if len(folds) == 1 else None), columns
 
-    def states_without(self, fold: int) -> States:
-        """Give the states that have seen none of a fold's references."""
-        states, _ = self._without[frozenset({fold})]
-        return {**self.states, **states}
+    def posterior_without(self, fold: int) -> PosteriorModel:
+        """Give the state of the posterior group that has seen none of a fold's references."""
+        posterior, _ = self._without[frozenset({fold})]
+        return posterior or self.states[POSTERIOR.name]
 
     def table(self, hidden: int | None = None, names: Sequence[str] | None = None) -> FloatArray:
         """Give the values [candidate, feature], none of which depends on the references of the `hidden` fold.

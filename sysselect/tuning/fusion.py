@@ -41,7 +41,7 @@ def _trial_statistics(fitter: Fitter, scores: FloatArray, trials: list[Fusion]) 
     outputs = [[sample.pool.corpus.texts[choice] for choice in choices] for _ in trials]
     with progress("Tuning fusion", FOLDS) as advance:
         for fold in range(FOLDS):
-            unseen = fitter.crossing.states_without(fold)[POSTERIOR.name]
+            unseen = fitter.crossing.posterior_without(fold)
             fuser = Fuser(sample.pool, scores, choices, unseen, sample.folds.folds == fold)
             for trial, texts in zip(trials, outputs, strict=True):
                 for segment, spans in fuser.fuse(trial).items():

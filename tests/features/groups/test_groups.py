@@ -1,3 +1,4 @@
+import gc
 import sys
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from sysselect.features.groups import choose_groups
 from sysselect.features.groups.base import Sample
 from sysselect.features.groups.extraction import CrossFitting, extract, fit_states
 from sysselect.features.groups.folds import FOLDS, assign_folds
+from sysselect.features.groups.ibm1 import HalfLexicons
 from sysselect.model.parameters import default_parameters
 
 
@@ -60,6 +62,18 @@ def test_no_feature_depends_on_the_references_of_a_hidden_fold(half, pool_of):
     own = honest.candidate_folds == 1
     np.testing.assert_allclose(honest.table()[own], spoilt.table()[own], atol=1e-4)
     assert not np.allclose(honest.table(0), spoilt.table(0), atol=1e-4)
+
+
+def test_cross_fitting_keeps_no_translation_table_of_a_fold(half, pool_of):
+    def tables_in_memory():
+        gc.collect()
+        return sum(type(each) is HalfLexicons for each in gc.get_objects())
+
+    dev = half("dev")
+    pool = pool_of(dev.systems, [dev.reference], source=dev.source)
+    before = tables_in_memory()
+    crossing = CrossFitting(sample_of(pool, True), ["ibm1"], nested=True)
+    assert tables_in_memory() - before == len(crossing.states) == 1
 
 
 def test_slots_know_which_ngrams_the_references_have(half, pool_of):
