@@ -81,16 +81,17 @@ def _in_another_language(inspection: Inspection) -> BoolArray:
     if not is_identifiable(language):
         return suspects & of_unfamiliar_words(inspection)
     foreign = _confirmed(analysis, language, suspects, rivals, extra_doubt)
-    for candidate in marked(suspects & ~foreign & ~rivals):
-        words = new_words(analysis.corpus.plain[candidate], source_of(analysis, candidate))
-        foreign[candidate] = _is_neighbours(words, language)
+    if language in NEIGHBOURS:
+        for candidate in marked(suspects & ~foreign & ~rivals):
+            words = new_words(analysis.corpus.plain[candidate], source_of(analysis, candidate))
+            foreign[candidate] = _is_neighbours(words, language)
     return foreign
 
 
 def _is_neighbours(words: list[str], language: str) -> bool:
     """Tell whether the dictionary of a close language has all the words, and the language's own lacks several."""
     dictionary = dictionary_for(language)
-    if dictionary is None or language not in NEIGHBOURS:
+    if dictionary is None:
         return False
     # A capital after the first word marks a name.
     common = words[:1] + [word for word in words[1:] if word.islower()]

@@ -32,6 +32,7 @@ _AFTER_PARTICLE = {
 ENGLISH_PARTICLES = _words("away back down in off on out over up")
 _ENGLISH_OBJECTS = _words("me you him her it us them yourself everyone")
 SENTENCE_MARKS = _words(". ! ? : ;")
+_CLAUSE_MARKS = SENTENCE_MARKS | _words(", ( ) – …")
 
 
 def separated_verbs(words: Sequence[str], language: str | None) -> Iterator[tuple[int, set[str]]]:
@@ -47,7 +48,7 @@ def separated_verbs(words: Sequence[str], language: str | None) -> Iterator[tupl
 
 def _ends_clause(words: Sequence[str], place: int, language: str) -> bool:
     following = words[place + 1] if place + 1 < len(words) else "."
-    return following in SENTENCE_MARKS | {",", "(", ")", "–", "…"} | _JOINERS[language] | _AFTER_PARTICLE[language]
+    return following in _CLAUSE_MARKS or following in _JOINERS[language] or following in _AFTER_PARTICLE[language]
 
 
 def _phrasal_verbs(words: Sequence[str], place: int, language: str) -> Iterator[tuple[int, set[str]]]:

@@ -61,9 +61,10 @@ class Word(NamedTuple):
 
 def split_words(text: str) -> list[str]:
     """Cut a text into words and marks. A script without spaces is cut into characters."""
-    if text.isascii() and text.replace(" ", "").isalnum():
-        return text.split()
-    return _WORD.findall(text.replace("\xad", ""))
+    words: list[str] = []
+    for piece in text.replace("\xad", "").split(" "):
+        words += [piece] if piece.isascii() and piece.isalnum() else _WORD.findall(piece)
+    return words
 
 
 def read_words(text: str, language: str | None, signs: str = "", placeholders: Sequence[str] = ()) -> list[Word]:

@@ -75,7 +75,10 @@ def is_short_acronym(word: str, text: str) -> bool:
 
 @lru_cache(maxsize=CACHED_PIECES)
 def is_known(word: str, language: str | None) -> bool:
-    """Tell whether the dictionary of a language has a folded word, with or without a capital."""
+    """Tell whether the dictionary of a language has a folded word, with or without a capital.
+
+    `Dictionary` has the same words, but serves many at a time: for a single one it is eight times slower.
+    """
     forms = word_forms(language)
     return forms.get(word) is not None or forms.get(word.capitalize()) is not None
 
