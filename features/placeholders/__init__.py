@@ -17,6 +17,7 @@ from sysselect.features.placeholders.braces import BRACES
 from sysselect.features.placeholders.branches import branch_phrases, check_branches
 from sysselect.features.placeholders.markdown import MARKDOWN
 from sysselect.features.placeholders.messages import MessageError, has_branches, parse
+from sysselect.features.placeholders.phrase_tags import PHRASE_TAGS
 from sysselect.features.placeholders.printf import PERCENT_SIGNS
 from sysselect.features.placeholders.tags import TAGS, attribute_phrases
 from sysselect.features.placeholders.variables import ESCAPES, OPTIONS, VARIABLES
@@ -25,7 +26,7 @@ from sysselect.features.text.placeholders import Damage
 
 __all__ = ["SYNTAXES", "Damage", "damage_to", "inner_phrases"]
 
-SYNTAXES = (PERCENT_SIGNS, BRACES, VARIABLES, OPTIONS, ESCAPES, TAGS, MARKDOWN, ADDRESSES, ACCELERATORS)
+SYNTAXES = (PERCENT_SIGNS, BRACES, VARIABLES, OPTIONS, ESCAPES, TAGS, PHRASE_TAGS, MARKDOWN, ADDRESSES, ACCELERATORS)
 
 # Most sources have none of these, and one search then stands in for those of all the families.
 _ANY_SIGN = lazy_pattern(r"[%{$#:@&\\<`\]*/_]|--")

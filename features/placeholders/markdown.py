@@ -17,6 +17,8 @@ _LINK = lazy_pattern(
     r"""(?:\(((?>(?:[^\s()\[]|\([^\s()]*+\))+))(?: ++(?:"[^"\n]{0,300}+"|'[^'\n]{0,300}+'))?\)|(\[[\w-]++\])))"""
 )
 _BOLD = lazy_pattern(r"(?<![\w*])\*\*[^\s*][^*]*+(?<!\s)\*\*(?![\w*])")
+# Asterisks within a word, or more than two, hide a swear word.
+_BOLD_EDGE = lazy_pattern(r"(?<![\w*])\*\*\w|\w{2}[.!?]?\*\*(?![\w*])")
 
 
 def fixed_parts(text: str) -> Counter[str]:
@@ -32,7 +34,8 @@ def _check(source: str, text: str, _: Settings) -> Damage:
     loses_block = len(_FENCED.findall(source)) > len(_FENCED.findall(text))
     loses_link = _targets(source) - _targets(text)
     loses_bold = _BOLD.search(source) and source.count("**") % 2 == 0 and ("**" not in text or text.count("**") % 2)
-    if loses_code or loses_block or loses_link or loses_bold:
+    opens_bold = "*" not in source and text.count("**") % 2 and _BOLD_EDGE.search(text)
+    if loses_code or loses_block or loses_link or loses_bold or opens_bold:
         return Damage.BROKEN
     # In plain text, backticks are a kind of quotes, which translators turn into their own.
     return Damage.DOUBTFUL if unmarked else Damage.INTACT
@@ -49,4 +52,4 @@ def _targets(text: str) -> Counter[str]:
     return targets
 
 
-MARKDOWN = Syntax(_check, lazy_pattern(r"`|\][(\[]|\*\*"))
+MARKDOWN = Syntax(_check, lazy_pattern(r"`|\][(\[]|\*\*"), invented="**")

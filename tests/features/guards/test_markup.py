@@ -68,3 +68,19 @@ def test_references_show_whether_bracketed_words_are_translated():
     sources = ["Yes <laugh/>", "No <cough/>", "Fine"]
     assert translates_tags(sources, [["Ja <lacht/>"], ["Nein <hustet/>"], ["Gut"]])
     assert not translates_tags(sources, [["Ja <laugh/>"], ["Nein"], ["Gut"]])
+
+
+@pytest.mark.parametrize("broken", ["Datei jetzt speichern", "Datei <1}jetzt{1> speichern", "Datei {1>jetzt speichern"])
+def test_the_paired_tags_of_phrase_must_be_kept_in_order(broken):
+    selection = choose("Save the file {1>now<1}", {"a": broken, "b": broken, "c": "{1>Jetzt<1} die Datei sichern"})
+    assert (selection.system, selection.flags) == ("c", [])
+
+
+@pytest.mark.parametrize("broken", ["**Datei speichern", "Datei speichern**", "Datei **speichern"])
+def test_bold_type_that_an_engine_adds_and_leaves_open_loses(broken):
+    assert choose("Save file", {"a": broken, "b": broken, "c": "Datei sichern"}).system == "c"
+
+
+@pytest.mark.parametrize("masked", ["So ein Sch**ß!", "So ein M***!"])
+def test_asterisks_that_hide_a_word_are_no_bold_type(masked):
+    assert choose("What a load of crap!", {"a": masked}).flags == []
