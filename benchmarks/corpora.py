@@ -128,6 +128,14 @@ def command_line(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def sets_and_half(parser: argparse.ArgumentParser) -> tuple[list[TestSet], argparse.Namespace]:
+    """Parse a command line that may also name more folders and a half. Give all the sets, and the options."""
+    parser.add_argument("terms", type=Path, nargs="*", help="more folders of sets")
+    parser.add_argument("--half", choices=("dev", "test"), default="test")
+    options = parser.parse_args()
+    return [each for folder in (options.corpora, *options.terms) for each in load_sets(folder, options.sets)], options
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], mean: bool = False, digits: int = 2) -> None:
     """Print a Markdown table, a row at a time. `mean` adds the mean of each column of numbers."""
 

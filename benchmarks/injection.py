@@ -11,10 +11,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
-from pathlib import Path
 from random import Random
 
-from corpora import TestSet, command_line, load_sets, print_table
+from corpora import TestSet, command_line, print_table, sets_and_half
 from sacrebleu.metrics import CHRF
 
 import sysselect
@@ -158,12 +157,9 @@ def measure(sets: list[TestSet], half: str, engines: int | None, tuned: bool, gu
 
 def main() -> None:
     parser = command_line(__doc__)
-    parser.add_argument("terms", type=Path, nargs="*", help="more folders of sets")
-    parser.add_argument("--half", choices=("dev", "test"), default="test")
     parser.add_argument("--untuned", action="store_true", help="leave out the tuned models")
     parser.add_argument("--no-guards", action="store_true", help="measure the scores alone")
-    options = parser.parse_args()
-    sets = [each for folder in (options.corpora, *options.terms) for each in load_sets(folder, options.sets)]
+    sets, options = sets_and_half(parser)
     rows = (
         measure(sets, options.half, engines, tuned, not options.no_guards)
         for tuned in ((False,) if options.untuned else (False, True))

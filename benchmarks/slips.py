@@ -1,42 +1,56 @@
 """How often another segment's text is shipped after a slip of a few lines in one file.
 
-    python benchmarks/slips.py CORPORA [TERMS] [--sets NAME...] [--half dev] [--labels] [--far]
+    python benchmarks/slips.py CORPORA [TERMS] [--sets NAME...] [--half dev] [--labels] [--kind KIND]
 
-Excerpts of each set are combined with two and three engines, drawn at random, with and without the source. In one
-engine's file, either two neighbouring lines are swapped, or a line is lost and the next 1, 2 or 4 move up, until a
-blank or a line from elsewhere brings the file back in line. With --far, two lines that are 3 to 30 apart are swapped,
-or one line is replaced by a distant one. The figures are percentages of those slips. The last two columns count the
-excerpts that are refused, and the lines that are doubted as misplaced, before any slip is made.
+Excerpts of each set are combined with two and three engines, drawn at random, with and without the source. One
+engine's file gets a slip of one of these kinds:
+
+- near: two neighbouring lines are swapped, or a line is lost and the next 1, 2 or 4 move up, until a blank or a line
+  from elsewhere brings the file back in line;
+- far: two lines that are 3 to 30 apart are swapped;
+- replaced: a line gives way to another line of the excerpt, or to one from outside it;
+- split: a line is broken near its middle, and two lines are joined at once or up to four lines later.
+
+The figures are percentages of those slips. The last two columns count the excerpts that are refused, and the lines
+that are doubted as misplaced, before any slip is made.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import product
-from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import polib
-from corpora import TestSet, command_line, load_sets, print_table
+from corpora import TestSet, command_line, print_table, sets_and_half
 
 import sysselect
 from sysselect.formats import read_lines
 from sysselect.selection.choices import Selection
 from sysselect.selection.doubts import CROSSED
 
+Piece = int | str
+Slip = tuple[Piece | tuple[Piece, Piece], ...]
+
 EXCERPT_LINES = 60
 ELSEWHERE = -20
-# Each slip gives the lines that take the place of those from 0 on. None is a blank.
-SLIPS = ((1, 0), (1, None), (1, 2, None), (1, 2, ELSEWHERE), (1, 2, 3, 4, ELSEWHERE))
-FAR_SLIPS = (*((apart, *range(1, apart), 0) for apart in (3, 6, 12, 30)), (ELSEWHERE,))
+# Each slip gives what takes the place of the lines from 0 on: the line at that distance, or the texts of these names.
+BLANK = "blank"
+FOREIGN = "foreign"
+HEAD = "head"
+TAIL = "tail"
+SLIPS: dict[str, Sequence[Slip]] = {
+    "near": ((1, 0), (1, BLANK), (1, 2, BLANK), (1, 2, ELSEWHERE), (1, 2, 3, 4, ELSEWHERE)),
+    "far": tuple((apart, *range(1, apart), 0) for apart in (3, 4, 6, 12, 30)),
+    "replaced": ((ELSEWHERE,), (-5,), (-1,), (FOREIGN,), (FOREIGN,)),
+    "split": ((HEAD, (TAIL, 1)), *((HEAD, TAIL, *range(1, last), (last, last + 1)) for last in (1, 2, 3, 4))),
+}
 # Django's catalogs in closely related languages stand in for engines that translate labels.
 LOCALES = (("es", "es_MX", "es_AR"), ("es_CO", "es_VE", "es"), ("nb", "nn", "da"), ("hr", "bs", "sr_Latn"))
 CATALOGS = ("conf", "contrib/admin", "contrib/auth")
 OUTCOMES = ("Right", "Refused", "Wrong, with a doubt", "Wrong, in silence")
-
-
-Slip = tuple[int | None, ...]
 
 
 class Text(NamedTuple):
@@ -68,11 +82,23 @@ def labels(part: str, locales: tuple[str, ...]) -> Text:
     return Text(f"{part} {locales}", source, {name: [own[each] for each in source] for name, own in texts.items()})
 
 
-def with_slip(text: Text, slip: Slip, random: Random) -> Text:
-    """Make a slip at some line of the first engine's file."""
+def halves(line: str) -> tuple[str, str]:
+    """Break a line near its middle: after punctuation if it has some within, or else at a space, or else anywhere."""
+    within = ([found.end() for found in re.finditer(pattern, line)] for pattern in (r"[.,] (?=.)|[。，、](?=.)", " "))
+    middle = len(line) // 2
+    cut = min(next(filter(None, within), [middle]), key=lambda each: abs(each - middle))
+    return line[:cut].strip(), line[cut:].strip()
+
+
+def with_slip(text: Text, whole: Text, slip: Slip, random: Random) -> Text:
+    """Make a slip at some line of the first engine's file, in an excerpt of a `whole` text."""
     name, lines = next(iter(text.systems.items()))
     at = random.randrange(len(lines) - len(slip))
-    moved = ["" if step is None else lines[at + step] for step in slip]
+    head, tail = halves(lines[at])
+    foreign = random.choice([line for line in whole.systems[name] if line not in lines] or [""])
+    named = {BLANK: "", FOREIGN: foreign, HEAD: head, TAIL: tail}
+    joined = (each if isinstance(each, tuple) else (each,) for each in slip)
+    moved = [" ".join(named[each] if isinstance(each, str) else lines[at + each] for each in own) for own in joined]
     return text._replace(systems=text.systems | {name: lines[:at] + moved + lines[at + len(slip) :]})
 
 
@@ -105,7 +131,7 @@ def trials(texts: list[Text], engines: int, slips: Sequence[Slip]) -> Iterator[t
         random = Random(f"{text.name} {engines}")
         for slip in slips:
             sound = text.excerpt(engines, random)
-            yield sound, with_slip(sound, slip, random)
+            yield sound, with_slip(sound, text, slip, random)
 
 
 def measure(texts: list[Text], engines: int, with_source: bool, slips: Sequence[Slip]) -> list[object]:
@@ -124,21 +150,18 @@ def measure(texts: list[Text], engines: int, with_source: bool, slips: Sequence[
 
 def main() -> None:
     parser = command_line(__doc__)
-    parser.add_argument("terms", type=Path, nargs="*", help="more folders of sets")
-    parser.add_argument("--half", choices=("dev", "test"), default="test")
     parser.add_argument("--labels", action="store_true", help="take Django's catalogs in place of the sets")
-    parser.add_argument("--far", action="store_true", help="move single lines far, in place of the short slips")
+    parser.add_argument("--kind", choices=SLIPS, nargs="+", default=list(SLIPS))
     parser.add_argument("--rounds", type=int, default=2, help="how often each slip is made in each set")
-    options = parser.parse_args()
+    sets, options = sets_and_half(parser)
     if options.labels:
         texts = [labels(part, locales) for part, locales in product(CATALOGS, LOCALES)]
         texts = [text for text in texts if len(text.source) > EXCERPT_LINES]
     else:
-        sets = [each for folder in (options.corpora, *options.terms) for each in load_sets(folder, options.sets)]
         texts = [sentences(each, options.half) for each in sets]
-    slips = (FAR_SLIPS if options.far else SLIPS) * options.rounds
-    rows = (measure(texts, *setting, slips) for setting in product((2, 3), (False, True)))
-    print_table(["Engines", "Source", "Slips", *OUTCOMES, "False refusals", "False doubts"], rows, digits=1)
+    settings = product(options.kind, (2, 3), (False, True))
+    rows = ([kind, *measure(texts, *setting, [*SLIPS[kind]] * options.rounds)] for kind, *setting in settings)
+    print_table(["Kind", "Engines", "Source", "Slips", *OUTCOMES, "False refusals", "False doubts"], rows, digits=1)
 
 
 if __name__ == "__main__":

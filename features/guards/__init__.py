@@ -29,7 +29,7 @@ from sysselect.features.guards.refusals import REFUSALS
 from sysselect.features.guards.stock import STOCK_REPLIES
 from sysselect.features.guards.symbols import EMOJI, GARBLED
 from sysselect.features.guards.truncation import TRUNCATION
-from sysselect.features.guards.unrelated import SHORT_UNRELATED, UNRELATED
+from sysselect.features.guards.unrelated import LIKELY_UNRELATED, UNRELATED
 from sysselect.features.guards.untranslated import UNTRANSLATED
 
 __all__ = ["GUARDS", "Fault", "Findings", "fault_names", "run_guards"]
@@ -55,7 +55,7 @@ GUARDS = (
     MARKUP,
     EMOJI,
     LAYOUT,
-    SHORT_UNRELATED,
+    LIKELY_UNRELATED,
 )
 # A lapse that these guards find changes what the text says, so it is worse than the wrong word for a term.
 OF_MEANING = Fault.OMISSION | Fault.NEGATION | Fault.NUMBER

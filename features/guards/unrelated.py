@@ -1,8 +1,12 @@
-"""Finding candidates that have next to nothing in common with peers which agree among themselves."""
+"""Finding candidates that have next to nothing in common with the others, and so may translate another line."""
+
+import numpy as np
 
 from sysselect.features.analysis import Analysis
-from sysselect.features.arrays import BoolArray, ratio
-from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict
+from sysselect.features.arrays import BoolArray, IntArray, ratio
+from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
+from sysselect.features.guards.norms import MAJORITY
+from sysselect.features.text.overlap import support
 from sysselect.features.text.placeholders import Damage
 
 # An unrelated text has under this share of the chrF that its peers have with each other.
@@ -17,6 +21,16 @@ GOOD_AGREEMENT = 0.8
 MIN_AGREEMENT_AND_SHARE = 0.85
 # Texts in a dense script share far fewer character n-grams, so the bound falls with this power of their density.
 DENSITY_POWER = 1.5
+# A candidate with one of these faults translates no line, so it is no rival.
+NO_TRANSLATION = Fault.LOOP | Fault.UNRELATED | Fault.LANGUAGE | Fault.COPY | Fault.STOCK | Fault.BLANK
+# Translations of different lines nearly always have a lower chrF than this.
+CHANCE_CHRF = 0.33
+# Peers that have this chrF surely translate the same line.
+FAIR_AGREEMENT = 0.4
+# On the dev halves, about 95% of translations of different lines have less support than this, where the longer has
+# so many letters.
+CHANCE_SIZES = (MIN_LAPSE_LETTERS, MIN_LETTERS, 300)
+CHANCE_SUPPORTS = (0.08, 0.2, 0.3)
 
 
 def strays(analysis: Analysis, peers: BoolArray, share: float = UNRELATED_SHARE) -> BoolArray:
@@ -40,16 +54,51 @@ def _find(inspection: Inspection) -> BoolArray:
     return (inspection.faults == 0) & long_enough & strays(inspection.analysis, _sound_peers(inspection))
 
 
-def _find_short(inspection: Inspection) -> Verdict:
-    """Give short strays a lapse. This must run last, so that all the errors of their peers are known."""
+def isolated(analysis: Analysis, faults: IntArray, voters: BoolArray, among: BoolArray) -> BoolArray:
+    """Mark those `among` some candidates that share no more with their nearest rival than different lines do.
+
+    A rival is another of the `voters`, whose `faults` leave it a translation of some line.
+    """
+    corpus = analysis.corpus
+    translations = faults & NO_TRANSLATION == 0
+    rivals = voters & translations
+    found = np.zeros(len(rivals), bool)
+    for candidate in marked(among & translations & (analysis.nearest(rivals) < CHANCE_CHRF)):
+        segment = corpus.segment[candidate]
+        first, last = corpus.offsets[segment : segment + 2]
+        others = [place for place in marked(rivals[first:last]) if first + place != candidate]
+        if others:
+            likenesses = analysis.chrf[analysis.pairs.rows[candidate] + others]
+            found[candidate] = _share_nothing(analysis, candidate, first + others[likenesses.argmax()])
+    if found.any():
+        # An engine's duplicate shares its fate.
+        found |= ~voters & (analysis.nearest(found) > GOOD_AGREEMENT)
+    return found
+
+
+def _share_nothing(analysis: Analysis, *candidates: int) -> bool:
+    sizes = analysis.candidates.sizes
+    shorter, longer = sorted(candidates, key=sizes.__getitem__)
+    shared = support(analysis.corpus.plain[shorter].lower(), analysis.corpus.plain[longer].lower())
+    return sizes[longer] > MIN_LAPSE_LETTERS and shared < np.interp(sizes[longer], CHANCE_SIZES, CHANCE_SUPPORTS)
+
+
+def _find_likely(inspection: Inspection) -> Verdict:
+    """Give a lapse to short strays, and to candidates that are isolated among peers which agree.
+
+    This must run last, so that all the errors of their peers are known.
+    """
     analysis = inspection.analysis
     sizes = analysis.candidates.sizes
     is_short = (sizes > MIN_LAPSE_LETTERS) & (sizes <= MIN_LETTERS)
     peers = _sound_peers(inspection) & (analysis.markup_damage != Damage.DOUBTFUL)
     verdict = Verdict.clean(len(sizes))
     verdict.lapses[(inspection.faults == 0) & is_short & strays(analysis, peers)] = 1
+    agree = analysis.corpus.mean(analysis.nearest(peers) > FAIR_AGREEMENT, peers) > MAJORITY
+    is_outvoted = agree[analysis.corpus.segment] & (inspection.faults == 0)
+    verdict.lapses[isolated(analysis, inspection.faults, inspection.voters, is_outvoted)] = 1
     return verdict
 
 
 UNRELATED = Guard(Fault.UNRELATED, _find)
-SHORT_UNRELATED = Guard(Fault.UNRELATED, _find_short)
+LIKELY_UNRELATED = Guard(Fault.UNRELATED, _find_likely)

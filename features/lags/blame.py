@@ -12,7 +12,9 @@ import numpy as np
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.lags.file_pairs import Dispute, FilePair, dissent_among
 from sysselect.features.lags.placement import UNRELATED
+from sysselect.features.lags.repeats import repeats_in
 from sysselect.features.lags.sketches import EMPTY, MIN_TELLING_BUCKETS, NEAR, Sketches, filled
+from sysselect.features.lags.strays import Stray
 
 # Each system is compared with so many that follow it by name, and so with twice as many in all.
 NEIGHBOURS = 3
@@ -67,6 +69,7 @@ class Blame:
                 for dispute in each.disputes(each.suspicion > 0):
                     self._settle_suspicion(dispute, each.suspicion[dispute.rows].max() >= LIKELY_LEAD)
             self._settle_strays()
+            self._settle_repeats()
 
     def _with_source(self) -> list[FilePair]:
         comparisons = [FilePair.of(self._window, system, self._source) for system in range(self._source)]
@@ -124,18 +127,48 @@ class Blame:
 
     def _settle_strays(self) -> None:
         """Leave out a swapped or split line where most neighbours speak against one system, and doubt the others."""
-        if any(each.strays.any() for each in self._among_systems):
-            is_outvoted = self._share_against() > MAJORITY
-            self.slipped |= is_outvoted & (is_outvoted.sum(axis=0) == 1)
-            self.unsure |= self._share_against() >= MAJORITY
+        if not any(each.strays for each in self._among_systems):
+            return
+        is_outvoted = self._share_against() > MAJORITY
+        self.slipped |= is_outvoted & (is_outvoted.sum(axis=0) == 1)
+        is_suspect = self._share_against() >= MAJORITY
+        self.unsure |= is_suspect
+        for each in self._among_systems:
+            for stray in each.strays:
+                if is_suspect[:, stray.lines][[each.one, each.other]].all():
+                    self._settle_stray(each.one, each.other, stray)
+
+    def _settle_stray(self, one: int, other: int, stray: Stray) -> None:
+        """Lay a stray that two systems dispute on the one whose lines fit the other files worse."""
+        lines = stray.lines
+        if self.slipped[:, lines][[one, other]].any():
+            return
+        lead = self._fit(one, other, lines) - self._fit(other, one, lines)
+        stretch = Dispute(one, other, slice(lines[0], lines[-1] + 1), lines[:0])
+        if abs(lead) >= CLEAR_MISFIT:
+            self.slipped[one if lead < 0 else other, lines] = True
+            self.unsure[one, lines] = self.unsure[other, lines] = abs(lead) < SURE_MISFIT
+        elif stray.is_proven and not (np.ptp(lines) < MAX_MOVED_LINES and self._may_have_moved(stretch)):
+            self.undecided.append(stretch)
+
+    def _settle_repeats(self) -> None:
+        """Leave out or doubt the lines that no neighbour bears out, and that their system has at another place."""
+        is_borne_out = np.zeros_like(self.slipped)
+        for each in self._among_systems:
+            is_borne_out[[each.one, each.other]] |= each.alike
+        for system in range(self._source):
+            sure, likely = repeats_in(self._window.part(system), self._window.part(self._source), is_borne_out[system])
+            self.slipped[system, sure] = True
+            self.unsure[system, likely] = True
 
     def _share_against(self) -> FloatArray:
         """Give the share [file, line] of neighbours that take a line for a stray, less those that bear it out."""
         votes = np.zeros(self.slipped.shape, np.int16)
         for each in self._among_systems:
             pair = [each.one, each.other]
-            votes[pair] += each.strays & ~self.slipped[pair].any(axis=0)
-            votes[pair] -= each.alike & ~each.strays
+            suspects = each.suspects()
+            votes[pair] += suspects & ~self.slipped[pair].any(axis=0)
+            votes[pair] -= each.alike & ~suspects
         return votes / np.clip(self._source - 1, 1, 2 * NEIGHBOURS)
 
     def _is_outvoted(self, system: int, rows: slice) -> bool:
@@ -158,14 +191,19 @@ class Blame:
         partners = partners[is_inside]
         return self._fit(one, other, lines, partners) - self._fit(other, one, partners, lines)
 
-    def _fit(self, system: int, rival: int, lines: IntArray, places: IntArray) -> float:
-        """Give the log odds that some lines of a system belong where they are, and not at a rival's places for them."""
-        odds = -BLANK_MISFIT * np.isnan(self._window.log_lengths[system, places]).sum()
+    def _fit(self, system: int, rival: int, lines: IntArray, places: IntArray | None = None) -> float:
+        """Give the log odds that some lines of a system belong where they are, going by the files but a `rival`.
+
+        The alternative is that they belong at the rival's nearby `places` for them, or else just anywhere.
+        """
+        odds = 0 if places is None else -BLANK_MISFIT * np.isnan(self._window.log_lengths[system, places]).sum()
         # What a label shares with its source is mostly chance, such as a first letter.
         is_telling = filled(self._window.buckets[system, lines]) >= MIN_TELLING_BUCKETS
         for each in self._of_file[system]:
             if rival not in (each.one, each.other):
-                gains = each.odds_of(system, lines, lines) - each.odds_of(system, lines, places)
+                gains = each.odds_of(system, lines, lines)
+                if places is not None:
+                    gains = gains - each.odds_of(system, lines, places)
                 odds += gains[is_telling].sum() if each.other == self._source else gains.sum()
         return float(odds)
 

@@ -14,6 +14,8 @@ from sysselect.features.lags.sketches import EMPTY, FAR, MIN_TELLING_BUCKETS, NE
 MIN_LEAD = 0.08
 # With this overlap, two lines beside each other are seen to be in line.
 IN_LINE_OVERLAP = 0.2
+# A line that is split, or joined with another, differs in length from another engine's by at least this log ratio.
+SPLIT_DIFFERENCE = 0.2
 # Crossings that touch each other raise a suspicion once their leads add up to this. On the dev halves, two sound
 # engines reach it on under one line in a thousand.
 SUSPECT_LEAD = 0.16
@@ -89,9 +91,18 @@ class Crossings:
             first = min(each.first for each in crossings)
             last = max(each.last for each in crossings)
             # The lines around them are suspect too, until the files are seen to be in line.
-            before = _count_until_in_line(self._overlaps[:first, NEAR][::-1])
-            after = _count_until_in_line(self._overlaps[last + 1 :, NEAR])
+            before = self._count_until_in_line(range(first - 1, -1, -1))
+            after = self._count_until_in_line(range(last + 1, len(self._overlaps)))
             yield slice(first - before, last + 1 + after), crossings
+
+    def _count_until_in_line(self, lines: range) -> int:
+        """Count some `lines`, up to NEAR, before the first that is seen to be in line."""
+        return len(list(takewhile(self._may_be_out_of_line, lines[:NEAR])))
+
+    def _may_be_out_of_line(self, line: int) -> bool:
+        """Tell whether the two files differ on a line in their wording, or in length as if it were split or joined."""
+        difference = abs(self._one.log_lengths[line] - self._other.log_lengths[line])
+        return self._overlap(line, line) < IN_LINE_OVERLAP or difference >= SPLIT_DIFFERENCE
 
     def _leading_by(self, lead: float) -> Iterator[Crossing]:
         kept = self._leads >= lead
@@ -135,11 +146,6 @@ def _touching(crossings: Iterable[Crossing]) -> list[list[Crossing]]:
         groups[-1].append(crossing)
         last = max(last, crossing.last)
     return groups
-
-
-def _count_until_in_line(overlaps: FloatArray) -> int:
-    """Count the lines, up to NEAR, before the first whose overlap shows it to be in line."""
-    return len(list(takewhile(lambda overlap: overlap < IN_LINE_OVERLAP, overlaps[:NEAR])))
 
 
 def _likeness_within(file: Sketches, line: int) -> FloatArray:

@@ -1,6 +1,6 @@
 """How two files stand to each other on each line of a window, and how many files dissent from each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
 from sysselect.features.lags.crossings import IN_LINE_OVERLAP
 from sysselect.features.lags.placement import UNRELATED, lengths_differ, place_lines, runs_of
 from sysselect.features.lags.sketches import NEAR, Sketches
-from sysselect.features.lags.strays import strays_of
+from sysselect.features.lags.strays import Stray, strays_of
 
 # Where exactly a slip starts and ends is uncertain by this many lines, beyond its own size.
 MARGIN = 1
@@ -34,8 +34,8 @@ class FilePair:
     """The lead of the crossings that make each line suspect, or 0. On a line that has slipped it is infinite."""
     alike: BoolArray
     """Where the wordings of the two show them to be in line."""
-    strays: BoolArray
-    """Whether a line of the first file, and of the other, seems swapped or split. Its shape is [file, line]."""
+    strays: Sequence[Stray]
+    """The lines that seem swapped or split."""
 
     @classmethod
     def of(cls, window: Sketches, one: int, other: int, closely: bool = False) -> "FilePair":
@@ -62,7 +62,7 @@ class FilePair:
                 lags[line] = partner - line
         suspicion[slipped] = np.inf
         alike = (overlaps[:, NEAR] >= IN_LINE_OVERLAP) & (suspicion == 0)
-        strays = strays_of(*files, overlaps) if closely else np.zeros((2, len(lags)), bool)
+        strays = strays_of(*files, overlaps) if closely else []
         return cls(one, other, lags, odds, in_line, slipped, unlike, suspicion, alike, strays)
 
     def with_unlike(self, counted: BoolArray | bool = True) -> "FilePair":
@@ -74,6 +74,14 @@ class FilePair:
         for first, last in runs_of(marked):
             if marked[first]:
                 yield Dispute(self.one, self.other, slice(first, last), self.lags[first:last])
+
+    def suspects(self) -> BoolArray:
+        """Mark the lines [file, line] of the first file, and of the other, that may be strays."""
+        suspects = np.zeros((2, len(self.lags)), bool)
+        for stray in self.strays:
+            for culprit in stray.culprits:
+                suspects[culprit, stray.lines] = True
+        return suspects
 
     def odds_of(self, file: int, lines: IntArray, places: IntArray) -> FloatArray:
         """Give the log odds that some `lines` of one `file` of the two belong at these nearby `places` of the other."""

@@ -1,7 +1,6 @@
 """What is kept of each line to compare it with others: a sketch of its character n-grams, and its length."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +22,12 @@ CASE_BIT = 0x20
 # So many characters are added to each length, since the ratio of two short texts says little.
 LENGTH_SMOOTHING = 5
 COMMAS = ",،、，"
+# These are the kinds of character at the edge of a line. A sentence may go on after any but a stop.
+STOP = 0
+SMALL = 1
+CAPITAL = 2
+CASELESS = 3
+COMMA = 4
 # A line with fewer buckets tells little: neighbouring labels such as "Delete" and "Remove" may swap their words.
 MIN_TELLING_BUCKETS = 12
 
@@ -34,8 +39,10 @@ class Sketches(NamedTuple):
     """The least hash of the line's n-grams in each bucket, or EMPTY (one-permutation hashing, Li et al. 2012)."""
     log_lengths: FloatArray
     """NaN stands for an empty line."""
-    edges: IntArray
-    """The code points of its first and its last character."""
+    starts: IntArray
+    """The kind of its first character."""
+    ends: IntArray
+    """The kind of its last character."""
 
     def part(self, index: int | slice | IntArray) -> "Sketches":
         """Give one file of several, or some lines of one file."""
@@ -43,8 +50,8 @@ class Sketches(NamedTuple):
 
     def runs_on(self) -> bool:
         """Tell whether a sentence seems to run over several of a file's lines, as in subtitles."""
-        joints = ((chr(end), chr(start)) for (_, end), (start, _) in pairwise(self.edges.tolist()))
-        return any(end in COMMAS or (end.isalnum() and start.islower()) for end, start in joints)
+        ends = self.ends[:-1]
+        return bool(np.any((ends == COMMA) | ((ends != STOP) & (self.starts[1:] == SMALL))))
 
 
 @bare_kernel
@@ -68,7 +75,20 @@ def sketch(texts: Sequence[str]) -> Sketches:
     buckets = np.full((len(texts), BUCKETS), EMPTY, np.uint16)
     edges = np.zeros((len(texts), 2), np.uint32)
     _fill_buckets(points.ids, points.offsets, buckets, edges)
-    return Sketches(buckets, np.where(points.lengths > 0, np.log(points.lengths + LENGTH_SMOOTHING), np.nan), edges)
+    distinct, places = np.unique(edges, return_inverse=True)
+    kinds = np.array([_kind_of(chr(point)) for point in distinct.tolist()], np.uint8)[places]
+    log_lengths = np.where(points.lengths > 0, np.log(points.lengths + LENGTH_SMOOTHING), np.nan)
+    return Sketches(buckets, log_lengths, *kinds.reshape(-1, 2).T.copy())
+
+
+def _kind_of(character: str) -> int:
+    if character.islower():
+        return SMALL
+    if character.isupper():
+        return CAPITAL
+    if character in COMMAS:
+        return COMMA
+    return CASELESS if character.isalnum() or character.isspace() else STOP
 
 
 def filled(buckets: IntArray) -> IntArray:

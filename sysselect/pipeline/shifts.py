@@ -24,7 +24,7 @@ class Shift:
     def refusal(self) -> InputError:
         """Give the error that refuses an input for this shift."""
         return InputError(
-            f"{self}; look there for a line that is missing, added or split, or for a file that was sorted or "
+            f"{self}; look there for a line that is missing, added, split or swapped, or for a file that was sorted or "
             "belongs to another text (--no-guards skips this check)"
         )
 

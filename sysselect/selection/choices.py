@@ -10,7 +10,7 @@ from sysselect.features.guards import Fault, fault_names
 from sysselect.features.guards.rules import Breach, Breaches, Rule, rule_names
 from sysselect.features.mending import Mended
 from sysselect.fusion.parts import Span
-from sysselect.selection.doubts import CROSSED, JUDGED_POOR, UNSETTLED_FACT, describe_flags
+from sysselect.selection.doubts import CROSSED, ISOLATED, JUDGED_POOR, UNSETTLED_FACT, describe_flags
 from sysselect.selection.reasons import Reasons
 from sysselect.selection.risk import RiskSignals, risk_of
 
@@ -169,8 +169,11 @@ def _is_settled(segment: Segment) -> bool:
     return is_signed_off or has_blank_source(segment)
 
 
-def with_doubts(selection: Selection, is_unsettled: bool) -> Selection:
-    """Say why a person should look at a `selection`, whose text `is_unsettled` if it leaves a fact in doubt."""
+def with_doubts(selection: Selection, is_unsettled: bool = False, is_isolated: bool = False) -> Selection:
+    """Say why a person should look at a `selection`.
+
+    Its text `is_unsettled` if it leaves a fact in doubt, and `is_isolated` if it shares nothing with its rivals.
+    """
     if _is_settled(selection.segment):
         return selection
     doubts = describe_flags(fault_names(selection.faults))
@@ -180,6 +183,8 @@ def with_doubts(selection: Selection, is_unsettled: bool) -> Selection:
         doubts.append(UNSETTLED_FACT)
     if selection.system in segment.crossed:
         doubts.append(CROSSED)
+    elif is_isolated and not segment.finished:
+        doubts.append(ISOLATED)
     if selection.signals.is_judged_poor and not segment.finished:
         doubts.append(JUDGED_POOR)
     return replace(selection, doubts=tuple(doubts)) if doubts else selection

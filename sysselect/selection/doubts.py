@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 UNSETTLED_FACT = "A number, a negation or a question may be wrong: the engines differ on it, or differ from the source."
-CROSSED = "The translation may belong to another line: the engines have these lines in different orders."
+CROSSED = "The translation may belong to another line: the engines differ on which text goes where."
+ISOLATED = "The translation may belong to another line: it has next to nothing in common with any other engine's."
 JUDGED_POOR = "The judge scores this translation among the worst of the job."
 
 _BY_FLAG = {

@@ -125,7 +125,7 @@ def _won(selection: Selection, rivals: Sequence[Trial]) -> Selection:
         signals=RiskSignals(selection.signals.letters, disagreement=1 - confidence),
         doubts=(),
     )
-    doubts = list(with_doubts(chosen, is_unsettled=False).doubts)
+    doubts = list(with_doubts(chosen).doubts)
     if best.is_suspected:
         doubts.append(SUSPECTED_MATCH)
     is_confirmed = _letters(best.match.text) in map(_letters, selection.segment.texts[:-1])

@@ -9,6 +9,7 @@ import numpy as np
 from sysselect.dataset import Segment
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.guards.rules import Breaches
+from sysselect.features.guards.unrelated import isolated
 from sysselect.features.mending import Mended
 from sysselect.features.pool import Pool
 from sysselect.fusion.parts import Span
@@ -37,6 +38,8 @@ class Scored:
     """Whether each segment's sound candidates disagree on a number or a negation."""
     unsettled: BoolArray
     """Whether each candidate, as the choice, would leave such a fact in doubt."""
+    isolated: BoolArray
+    """Whether each candidate that may win has next to nothing in common with its rivals."""
     disagreements: FloatArray
     letters: FloatArray
     """The usual length of each segment's translations."""
@@ -74,6 +77,7 @@ class Scored:
             confidences=np.where(pool.faults == 0, pool.mean_chrf * certainty[corpus.segment], 0),
             disputed=pool.disputed,
             unsettled=unsettled_disputes(pool),
+            isolated=isolated(pool.analysis, pool.faults, pool.voters, pool.eligible & pool.analysis.settings.guards),
             disagreements=disagreements(pool),
             letters=corpus.mean(pool.analysis.candidates.sizes, pool.votes),
             mended=corpus.mended,
@@ -101,6 +105,7 @@ class Scored:
         positions = (self.positions[self.choices] - self.offsets[:-1]).tolist()
         confidences = self.confidences[self.choices].tolist()
         disputed = self.disputed.tolist()
+        is_isolated = self.isolated[self.choices].tolist()
         unsettled = self.unsettled[self.choices].tolist()
         signals = self._signals()
         mended: dict[int, dict[int, Mended]] = {}
@@ -137,7 +142,7 @@ class Scored:
                 judge_leads=judge_leads[rows],
                 signals=signals[index],
             )
-            yield with_doubts(selection, unsettled[index])
+            yield with_doubts(selection, unsettled[index], is_isolated[index])
 
 
 ScoredChunk = tuple[list[Segment], Scored]

@@ -1,4 +1,7 @@
+import pytest
+
 import sysselect
+from sysselect.selection.doubts import ISOLATED
 
 
 def choice(trusted, *others):
@@ -19,3 +22,31 @@ def test_a_label_may_be_a_synonym_of_what_its_peers_agree_on():
 
 def test_a_short_sentence_is_not_barred_by_peers_that_disagree():
     assert choice("Vielen Dank für Ihre Bestellung.", "Wir haben den Auftrag.", "Schön, dass Sie kaufen.").system == "a"
+
+
+ORDER = "Ihre Bestellung wird morgen früh an die angegebene Adresse verschickt."
+PASSWORD = "Das Kennwort ist abgelaufen und muss vor der nächsten Anmeldung erneuert werden."
+
+
+@pytest.mark.parametrize("weights", [{"a": 1000}, {"b": 1000}])
+def test_two_engines_that_share_nothing_give_a_doubt(weights):
+    [selection] = sysselect.combine({"a": [ORDER], "b": [PASSWORD]}, weights=weights).selections
+    assert (selection.system, selection.doubts) == (*weights, (ISOLATED,))
+
+
+@pytest.mark.parametrize(
+    "rival", ["", "Wir verschicken Ihre Bestellung morgen früh.", "I'm sorry, I can't translate that."]
+)
+def test_a_rival_that_agrees_or_is_no_translation_gives_no_doubt(rival):
+    assert choice(ORDER, rival).doubts == ()
+
+
+def test_an_engine_under_two_names_does_not_bear_itself_out():
+    own = [ORDER, *(f"Der Zug nach Hamburg fährt heute von Gleis {number} ab." for number in range(40))]
+    rival = [PASSWORD, *(f"Abfahrt des Zuges nach Hamburg ist an Gleis {number}." for number in range(40))]
+    selections = sysselect.combine({"a": own, "b": rival, "c": own}, weights={"c": 1000}).selections
+    assert selections[0].doubts == (ISOLATED,)
+
+
+def test_a_long_sentence_that_shares_nothing_with_loosely_agreeing_peers_loses():
+    assert choice(ORDER, PASSWORD, "Ihr Passwort ist abgelaufen; erneuern Sie es vor der Anmeldung.").system != "a"

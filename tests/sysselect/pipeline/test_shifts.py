@@ -350,3 +350,66 @@ def test_a_copy_of_the_source_is_no_witness_against_false_friends():
     systems["a"][20:20] = long_scale[: len(stems)]
     shifts = shifts_of(systems | {"copy": source}, source)
     assert not (shifts.of_systems or shifts.incurable)
+
+
+def longest(lines, start, stop):
+    return max(range(start, stop), key=lambda line: len(lines[line]))
+
+
+@pytest.mark.parametrize("slipped", "ab")
+def test_two_engines_with_sentences_swapped_far_apart_are_refused_unless_the_source_tells(slipped):
+    source, systems = invented(80, "ab")
+    lines = systems[slipped]
+    first = longest(lines, 15, 28)
+    second = min((line for line in range(45, 60) if len(lines[line]) > 50), key=lambda line: len(lines[line]))
+    lines[first], lines[second] = lines[second], lines[first]
+    with pytest.raises(InputError, match=f"from about line {first + 1} to {second + 1};.* swapped"):
+        sysselect.combine(systems)
+    assert misplaced(sysselect.combine(systems, source=source, weights={slipped: 1000}).texts) == []
+
+
+@pytest.mark.parametrize("slipped", "ab")
+def test_a_sentence_that_is_pasted_over_another_is_left_out_if_the_source_differs(slipped):
+    source, systems = invented(80, "ab")
+    lines = systems[slipped]
+    pasted = longest(lines, 30, 50)
+    lines[pasted] = lines[longest(lines, 15, 28)]
+    assert misplaced(sysselect.combine(systems, source=source, weights={slipped: 1000}).texts) == []
+    assert CROSSED in sysselect.combine(systems, weights={slipped: 1000}).selections[pasted].doubts
+
+
+def test_a_sentence_that_the_source_repeats_is_kept_beside_a_stray():
+    source, systems = invented(80, "ab")
+    original = longest(source, 15, 28)
+    source[40] = source[original]
+    systems["a"][40] = systems["a"][original]
+    found = shifts_of(systems, source)
+    assert "a" not in [shift.name for shift in found.of_systems + found.unsure]
+
+
+JAPANESE = {
+    "a": [
+        "博物館は毎朝九時に開館します。",
+        "特別展のチケットは入口の窓口で販売しておりますので、当日お早めにお買い求めください。",
+        "十二歳以下のお子様は無料で入場できます。",
+        "館内での写真撮影はご遠慮ください。",
+        "ご来館をお待ちしております。",
+    ],
+    "b": [
+        "博物館は毎朝9時に開きます。",
+        "特別展の入場券は入り口の窓口で売っていますので、当日早めに購入してください。",
+        "12歳以下の子供は入場無料です。",
+        "館内での写真撮影は禁止されています。",
+        "皆様のご来館をお待ちしています。",
+    ],
+}
+
+
+@pytest.mark.parametrize("joined", [2, 3])
+@pytest.mark.parametrize("slipped", "ab")
+def test_a_line_that_is_split_and_made_up_for_by_a_joined_one_is_left_out(slipped, joined):
+    lines = list(JAPANESE[slipped])
+    lines[1:2] = lines[1].replace("、", "、\n").split("\n")
+    lines[joined : joined + 2] = ["".join(lines[joined : joined + 2])]
+    texts = sysselect.combine(JAPANESE | {slipped: lines}, weights={slipped: 1000}).texts
+    assert all(text in own for text, *own in zip(texts, *JAPANESE.values(), strict=True))
