@@ -10,6 +10,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.memory.units import TranslationUnit
 from sysselect.features.text.tags import primary_language
 from sysselect.formats.choices_columns import is_choices_table
+from sysselect.formats.columns.dates import dates_in
 from sysselect.formats.declared_languages import column_language
 from sysselect.formats.delimited import TableFile, column_key
 from sysselect.formats.files import InputFile
@@ -19,7 +20,7 @@ from sysselect.formats.options import Languages
 from sysselect.formats.registry import SIGNATURE_BYTES, TABLE, TEXT, Format, Layout, ReadRequest, format_of
 from sysselect.formats.status_words import NO, STATUS_COLUMNS, UNTRUSTED, YES, status_kinds
 from sysselect.formats.table_files import open_table
-from sysselect.formats.tmx import read_tmx, seconds_of
+from sysselect.formats.tmx import read_tmx
 from sysselect.progress import log
 
 _SOURCES = ("source", "src", "sourcetext", "original")
@@ -100,12 +101,13 @@ def _table_units(file: InputFile, languages: Languages) -> Iterator[TranslationU
         return
     source, target = columns
     date = table.column(*_DATES)
+    dates = {} if date is None else dates_in(table, date)
     key = table.column(*_IDS)
     of_rows = [table.column(f"{side}language", f"{side}lang") for side in ("source", "target")]
     choice = LanguageChoice(file, languages)
     context = table.column(*_CONTEXTS)
     for cells in _trusted_rows(table):
-        seconds = seconds_of(_cell(cells, date))
+        seconds = None if date is None else dates.get(cells[date])
         unit = TranslationUnit(cells[source], cells[target], seconds, _cell(cells, key), context=_cell(cells, context))
         source_tag, target_tag = (_cell(cells, column) for column in of_rows)
         if not target_tag:
