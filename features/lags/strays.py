@@ -105,10 +105,9 @@ def _splits(number: int, file: Sketches, rival: Sketches, halves: _Halves) -> It
     is_plain &= (shortfalls > 0) & (halves.first + halves.second >= MIN_HALVES_OVERLAP)
     needed = np.where(runs_on_alone, OPEN_SPLIT_LEAD, CLOSED_SPLIT_LEAD)
     may_show = (shortfalls >= SPLIT_DIFFERENCE) & (halves.second >= halves.chance + needed)
-    for line in np.flatnonzero(is_plain | may_show).tolist():
-        if runs_on_alone[line] and filled(rival.buckets[line]) <= WORD_BUCKETS:
-            # An abbreviation may do without its stop.
-            continue
+    lines = np.flatnonzero(is_plain | may_show)
+    # A single word may be an abbreviation that does without its stop.
+    for line in lines[filled(rival.buckets[lines]) > WORD_BUCKETS].tolist():
         # Neighbouring lines that are alike anyway show nothing.
         anyway = overlaps_within(0, rival.part(slice(line, line + 1)), rival.part(slice(line + 1, line + 2))).item()
         rows = slice(line, line + MAX_SPLIT_LINES)
