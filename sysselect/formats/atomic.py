@@ -1,10 +1,12 @@
 """Output that is the old file or the whole new one, never a part."""
 
 import os
+import shutil
 import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count, filterfalse
 from pathlib import Path
 from typing import BinaryIO
 
@@ -34,6 +36,12 @@ def atomic_output(path: str | Path | None) -> Iterator[BinaryIO]:
     except OSError as error:
         place = "standard output" if name == STANDARD_STREAM else name
         raise InputError(f"cannot write {place}: {error.strerror or error}") from error
+
+
+def back_up(path: str) -> Path:
+    """Copy a file to the first free name of `PATH.~1~`, `PATH.~2~` and so on, as GNU's tools do, and give that."""
+    copies = (Path(f"{path}.~{number}~") for number in count(1))
+    return Path(shutil.copy2(path, next(filterfalse(os.path.lexists, copies))))
 
 
 def is_stream(path: str) -> bool:

@@ -134,13 +134,14 @@ def _marks(paths: Iterable[Path]) -> dict[Path, int]:
 
 
 def _digest(path: str) -> bytes:
-    """Hash a file without its CRs and its last line breaks, which git and editors add or drop."""
+    """Hash a file with LF as its line ends and without its last ones, since git and editors change those."""
     digest = hashlib.sha256()
-    breaks = b""
-    with Path(path).open("rb") as file:
+    breaks = ""
+    # Latin-1 takes any bytes, and reading them as text turns each kind of line end into LF.
+    with Path(path).open(encoding="latin-1") as file:
         while block := file.read(_BLOCK_BYTES):
-            content = breaks + block.replace(b"\r", b"")
-            body = content.rstrip(b"\n")
+            content = breaks + block
+            body = content.rstrip("\n")
             breaks = content[len(body) :]
-            digest.update(body)
+            digest.update(body.encode("latin-1"))
     return digest.digest()

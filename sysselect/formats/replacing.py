@@ -1,14 +1,18 @@
 """An existing file is only replaced if no work in it would be lost. Catalogs and XLIFF compare their own texts."""
 
+import html
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, zip_longest
 from operator import ne
 
-from sysselect.dataset import Choice, Dataset
+from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.overlap import support
+from sysselect.formats.atomic import back_up
 from sysselect.formats.files import InputFile, content_of, has_content
 from sysselect.formats.history import History, lost_work, may_hold_work
 from sysselect.formats.names import some_of
@@ -16,6 +20,7 @@ from sysselect.formats.receipts import Receipt, checksum, is_human
 from sysselect.formats.registry import TEXT, Format, ReadRequest, Writer
 from sysselect.formats.stamps import essence
 from sysselect.formats.text import lines_of
+from sysselect.progress import log
 
 # So many lines show whether a text translates the same source. The fewest still line up if some have been cut later.
 SAMPLE_SIZES = (12, 100)
@@ -28,21 +33,30 @@ MIN_RESEMBLANCE = 0.25
 MAX_PICKS = 10
 MAX_PICKED_SHARE = 0.1
 
-_WORD = re.compile(rb"[\w\x80-\xff]+")
+_ESCAPE = re.compile(r"\\u([\da-fA-F]{4})")
+_WORD = re.compile(r"(?:\w|[^\0-\x7f])+")
 
 
 def guarding_lines(write: Writer, path: str, found: Format, dataset: Dataset) -> Writer:
     """Make the writer of a `dataset` refuse to lose work at `path`, whose format is `found` and has no keys."""
     if not may_hold_work(path, dataset):
         return write
+    check = _check_for(path, found, dataset)
+    return lambda file, choices: write(file, check(choices))
+
+
+def _check_for(path: str, found: Format, dataset: Dataset) -> Callable[[Iterable[Choice]], Iterator[Choice]]:
+    """Give the check that choices must pass to replace the file at `path`, or refuse it if a person has edited it."""
     receipt = Receipt.of(path)
-    lines = _line_checksums(path) if receipt and found is TEXT else []
-    if receipt and (receipt.is_untouched or lines == list(receipt.texts)):
-        return lambda file, choices: write(file, _keeping_human_texts(path, receipt, choices))
-    is_ours = receipt is not None and (found is not TEXT or _is_edited(lines, receipt))
-    if receipt and is_ours and not _may_be_another_tools(lines, receipt):
+    if receipt is None:
+        return partial(_keeping_all_texts, path, found, dataset, is_ours=False)
+    lines = list(map(checksum, _texts_in(InputFile(path), TEXT))) if found is TEXT else []
+    if receipt.is_untouched or lines == list(receipt.texts):
+        return partial(_keeping_human_texts, path, receipt)
+    is_ours = found is not TEXT or _is_edited(lines, receipt)
+    if is_ours and not _may_be_another_tools(lines, receipt):
         raise lost_work(path, "the changes")
-    return lambda file, choices: write(file, _keeping_all_texts(path, found, dataset, choices, is_ours))
+    return partial(_keeping_all_texts, path, found, dataset, is_ours=is_ours)
 
 
 def refuse_losing_changes(path: str, content: bytes, dataset: Dataset) -> None:
@@ -56,16 +70,15 @@ def refuse_losing_changes(path: str, content: bytes, dataset: Dataset) -> None:
     lost = present - _words(content)
     inputs = (InputFile(str(each)) for each in dataset.paths if path.endswith(each.suffix) and has_content(str(each)))
     if lost and not any(present <= _words(content_of(each)) for each in inputs):
-        words = [repr(word.decode(errors="replace")[:40]) for word in lost]
+        words = [repr(word[:40]) for word in lost]
         raise lost_work(path, f"some of its words ({some_of(words)})")
 
 
-def _words(content: bytes) -> Counter[bytes]:
-    return Counter(_WORD.findall(essence(content).removeprefix(b"\xef\xbb\xbf")))
-
-
-def _line_checksums(path: str) -> list[int]:
-    return list(map(checksum, _texts_in(InputFile(path), TEXT)))
+def _words(content: bytes) -> Counter[str]:
+    """Count the words of a file's `content`, in whichever way a tool has spelt their accents."""
+    text = html.unescape(essence(content).decode(errors="replace"))
+    text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
+    return Counter(_WORD.findall(unicodedata.normalize("NFC", text)))
 
 
 def _is_edited(lines: Sequence[int], receipt: Receipt) -> bool:
@@ -102,10 +115,11 @@ def _keeping_all_texts(
     """Pass the `choices` on, and then refuse if `path` has a text that no input has.
 
     Unrelated plain text passes, unless a receipt shows that it `is_ours`. An engine's text is far more often an earlier
-    choice than a person's pick, and it is still in that engine's file.
+    choice than a person's pick, so it may change, but a copy of the file is kept.
     """
     first_choices: list[str] = []
     lost = []
+    may_have_picks = False
     for line, (choice, present) in enumerate(zip_longest(choices, _texts_in(InputFile(path), found)), 1):
         text = ""
         if choice:
@@ -114,16 +128,22 @@ def _keeping_all_texts(
         if line <= max(SAMPLE_SIZES):
             first_choices.append(text)
         words = (present or "").split()
-        if words and words != text.split() and not (choice and _may_replace(words, choice, dataset)):
+        if not words or words == text.split() or (choice and choice.segment.reviewed):
+            continue
+        if choice and _is_a_candidate(words, choice.segment, dataset):
+            may_have_picks = True
+        else:
             lost.append(str(line))
     if lost and (is_ours or found is not TEXT or _is_same_job(lines_of(InputFile(path)), first_choices)):
         raise lost_work(path, f"the text of segment {some_of(lost)}")
+    if may_have_picks:
+        log.warning(f"{path} had other engines' lines, which a person may have picked; it is kept as {back_up(path)}")
 
 
-def _may_replace(words: list[str], choice: Choice, dataset: Dataset) -> bool:
-    """Tell whether a `choice` is a reviewer's, or one of its candidates has these `words`."""
-    candidates = (dataset.without_markup(Choice(choice.segment, text, None)) for text in choice.segment.texts)
-    return choice.segment.reviewed or any(each.text.split() == words for each in candidates)
+def _is_a_candidate(words: list[str], segment: Segment, dataset: Dataset) -> bool:
+    """Tell whether one of a `segment`'s candidates has these `words`."""
+    candidates = (dataset.without_markup(Choice(segment, text, None)) for text in segment.texts)
+    return any(each.text.split() == words for each in candidates)
 
 
 def _is_same_job(lines: Iterable[str], first_choices: Iterable[str]) -> bool:

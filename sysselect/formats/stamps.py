@@ -5,6 +5,7 @@ A format's writer puts a BLANK where its tools keep it. It is filled in once the
 
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -47,5 +48,6 @@ def joint_checksum(checksums: Iterable[int]) -> int:
 
 
 def essence(content: bytes) -> bytes:
-    """Give a file's `content` without its stamp, the NULs of UTF-16, and the CRs and last breaks that tools change."""
-    return _STAMP_BYTES.sub(b"", content.translate(None, b"\0\r")).rstrip(b"\n")
+    """Give a file's `content` without its stamp, the NULs of UTF-16, and the BOM and line ends that tools change."""
+    lines = content.replace(b"\0", b"").removeprefix(BOM_UTF8).splitlines()
+    return _STAMP_BYTES.sub(b"", b"\n".join(lines)).rstrip(b"\n")

@@ -362,3 +362,42 @@ def test_plain_text_that_another_tool_made_of_the_engines_lines_is_replaced_unle
     save("de.txt", "\n".join([*engines["b"][:-1], "Annas Satz"]))
     with pytest.raises(InputError, match="segment 30 would be lost"):
         vote("de.txt", *paths)
+
+
+@pytest.mark.parametrize("written", ["txt", "tsv"])
+def test_a_pick_in_a_file_from_another_computer_is_kept_in_a_copy(files, caplog, written):
+    paths = files("txt")
+    vote(f"de.{written}", *paths)
+    edit(f"de.{written}", "Offen", "Auf")
+    picked = Path(f"de.{written}").read_bytes()
+    Path(f"sent.{written}.~1~").write_text("An older copy")
+    assert vote(shutil.copy(f"de.{written}", f"sent.{written}"), *paths)[0] == "Offen"
+    assert Path(f"sent.{written}.~2~").read_bytes() == picked
+    assert Path(f"sent.{written}.~1~").read_text() == "An older copy"
+    assert f"kept as sent.{written}.~2~" in caplog.text
+
+
+def test_an_output_that_would_not_change_needs_no_copy(files):
+    paths = files("txt")
+    vote("de.txt", *paths)
+    vote(shutil.copy("de.txt", "sent.txt"), *paths)
+    assert list(Path().glob("*~")) == []
+
+
+@pytest.mark.parametrize("suffix", ["txt", "po", "vtt", "json"])
+def test_an_output_with_other_line_ends_counts_as_untouched(files, suffix):
+    output = Path(f"de.{suffix}")
+    vote(output.name, *files(suffix))
+    output.write_bytes(output.read_bytes().replace(b"\n", b"\r"))
+    changed = {name: ["Neu", *texts[1:]] for name, texts in ENGINES.items()}
+    assert vote(output.name, *files(suffix, changed))[0] == "Neu"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new"), [("arb", "\\u00d6", "Ö"), ("xlf", "Ö", "&#214;"), ("arb", "\\u00d6", "O\u0308")]
+)
+def test_an_output_whose_accents_a_tool_has_spelt_anew_is_replaced(files, suffix, old, new):
+    paths = files(suffix, {name: ["Öffnen", *texts[1:]] for name, texts in ENGINES.items()})
+    vote(f"de.{suffix}", *paths)
+    edit(f"de.{suffix}", old, new)
+    assert vote(f"de.{suffix}", *paths)[0] == "Öffnen"
