@@ -10,7 +10,8 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
 from sysselect.features.lags.crossings import IN_LINE_OVERLAP
 from sysselect.features.lags.placement import UNRELATED, lengths_differ, place_lines, runs_of
 from sysselect.features.lags.sketches import NEAR, Sketches
-from sysselect.features.lags.strays import Stray, strays_of
+from sysselect.features.lags.splits import splits_of
+from sysselect.features.lags.strays import Stray, swaps_of
 
 # Where exactly a slip starts and ends is uncertain by this many lines, beyond its own size.
 MARGIN = 1
@@ -62,7 +63,7 @@ class FilePair:
                 lags[line] = partner - line
         suspicion[slipped] = np.inf
         alike = (overlaps[:, NEAR] >= IN_LINE_OVERLAP) & (suspicion == 0)
-        strays = strays_of(*files, overlaps) if closely else []
+        strays = [*swaps_of(*files, overlaps), *splits_of(*files, overlaps)] if closely else []
         return cls(one, other, lags, odds, in_line, slipped, unlike, suspicion, alike, strays)
 
     def with_unlike(self, counted: BoolArray | bool = True) -> "FilePair":

@@ -1,4 +1,4 @@
-"""Finding single lines that are out of place with no slip around them: swapped at a distance, or split in two."""
+"""Single lines that are out of place with no slip around them, and finding those that are swapped at a distance."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray
-from sysselect.features.lags.crossings import IN_LINE_OVERLAP, SENTENCE_BUCKETS, SPLIT_DIFFERENCE
+from sysselect.features.lags.crossings import IN_LINE_OVERLAP, SENTENCE_BUCKETS
 from sysselect.features.lags.placement import overlaps_within
-from sysselect.features.lags.sketches import CAPITAL, COMMA, FAR, NEAR, SMALL, STOP, Sketches, filled
+from sysselect.features.lags.sketches import FAR, NEAR, Sketches, filled
 
 # Only the lines that are not seen to be in line are searched, each among so many that follow it.
 SWAP_REACH = 40
@@ -21,20 +21,6 @@ PROVEN_SWAP_LEAD = 0.2
 # A word that fills so few buckets matches any line that starts as it does, so it needs this overlap.
 WORD_BUCKETS = 6
 WORD_OVERLAP = 0.5
-# The second half of a split line matches another engine's whole line with at least this lead over chance. It needs the
-# higher one unless the first half breaks off in mid-sentence.
-OPEN_SPLIT_LEAD = 0.04
-CLOSED_SPLIT_LEAD = 0.12
-# Punctuation and case show a split by themselves if the two halves have this overlap with the whole line in all,
-# and if they do not do so on more lines than this number and this share.
-MIN_HALVES_OVERLAP = 0.15
-FEW_SPLITS = 3
-RARE_SPLITS = 0.02
-# The lines after a split have caught up once they lag by less than this share of a line. They do so within so many.
-CAUGHT_UP = 0.5
-MAX_SPLIT_LINES = 8
-# In a tiny file, a split would set the usual ratio of the lengths, so this many lines of equal length are added.
-PRIOR_LINES = 4
 
 
 class Stray(NamedTuple):
@@ -47,31 +33,12 @@ class Stray(NamedTuple):
     """Whether no two sound translations would differ so."""
 
 
-class _Halves(NamedTuple):
-    """For each line of a file but the last, the overlaps that would show it to be split."""
+def swaps_of(one: Sketches, other: Sketches, nearby: FloatArray) -> Iterator[Stray]:
+    """Give the pairs of lines in which each matches the other file's line in the place of its partner.
 
-    first: FloatArray
-    """That of the line with its rival."""
-    second: FloatArray
-    """That of the next line with the same rival."""
-    chance: FloatArray
-    """That of the line with the next rival, which a split does not raise."""
-
-
-def strays_of(one: Sketches, other: Sketches, overlaps: FloatArray) -> list[Stray]:
-    """Find the lines that seem out of place in `one` file or the `other`, given their `overlaps` [line, lag + NEAR]."""
-    is_loose = (overlaps[:, NEAR] < IN_LINE_OVERLAP) & np.isfinite(one.log_lengths + other.log_lengths)
-    swaps = _swaps(one, other, np.flatnonzero(is_loose))
-    in_place = overlaps[:-1, NEAR]
-    backward = overlaps[1:, NEAR - 1]
-    forward = overlaps[:-1, NEAR + 1]
-    in_one = _splits(0, one, other, _Halves(in_place, backward, forward))
-    in_other = _splits(1, other, one, _Halves(in_place, forward, backward))
-    return [*swaps, *in_one, *in_other]
-
-
-def _swaps(one: Sketches, other: Sketches, lines: IntArray) -> Iterator[Stray]:
-    """Give the pairs among some lines in which each matches the other file's line in the place of its partner."""
+    `nearby` has the overlaps [line, lag + NEAR] of the lines of `one` file with those of the `other`.
+    """
+    lines = np.flatnonzero((nearby[:, NEAR] < IN_LINE_OVERLAP) & np.isfinite(one.log_lengths + other.log_lengths))
     overlaps = overlaps_within(SWAP_REACH, one.part(lines), other.part(lines))
     in_place = overlaps[:, SWAP_REACH]
     # One of the two brings at least half of the gain.
@@ -89,41 +56,3 @@ def _swaps(one: Sketches, other: Sketches, lines: IntArray) -> Iterator[Stray]:
     is_proven = (leads >= PROVEN_SWAP_LEAD) & (sizes >= SENTENCE_BUCKETS)
     for swap in np.flatnonzero(is_swap):
         yield Stray(np.sort(lines[pairs[:, swap]]), is_proven=bool(is_proven[swap]))
-
-
-def _splits(number: int, file: Sketches, rival: Sketches, halves: _Halves) -> Iterator[Stray]:
-    """Give the stretches in which the `file` of this `number` has passed the end of a line on to the next."""
-    shortfalls = rival.log_lengths - file.log_lengths
-    usual = np.nanmedian(np.append(shortfalls, np.zeros(PRIOR_LINES)))
-    shortfalls = shortfalls[:-1] - usual
-    runs_on = (file.ends[:-1] != STOP) & (file.starts[1:] != CAPITAL)
-    runs_on_alone = runs_on & (rival.ends[:-1] == STOP)
-    is_plain = runs_on_alone & (file.starts[1:] == SMALL) & (rival.starts[1:] == CAPITAL)
-    is_plain |= runs_on & (file.ends[:-1] == COMMA) & (rival.ends[:-1] != COMMA)
-    # An engine that often ends or starts its lines so just writes that way.
-    is_plain &= np.count_nonzero(is_plain) <= max(FEW_SPLITS, RARE_SPLITS * len(is_plain))
-    is_plain &= (shortfalls > 0) & (halves.first + halves.second >= MIN_HALVES_OVERLAP)
-    needed = np.where(runs_on_alone, OPEN_SPLIT_LEAD, CLOSED_SPLIT_LEAD)
-    may_show = (shortfalls >= SPLIT_DIFFERENCE) & (halves.second >= halves.chance + needed)
-    lines = np.flatnonzero(is_plain | may_show)
-    # A single word may be an abbreviation that does without its stop.
-    for line in lines[filled(rival.buckets[lines]) > WORD_BUCKETS].tolist():
-        # Neighbouring lines that are alike anyway show nothing.
-        anyway = overlaps_within(0, rival.part(slice(line, line + 1)), rival.part(slice(line + 1, line + 2))).item()
-        rows = slice(line, line + MAX_SPLIT_LINES)
-        count = _count_until_caught_up(np.exp(file.log_lengths[rows] + usual), np.exp(rival.log_lengths[rows]))
-        if count and (is_plain[line] or halves.second[line] >= anyway + needed[line]):
-            culprits = (number,) if is_plain[line] or runs_on_alone[line] else (0, 1)
-            yield Stray(np.arange(line, line + count), culprits)
-
-
-def _count_until_caught_up(lengths: FloatArray, rival_lengths: FloatArray) -> int:
-    """Count the lines, from a split one on, that lag behind a rival's. Give 0 if their lengths fit no split."""
-    lags = np.cumsum(rival_lengths - lengths)
-    for line in range(1, len(lags)):
-        if -lags[line - 1] < lags[line] < CAUGHT_UP * min(lags[line - 1], rival_lengths[line]):
-            return line + 1
-        lags_a_line = abs(lags[line] - rival_lengths[line]) < CAUGHT_UP * rival_lengths[line - 1 : line + 1].max()
-        if not lags_a_line:
-            return line + 1 if line > 1 else 0
-    return len(lags)

@@ -80,6 +80,8 @@ class SampledInput:
             log.warning(f"{shift}, so its shifted lines are left out")
         dataset = replace(self.dataset, segments=lambda: shifts.cure(self.dataset.segments()))
         blocks = [replace(block, segments=list(shifts.cure(block.segments, block.first_line))) for block in self.blocks]
+        if not shifts.of_systems:
+            return replace(self, dataset=dataset, blocks=blocks)
         corpus = build_corpus(blocks, dataset.systems, mend=not self.settings.verbatim)
         return replace(self, dataset=dataset, blocks=blocks, analysis=Analysis(corpus, self.settings))
 

@@ -18,7 +18,8 @@ class Shift:
     """The other file, where there is no telling which of the two has slipped."""
 
     def __str__(self) -> str:
-        where = f"from about line {self.lines[0]:,} to {self.lines[-1]:,}"
+        first, last = self.lines[0], self.lines[-1]
+        where = f"on line {first:,}" if first == last else f"from about line {first:,} to {last:,}"
         return f"{self.name} is shifted against {self.against or 'the other files'} {where}"
 
     def refusal(self) -> InputError:
