@@ -10,8 +10,9 @@ from sysselect.features.corpus import Corpus, plain_form
 from sysselect.features.guards.habits import Habits
 from sysselect.features.placeholders.messages import MessageError, has_branches, parse, render, selectors
 from sysselect.features.settings import Settings, Term, TermStatus
+from sysselect.features.text.optional_marks import differ_in_marks
 from sysselect.features.text.phrases import Likeness, Occurrence, PhraseIndex
-from sysselect.features.text.reading import Word, completed, has_case_of, loosely, read_words
+from sysselect.features.text.reading import Word, completed, has_case_of, loosely, read_words, split_words
 from sysselect.features.text.shown import shortcut_signs, shown
 from sysselect.features.text.spellings import has_long_vowel_of, has_spelling
 from sysselect.features.text.tags import primary_language
@@ -124,12 +125,20 @@ def _as_cased(occurrence: Occurrence[Term], words: Sequence[Word]) -> Occurrence
     return occurrence._replace(values=terms) if terms else None
 
 
-def _targets_in(words: Sequence[Word], index: PhraseIndex[Term]) -> Iterator[tuple[Term, int]]:
+def _targets_in(words: Sequence[Word], index: PhraseIndex[Term], either_s: bool = True) -> Iterator[tuple[Term, int]]:
     """Give each term whose target is among some words, with the place where it starts."""
-    for occurrence in index.find(words) if index else ():
+    for occurrence in index.find(words, either_s) if index else ():
         for term in occurrence.values:
             if not term.match_case or has_case_of(term.target, words, occurrence.start):
                 yield term, occurrence.start
+
+
+def _has_marks_of(wrong: str, right: str, words: Sequence[Word]) -> bool:
+    """Tell whether the first words, in whatever form, have the optional marks of a `wrong` term and not the `right`."""
+    places = zip(split_words(wrong), split_words(right), words, strict=False)
+    return any(
+        differ_in_marks(word.text, wanted) and not differ_in_marks(word.text, banned) for banned, wanted, word in places
+    )
 
 
 def _bases_in(term: str, language: str | None) -> list[Forms]:
@@ -166,10 +175,12 @@ class _Demands:
         right = set(_targets_in(loosely(words, self.language), self._right))
         wrong = self._forbidden_in(words)
         if wrong:
-            right, wrong = self._told_apart(right, wrong, shown(text, shortcut_signs(self.source)))
+            right, wrong = self._told_apart(right, wrong, words, shown(text, shortcut_signs(self.source)))
         return TermUse(self._wanted, frozenset(term for term, _ in right), sorted({target for target, _ in wrong}))
 
-    def _told_apart(self, right: _RightTerms, wrong: _WrongTerms, text: str) -> tuple[_RightTerms, _WrongTerms]:
+    def _told_apart(
+        self, right: _RightTerms, wrong: _WrongTerms, words: Sequence[Word], text: str
+    ) -> tuple[_RightTerms, _WrongTerms]:
         """Decide between right and forbidden terms that were found in the same words of a text.
 
         A forbidden word may be, or be part of, the right term for something else in the source. But where it is a
@@ -180,14 +191,18 @@ class _Demands:
         for term, start in right:
             spelling = plain_form(term.target)
             for target, place in self._forbidden_in(read_words(spelling, self.language)):
-                if self._is_variant(target, spelling) and has_spelling(text, plain_form(target), spelling):
+                banned = plain_form(target)
+                is_misspelt = has_spelling(text, banned, spelling) or _has_marks_of(banned, spelling, words[start:])
+                if is_misspelt and self._is_variant(target, spelling):
                     variants.append(((term, start), (target, start + place)))
                 else:
                     wrong.discard((target, start + place))
         return right - {term for term, variant in variants if variant in wrong}, wrong
 
     def _forbidden_in(self, words: Sequence[Word]) -> _WrongTerms:
-        return {(term.target, start) for index in self._wrong for term, start in _targets_in(words, index)}
+        # A ban on a word with ß may be meant for that spelling alone, as it is in Switzerland.
+        found = (each for index in self._wrong for each in _targets_in(words, index, either_s=False))
+        return {(term.target, start) for term, start in found}
 
     def _is_variant(self, forbidden: str, right: str) -> bool:
         """Tell whether a forbidden term is another spelling or form of a whole right one, and no mere part of it."""

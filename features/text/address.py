@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.lemmas import CACHED_WORDS
+from sysselect.features.text.optional_marks import unmarked
 from sysselect.features.text.particles import SENTENCE_MARKS
 from sysselect.features.text.word_forms import fold, is_known, is_short_acronym, lemmas_of
 
@@ -54,7 +55,9 @@ def informal_address(words: Sequence[str], text: str, language: str | None) -> I
 def _may_be_one(written: str, language: str) -> bool:
     word = fold(written)
     _, forms = _FORMS[language]
-    return bool(re.fullmatch(forms, word)) or _is_joined(word, language) or word in _AMBIGUOUS.get(language, ())
+    return (
+        bool(re.fullmatch(unmarked(forms), word)) or _is_joined(word, language) or word in _AMBIGUOUS.get(language, ())
+    )
 
 
 def _is_joined(word: str, language: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sysselect.features.patterns import lazy_pattern
 
-POINTS = lazy_pattern("[\u064b-\u0652\u0670\u0640\u05b0-\u05bd\u05c1\u05c2]")
+POINTS = lazy_pattern("[\u064b-\u0652\u0670\u0640\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]")
 """The optional marks of vowels, and the stroke that stretches an Arabic word."""
 
 # No run of clitics at either end of a word has more letters.

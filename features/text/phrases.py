@@ -6,8 +6,9 @@ from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 
 from sysselect.features.patterns import lazy_pattern
+from sysselect.features.text.optional_marks import has_sharp_s
 from sysselect.features.text.particles import ENGLISH_PARTICLES
-from sysselect.features.text.reading import Word, completed, split_words
+from sysselect.features.text.reading import Word, completed, split_words, with_either_s
 from sysselect.features.text.traces import Traces
 from sysselect.features.text.word_forms import fold, lemmas_of
 
@@ -47,12 +48,14 @@ class PhraseIndex(Generic[Value]):
         self._beginnings: set[Key] = set()
         self._first_words: set[str] = set()
         self._traces = Traces()
+        self._has_sharp_s = False
 
     def __bool__(self) -> bool:
         return bool(self._values)
 
     def add(self, phrase: str, value: Value, in_any_form: bool = False) -> None:
         """Add a phrase. A single word is taken for a base form, unless it may be `in_any_form` itself."""
+        self._has_sharp_s |= self._language == "de" and has_sharp_s(phrase.lower())
         for key in self._keys(phrase, in_any_form):
             self._values[key].append(value)
             self._first_words.add(key[0])
@@ -76,9 +79,14 @@ class PhraseIndex(Generic[Value]):
             keys.add(("".join(words),))
         return keys - {()}
 
-    def find(self, words: Sequence[Word]) -> Iterator[Occurrence[Value]]:
-        """Give every occurrence of a phrase among the words of a text, from left to right."""
+    def find(self, words: Sequence[Word], either_s: bool = True) -> Iterator[Occurrence[Value]]:
+        """Give every occurrence of a phrase among the words of a text, from left to right.
+
+        With `either_s`, the German ß and ss stand for each other.
+        """
         words = [word if word.is_complete else self._completed_if_alike(word) for word in words]
+        if either_s and self._has_sharp_s:
+            words = [with_either_s(word, self._language) for word in words]
         first = self._first_words
         for start, word in enumerate(words):
             if word.folded not in first and first.isdisjoint(word.bases) and first.isdisjoint(word.parts):

@@ -10,6 +10,7 @@ import regex
 
 from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.address import informal_address
+from sysselect.features.text.optional_marks import has_sharp_s, unmarked
 from sysselect.features.text.particles import SENTENCE_MARKS, separated_verbs
 from sysselect.features.text.placeholders import EMAIL, PLACEHOLDER, URL
 from sysselect.features.text.shown import shown, without_tags
@@ -26,6 +27,7 @@ from sysselect.features.text.word_forms import (
     korean_forms,
     parts_of,
     possible_forms,
+    sharp_s_forms,
 )
 
 # This stands in for a placeholder or an address, so that no phrase reaches across one.
@@ -116,6 +118,14 @@ def completed(word: Word, language: str | None) -> Word:
     return Word(word.text, word.folded, bases, parts_of(word.folded, language))
 
 
+def with_either_s(word: Word, language: str | None) -> Word:
+    """Give a complete German word the forms that it has with ß for ss, and with ss for ß."""
+    if not word.is_complete or not has_sharp_s(word.folded):
+        return word
+    bases, parts = sharp_s_forms(word.folded, language)
+    return word._replace(bases=word.bases | bases, parts=word.parts | parts)
+
+
 def _with_bases(word: Word, bases: Forms) -> Word:
     return Word(word.text, word.folded, word.bases | bases, word.parts, word.is_complete) if bases else word
 
@@ -137,7 +147,7 @@ def has_case_of(phrase: str, words: Sequence[Word], start: int) -> bool:
     for place, (wanted, word) in enumerate(zip(split_words(phrase), words[start:], strict=False)):
         spellings = [wanted, wanted.capitalize()] if starts_sentence and not place and wanted.islower() else [wanted]
         is_spelt_alike = fold(wanted) in word.folded
-        if is_spelt_alike and not any(spelling in word.text for spelling in spellings):
+        if is_spelt_alike and not any(unmarked(spelling) in unmarked(word.text) for spelling in spellings):
             return False
         if not is_spelt_alike and not any(spelling[0].isupper() == word.text[0].isupper() for spelling in spellings):
             return False

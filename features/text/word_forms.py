@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from sysselect.features.patterns import lazy_pattern
-from sysselect.features.text.clitics import LANGUAGES_WITH_CLITICS, POINTS, stems_of
+from sysselect.features.text.clitics import LANGUAGES_WITH_CLITICS, stems_of
 from sysselect.features.text.lemmas import CACHED_WORDS, base_forms, has_lemmas, word_forms
+from sysselect.features.text.optional_marks import marked_spellings, sharp_s_spellings, unmarked
 
 Forms = frozenset[str]
 NO_FORMS: Forms = frozenset()
@@ -57,10 +58,10 @@ _KATAKANA = lazy_pattern("[ァ-ヺー]+")
 
 
 def fold(word: str) -> str:
-    """Give a word in lower case, without what only some write: vowel points, and a Japanese loanword's long end."""
+    """Give a word in lower case, without what only some write: optional marks, and a Japanese loanword's long end."""
     if word.isascii():
         return word.lower()
-    return POINTS.sub("", word.lower()).replace("i\u0307", "i").removesuffix("ー") or word
+    return unmarked(word.lower()).replace("i\u0307", "i").removesuffix("ー") or word
 
 
 def is_short_in_capitals(word: str) -> bool:
@@ -79,8 +80,16 @@ def is_known(word: str, language: str | None) -> bool:
 
     `Dictionary` has the same words, but serves many at a time: for a single one it is eight times slower.
     """
+    return _as_listed(word, language) is not None
+
+
+def _as_listed(word: str, language: str | None) -> str | None:
+    """Give a folded word with the optional marks that the dictionary of a language has it with, if it has it."""
     forms = word_forms(language)
-    return forms.get(word) is not None or forms.get(word.capitalize()) is not None
+    for spelling in marked_spellings(word, language):
+        if forms.get(spelling) is not None or forms.get(spelling.capitalize()) is not None:
+            return spelling
+    return None
 
 
 def is_rare(word: str, language: str | None) -> bool:
@@ -93,7 +102,11 @@ def lemmas_of(word: str, language: str | None) -> Forms:
     """Give a folded word with its lemmas. It may have two, since a capital may mark a noun or only start a sentence."""
     if not has_lemmas(language) or (word.isascii() and not word.isalpha()):
         return frozenset({word})
-    spellings = [word, word.capitalize()] if language in ("de", "lb") else [word]
+    spellings = marked_spellings(word, language)
+    if language in ("de", "lb"):
+        spellings = [word, word.capitalize()]
+    elif len(spellings) > 1:
+        spellings = [_as_listed(word, language) or spellings[0]]
     lemmas = map(fold, base_forms(spellings, language))
     return frozenset({word, *(each for each in lemmas if len(each) > MAX_FUNCTION_WORD or each[0] == word[0])})
 
@@ -118,6 +131,24 @@ def inflected_from(word: str, language: str | None) -> Forms:
 def possible_forms(word: str, language: str | None) -> Forms:
     """Give what a folded word may stand for, if only by chance."""
     return _verbs_behind(word, language) | stems_of(word, language, MIN_SEMITIC_STEM - 1)
+
+
+@lru_cache(maxsize=CACHED_PIECES)
+def sharp_s_forms(word: str, language: str | None) -> tuple[Forms, Forms]:
+    """Give the base forms and the parts of a folded German word, whether it or they are spelt with ß or with ss."""
+    spellings = sharp_s_spellings(word)
+    bases = {
+        *spellings,
+        *(form for each in spellings if is_known(each, language) for form in lemmas_of(each, language)),
+    }
+    if not any(is_known(each, language) for each in spellings):
+        bases |= inflected_from(word, language)
+    parts = {part for each in spellings for part in parts_of(each, language)}
+    return _in_both_spellings(bases), _in_both_spellings(parts)
+
+
+def _in_both_spellings(forms: set[str]) -> Forms:
+    return frozenset(spelling for form in forms for spelling in sharp_s_spellings(form)) or NO_FORMS
 
 
 def korean_forms(word: str, following: str) -> Forms:

@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Term, TermStatus
-from sysselect.features.text.tags import standard_tag
+from sysselect.features.text.tags import primary_language, standard_tag
 from sysselect.formats.declared_languages import column_language
 from sysselect.formats.delimited import Row, column_key
 from sysselect.formats.options import Languages
+from sysselect.formats.term_cells import (
+    banned_list,
+    banned_readings,
+    says_to_keep,
+    shares_marks,
+    source_readings,
+    sure_readings,
+    target_readings,
+)
 from sysselect.formats.term_languages import choose_languages
 from sysselect.formats.term_status import STATUS_FIELDS, SWITCHES, UNMARKED, Marks, terms_of, with_field
 
@@ -103,10 +112,11 @@ def terms_in(rows: Sequence[Row], columns: TermColumns, wanted: Languages, place
     languages = columns.languages
     if columns.row_languages:
         rows, languages = _in_languages(rows, columns.row_languages, wanted, place)
+    spoken = (primary_language(languages[0] or wanted[0]), primary_language(languages[1] or wanted[1]))
     terms: list[Term] = []
     for number, cells in rows:
         try:
-            terms += _terms_of_row(cells, columns)
+            terms += _terms_of_row(cells, columns, spoken)
         except ValueError as error:
             raise InputError(f"{place}{number}: {error}") from error
     return terms, languages
@@ -122,14 +132,14 @@ def _in_languages(
     return [row for row, pair in zip(rows, pairs, strict=True) if pair in (languages, (None, None))], languages
 
 
-def _terms_of_row(cells: Sequence[str], columns: TermColumns) -> Iterator[Term]:
+def _terms_of_row(cells: Sequence[str], columns: TermColumns, languages: Languages) -> Iterator[Term]:
     source = "" if columns.source is None else cells[columns.source].strip()
     target = "" if columns.target is None else cells[columns.target].strip()
     marks = UNMARKED
     wrong: list[str] = []
     for field, index in columns.fields:
         if field in _WRONG_TERMS:
-            wrong += filter(None, map(str.strip, re.split("[;|,]", cells[index])))
+            wrong += banned_list(cells[index])
         else:
             marks = with_field(marks, field, cells[index])
     is_forbidden = marks.status == TermStatus.FORBIDDEN
@@ -137,11 +147,34 @@ def _terms_of_row(cells: Sequence[str], columns: TermColumns) -> Iterator[Term]:
         source = ""
     if is_forbidden and not target and _bans_its_terms(columns):
         source, target = "", source
-    terms = list(terms_of(_marked([source], marks), _marked([target], marks)))
-    terms += terms_of(_marked([source], UNMARKED), _marked(wrong, Marks(TermStatus.FORBIDDEN, False, marks.match_case)))
+    if is_forbidden:
+        terms = list(terms_of(_marked(sure_readings(source), marks), _marked(banned_readings(target), marks)))
+    else:
+        terms = list(_right_terms(source, target, marks, languages))
+    if wrong:
+        ban = Marks(TermStatus.FORBIDDEN, False, marks.match_case)
+        terms += terms_of(_marked(sure_readings(source), UNMARKED), _marked(wrong, ban))
     if not terms and not columns.languages[1]:
         raise ValueError("a glossary row needs a source term and a target term, or a status that says why it has one")
     yield from terms
+
+
+def _right_terms(source: str, target: str, marks: Marks, languages: Languages) -> Iterator[Term]:
+    """Pair each reading of a row's source cell with each reading of its target cell."""
+    if source == target:
+        # Each term of such a cell stays as it is, and none may stand for another.
+        for term in sure_readings(source):
+            yield from terms_of([(term, marks)], [(term, marks)])
+        return
+    targets = _marked(target_readings(target, source, languages[1]), marks)
+    for term in source_readings(source, target, languages[0]):
+        if says_to_keep(target, source):
+            yield from terms_of([(term, replace(marks, is_kept=True))], [])
+        if term == source and len(targets) > 1 and shares_marks(source, target):
+            second_best = replace(marks, status=TermStatus.ADMITTED)
+            yield from terms_of([(term, marks)], [targets[0], *((each, second_best) for each, _ in targets[1:])])
+        else:
+            yield from terms_of([(term, marks)], targets)
 
 
 def _bans_its_terms(columns: TermColumns) -> bool:

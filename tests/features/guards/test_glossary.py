@@ -139,6 +139,7 @@ def test_a_term_can_be_forbidden_everywhere_in_all_its_forms():
         ("nl", "jij", "Voer je naam in|Jouw account", "Voer uw naam in"),
         ("pl", "ty", "Twoje konto|Wyślemy Ci kod|Witamy Cię", "Ci użytkownicy"),
         ("uk", "ти", "У твоїх файлах", "У ваших файлах"),
+        ("ro", "tu", "Îți trimitem|Îţi trimitem", "Vă trimitem"),
     ],
 )
 def test_the_informal_pronoun_is_found_in_its_forms_and_not_their_homographs(language, pronoun, informal, others):
@@ -299,3 +300,44 @@ def test_a_model_that_stored_pairs_of_terms_opens_and_leaves_the_glossary_to_the
     model = sysselect.load_model(tmp_path / "old.model")
     assert model.select(["Mappe öffnen"], "Open folder").flags == []
     assert model.select(["Mappe öffnen"], "Open folder", glossary=FOLDER).flags == ["term"]
+
+
+@pytest.mark.parametrize(
+    "language, terms, texts",
+    [
+        ("ru", "жесткий диск|жёсткий диск|жёсткий ди\u0301ск", "жёстких дисков|жестких дисков|жёстких ди\u0301сков"),
+        ("ru", "учетная запись|учётная запись", "учётных записей|учетной записью"),
+        ("uk", "папка|па\u0301пка", "у па\u0301пці|у папці"),
+        ("ro", "ședință|şedinţă", "ședințele|şedinţele"),
+        ("ro", "carte", "cărți|cărţi"),
+        ("tr", "şifre", "şifreler"),
+        ("de", "Größe|Grösse", "Größen|Grössen|GRÖSSE|Schriftgrössen|Schriftgrößen"),
+        ("de", "Fuß|Fuss", "Füße|Füsse"),
+        ("de", "große Straße|grosse Strasse", "großen Straßen|grossen Strassen"),
+        ("ar", "مجلد|مُجَلَّد", "بِالْمُجَلَّدَاتِ|بالمجلدات"),
+        ("he", "מסמך|מִסְמָךְ", "הַמִּסְמָכִים|המסמכים"),
+    ],
+)
+def test_optional_marks_do_not_count_in_any_form(language, terms, texts):
+    for term in terms.split("|"):
+        for text in texts.split("|"):
+            assert not breaches("The thing", text, {"thing": term}, f"en-{language}"), (term, text)
+            assert breaches(text, "Something else", {term: "widget"}, f"{language}-en"), (term, text)
+
+
+def test_a_ban_covers_optional_marks_unless_they_make_the_right_term():
+    ban = {"source": "drive", "target": "жесткий диск", "status": "forbidden"}
+    assert breaches("No drives", "Нет жёстких дисков", [ban], "en-ru")
+    glossary = [ban, {"source": "drive", "target": "жёсткий диск"}]
+    assert not breaches("No drives", "Нет жёстких дисков", glossary, "en-ru")
+    assert breaches("No drives", "Нет жестких дисков", glossary, "en-ru")
+
+
+def test_sharp_s_counts_in_a_ban_and_where_it_tells_words_apart():
+    assert not breaches("The sizes", "Die Grössen", [{"target": "Größe", "status": "forbidden"}])
+    assert not breaches("Die Maße", "The dimensions", {"Masse": "mass"}, "de-en")
+
+
+def test_a_term_with_capitals_matches_without_its_optional_marks():
+    glossary = [{"source": "Tree", "target": "Ёлка", "case sensitive": True}]
+    assert not breaches("Open Tree", "Откройте приложение Елка", glossary, "en-ru")
