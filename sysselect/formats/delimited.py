@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 from sysselect.dataset import MAX_CHARACTERS
 from sysselect.features.exceptions import InputError
@@ -23,6 +23,8 @@ SHEET_ROWS = 10_000_000
 # A table that was copied from a chat ends in this line.
 _FENCE = "```"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+# Markdown and databases draw a line below the header.
+_RULER = re.compile(r"[-:+|\s]+")
 # The header is sought as if a space might follow each delimiter.
 _TYPED = Padding(before=True, after=False)
 
@@ -58,12 +60,13 @@ class TableFile:
         if self.sheet_rows is not None:
             yield from self.sheet_rows
             return
-        lines = islice(lines_of(self.file, MAX_RECORD_CHARACTERS), self.header_line - 1, None)
+        lines = islice(_lines(self.file), self.header_line - 1, None)
         rows = _rows(self.file, lines, self.header_line, self.delimiter, self.quoted, self.padding)
         _, header = next(rows)
         width = len(self.header)
         for line, cells in rows:
-            if cells in (header, [_FENCE]):
+            is_ruler = line == self.header_line + 1 and self.delimiter == "|" and _RULER.fullmatch("".join(cells))
+            if is_ruler or cells in (header, [_FENCE]):
                 continue
             if len(cells) != width and not (with_notes and len(cells) == 1):
                 if len(cells) < width or _filled(cells[width:]):
@@ -103,7 +106,7 @@ class TableFile:
 def open_delimited(file: InputFile, is_known: Callable[[str], bool], all_named: bool) -> TableFile:
     """Open a CSV or TSV file as `open_table` does."""
     readable_format_of(file)
-    lines = list(islice(lines_of(file, MAX_RECORD_CHARACTERS), HEADER_SEARCH_LINES))
+    lines = list(islice(_lines(file), HEADER_SEARCH_LINES))
     readings = []
     for delimiter in DELIMITERS:
         rows: list[Row] = []
@@ -125,6 +128,16 @@ def open_delimited(file: InputFile, is_known: Callable[[str], bool], all_named: 
     padding = _padding(lines[line - 1 : line + PADDING_ROWS], delimiter, quoted)
     titles = (number for number, above in enumerate(lines[: line - 1], 1) if above.strip(f" {delimiter}"))
     return TableFile(file, delimiter, quoted, padding, line, tuple(map(str.strip, cells)), next(titles, None))
+
+
+def _lines(file: InputFile) -> Iterator[str]:
+    """Give a table's lines. If a CR alone ends its first row, it ends them all, though a cell may hold an LF."""
+    lines = lines_of(file, MAX_RECORD_CHARACTERS)
+    first = next(lines)
+    lines = chain([first], lines)
+    if "\r" in _QUOTED.sub("", first):
+        return (part for line in lines for part in line.split("\r"))
+    return lines
 
 
 def _padding(lines: Sequence[str], delimiter: str, quoted: bool) -> Padding:
@@ -158,11 +171,16 @@ def _rows(
 
     # The module's own limit, which is global, is lower than ours and gives no useful message.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
-    ended = (f"{line}\n" for line in lines)
-    # The module takes off the spaces before a cell, since it can tell those that are inside quotes.
-    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=padding.before, strict=strict)
-    remaining = replace(padding, before=False)
     number = first
+
+    def ended() -> Iterator[str]:
+        for place, line in enumerate(lines, first):
+            starts_row = place == number
+            yield f"{_with_tight_quotes(line, delimiter) if starts_row else line}\n"
+
+    # The module takes off the spaces before a cell, since it can tell those that are inside quotes.
+    reader = csv.reader(ended(), delimiter=delimiter, skipinitialspace=padding.before, strict=strict)
+    remaining = replace(padding, before=False)
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
@@ -174,6 +192,15 @@ def _rows(
             "the row's quoting is broken; a cell that holds a quotation mark, a line break or a CR "
             "must be in quotes, with its own quotation marks doubled",
         ) from error
+
+
+def _with_tight_quotes(line: str, delimiter: str) -> str:
+    """Drop the spaces that a typist left around the quoted cells in the first `line` of a row."""
+    if ' "' not in line and '" ' not in line:
+        return line
+    edge = re.escape(delimiter)
+    # A cell that goes on in the next line has no closing quotation mark here.
+    return re.sub(rf'(?<![^{edge}]) *+("(?:[^"]|"")*+"?) *+(?![^{edge}])', r"\1", line)
 
 
 def find_header(rows: Sequence[Row], is_known: Callable[[str], bool], all_named: bool) -> Row | None:
@@ -201,7 +228,7 @@ def _tabs_use_quoting(file: InputFile, header_line: int) -> bool:
     wrapping = False  # A wrapped cell that only a spreadsheet would write.
     plain_comma = False  # A comma in a cell that is not wrapped.
     doubtful = None
-    for number, line in islice(enumerate(lines_of(file, MAX_RECORD_CHARACTERS), 1), header_line - 1, None):
+    for number, line in islice(enumerate(_lines(file), 1), header_line - 1, None):
         if line.strip():
             widths.add(line.count("\t"))
         if '"' not in line:

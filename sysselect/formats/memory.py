@@ -10,7 +10,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.memory.units import TranslationUnit
 from sysselect.features.text.tags import primary_language
 from sysselect.formats.choices_columns import is_choices_table
-from sysselect.formats.columns.dates import dates_in
+from sysselect.formats.columns.dates import date_column, dates_in
 from sysselect.formats.declared_languages import column_language
 from sysselect.formats.delimited import TableFile, column_key
 from sysselect.formats.files import InputFile
@@ -25,7 +25,6 @@ from sysselect.progress import log
 
 _SOURCES = ("source", "src", "sourcetext", "original")
 _TARGETS = ("target", "tgt", "trg", "targettext", "translation", "reference", "ref")
-_DATES = ("date", "changedate", "changed", "modified")
 _IDS = ("id", "key")
 _CONTEXTS = ("context", "msgctxt")
 _SWITCHES = {"fuzzy": YES, "rejected": YES, "approved": NO}
@@ -100,8 +99,8 @@ def _table_units(file: InputFile, languages: Languages) -> Iterator[TranslationU
         yield from _bare_pairs(table)
         return
     source, target = columns
-    date = table.column(*_DATES)
-    dates = {} if date is None else dates_in(table, date)
+    date = date_column(table)
+    dates = {} if date is None else dates_in(table, date, languages)
     key = table.column(*_IDS)
     of_rows = [table.column(f"{side}language", f"{side}lang") for side in ("source", "target")]
     choice = LanguageChoice(file, languages)

@@ -8,8 +8,10 @@ from statistics import fmean, median
 
 from sysselect.formats.columns.figures import figure
 from sysselect.formats.columns.names import named_language
+from sysselect.formats.columns.quantities import QuantityWords, is_excerpt, numbers_in
 from sysselect.formats.delimited import TableFile
 from sysselect.formats.missing_values import is_marker
+from sysselect.formats.registry import ReadRequest
 from sysselect.formats.spreadsheets import without_error
 
 # Enough to tell kinds of column apart; a column's first filled cells are taken, however far down they are.
@@ -52,8 +54,10 @@ class ColumnSample:
     Errors, nulls and copies of the source are what a failed engine leaves. They count as empty, and so show nothing.
     """
 
-    def __init__(self, table: TableFile, source: int | None, columns: Sequence[int]) -> None:
+    def __init__(self, table: TableFile, source: int | None, columns: Sequence[int], request: ReadRequest) -> None:
         self._header = table.header
+        self._source_words = QuantityWords.of(request.source_language)
+        self._target_words = QuantityWords.of(request.target_language)
         self._source = source
         self._columns = columns
         self._rows: list[tuple[str, ...]] = []
@@ -103,7 +107,20 @@ class ColumnSample:
         if len(rows) > 1 and rows[0] is self._rows[0] and len(list(filter(named_language, rows[0]))) > 1:
             # A second header has a unit here, beside the languages of the other columns.
             del rows[0]
-        return bool(rows) and fmean(is_data(row[column]) for row in rows) >= DATA_SHARE
+        return _nearly_all([is_data(row[column]) for row in rows]) and not self._has_spelled_numbers(column, [column])
+
+    def holds_excerpts(self, column: int) -> bool:
+        """Tell whether the column has only figures and units, where the source and another column say more."""
+        rows = self._rows_of(column)
+        if self._source is None or not _nearly_all([_is_mainly_figures(row[column], 1) for row in rows]):
+            return False
+        return _nearly_all(
+            [
+                is_excerpt(row[column], row[self._source], self._source_words, self._target_words)
+                and any(self._target_words.other_words(row[index]) for index in self._columns if index != column)
+                for row in rows
+            ]
+        )
 
     def has_own_figures(self, column: int, others: Sequence[int], min_digits: int = 1) -> bool:
         """Tell whether the column has digits and few words, as dates and measures do, in rows that speak of no number.
@@ -115,7 +132,8 @@ class ColumnSample:
         cells = [cell for cell, original in texts if original and not any(map(str.isnumeric, original))]
         if len(cells) < min(MIN_ROWS, len(texts)):
             return False
-        return bool(cells) and fmean(_is_mainly_figures(cell, min_digits) for cell in cells) >= DATA_SHARE
+        has_figures = _nearly_all([_is_mainly_figures(cell, min_digits) for cell in cells])
+        return has_figures and not self._has_spelled_numbers(column, [column])
 
     def repeats_itself(self, column: int) -> bool:
         """Tell whether the column has few different values, as a status or a category does."""
@@ -155,6 +173,21 @@ class ColumnSample:
         # Beside labels alone, the one column of varied text is the translation.
         return [index for index in unlike if [index] != varied]
 
+    def _has_spelled_numbers(self, column: int, columns: Sequence[int]) -> bool:
+        """Tell whether the column mostly has numbers that the source spells out, and one of `columns` has in digits."""
+        rows = self._rows_of(column)[:ROWS_TO_BE_SURE]
+        if self._source is None or all(row[column] == str(number) for number, row in enumerate(rows, 1)):
+            return False
+        matches = 0
+        for row in rows:
+            in_digits = (numbers_in(row[index]) for index in columns)
+            matches += any(
+                self._source_words.spell(numbers, row[self._source])
+                and (numbers == numbers_in(row[column]) or self._target_words.spell(numbers, row[column]))
+                for numbers in in_digits
+            )
+        return 2 * matches > len(rows)
+
     def _originals(self, others: Sequence[int]) -> Sequence[int]:
         """Give the source's column or, if there is none, the `others`."""
         return [self._source] if self._source is not None and self._has_source else others
@@ -189,7 +222,12 @@ class ColumnSample:
         return len([row for row in self._rows_of(column) if any(self._is_witness(row, peer) for peer in peers)])
 
     def _is_excused(self, column: int, columns: Sequence[int]) -> bool:
-        """Tell whether a column is unlike the others only because it mostly copies the source, or they all failed."""
+        """Tell whether a column is unlike the others for a harmless reason.
+
+        It may write its numbers another way or mostly copy the source, or the others may all have failed.
+        """
+        if self._has_spelled_numbers(column, columns):
+            return True
         is_sparse = 2 * len(self._filled[column]) < min(len(self._rows), SAMPLE_CELLS)
         if is_sparse:
             return column in self._copies
@@ -222,6 +260,10 @@ def is_data(text: str) -> bool:
 def numbers_the_rows(table: TableFile, column: int) -> bool:
     """Tell whether a column starts with whole numbers alone, as one called `No` or `Nr` does."""
     return all(cells[column].strip(" .").isdecimal() for cells in islice(_full_rows(table), SAMPLE_CELLS))
+
+
+def _nearly_all(findings: Sequence[bool]) -> bool:
+    return bool(findings) and fmean(findings) >= DATA_SHARE
 
 
 def _is_mainly_figures(text: str, min_digits: int) -> bool:

@@ -8,6 +8,8 @@ from unicodedata import east_asian_width
 PADDING_ROWS = 50
 # One row that starts each text with a space may be a piece of a sentence.
 MIN_PADDED_ROWS = 2
+# Below a header without padding, a typist forgets the spaces in a few rows at most.
+PADDED_SHARE = 0.8
 # French puts a space before these, where other languages have none.
 _SPACED_MARKS = ":;!?%"
 
@@ -22,10 +24,13 @@ class Padding:
     """Whether spaces fill the cells up, as in a table whose columns are aligned."""
 
     @classmethod
-    def of(cls, header: Sequence[str], rows: Sequence[Sequence[str]]) -> "Padding":
-        """Find the padding from the cells of a table's `header` and of its first `rows`, with all their spaces."""
-        typed = [cells for cells in rows if _is_typed(cells) and not cells[0].startswith(" ")]
-        before = _is_typed(header) or (len(typed) >= MIN_PADDED_ROWS and 2 * len(typed) > len(rows))
+    def of(cls, header: Sequence[str], rows: Sequence[Sequence[str]], has_delimiters: bool = True) -> "Padding":
+        """Find the padding from the cells of a table's `header` and of its first `rows`, with all their spaces.
+
+        In a table without delimiters, only the header can show that it was once typed with some.
+        """
+        typed = [cells for cells in rows if has_delimiters and _is_typed(cells) and not _is_fragment(cells)]
+        before = _is_typed(header) or len(typed) >= max(MIN_PADDED_ROWS, PADDED_SHARE * len(rows))
         # The widest cell of an aligned column has no space after it, and neither has the last of a row.
         filled_up = [cells for cells in rows if any(cell.strip() and cell.endswith(" ") for cell in cells[:-1])]
         after = any(name.endswith(" ") for name in header[:-1]) and 2 * len(filled_up) > len(rows)
@@ -51,6 +56,11 @@ def _is_typed(cells: Sequence[str]) -> bool:
     """Tell whether each of a row's filled `cells` after the first starts with a space."""
     filled = [cell for cell in cells[1:] if cell.strip()]
     return bool(filled) and all(cell.startswith(" ") for cell in filled)
+
+
+def _is_fragment(cells: Sequence[str]) -> bool:
+    """Tell whether a row has spaces that no habit with delimiters explains, as the string " and " gives it."""
+    return cells[0].startswith(" ") or (cells[1].endswith(" ") and not cells[0].endswith(" "))
 
 
 def _calls_for_space(texts: Sequence[str], source: str | None, edge: int) -> bool:

@@ -31,6 +31,7 @@ MAX_NAME_WORDS = 5
 _METADATA_NAMES = re.compile(
     r"translator|reviewer|author|user|owner|assignee|max|name|title|file|path|page|screen|section|project|module"
     r"|(source|src|target|tgt)?(lang|language|locale)|maxlen|maxlength|maxwidth|(created|modified|updated)(by|at|on)"
+    r"|price|weight|size|quantity|due|deadline"
 )
 # A column with one of these words in its name is a system only if it reads like the others: "llm with context".
 _METADATA_WORDS = re.compile(
@@ -91,12 +92,12 @@ def find_roles(table: TableFile, request: ReadRequest) -> ColumnRoles:
     undecided = [index for index in others if index not in declared and not has_role(keys[index])]
     _check_names(table, [*declared, *undecided])
 
-    sample = ColumnSample(table, source, [*declared, *undecided])
+    sample = ColumnSample(table, source, [*declared, *undecided], request)
     if source is None and (source := _vaguely_named_source(table, sample, undecided, declared)) is not None:
         others.remove(source)
         undecided.remove(source)
-        sample = ColumnSample(table, source, [*declared, *undecided])
-    undecided = [index for index in undecided if not sample.holds_data(index)]
+        sample = ColumnSample(table, source, [*declared, *undecided], request)
+    undecided = _without_data(table, sample, undecided)
     undecided = _in_target_language(table, undecided, request.target_language, has_source=source is not None)
     systems = sorted([*declared, *_translations(table, sample, undecided, declared, request.target_language)])
     if not systems:
@@ -174,6 +175,20 @@ def _check_names(table: TableFile, columns: Sequence[int]) -> None:
         if name in seen:
             raise _refusal(table, f"two columns are called {name!r}; the header row must name each system once")
         seen.add(name)
+
+
+def _without_data(table: TableFile, sample: ColumnSample, columns: Sequence[int]) -> list[int]:
+    """Leave out the columns of figures, flags and the like. In a few rows, a terse engine may look like one."""
+    texts = [index for index in columns if not sample.holds_data(index)]
+    excerpts = [index for index in texts if sample.holds_excerpts(index)]
+    for index in excerpts:
+        if not sample.is_long and not sample.has_own_figures(index, texts):
+            name = table.header[index]
+            log.warning(
+                f"{table.file}: the column {name!r} has only figures and units where the source says more, "
+                f"so it is left out; rename it '{ENGINE_PREFIX}{name}' if it is a system"
+            )
+    return [index for index in texts if index not in excerpts]
 
 
 def _in_target_language(table: TableFile, columns: Sequence[int], target: str | None, has_source: bool) -> list[int]:

@@ -56,7 +56,7 @@ class _Part:
     def padding(self) -> Padding:
         """Find the spaces that the cells have kept from a typed table, which was opened in a spreadsheet."""
         rows = [cells for _, cells in islice(self.body(), PADDING_ROWS)]
-        return Padding.of(self.sheet.rows[self.header_row], rows)
+        return Padding.of(self.sheet.rows[self.header_row], rows, has_delimiters=False)
 
     @property
     def keys(self) -> tuple[str, ...]:

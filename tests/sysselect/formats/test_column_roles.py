@@ -222,3 +222,61 @@ def test_synonyms_of_a_few_labels_are_left_out_only_where_they_would_lose_every_
     assert "mt:c" in caplog.text
     with pytest.raises(InputError, match="'c' does not read like"):
         systems_of(columns | {"b": ["Speichern", "Beenden", ""]})
+
+
+GOODS = {"Rice": "Reis", "Flour": "Mehl", "Sugar": "Zucker", "Salt": "Salz"}
+
+
+@pytest.mark.parametrize("language", [None, "en-de"])
+@pytest.mark.parametrize("rows", [1, 2, 4, 12])
+@pytest.mark.parametrize("form", ["{} kg", "{} Euro", "1,{} l", "{}. März 2024"])
+def test_a_measure_is_no_translation_of_a_source_that_has_it_too(systems_of, caplog, form, rows, language):
+    goods = list(enumerate([*GOODS.items()] * 3, 2))[:rows]
+    columns = {
+        "source": [f"{english} {number} kg" for number, (english, _) in goods],
+        "deepl": [f"{german} {number} kg" for number, (_, german) in goods],
+        "google": [f"{number} kg {german}" for number, (_, german) in goods],
+        "Angabe": [form.format(number) for number, _ in goods],
+    }
+    assert systems_of(columns, language=language) == ("deepl", "google")
+    assert ("mt:Angabe" in caplog.text) == (rows < 10)
+
+
+def test_a_price_is_known_by_its_name_where_its_cells_are_words(systems_of):
+    assert systems_of(ENGINES | {"Price": ["12,99 €", "kostenlos", "auf Anfrage", "ab 5 Euro"]}) == ("deepl", "google")
+
+
+@pytest.mark.parametrize("has_language", [True, False])
+@pytest.mark.parametrize(
+    ("language", "rows"),
+    [
+        ("en-de", ["one hundred|100|100"]),
+        ("en-de", ["one hundred|100|tausend", "two hundred|200|zweihundert"]),
+        ("en-de", ["one hundred|100|hundert", "two thousand|2.000|zweitausend", "a dozen eggs|12 Eier|Dutzend Eier"]),
+        ("en-de", ["fifty percent|50 %|fünfzig Prozent", "twenty euros|20 €|20 Euro"]),
+        ("de-en", ["dreihundert|300|three hundred", "neunzig Tage|90 days|ninety days"]),
+        ("zh-de", ["二〇二四年三月一日|01.03.2024|1. März 2024", "二〇二五年五月二日|02.05.2025|2. Mai 2025"]),
+        ("en-de", ["5 miles|8 km|5 Meilen", "3 days|3 Tage|drei Tage"]),
+        ("en-de", ["for 3 days|3 Tage|3 Tage"]),
+        ("en-zh", ["Retry in 5 minutes|5分钟后重试|请在5分钟后重试"]),
+    ],
+)
+def test_an_engine_may_write_a_number_in_digits(systems_of, caplog, language, rows, has_language):
+    columns = dict(zip(["source", "a", "b"], zip(*(row.split("|") for row in rows), strict=True), strict=True))
+    assert systems_of(columns, language=language if has_language else None) == ("a", "b")
+    assert "left out" not in caplog.text
+
+
+def test_an_engine_may_spell_the_numbers_that_the_others_have_in_digits(systems_of):
+    digits = ["3月1日", "1月", "12月"]
+    words = ["三月一日", "一月", "十二月"]
+    columns = {"source": ["March first", "January", "December"], "a": digits, "b": digits, "c": words}
+    assert systems_of(columns, language="en-ja") == ("a", "b", "c")
+
+
+@pytest.mark.parametrize(
+    ("source", "texts", "figures"),
+    [(["One", "Two"], ["Eins", "Zwei"], "12"), (["Step two", "Step five"], ["Schritt zwei", "Schritt fünf"], "25")],
+)
+def test_row_numbers_are_no_system_even_if_the_source_spells_them(systems_of, source, texts, figures):
+    assert systems_of({"Pos": figures, "source": source, "a": texts}, language="en-de") == ("a",)

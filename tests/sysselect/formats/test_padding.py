@@ -57,3 +57,30 @@ def test_quotes_keep_a_space_in_a_typed_table(save, read):
 def test_without_a_source_the_other_systems_show_a_stray_space(save, read):
     segments = read(save("t.csv", "a,b,c\nJa, Ja ,Ja\nName: ,Name: ,Name:\n"))
     assert [each.texts for each in segments] == [["Ja", "Ja", "Ja"], ["Name: ", "Name: ", "Name:"]]
+
+
+@pytest.mark.parametrize("sources", [[" and ", " or ", "Save"], [" and ", " or "], [" items", " files", "Save"]])
+def test_pieces_of_sentences_after_an_id_keep_their_spaces(save, read, sources):
+    rows = [[f"k{number}", *[source] * 3] for number, source in enumerate(sources)]
+    assert cells_of(read(save("t.csv", typed([HEADER, *rows], ",")))) == rows
+
+
+def test_a_workbook_with_a_plain_header_has_no_padding(save, read):
+    rows = [["k1", " items", " Dinge", " Artikel"], ["k2", " files", " Dateien", " Akten"]]
+    book = openpyxl.Workbook()
+    for row in [HEADER, *rows]:
+        book.active.append(row)
+    book.save("t.xlsx")
+    assert cells_of(read("t.xlsx")) == rows
+
+
+@pytest.mark.parametrize("separator", [", ", " ,", " , "])
+def test_spaces_around_the_quoted_cells_of_one_row_are_dropped(save, read, separator):
+    row = ["hi", "Hello, world", 'Hallo, "" , Welt', 'Hallo,\n "Welt" , du']
+    quoted = ['"' + cell.replace('"', '""') + '"' for cell in row]
+    assert cells_of(read(save("t.csv", typed([HEADER, *ROWS], ",") + typed([quoted], separator)))) == [*ROWS, row]
+
+
+@pytest.mark.parametrize("ruler", ["---|---|---|---", ":-- | :-: | --: | -", "---+---+---+---"])
+def test_a_ruler_below_the_header_is_no_segment(save, read, ruler):
+    assert cells_of(read(save("t.csv", typed([HEADER, [ruler], *ROWS], " | ")))) == ROWS

@@ -215,3 +215,15 @@ def test_doubts_are_written_beside_the_choice(save, read):
     assert [row["doubts"] for row in rows] == ["Too long. A term is missing.", ""]
     records = map(json.loads, Path("out.jsonl").read_text().splitlines())
     assert [record.get("doubts") for record in records] == [["Too long.", "A term is missing."], None]
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ('source,a\rOpen,Auf\rTwo,"Eins\nZwei"\r', "Eins\nZwei"),
+        ("source\ta\rOpen\tAuf\rTwo\tZwei\r\n", "Zwei"),
+        ('source,a\nOpen,Auf\nTwo,"Eins\rZwei"\n', "Eins\rZwei"),
+    ],
+)
+def test_the_first_row_shows_whether_a_carriage_return_ends_a_row(save, read, content, text):
+    assert [segment.texts[0] for segment in read(save("t.csv", content))] == ["Auf", text]
