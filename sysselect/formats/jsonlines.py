@@ -45,9 +45,9 @@ def read_json_lines(request: ReadRequest) -> Dataset:
 
     In that, a system or a reference that a line lacks, or gives as null, is absent from that segment.
     """
-    starts = {file: _first_line(file) for _, file in request.files}
-    of_systems = [file for file, start in starts.items() if '"tgt_text"' in start]
-    if not of_systems and any(map(_DOCUMENT_KEY.search, starts.values())):
+    files = [file for _, file in request.files]
+    of_systems = list(filter(names_its_systems, files))
+    if not of_systems and any(_DOCUMENT_KEY.search(_first_line(file)) for file in files):
         return read_submissions(request)
     file = next(iter(of_systems), request.file)
     _refuse_company(file, request)
@@ -122,6 +122,11 @@ def lines_writer(path: str, dataset: Dataset) -> Writer:
             file.write(encode(record) + b"\n")
 
     return write
+
+
+def names_its_systems(file: InputFile) -> bool:
+    """Tell a `file` that has its texts by system from a submission to WMT."""
+    return '"tgt_text"' in _first_line(file)
 
 
 def _first_line(file: InputFile) -> str:

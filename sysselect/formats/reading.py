@@ -9,11 +9,13 @@ from sysselect.dataset import MAX_CANDIDATES, Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import parse_languages
 from sysselect.formats.declared_languages import agreed_source, agreed_target
+from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.files import STANDARD_STREAM, InputFile, identity, is_descriptor
 from sysselect.formats.lost_sources import refusing_lost_sources
 from sysselect.formats.names import ENGINE_PREFIX, OUTPUT_SYSTEM, SystemPath, name_systems, some_of
 from sysselect.formats.receipts import Receipt
 from sysselect.formats.registry import (
+    JSON_LINES,
     NBEST,
     NUMBERED_LINES,
     TABLE,
@@ -27,6 +29,7 @@ from sysselect.formats.registry import (
 )
 from sysselect.formats.second_rounds import minding_earlier_outputs
 from sysselect.formats.side_by_side import TextFiles, blocks_of_lines, join_text_files
+from sysselect.formats.team_file import join_team_file
 from sysselect.progress import log
 
 
@@ -89,6 +92,9 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
     systems = [replace(each, name=each.name and each.name.removeprefix(ENGINE_PREFIX)) for each in given]
     engines = {each.path for each in given if each not in systems}
     formats = {each: system_format_of(opener(each.path)) for each in systems}
+    team = _team_apart(formats, opener, inputs)
+    if team:
+        del formats[team]
     plain = [each for each, found in formats.items() if found is TEXT and inputs.candidates is None]
     structured = {each: found for each, found in formats.items() if found is not TEXT or inputs.candidates is not None}
 
@@ -102,20 +108,20 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
 
     base = None
     base_name = some_of([str(opener(each.path)) for each in structured])
+    request = ReadRequest(
+        files=(),
+        known_systems=known_systems,
+        source_language=source_language,
+        target_language=target_language,
+        protect=inputs.protect,
+        text_systems=[each.path for each in plain],
+        engines=engines,
+        source=keyed_source,
+        references=keyed_references,
+    )
     if inputs.candidates is not None:
         base = _read_blocks(structured, opener, inputs.candidates)
     elif structured:
-        request = ReadRequest(
-            files=(),
-            known_systems=known_systems,
-            source_language=source_language,
-            target_language=target_language,
-            protect=inputs.protect,
-            text_systems=[each.path for each in plain],
-            engines=engines,
-            source=keyed_source,
-            references=keyed_references,
-        )
         base = _read_structured(structured, opener, request)
     text_files = TextFiles(
         {name: opener(path) for name, path in _paths_by_name(plain, known_systems).items()},
@@ -126,6 +132,8 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
     dataset = refusing_lost_sources(join_text_files(base, base_name, text_files))
     paths = [*(file.name for file in opener.files.values()), *inputs.other_files]
     dataset = replace(dataset, paths=tuple(Path(path) for path in paths if path != STANDARD_STREAM))
+    if team:
+        dataset = join_team_file(dataset, base_name, opener(team.path), request)
     if inputs.protect and len(dataset.systems) > 1:
         paths_by_name = _paths_by_name(plain, known_systems) | _own_files(base, structured, known_systems)
         undeclared = {name: path for name, path in paths_by_name.items() if path not in engines}
@@ -164,6 +172,25 @@ def _system_paths(inputs: InputPaths) -> list[SystemPath]:
     for message in messages:
         log.warning(message)
     return systems
+
+
+def _team_apart(formats: Mapping[SystemPath, Format], opener: _Opener, inputs: InputPaths) -> SystemPath | None:
+    """Give the team's file if it cannot be read as one more of the systems, whose files have these `formats`."""
+    team = next((each for each in formats if each.name == TEAM), None)
+    if team is None or not inputs.protect or formats[team].matches_by_key or formats[team] is NBEST:
+        return None
+    found = formats[team]
+    others = [its_format for each, its_format in formats.items() if each != team]
+    if any(inputs.candidates is not None or each is NBEST or each.matches_by_key for each in others):
+        return team
+    if found is TEXT or all(each is TEXT for each in others):
+        return None
+    if found is JSON_LINES:
+        from sysselect.formats.jsonlines import names_its_systems
+
+        if names_its_systems(opener(team.path)):
+            return team
+    return team if found.layout is Layout.ONE_FILE or found not in others else None
 
 
 def _paths_by_name(systems: Sequence[SystemPath], known_systems: Sequence[str]) -> dict[str, str]:
@@ -215,7 +242,8 @@ def _read_structured(formats: Mapping[SystemPath, Format], opener: _Opener, requ
         if its_format is not found or found.layout is Layout.ONE_FILE:
             raise InputError(
                 f"{first.path} is {found.name}, which cannot be read together with {other.path} "
-                f"({its_format.name}); put all the systems in one file, or each in a plain text file"
+                f"({its_format.name}); put all the systems in one file, or each in a plain text file. "
+                f"Give an output that a person has edited as {TEAM}=PATH"
             )
     if found is NBEST and first.name:
         raise InputError(f"{first.path} is {found.name}, not one system, so it cannot be named {first.name}")

@@ -132,20 +132,21 @@ NUMBERED_LINES = Format("a list of numbered lines", (), signature=r"0\t.*\n1\t.*
 NBEST = Format(
     "an n-best list", (".nbest",), "nbest:read_nbest", None, Layout.ONE_FILE, signature=r"\s*[0-9]+ *\|\|\|.*\|\|\|"
 )
+JSON_LINES = Format(
+    "JSON Lines",
+    (".jsonl", ".ndjson"),
+    "jsonlines:read_json_lines",
+    "jsonlines:lines_writer",
+    Layout.MERGED_FILES,
+    takes_source=True,
+)
 
 FORMATS = (
     TEXT,
     TABLE,
     NBEST,
     NUMBERED_LINES,
-    Format(
-        "JSON Lines",
-        (".jsonl", ".ndjson"),
-        "jsonlines:read_json_lines",
-        "jsonlines:lines_writer",
-        Layout.MERGED_FILES,
-        takes_source=True,
-    ),
+    JSON_LINES,
     Format("WMT XML", (".xml",), "wmt.xml_sets:read_wmt", "wmt.xml_submission:submission_writer", Layout.MERGED_FILES),
     Format(
         "XLIFF",

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats.earlier_outputs import TEAM
+from sysselect.formats.earlier_outputs import TEAM, with_team_text
 from sysselect.formats.names import ENGINE_PREFIX
 from sysselect.formats.receipts import Receipt, checksum
 
@@ -65,10 +65,7 @@ def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: C
 
 
 def _keeping_team_text(segment: Segment) -> Segment:
-    text = _text_of(segment, TEAM)
-    if segment.protected or not text.strip():
-        return segment
-    return replace(segment, texts=[text], systems=[TEAM], protected=True, finished=True)
+    return with_team_text(segment, _text_of(segment, TEAM))
 
 
 def _has_choices_of(receipt: Receipt, name: str, dataset: Dataset) -> bool:

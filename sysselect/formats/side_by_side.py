@@ -68,6 +68,11 @@ def join_text_files(base: Dataset | None, base_name: str, files: TextFiles) -> D
     return replace(base, segments=segments, systems=systems) if base else Dataset(segments, systems)
 
 
+def in_step(*named: tuple[str, Iterator[Segment]]) -> Iterator[tuple[Any, ...]]:
+    """Give a segment of each of the `named` files at a time, and refuse files of different lengths."""
+    return _rows([_Strand(name, segments, "segments") for name, segments in named])
+
+
 def blocks_of_lines(file: InputFile, size: int) -> Iterator[Segment]:
     """Take every `size` lines as the candidates of one segment."""
     lines = lines_of(file)

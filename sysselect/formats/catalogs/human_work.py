@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from sysselect.formats.catalogs.matching import MatchedEntry
 from sysselect.formats.catalogs.model import Catalog, Entry, Status
-from sysselect.formats.earlier_outputs import TEAM, earlier_outputs
+from sysselect.formats.earlier_outputs import TEAM, draft_holders, earlier_outputs
 from sysselect.formats.registry import ReadRequest
 
 Versions = dict[str, Entry]
@@ -24,6 +24,8 @@ class Authorship:
     has_text_systems: bool
     earlier: Collection[str]
     """The systems whose files are earlier outputs."""
+    holders: Sequence[str]
+    """The systems whose files may have a person's unfinished texts, the likeliest first."""
     remarks: Counter[str]
     """How often the files have each translator's comment, whatever its digits."""
 
@@ -31,9 +33,10 @@ class Authorship:
     def of(cls, catalogs: Mapping[str, Catalog], has_states: bool, request: ReadRequest) -> "Authorship":
         """Look through the `catalogs` of a `request`'s systems. `has_states` is as the field of its name."""
         earlier = earlier_outputs({name: _mark(each) for name, each in catalogs.items()}, request)
+        holders = draft_holders({name: each.file for name, each in catalogs.items()}, earlier)
         entries = (entry for each in catalogs.values() for entry in each.entries.values())
         remarks = Counter(_without_digits(remark) for entry in entries for remark in entry.remarks)
-        return cls(catalogs, has_states, bool(request.text_systems), earlier, remarks)
+        return cls(catalogs, has_states, bool(request.text_systems), earlier, holders, remarks)
 
     def settle(self, matched: MatchedEntry) -> None:
         """Leave a `matched` entry only the versions that may win, and mark them if they are or may be a person's."""
@@ -68,21 +71,28 @@ class Authorship:
     def _human(self, matched: MatchedEntry, finished: Versions) -> Versions:
         """Give the versions that are surely a person's, by the best evidence that any has. Most are `finished`."""
         engines = [each.forms for name, each in matched.versions.items() if name not in self.earlier]
-        # A person may correct a text that we made fuzzy, and leave the flag.
-        flagged = {
-            name: each
-            for name, each in matched.versions.items()
-            if each.notes and not each.is_blank and self.catalogs[name].stamp
-        }
         edits = {
             name: each
-            for name, each in (finished | flagged).items()
+            for name, each in finished.items()
             if self._may_be_reviewed(name, each) and each.forms not in engines
         }
         team = {name: each for name, each in finished.items() if name == TEAM}
         approved = {name: each for name, each in finished.items() if each.status is Status.APPROVED}
         commented = {name: each for name, each in finished.items() if self._has_own_remark(each)}
-        return team or approved or edits or (commented if len(commented) == 1 else {})
+        return team or approved or edits or self._draft(matched) or (commented if len(commented) == 1 else {})
+
+    def _draft(self, matched: MatchedEntry) -> Versions:
+        """Give the version that is fuzzy or has our notes, if neither an engine nor another tool made its text."""
+        others = [each for name, each in matched.versions.items() if name != TEAM and name not in self.earlier]
+        # A fuzzy text beside finished ones is what an engine has passed through.
+        engines = [each for each in others if not each.is_unfinished and not each.is_blank] or others
+        for name in self.holders:
+            version = matched.versions.get(name)
+            if version and not version.is_blank and (version.status is Status.UNFINISHED or version.notes):
+                is_copy = set(version.forms.values()) <= {"", *matched.sources.values()}
+                if not is_copy and all(each.forms != version.forms for each in engines):
+                    return {name: version}
+        return {}
 
     def _is_vouched(self, name: str, version: Entry) -> bool:
         """Tell whether more than its place in an earlier output shows a version to be a person's."""

@@ -59,8 +59,9 @@ def _chosen(matched: MatchedEntry, choices: Mapping[str, Choice]) -> Outcome:
     is_from_files = any(choice.system in matched.versions for choice in choices.values())
     if is_from_files and not is_reviewed:
         # A text stays unfinished until somebody finishes it, though its doubts may not show among other engines.
-        notes = notes or ([] if matched.protected else _standing_notes(holders))
-        is_unfinished |= all(each.is_unfinished for each in holders)
+        is_open = all(each.is_unfinished for each in holders)
+        notes = notes or (_standing_notes(holders) if is_open or not matched.protected else [])
+        is_unfinished |= is_open
     return Outcome(
         matched.place,
         holders[0],

@@ -136,7 +136,9 @@ def _lead(outcome: Outcome) -> str:
     if outcome.is_untouched and not place.notes:
         return place.lead
     is_as_marked = outcome.unfinished == place.is_unfinished and not outcome.notes
-    if is_as_marked and not any(_REMARK.search(each.lead) for each in (place, *outcome.others)):
+    # Above another text, the previous source would pass a person's later correction off as msgmerge's guess.
+    is_replaced = place.is_unfinished and (not outcome.unfinished or outcome.texts != place.forms)
+    if is_as_marked and not is_replaced and not any(_REMARK.search(each.lead) for each in (place, *outcome.others)):
         return place.lead
     detached, lead = split_lead(f"\n{place.lead}")
     stale = _remarks_on_other_texts(outcome)
@@ -148,7 +150,7 @@ def _lead(outcome: Outcome) -> str:
         detached, lead = "\n", lead[1:]
     end_of_remarks = max((remark.end() for remark in _REMARK.finditer(lead)), default=0)
     lead = lead[:end_of_remarks] + added + lead[end_of_remarks:]
-    if not outcome.unfinished and place.is_unfinished:
+    if is_replaced:
         lead = _PREVIOUS.sub("", lead)
     if outcome.unfinished != place.is_unfinished:
         flags = [flag for flag in _flags(lead) if flag != "fuzzy"]

@@ -73,6 +73,7 @@ class CatalogFormat:
                 segments += matcher.segments(matched)
         if not segments:
             raise InputError(f"{engines[0].file} has nothing to translate")
+        _report_drafts(entries)
         if source:
             _report_unwanted(entries, source)
         template = CatalogTemplate(format_of(request.file), engines, source, entries)
@@ -182,6 +183,16 @@ def _report_fuzzy(outcomes: Sequence[Outcome]) -> None:
     fuzzy = sum(bool(each.unfinished and each.texts and not each.is_untouched) for each in outcomes)
     if fuzzy:
         log.warning(f"the output has {counted(fuzzy, 'fuzzy translation')}, which msgfmt will leave out")
+
+
+def _report_drafts(entries: Sequence[MatchedEntry]) -> None:
+    kept = (each for each in entries if each.protected)
+    drafts = [each.place.name for each in kept if all(version.is_unfinished for version in each.versions.values())]
+    if drafts:
+        log.warning(
+            f"kept {counted(len(drafts), 'fuzzy translation')} that a person may have worded, such as that of "
+            f"{drafts[0]!r:.80}; empty any that the engines should fill"
+        )
 
 
 def _report_unwanted(entries: Sequence[MatchedEntry], source: Catalog) -> None:

@@ -31,11 +31,17 @@ class Contest:
         return self.protected and all(map(_has_open_gap, self.versions.values()))
 
 
-def contest_of(key: str, versions: Versions) -> Contest:
-    """Keep the versions of the segment `key` that have the strongest claim, with any claimed sentences put in."""
+def contest_of(key: str, versions: Versions, drafts: Mapping[str, XliffSegment] | None = None) -> Contest:
+    """Keep the versions of the segment `key` that have the strongest claim, with any claimed sentences put in.
+
+    `drafts` are the versions that have a person's unfinished sentence, by its id. Those sentences are put in too.
+    """
     claims = {name: claim_of(version) for name, version in versions.items()}
     strongest = max(claims.values())
     claimed = _claimed_sentences(versions, above=strongest)
+    is_unclaimed = bool(drafts) and not (strongest or claimed)
+    if drafts and not strongest:
+        claimed = {sentence: (Claim.DRAFT, version) for sentence, version in drafts.items()} | claimed
     rivals = {name: version for name, version in versions.items() if claims[name] == strongest}
     unsplit = []
     if claimed:
@@ -46,7 +52,7 @@ def contest_of(key: str, versions: Versions) -> Contest:
             raise InputError(f"the files split unit {key} into different sentences, of which some are signed off")
     if strongest and not claimed:
         return Contest(rivals, protected=True)
-    return Contest(_most_complete(rivals), protected=bool(claimed), unsplit=unsplit)
+    return Contest(_most_complete(rivals), protected=bool(claimed), unsplit=unsplit, is_unclaimed=is_unclaimed)
 
 
 def best_closed_version(versions: Sequence[XliffSegment]) -> XliffSegment:

@@ -1,14 +1,15 @@
 """Finding the targets that are somebody's work, though no state signs them off."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from lxml import etree
 
-from sysselect.formats.earlier_outputs import TEAM, earlier_outputs
+from sysselect.formats.earlier_outputs import TEAM, draft_holders, earlier_outputs
 from sysselect.formats.names import OUTPUT_SYSTEM
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.stamps import BLANK, STAMP
 from sysselect.formats.xliff.claims import Versions
+from sysselect.formats.xliff.drafts import draft_sentences, is_draft
 from sysselect.formats.xliff.file import XliffFile, XliffSegment
 from sysselect.formats.xliff.proposals import differs_from_proposals, has_proposals
 from sysselect.formats.xliff.review import is_answered, is_unfinished, own_notes
@@ -40,15 +41,34 @@ def _mark(file: XliffFile) -> str | None:
     return "notes" if any(map(own_notes, file.segments.values())) else None
 
 
-def human_versions(own: Versions, earlier: Collection[str]) -> Versions:
+def files_with_drafts(files: Mapping[str, XliffFile], earlier: Collection[str]) -> list[str]:
+    """Give the systems whose `files` may have a person's unfinished texts. Those of the `earlier` ones are ours."""
+    return draft_holders({name: each.file for name, each in files.items()}, earlier)
+
+
+def human_versions(own: Versions, earlier: Collection[str], holders: Sequence[str]) -> Versions:
     """Give those of the files' `own` versions of a segment that a person made, by the best evidence that any has.
 
-    The files of the `earlier` systems are outputs of ours.
+    The files of the `earlier` systems are outputs of ours, and those of the `holders` may have drafts.
     """
     team = {name: each for name, each in own.items() if name == TEAM and not is_unfinished(each)}
     answered = {name: each for name, each in own.items() if is_answered(each)}
     edits = {name: each for name, each in own.items() if name in earlier and _is_edit(each, own, earlier)}
-    return team or answered or edits or _beside_proposals(own, earlier)
+    engines = _engines(own, earlier)
+    drafters = [name for name in holders if name in own and is_draft(own[name], engines, name in earlier)]
+    draft = {name: own[name] for name in drafters[:1]}
+    return team or answered or edits or draft or _beside_proposals(own, earlier)
+
+
+def human_sentences(own: Versions, earlier: Collection[str], holders: Sequence[str]) -> dict[str, XliffSegment]:
+    """Give the versions that have a person's unfinished sentence, by its id. The arguments are `human_versions`'s."""
+    engines = _engines(own, earlier)
+    versions = [own[name] for name in reversed(holders) if name in own]
+    return {key: version for version in versions for key in draft_sentences(version, engines)}
+
+
+def _engines(own: Versions, earlier: Collection[str]) -> list[XliffSegment]:
+    return [each for name, each in own.items() if name != TEAM and name not in earlier]
 
 
 def are_unvouched(versions: Versions, earlier: Collection[str]) -> bool:
@@ -65,12 +85,9 @@ def standing_versions(own: Versions, earlier: Collection[str]) -> Versions:
 
 
 def _is_edit(version: XliffSegment, own: Versions, earlier: Collection[str]) -> bool:
-    """Tell whether an earlier output's `version` has a text that none of the engines among the `own` versions has."""
+    """Tell whether an earlier output's `version` is finished, and none of the other `own` versions has its text."""
     engines = [each.text for name, each in own.items() if name not in earlier]
-    if not version.text.strip() or version.text in engines or has_proposals(version):
-        return False
-    # A person may correct a text and leave our request for its review.
-    return not is_unfinished(version) or bool(engines and own_notes(version))
+    return not (is_unfinished(version) or version.text in engines or has_proposals(version))
 
 
 def _beside_proposals(own: Versions, earlier: Collection[str]) -> Versions:

@@ -105,10 +105,14 @@ def has_proposals(segment: XliffSegment) -> bool:
 
 def differs_from_proposals(segment: XliffSegment) -> bool:
     """Tell whether a `segment` has a translation that its unit does not offer, whole or sentence by sentence."""
-    offered = [_words(target) for _, target in _offers(segment.unit)]
     parts = list(sentences(segment.target).values()) or [segment.target]
-    known = [[], _words(segment.source), *offered]
+    known = [[], _words(segment.source), *offered_words(segment)]
     return _words(segment.target) not in known and any(_words(part) not in known for part in parts)
+
+
+def offered_words(segment: XliffSegment) -> list[list[str]]:
+    """Give the words of each translation that the unit of a `segment` offers."""
+    return [_words(target) for _, target in _offers(segment.unit)]
 
 
 def _words(element: Element | None) -> list[str]:

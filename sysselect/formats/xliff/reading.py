@@ -19,7 +19,14 @@ from sysselect.formats.xliff.file import (
     sentence_sources,
     sentences,
 )
-from sysselect.formats.xliff.human_work import are_unvouched, earlier_files, human_versions, standing_versions
+from sysselect.formats.xliff.human_work import (
+    are_unvouched,
+    earlier_files,
+    files_with_drafts,
+    human_sentences,
+    human_versions,
+    standing_versions,
+)
 from sysselect.formats.xliff.inline import Codes, compact
 from sysselect.formats.xliff.limits import limits_in
 from sysselect.formats.xliff.proposals import proposal_files
@@ -64,6 +71,7 @@ def read_xliff(request: ReadRequest) -> Dataset:
     engines = {name for name, file in files.items() if not proposed or _has_work(file, units)}
 
     earlier = earlier_files(files, request)
+    holders = files_with_drafts(files, earlier)
     contests = {}
     segments = []
     for key, matched in units.items():
@@ -72,10 +80,12 @@ def read_xliff(request: ReadRequest) -> Dataset:
         _number_alike(list(versions.values()))
         contests[key] = contest_of(key, versions)
         own = {name: version for name, version in versions.items() if name in files}
-        if request.protect and not contests[key].protected and (human := human_versions(own, earlier)):
+        if request.protect and not contests[key].protected and (human := human_versions(own, earlier, holders)):
             # A text that several files all have may as well be one on which the engines agree.
             is_unanimous = len(human) == len(files) > 1 and not request.text_systems
             contests[key] = Contest(human, protected=not is_unanimous, is_unclaimed=True)
+        elif request.protect and (drafts := human_sentences(own, earlier, holders)):
+            contests[key] = contest_of(key, versions, drafts)
         elif request.protect and not contests[key].protected and (standing := standing_versions(own, earlier)):
             contests[key] = Contest(standing, protected=bool(request.text_systems), is_unclaimed=True)
         if request.protect:
@@ -175,7 +185,7 @@ def _check_gaps(key: str, contest: Contest, text_systems: Sequence[str]) -> None
     unsplit = [*contest.unsplit, *text_systems]
     if unsplit and contest.has_open_gap:
         raise InputError(
-            f"unit {key} has an empty sentence beside a signed-off or confirmed one, and the text of {unsplit[0]} is "
+            f"unit {key} has an empty sentence beside one that is a person's, and the text of {unsplit[0]} is "
             "not split into the same sentences, so it cannot fill the gap; have an engine translate the segmented file"
         )
 

@@ -13,18 +13,13 @@ NEEDS_REVIEW_1 = "needs-review-translation"
 # XLIFF 2 has no state between translated and reviewed, and leaves finer ones to each tool.
 NEEDS_REVIEW_2 = f"{OUTPUT_SYSTEM}:needs-review"
 REVIEWED_STATES = ("signed-off", "reviewed")
+FILLED_IN_MEMOQ = ("NotStarted", "PreTranslated", "AssembledFromFragments", "MachineTranslated")
 
 _UNFINISHED_STATES = ("new", "initial", "needs-", "x-needs-", "x-draft", "x-fuzzy")
-_UNFINISHED_QUALIFIERS = ("fuzzy-match", "mt-suggestion", "tm-suggestion", "rejected-")
+_SUGGESTIONS = ("fuzzy-match", "mt-suggestion", "tm-suggestion")
+_UNFINISHED_QUALIFIERS = (*_SUGGESTIONS, "rejected-")
 _UNFINISHED_IN_TRADOS = ("Draft", "RejectedTranslation", "RejectedSignOff")
-_UNFINISHED_IN_MEMOQ = (
-    "NotStarted",
-    "PartiallyEdited",
-    "PreTranslated",
-    "AssembledFromFragments",
-    "MachineTranslated",
-    "Rejected",
-)
+_UNFINISHED_IN_MEMOQ = (*FILLED_IN_MEMOQ, "PartiallyEdited", "Rejected")
 
 
 def is_unfinished(segment: XliffSegment) -> bool:
@@ -44,6 +39,11 @@ def is_unfinished(segment: XliffSegment) -> bool:
         or (not segment.is_bare and _has_trados_draft(segment))
     )
     return is_marked and not claim_of(segment)
+
+
+def has_suggestion(segment: XliffSegment) -> bool:
+    """Tell whether a `segment`'s state says that an engine or a memory suggested its text."""
+    return _state_holder(segment).get("state-qualifier", "").startswith(_SUGGESTIONS)
 
 
 def _has_trados_draft(segment: XliffSegment) -> bool:

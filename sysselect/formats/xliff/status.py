@@ -48,9 +48,11 @@ class Claim(IntEnum):
     """How strongly a person has claimed a text. It gives way only to a stronger claim."""
 
     NONE = 0
-    CONFIRMED = 1
+    DRAFT = 1
+    """A person worded it and left it unfinished. No mark alone says so, since an engine's file may have the same."""
+    CONFIRMED = 2
     """A translator confirmed it."""
-    SIGNED_OFF = 2
+    SIGNED_OFF = 3
     """It is approved, reviewed, final, locked or not to be translated."""
 
 

@@ -89,6 +89,16 @@ def test_an_edit_or_a_pick_is_neither_overwritten_nor_outvoted(files, given, wri
     assert text in Path(output).read_text()
 
 
+@pytest.mark.parametrize("written", ["txt", "csv", "jsonl"])
+@pytest.mark.parametrize("given", ["json", "srt", "xlf", "po", "jsonl", "xml"])
+def test_an_edited_output_in_another_format_comes_back_as_the_teams(files, given, written):
+    paths = files(given)
+    vote(f"de.{written}", *paths)
+    edit(f"de.{written}", "Offen", "Aufmachen")
+    vote(f"second.{given}", f"team=de.{written}", *paths)
+    assert "Aufmachen" in Path(f"second.{given}").read_text()
+
+
 @pytest.mark.parametrize(("given", "written"), [*JOBS, ("txt", "xlsx")])
 def test_an_untouched_output_is_replaced_after_the_engines_have_changed(files, given, written):
     vote(f"de.{written}", *files(given))

@@ -96,6 +96,7 @@ def test_a_flagged_choice_is_fuzzy_with_its_reason_and_marks_do_not_pile_up(engi
     above = "# By Ann.\n#: a.c:1\n#, c-format\n"
     paths = engines("po", *(po(message("Hello, %s!", text, above)) for text in ("Hallo!", "Guten Tag!")))
     first = merged(paths)
+    stamped = Path("out.po").read_text()
     unit = toolkit("out.po")["Hello, %s!"]
     assert unit.isfuzzy() and unit.hastypecomment("c-format")
     assert unit.getnotes("translator").startswith("By Ann.\nsysselect: ") and "placeholder" in unit.getnotes()
@@ -104,7 +105,7 @@ def test_a_flagged_choice_is_fuzzy_with_its_reason_and_marks_do_not_pile_up(engi
 
     Path("out.po").unlink()
     sound = po(message("Hello, %s!", "Hallo, %s!", above))
-    assert merged(engines("po", first, sound)) == sound
+    assert merged(engines("po", stamped, sound)) == sound
 
 
 def test_a_fuzzy_text_stays_fuzzy_until_it_is_reviewed(engines, written):

@@ -1,0 +1,103 @@
+"""An edited output comes back as `team=` beside systems in any format."""
+
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import sysselect
+from sysselect.features.exceptions import InputError
+
+ROWS = [("open", "Open", "Offen", "Offen", "Auf"), ("end", "End", "Ende", "Schluss", "Ende")]
+HEADER = ("id", "source", "a", "b", "c")
+
+
+def table(rows, start=0):
+    return "".join(",".join(row[start:]) + "\n" for row in [HEADER, *rows])
+
+
+def proposals(key, source, *texts):
+    offers = "".join(
+        f'<alt-trans origin="{n}"><target>{t}</target></alt-trans>' for n, t in zip("abc", texts, strict=True)
+    )
+    return f'<trans-unit id="{key}"><source>{source}</source>{offers}</trans-unit>'
+
+
+def wmt_part(tag, attributes, column):
+    segments = "".join(f'<seg id="{row[0]}">{row[column]}</seg>' for row in ROWS)
+    return f"<{tag} {attributes}><p>{segments}</p></{tag}>"
+
+
+INPUTS = {
+    "ids.csv": table(ROWS),
+    "lines.csv": table(ROWS, start=1),
+    "in.jsonl": "".join(
+        json.dumps({"src_text": row[1], "tgt_text": dict(zip("abc", row[2:], strict=True))}) + "\n" for row in ROWS
+    ),
+    "in.nbest": "".join(f"{at} ||| {text} ||| lm= 1 ||| 0\n" for at, row in enumerate(ROWS) for text in row[2:]),
+    "blocks.txt": "".join(f"{text}\n" for row in ROWS for text in row[2:]),
+    "in.xlf": '<xliff version="1.2"><file original="a" source-language="en"><body>{}</body></file></xliff>'.format(
+        "".join(proposals(*row) for row in ROWS)
+    ),
+    "in.xml": '<dataset id="t"><doc id="d">{}{}</doc></dataset>'.format(
+        wmt_part("src", 'lang="en"', 1),
+        "".join(wmt_part("hyp", f'system="{name}" lang="de"', at) for at, name in enumerate("abc", 2)),
+    ),
+}
+
+
+def edit(path, old, new):
+    if path.endswith(".xlsx"):
+        book = openpyxl.load_workbook(path)
+        [cell] = [cell for row in book.active for cell in row if cell.value == old]
+        cell.value = new
+        book.save(path)
+    else:
+        Path(path).write_text(Path(path).read_text().replace(old, new, 1))
+
+
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [*((name, each) for name in INPUTS for each in ("txt", "csv", "xlsx", "jsonl", "xml")), ("in.xlf", "xlf")],
+)
+def test_the_advice_of_a_refusal_works(save, given, written):
+    path = save(given, INPUTS[given])
+    options = {"language": "en-de"}
+    if given in ("in.nbest", "blocks.txt"):
+        options |= {"source": save("en.txt", "Open\nEnd\n"), "candidates": 3 if given == "blocks.txt" else None}
+    output = f"de.{written}"
+    sysselect.combine_to(output, [path], **options)
+    edit(output, "Offen", "Aufmachen")
+    with pytest.raises(InputError, match=f"team={output}"):
+        sysselect.combine_to(output, [path], **options)
+    sysselect.combine_to(f"second.{written}", [f"team={output}", path], **options)
+    assert sysselect.combine([path, f"team=second.{written}"], **options).texts == ["Aufmachen", "Ende"]
+
+
+@pytest.mark.parametrize("written", ["txt", "csv"])
+def test_a_text_that_was_left_as_it_was_gets_its_tags_back(save, written):
+    tagged = INPUTS["in.xlf"].replace("Offen", '<g id="1">Offen</g>').replace("Open", '<g id="1">Open</g>')
+    path = save("in.xlf", tagged)
+    sysselect.combine_to(f"de.{written}", [path], language="en-de")
+    assert not sysselect.combine_to("de.xlf", [f"team=de.{written}", path], language="en-de").flagged
+
+
+def test_ids_match_rows_that_have_moved_and_the_engines_fill_the_gaps(save):
+    team = save("de.csv", "line,id,source,system,text\n1,open,Open,a,Aufmachen\n2,end,Old,a,\n3,gone,Gone,a,\n")
+    job = save("in.csv", table([("new", "New", "Neu", "Neu", "Frisch"), *reversed(ROWS)]))
+    assert sysselect.combine([f"team={team}", job], language="en-de").texts == ["Neu", "Ende", "Aufmachen"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("line,id,source,system,text\n1,open,Opened,a,Auf\n", "segment open has another source in de.csv"),
+        ("line,id,source,system,text\n1,opened,Open,a,Auf\n", "the id 'opened', which in.csv lacks"),
+        ("line,source,system,text\n1,End,a,Aus\n2,Open,a,Auf\n", "another source"),
+        ("line,system,text\n1,a,Auf\n", "differ in length"),
+    ],
+)
+def test_a_file_of_another_job_is_refused(save, rows, cause):
+    with pytest.raises(InputError, match=cause):
+        sysselect.combine(["team=" + save("de.csv", rows), save("in.csv", table(ROWS))], language="en-de")
