@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count, filterfalse
 from pathlib import Path
@@ -15,10 +15,13 @@ from sysselect.formats.files import STANDARD_STREAM, compressed, is_descriptor
 
 
 @contextmanager
-def atomic_output(path: str | Path | None) -> Iterator[BinaryIO]:
+def atomic_output(
+    path: str | Path | None, before_replacing: Callable[[Path], None] | None = None
+) -> Iterator[BinaryIO]:
     """Give a binary file, compressed as its extension says, that takes the path's place when the block ends.
 
     None and `-` are standard output. Devices and pipes cannot be replaced, so they are written as it goes.
+    Any other file is first given whole to `before_replacing`, under a name of its own.
     A failure to write is an InputError, except that BrokenPipeError passes through.
     """
     name = STANDARD_STREAM if path is None else str(path)
@@ -28,7 +31,7 @@ def atomic_output(path: str | Path | None) -> Iterator[BinaryIO]:
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
         else:
-            opened = Path(name).open("ab") if is_stream(name) else _replacement(name)  # noqa: SIM115
+            opened = Path(name).open("ab") if is_stream(name) else _replacement(name, before_replacing)  # noqa: SIM115
             with opened as file, compressed(file, name, "wb") as view:
                 yield view
     except BrokenPipeError:
@@ -50,7 +53,7 @@ def is_stream(path: str) -> bool:
 
 
 @contextmanager
-def _replacement(path: str) -> Iterator[BinaryIO]:
+def _replacement(path: str, before_replacing: Callable[[Path], None] | None) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".sysselect-{os.urandom(6).hex()}.part")
     try:
@@ -60,6 +63,8 @@ def _replacement(path: str) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        if before_replacing:
+            before_replacing(draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

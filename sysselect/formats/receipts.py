@@ -7,6 +7,7 @@ import hashlib
 import os
 import zlib
 from array import array
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ _DIGEST_BYTES = 32
 # A file's size and so much of its start tell it from the files of other jobs.
 _START_BYTES = 1 << 14
 _BLOCK_BYTES = 1 << 20
+_BOM = BOM_UTF8.decode("latin-1")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Receipt:
             numbers = array("I", stored[_DIGEST_BYTES:])
             end = 1 + numbers[0]
             if all(position < len(numbers) - end for position in numbers[1:end]):
-                return cls(stored[:_DIGEST_BYTES] == _digest(path), numbers[end:], numbers[1:end])
+                return cls(stored[:_DIGEST_BYTES] == digest(path), numbers[end:], numbers[1:end])
         return None
 
     @property
@@ -92,7 +94,7 @@ class ReceiptWriter:
         if has_content(path):
             with suppress(OSError):
                 numbers = array("I", [len(self._human_positions)]) + self._human_positions + self._texts
-                content = _digest(path) + numbers.tobytes()
+                content = digest(path) + numbers.tobytes()
                 _folder().mkdir(parents=True, exist_ok=True)
                 job = sum(_marks(inputs).values())
                 for key in [_path_key(path), f"{job:x}"] if job else [_path_key(path)]:
@@ -133,15 +135,17 @@ def _marks(paths: Iterable[Path]) -> dict[Path, int]:
     return marks
 
 
-def _digest(path: str) -> bytes:
-    """Hash a file with LF as its line ends and without its last ones, since git and editors change those."""
-    digest = hashlib.sha256()
+def digest(path: str) -> bytes:
+    """Hash a file without the byte order mark, the kind of line end and the last breaks that editors change."""
+    hashed = hashlib.sha256()
     breaks = ""
     # Latin-1 takes any bytes, and reading them as text turns each kind of line end into LF.
     with Path(path).open(encoding="latin-1") as file:
+        if file.read(len(_BOM)) != _BOM:
+            file.seek(0)
         while block := file.read(_BLOCK_BYTES):
             content = breaks + block
             body = content.rstrip("\n")
             breaks = content[len(body) :]
-            digest.update(body.encode("latin-1"))
-    return digest.digest()
+            hashed.update(body.encode("latin-1"))
+    return hashed.digest()

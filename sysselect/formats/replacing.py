@@ -1,24 +1,19 @@
-"""An existing file is only replaced if no work in it would be lost. Catalogs and XLIFF compare their own texts."""
+"""An existing file that has no keys is only replaced if no work in it would be lost."""
 
-import html
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from operator import ne
+from pathlib import Path
 
-from sysselect.dataset import Choice, Dataset, Segment
+from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.overlap import support
 from sysselect.formats.atomic import back_up
-from sysselect.formats.files import InputFile, content_of, has_content
-from sysselect.formats.history import History, lost_work, may_hold_work
+from sysselect.formats.files import InputFile
+from sysselect.formats.history import lost_work
 from sysselect.formats.names import some_of
-from sysselect.formats.receipts import Receipt, checksum, is_human
-from sysselect.formats.registry import TEXT, Format, ReadRequest, Writer
-from sysselect.formats.stamps import essence
+from sysselect.formats.receipts import Receipt, checksum, digest, is_human
+from sysselect.formats.registry import TEXT, Format, ReadRequest
 from sysselect.formats.text import lines_of
 from sysselect.progress import log
 
@@ -33,52 +28,63 @@ MIN_RESEMBLANCE = 0.25
 MAX_PICKS = 10
 MAX_PICKED_SHARE = 0.1
 
-_ESCAPE = re.compile(r"\\u([\da-fA-F]{4})")
-_WORD = re.compile(r"(?:\w|[^\0-\x7f])+")
 
+class OldFile:
+    """A file that the choices for a dataset are to replace, and that may hold a person's work."""
 
-def guarding_lines(write: Writer, path: str, found: Format, dataset: Dataset) -> Writer:
-    """Make the writer of a `dataset` refuse to lose work at `path`, whose format is `found` and has no keys."""
-    if not may_hold_work(path, dataset):
-        return write
-    check = _check_for(path, found, dataset)
-    return lambda file, choices: write(file, check(choices))
+    def __init__(self, path: str, found: Format, dataset: Dataset) -> None:
+        """Look at the file at `path`, whose format is `found`, and refuse it if a person has edited our output."""
+        self._path = path
+        self._found = found
+        self._dataset = dataset
+        self._is_same_job = found is not TEXT
+        self._unchanged: Receipt | None = None
+        """Its receipt, if it still has the texts that we wrote."""
+        self._needs_copy = False
+        if receipt := Receipt.of(path):
+            lines = list(map(checksum, _texts_in(InputFile(path), TEXT))) if found is TEXT else []
+            if receipt.is_untouched or lines == list(receipt.texts):
+                self._unchanged = receipt
+            elif self._is_same_job or _is_edited(lines, receipt):
+                self._is_same_job = True
+                if not _may_be_another_tools(lines, receipt):
+                    raise lost_work(path, "the changes")
 
+    def watch(self, choices: Iterable[Choice]) -> Iterator[Choice]:
+        """Pass the `choices` on, and then refuse if they would lose a person's text."""
+        if self._unchanged:
+            return _keeping_human_texts(self._path, self._unchanged, choices)
+        return self._keeping_all_texts(choices)
 
-def _check_for(path: str, found: Format, dataset: Dataset) -> Callable[[Iterable[Choice]], Iterator[Choice]]:
-    """Give the check that choices must pass to replace the file at `path`, or refuse it if a person has edited it."""
-    receipt = Receipt.of(path)
-    if receipt is None:
-        return partial(_keeping_all_texts, path, found, dataset, is_ours=False)
-    lines = list(map(checksum, _texts_in(InputFile(path), TEXT))) if found is TEXT else []
-    if receipt.is_untouched or lines == list(receipt.texts):
-        return partial(_keeping_human_texts, path, receipt)
-    is_ours = found is not TEXT or _is_edited(lines, receipt)
-    if is_ours and not _may_be_another_tools(lines, receipt):
-        raise lost_work(path, "the changes")
-    return partial(_keeping_all_texts, path, found, dataset, is_ours=is_ours)
+    def keep_copy(self, new: Path) -> None:
+        """Copy the file if it differs from the `new` one in what may be a person's picks, notes or spacing."""
+        if self._needs_copy and digest(str(new)) != digest(self._path):
+            log.warning(f"{self._path} may have held a person's work, so the old file is kept as {back_up(self._path)}")
 
+    def _keeping_all_texts(self, choices: Iterable[Choice]) -> Iterator[Choice]:
+        """Refuse if the file has a text that no input has, unless it is unrelated plain text.
 
-def refuse_losing_changes(path: str, content: bytes, dataset: Dataset) -> None:
-    """Refuse to replace a changed output at `path`, unless the new `content` or a file of the `dataset` has it all.
-
-    Comparing words finds notes, flags and attributes in any format, and lets a file pass that was only laid out anew.
-    """
-    if History.of(path) is not History.CHANGED:
-        return
-    present = _words(content_of(InputFile(path)))
-    lost = present - _words(content)
-    inputs = (InputFile(str(each)) for each in dataset.paths if path.endswith(each.suffix) and has_content(str(each)))
-    if lost and not any(present <= _words(content_of(each)) for each in inputs):
-        words = [repr(word[:40]) for word in lost]
-        raise lost_work(path, f"some of its words ({some_of(words)})")
-
-
-def _words(content: bytes) -> Counter[str]:
-    """Count the words of a file's `content`, in whichever way a tool has spelt their accents."""
-    text = html.unescape(essence(content).decode(errors="replace"))
-    text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
-    return Counter(_WORD.findall(unicodedata.normalize("NFC", text)))
+        An engine's text is far more often an earlier choice than a person's pick, so it may change.
+        """
+        file = InputFile(self._path)
+        first_choices: list[str] = []
+        lost = []
+        has_as_many_lines = True
+        for line, (choice, present) in enumerate(zip_longest(choices, _texts_in(file, self._found)), 1):
+            has_as_many_lines = choice is not None and present is not None
+            text = ""
+            if choice:
+                yield choice
+                text = self._dataset.without_markup(choice).text
+            if line <= max(SAMPLE_SIZES):
+                first_choices.append(text)
+            words = (present or "").split()
+            if words and words != text.split() and not (choice and _may_replace(words, choice, self._dataset)):
+                lost.append(str(line))
+        if lost and (self._is_same_job or _resembles(lines_of(file), first_choices)):
+            raise lost_work(self._path, f"the text of segment {some_of(lost)}")
+        # A free translation of the same source shows only by its number of lines.
+        self._needs_copy = not lost or (has_as_many_lines and len(first_choices) > 1)
 
 
 def _is_edited(lines: Sequence[int], receipt: Receipt) -> bool:
@@ -109,44 +115,13 @@ def _keeping_human_texts(path: str, receipt: Receipt, choices: Iterable[Choice])
         raise lost_work(path, f"the text of segment {some_of(lines)}")
 
 
-def _keeping_all_texts(
-    path: str, found: Format, dataset: Dataset, choices: Iterable[Choice], is_ours: bool
-) -> Iterator[Choice]:
-    """Pass the `choices` on, and then refuse if `path` has a text that no input has.
-
-    Unrelated plain text passes, unless a receipt shows that it `is_ours`. An engine's text is far more often an earlier
-    choice than a person's pick, so it may change, but a copy of the file is kept.
-    """
-    first_choices: list[str] = []
-    lost = []
-    may_have_picks = False
-    for line, (choice, present) in enumerate(zip_longest(choices, _texts_in(InputFile(path), found)), 1):
-        text = ""
-        if choice:
-            yield choice
-            text = dataset.without_markup(choice).text
-        if line <= max(SAMPLE_SIZES):
-            first_choices.append(text)
-        words = (present or "").split()
-        if not words or words == text.split() or (choice and choice.segment.reviewed):
-            continue
-        if choice and _is_a_candidate(words, choice.segment, dataset):
-            may_have_picks = True
-        else:
-            lost.append(str(line))
-    if lost and (is_ours or found is not TEXT or _is_same_job(lines_of(InputFile(path)), first_choices)):
-        raise lost_work(path, f"the text of segment {some_of(lost)}")
-    if may_have_picks:
-        log.warning(f"{path} had other engines' lines, which a person may have picked; it is kept as {back_up(path)}")
+def _may_replace(words: list[str], choice: Choice, dataset: Dataset) -> bool:
+    """Tell whether a `choice` is a reviewer's, or one of its candidates has these `words`."""
+    candidates = (dataset.without_markup(Choice(choice.segment, text, None)) for text in choice.segment.texts)
+    return choice.segment.reviewed or any(each.text.split() == words for each in candidates)
 
 
-def _is_a_candidate(words: list[str], segment: Segment, dataset: Dataset) -> bool:
-    """Tell whether one of a `segment`'s candidates has these `words`."""
-    candidates = (dataset.without_markup(Choice(segment, text, None)) for text in segment.texts)
-    return any(each.text.split() == words for each in candidates)
-
-
-def _is_same_job(lines: Iterable[str], first_choices: Iterable[str]) -> bool:
+def _resembles(lines: Iterable[str], first_choices: Iterable[str]) -> bool:
     """Tell whether the `lines` of a file resemble the `first_choices`, at about the same places."""
     present = list(islice(filter(str.strip, lines), max(SAMPLE_SIZES)))
     chosen = list(filter(str.strip, first_choices))

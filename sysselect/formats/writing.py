@@ -8,11 +8,13 @@ from pathlib import Path
 from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.formats.atomic import atomic_output, is_stream
+from sysselect.formats.changed_words import refuse_losing_changes
 from sysselect.formats.files import STANDARD_STREAM, has_content
+from sysselect.formats.history import may_hold_work
 from sysselect.formats.output_kinds import CHOICE_KINDS, CHOICES, OutputKind, refuse_other_kind
 from sysselect.formats.receipts import ReceiptWriter
 from sysselect.formats.registry import TEXT, Format, Writer, formats_named_by
-from sysselect.formats.replacing import guarding_lines, refuse_losing_changes
+from sysselect.formats.replacing import OldFile
 from sysselect.formats.stamps import filled_in
 
 
@@ -38,17 +40,17 @@ def check_output(
 def write_choices(path: str | None, dataset: Dataset, choices: Iterable[Choice]) -> None:
     """Write a choice for each of the dataset's segments, in their order, as UTF-8. None and `-` are standard output."""
     path = path or STANDARD_STREAM
-    write = _writer(path, dataset)
+    write, old = _writer(path, dataset)
     notes = ReceiptWriter()
     choices = notes.watch(map(_as_signed_off, choices))
-    with atomic_output(path) as file:
+    with atomic_output(path, old.keep_copy if old else None) as file:
         if _format_of(path, dataset).matches_by_key:
             draft = io.BytesIO()
             write(draft, choices)
             refuse_losing_changes(path, draft.getvalue(), dataset)
             file.write(filled_in(draft.getvalue(), notes.receipt.human_texts))
         else:
-            write(file, choices)
+            write(file, old.watch(choices) if old else choices)
     notes.store(path, dataset.paths)
 
 
@@ -77,14 +79,18 @@ def _format_of(path: str, dataset: Dataset) -> Format:
     return next((each for each in named if each.has_read(dataset)), named[0])
 
 
-def _writer(path: str, dataset: Dataset) -> Writer:
-    """Give the writer of the path's format. A file that is there already must be such output, and lose no work."""
+def _writer(path: str, dataset: Dataset) -> tuple[Writer, OldFile | None]:
+    """Give the writer of the path's format, and the file that is there if its lines must be watched over.
+
+    Such a file must be output of that format. The writers of formats with keys watch over it themselves.
+    """
     wanted = _format_of(path, dataset)
     # A catalog's writer looks into the old file itself.
     if wanted.writer and has_content(path) and not wanted.is_catalog:
         refuse_other_kind(path, CHOICE_KINDS[wanted.name])
     write = wanted.writer_for(path, dataset)
-    return write if wanted.matches_by_key else guarding_lines(write, path, wanted, dataset)
+    is_watched = not wanted.matches_by_key and may_hold_work(path, dataset)
+    return write, OldFile(path, wanted, dataset) if is_watched else None
 
 
 def _as_signed_off(choice: Choice) -> Choice:

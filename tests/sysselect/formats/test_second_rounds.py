@@ -5,7 +5,9 @@ import random
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
+from openpyxl.comments import Comment
 
 import sysselect
 from sysselect.dataset import Choice
@@ -411,3 +413,25 @@ def test_an_output_whose_accents_a_tool_has_spelt_anew_is_replaced(files, suffix
     vote(f"de.{suffix}", *paths)
     edit(f"de.{suffix}", old, new)
     assert vote(f"de.{suffix}", *paths)[0] == "Öffnen"
+
+
+@pytest.mark.parametrize("old", ["Offen\xa0\nEnde\nHilfe\n", "Offen\n\nHilfe\n", "Start\nFertig\nRat\n"])
+def test_spacing_a_blanked_line_and_a_free_translation_are_kept_in_a_copy(files, save, old):
+    vote(save("de.txt", old), *files("txt"))
+    assert Path("de.txt.~1~").read_text() == old
+
+
+def test_a_note_in_a_workbook_from_another_computer_is_kept_in_a_copy(files):
+    vote("de.xlsx", *files("txt"))
+    workbook = openpyxl.load_workbook("de.xlsx")
+    workbook.active["A2"].comment = Comment("Ask the client", "Ann")
+    workbook.save("sent.xlsx")
+    noted = Path("sent.xlsx").read_bytes()
+    vote("sent.xlsx", *files("txt"))
+    assert Path("sent.xlsx.~1~").read_bytes() == noted
+
+
+def test_a_table_that_has_lost_its_byte_order_mark_counts_as_untouched(files):
+    vote("de.csv", *files("txt"))
+    edit("de.csv", "\ufeff", "")
+    assert vote("de.csv", *files("txt"))[0] == "Offen"
