@@ -15,6 +15,8 @@ UNRELATED_SHARE = 0.35
 MIN_LETTERS = 60
 # Labels and exclamations do so too often even for that.
 MIN_LAPSE_LETTERS = 20
+# So do Japanese texts of up to so many characters.
+MIN_DENSE_CHARACTERS = 12
 # Peers that agree well have about this chrF, which bounds that of a stray before any median is taken.
 GOOD_AGREEMENT = 0.8
 # The peers' chrF and the share add up to at least this: the less a stray must differ, the better they must agree.
@@ -80,7 +82,11 @@ def _share_nothing(analysis: Analysis, *candidates: int) -> bool:
     sizes = analysis.candidates.sizes
     shorter, longer = sorted(candidates, key=sizes.__getitem__)
     shared = support(analysis.corpus.plain[shorter].lower(), analysis.corpus.plain[longer].lower())
-    return sizes[longer] > MIN_LAPSE_LETTERS and shared < np.interp(sizes[longer], CHANCE_SIZES, CHANCE_SUPPORTS)
+    characters = analysis.candidates.characters.lengths[longer]
+    if sizes[longer] <= MIN_LAPSE_LETTERS or characters <= MIN_DENSE_CHARACTERS:
+        return False
+    # Texts in a dense script share less, by chance and as translations.
+    return shared < np.interp(sizes[longer], CHANCE_SIZES, CHANCE_SUPPORTS) * characters / sizes[longer]
 
 
 def _find_likely(inspection: Inspection) -> Verdict:

@@ -77,7 +77,8 @@ class SampledInput:
         if not (shifts.of_systems or shifts.unsure):
             return self
         for shift in first_of_each(shifts.of_systems):
-            log.warning(f"{shift}, so its shifted lines are left out")
+            count = sum(len(each.lines) for each in shifts.of_systems if each.name == shift.name)
+            log.warning(f"{shift}, so its shifted lines are left out ({count:,} in all)")
         dataset = replace(self.dataset, segments=lambda: shifts.cure(self.dataset.segments()))
         blocks = [replace(block, segments=list(shifts.cure(block.segments, block.first_line))) for block in self.blocks]
         if not shifts.of_systems:
