@@ -37,7 +37,7 @@ class Segment:
     superseded: Sequence[str] = ()
     """The texts that this decision knowingly replaces, which an earlier output may hold as signed off."""
     entry: str | None = None
-    """What neighbouring segments share that must all come from one system, such as the forms of a plural."""
+    """What neighbouring segments share that must all come from one system, as a plural's forms must."""
     limit: LengthLimit | None = None
     """How long its translation may be."""
     remembered: bool = True
@@ -87,6 +87,8 @@ class Dataset:
     """The document that the segments came from, if its format can be written back."""
     keyed: bool = False
     """Whether the segments are separate strings that were matched by key, so that no clause moves between them."""
+    has_cues: bool = False
+    """Whether they are subtitles, whose sentences may run over several segments."""
     is_earlier_output: bool = False
     """Whether it is a table of our own choices, whose edited texts are to stay when other systems join it."""
 

@@ -76,17 +76,18 @@ def sketch(texts: Sequence[str]) -> Sketches:
     edges = np.zeros((len(texts), 2), np.uint32)
     _fill_buckets(points.ids, points.offsets, buckets, edges)
     distinct, places = np.unique(edges, return_inverse=True)
-    kinds = np.array([_kind_of(chr(point)) for point in distinct.tolist()], np.uint8)[places]
+    kinds = np.array([kind_of(chr(point)) for point in distinct.tolist()], np.uint8)[places]
     log_lengths = np.where(points.lengths > 0, np.log(points.lengths + LENGTH_SMOOTHING), np.nan)
     return Sketches(buckets, log_lengths, *kinds.reshape(-1, 2).T.copy())
 
 
-def _kind_of(character: str) -> int:
+def kind_of(character: str) -> int:
+    """Give the kind of the `character` at the edge of a line. An empty line has a stop."""
     if character.islower():
         return SMALL
     if character.isupper():
         return CAPITAL
-    if character in COMMAS:
+    if character and character in COMMAS:
         return COMMA
     return CASELESS if character.isalnum() or character.isspace() else STOP
 

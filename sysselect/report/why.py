@@ -54,7 +54,7 @@ def explain(selection: Selection, texts: Sequence[str], procedure: Procedure) ->
     if selection.system == MEMORY_SYSTEM:
         return Why(["It is an exact match from your translation memory, which wins unless it fails a check."])
     why = _among_engines(selection, texts[:-1], procedure)
-    loss = "Your translation memory lacks a sound match for some form of this entry."
+    loss = "Your translation memory lacks a sound match for some part of this entry or sentence."
     if selection.segment.entry is None:
         loss = "The exact match from your translation memory fails a check."
     return replace(why, sentences=[loss, *why.sentences])
@@ -165,7 +165,7 @@ def _overruling(selection: Selection, procedure: Procedure) -> str:
     if strategy.level == DOCUMENT:
         return _BY_DOCUMENT
     if selection.segment.entry is not None:
-        return "All the forms of this entry must come from one engine, and this one does best on them together."
+        return "All the parts of this entry or sentence must come from one engine, and this one does best on them."
     if strategy.switch_penalty:
         return "Its engine suits the neighbouring segments, and a switch would cost more (--switch-penalty)."
     return "It adds the most to the agreement of the whole output so far (--method greedy)."

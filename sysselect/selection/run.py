@@ -10,6 +10,7 @@ from sysselect.dataset import Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Settings
 from sysselect.model.parameters import Parameters
+from sysselect.pipeline.chunks import segments_of
 from sysselect.selection.choices import Selection
 from sysselect.selection.documents import best_path, best_system, by_document
 from sysselect.selection.entries import by_entry
@@ -17,6 +18,7 @@ from sysselect.selection.greedy import greedy_consensus
 from sysselect.selection.judging import LiveJudges
 from sysselect.selection.memory import with_exact_matches
 from sysselect.selection.preparation import sample_for, scorer_for, warn_about_fit, with_judges, with_scores_as_judges
+from sysselect.selection.running_text import is_running_text, with_sentences_tied
 from sysselect.selection.scored import ScoredChunks
 from sysselect.selection.strategy import DOCUMENT, GREEDY, Strategy
 
@@ -110,8 +112,11 @@ class Run:
         return chunks
 
     def _selections(self, live: LiveJudges) -> Iterator[Selection]:
+        chunks = self._scored_chunks(live)
+        if is_running_text(self.sampled.dataset, segments_of(self.sampled.blocks)):
+            chunks = with_sentences_tied(chunks)
         first_line = 1
-        for segments, scored in by_entry(self._scored_chunks(live)):
+        for segments, scored in by_entry(chunks):
             self.summary.set_aside += int(np.count_nonzero(scored.faults[~scored.eligible]))
             self.summary.judge_calls = live.calls
             self.summary.judge_cached = live.cached

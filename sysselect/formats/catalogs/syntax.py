@@ -79,7 +79,8 @@ class CatalogFormat:
         template = CatalogTemplate(format_of(request.file), engines, source, entries)
         systems = tuple(sorted(catalogs))
         languages = (common_source_language(source_tags), declared)
-        return Dataset(segments.__iter__, systems, *languages, template=template, keyed=not self.is_running_text)
+        has_cues = self.is_running_text
+        return Dataset(segments.__iter__, systems, *languages, template=template, keyed=not has_cues, has_cues=has_cues)
 
     def writer(self, path: str, dataset: Dataset) -> Writer:
         """Give the writer of a `dataset` that was read in this format, to a `path` that may hold such a file."""

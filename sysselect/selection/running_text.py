@@ -1,0 +1,86 @@
+"""In subtitles and verse, a sentence runs over several lines, and engines share its words out differently.
+
+Lines from two engines would then drop or repeat a clause, so the lines of one sentence are tied into an entry.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from sysselect.dataset import Dataset, Segment
+from sysselect.features.lags.sketches import CAPITAL, COMMA, SMALL, STOP, kind_of
+from sysselect.features.patterns import lazy_pattern
+from sysselect.selection.scored import ScoredChunks
+
+# Text is running if more than this share of its lines end a sentence that the line before began. On the dev halves,
+# chat and social media stay under half of it.
+MIN_RUNNING_SHARE = 0.08
+TELLING_LINES = 500
+# A longer run of lines without a stop is more likely a list.
+MAX_SENTENCE_LINES = 8
+
+# Subtitles have tags and dashes around their text, and some mark a break in a sentence with dots.
+_AT_EDGE = r"(?:<[^<>]{0,80}>|\{\\[^{}]{0,80}\}|[-–…♪\s]|\.\.\.)"
+_BEFORE_TEXT = lazy_pattern(rf"{_AT_EDGE}*+")
+_AFTER_TEXT = lazy_pattern(rf"{_AT_EDGE}{{1,8}}\Z")
+_EDGE_CHARACTERS = 200
+
+
+def _start(text: str) -> int:
+    return kind_of(_BEFORE_TEXT.sub("", text[:_EDGE_CHARACTERS], count=1)[:1])
+
+
+def _end(text: str) -> int:
+    return kind_of(_AFTER_TEXT.sub("", text[-_EDGE_CHARACTERS:])[-1:])
+
+
+def _witness(segment: Segment) -> str:
+    """Give the text that shows where a `segment`'s sentences end: its source, or else its longest translation."""
+    return max(segment.texts, key=len) if segment.source is None else segment.source
+
+
+def is_running_text(dataset: Dataset, sample: Sequence[Segment]) -> bool:
+    """Tell whether a `dataset` is of subtitles, or the sentences of its `sample` often run over several lines."""
+    if dataset.has_cues or dataset.keyed or not dataset.systems:
+        return dataset.has_cues
+    edges = [(_start(text), _end(text)) for text in map(_witness, sample[:TELLING_LINES])]
+    joints = sum(
+        end == STOP and (before == COMMA or (before != STOP and start == SMALL))
+        for (_, before), (start, end) in pairwise(edges)
+    )
+    return joints > MIN_RUNNING_SHARE * len(edges)
+
+
+class _Sentences:
+    """Follows the sentences through the segments of running text."""
+
+    def __init__(self) -> None:
+        self._line = 0
+        self._first_line = 0
+        self._previous: Segment | None = None
+        """The last segment, if its sentence is still open."""
+
+    def tie(self, segments: Iterable[Segment]) -> Iterator[Segment]:
+        """Give the next `segments`, with an entry in each whose sentence comes from the last or may go on."""
+        for segment in segments:
+            self._line += 1
+            continues = self._continues(segment)
+            if not continues:
+                self._first_line = self._line
+            self._previous = segment if _end(_witness(segment)) != STOP else None
+            is_tied = segment.entry is None and (continues or self._previous is not None)
+            yield replace(segment, entry=f"the sentence from line {self._first_line}") if is_tied else segment
+
+    def _continues(self, segment: Segment) -> bool:
+        previous = self._previous
+        if not previous or previous.document != segment.document or self._line - self._first_line >= MAX_SENTENCE_LINES:
+            return False
+        # A capital may be a name's or a German noun's, unless all the texts have one.
+        texts = filter(None, [segment.source, *segment.texts])
+        return _end(_witness(previous)) == COMMA or any(_start(text) != CAPITAL for text in texts)
+
+
+def with_sentences_tied(chunks: ScoredChunks) -> ScoredChunks:
+    """Give the `chunks` of running text with one entry for the segments of each sentence."""
+    sentences = _Sentences()
+    return ((list(sentences.tie(segments)), scored) for segments, scored in chunks)
