@@ -112,15 +112,8 @@ class ColumnSample:
     def holds_excerpts(self, column: int) -> bool:
         """Tell whether the column has only figures and units, where the source and another column say more."""
         rows = self._rows_of(column)
-        if self._source is None or not _nearly_all([_is_mainly_figures(row[column], 1) for row in rows]):
-            return False
-        return _nearly_all(
-            [
-                is_excerpt(row[column], row[self._source], self._source_words, self._target_words)
-                and any(self._target_words.other_words(row[index]) for index in self._columns if index != column)
-                for row in rows
-            ]
-        )
+        has_figures = _nearly_all([_is_mainly_figures(row[column], 1) for row in rows])
+        return has_figures and _nearly_all([self._is_excerpt(row, column) for row in rows])
 
     def has_own_figures(self, column: int, others: Sequence[int], min_digits: int = 1) -> bool:
         """Tell whether the column has digits and few words, as dates and measures do, in rows that speak of no number.
@@ -172,6 +165,14 @@ class ColumnSample:
         varied = [index for index in columns if not self.repeats_itself(index)]
         # Beside labels alone, the one column of varied text is the translation.
         return [index for index in unlike if [index] != varied]
+
+    def _is_excerpt(self, row: Sequence[str], column: int) -> bool:
+        """Tell whether the source and a peer say more than a cell's figures or, with no source, two peers do."""
+        words = self._target_words
+        fuller = sum(is_excerpt(row[column], row[index], words, words) for index in self._columns if index != column)
+        if self._source is None or not self._has_source:
+            return fuller > 1
+        return fuller > 0 and is_excerpt(row[column], row[self._source], self._source_words, words)
 
     def _has_spelled_numbers(self, column: int, columns: Sequence[int]) -> bool:
         """Tell whether the column mostly has numbers that the source spells out, and one of `columns` has in digits."""

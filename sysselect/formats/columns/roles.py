@@ -185,7 +185,7 @@ def _without_data(table: TableFile, sample: ColumnSample, columns: Sequence[int]
         if not sample.is_long and not sample.has_own_figures(index, texts):
             name = table.header[index]
             log.warning(
-                f"{table.file}: the column {name!r} has only figures and units where the source says more, "
+                f"{table.file}: the column {name!r} has only figures and units where its rows say more, "
                 f"so it is left out; rename it '{ENGINE_PREFIX}{name}' if it is a system"
             )
     return [index for index in texts if index not in excerpts]

@@ -240,6 +240,8 @@ def test_a_measure_is_no_translation_of_a_source_that_has_it_too(systems_of, cap
     }
     assert systems_of(columns, language=language) == ("deepl", "google")
     assert ("mt:Angabe" in caplog.text) == (rows < 10)
+    del columns["source"]
+    assert systems_of(columns, language=language) == ("deepl", "google")
 
 
 def test_a_price_is_known_by_its_name_where_its_cells_are_words(systems_of):
