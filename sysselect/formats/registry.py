@@ -19,6 +19,7 @@ _CODE = (
     r"(?://.*\n|/\*(?s:.*?)\*/|\s)*+"
     r"(?:<\?php|#!/|module\.exports|export (?:default|const) |import .* from ['\"]|(?:const|var|let) \w+(?:: \S+)? = )"
 )
+_TWO_TABS = re.compile(rb"(?:[^\t\r\n]*\t){2}")
 
 Writer = Callable[[BinaryIO, Iterable[Choice]], None]
 """Writes a choice for each of one dataset's segments, in their order."""
@@ -190,8 +191,9 @@ def format_of(file: InputFile) -> Format:
     """Tell a file's format by its extension and, where that leaves a doubt, by how the file starts."""
     named = formats_named_by(file.name)
     if named == [TEXT]:
-        # Decoders write n-best lists to .txt files. Apart from that, the extension is the user's word for it.
-        named = [TEXT, NBEST]
+        # Decoders write n-best lists to .txt files, and Excel its tables with tabs. Apart from that, the extension is
+        # the user's word for it.
+        named = [TEXT, NBEST, TABLE] if _TWO_TABS.match(file.start(SIGNATURE_BYTES)) else [TEXT, NBEST]
     if len(named) == 1:
         return named[0]
     content = file.start(SIGNATURE_BYTES)

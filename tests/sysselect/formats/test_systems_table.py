@@ -227,3 +227,15 @@ def test_doubts_are_written_beside_the_choice(save, read):
 )
 def test_the_first_row_shows_whether_a_carriage_return_ends_a_row(save, read, content, text):
     assert [segment.texts[0] for segment in read(save("t.csv", content))] == ["Auf", text]
+
+
+@pytest.mark.parametrize(
+    ("content", "systems"),
+    [
+        ("id\tsource\ta\tb\nk1\tSave\tSichern\tSpeichern\n", ("a", "b")),
+        ("Name\tAlter\tOrt\nAnn\t30\tBonn\n", ("job",)),
+        ("Text\tund Bild\n", ("job",)),
+    ],
+)
+def test_a_text_file_is_a_table_only_with_a_usual_header_of_several_tabs(save, content, systems):
+    assert open_dataset(InputPaths([save("job.txt", content)])).systems == systems
