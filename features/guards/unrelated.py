@@ -81,10 +81,10 @@ def isolated(analysis: Analysis, faults: IntArray, voters: BoolArray, among: Boo
 def _share_nothing(analysis: Analysis, *candidates: int) -> bool:
     sizes = analysis.candidates.sizes
     shorter, longer = sorted(candidates, key=sizes.__getitem__)
-    shared = support(analysis.corpus.plain[shorter].lower(), analysis.corpus.plain[longer].lower())
     characters = analysis.candidates.characters.lengths[longer]
     if sizes[longer] <= MIN_LAPSE_LETTERS or characters <= MIN_DENSE_CHARACTERS:
         return False
+    shared = support(analysis.corpus.plain[shorter].lower(), analysis.corpus.plain[longer].lower())
     # Texts in a dense script share less, by chance and as translations.
     return shared < np.interp(sizes[longer], CHANCE_SIZES, CHANCE_SUPPORTS) * characters / sizes[longer]
 

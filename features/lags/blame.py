@@ -156,9 +156,10 @@ class Blame:
         is_borne_out = np.zeros_like(self.slipped)
         for each in self._among_systems:
             is_borne_out[[each.one, each.other]] |= each.alike
+        has_rivals = np.isfinite(self._window.log_lengths[: self._source]).sum(axis=0) > 1
         for system in range(self._source):
             sure, likely = repeats_in(self._window.part(system), self._window.part(self._source), is_borne_out[system])
-            self.slipped[system, sure] = True
+            self.slipped[system, sure] |= has_rivals[sure]
             self.unsure[system, likely] = True
 
     def _share_against(self) -> FloatArray:

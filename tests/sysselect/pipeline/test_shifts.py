@@ -413,3 +413,11 @@ def test_a_line_that_is_split_and_made_up_for_by_a_joined_one_is_left_out(slippe
     lines[joined : joined + 2] = ["".join(lines[joined : joined + 2])]
     texts = sysselect.combine(JAPANESE | {slipped: lines}, weights={slipped: 1000}).texts
     assert all(text in own for text, *own in zip(texts, *JAPANESE.values(), strict=True))
+
+
+def test_a_repeated_sentence_is_only_doubted_where_no_other_engine_has_a_text():
+    source, systems = invented(80, "ab")
+    systems["a"][40] = systems["a"][longest(source, 15, 28)]
+    systems["b"][40] = ""
+    selection = sysselect.combine(systems, source=source).selections[40]
+    assert (selection.text, CROSSED in selection.doubts) == (systems["a"][40], True)
