@@ -69,9 +69,8 @@ class OldFile:
         file = InputFile(self._path)
         first_choices: list[str] = []
         lost = []
-        has_as_many_lines = True
+        lines_present = 0
         for line, (choice, present) in enumerate(zip_longest(choices, _texts_in(file, self._found)), 1):
-            has_as_many_lines = choice is not None and present is not None
             text = ""
             if choice:
                 yield choice
@@ -79,12 +78,13 @@ class OldFile:
             if line <= max(SAMPLE_SIZES):
                 first_choices.append(text)
             words = (present or "").split()
+            lines_present += bool(words)
             if words and words != text.split() and not (choice and _may_replace(words, choice, self._dataset)):
                 lost.append(str(line))
         if lost and (self._is_same_job or _resembles(lines_of(file), first_choices)):
             raise lost_work(self._path, f"the text of segment {some_of(lost)}")
-        # A free translation of the same source shows only by its number of lines.
-        self._needs_copy = not lost or (has_as_many_lines and len(first_choices) > 1)
+        # Text that seems unrelated may be a free translation, unless it is a single line that holds the place.
+        self._needs_copy = not lost or lines_present > 1
 
 
 def _is_edited(lines: Sequence[int], receipt: Receipt) -> bool:

@@ -415,7 +415,7 @@ def test_an_output_whose_accents_a_tool_has_spelt_anew_is_replaced(files, suffix
     assert vote(f"de.{suffix}", *paths)[0] == "Öffnen"
 
 
-@pytest.mark.parametrize("old", ["Offen\xa0\nEnde\nHilfe\n", "Offen\n\nHilfe\n", "Start\nFertig\nRat\n"])
+@pytest.mark.parametrize("old", ["Offen\xa0\nEnde\nHilfe\n", "Offen\n\nHilfe\n", "Start\nFertig\n"])
 def test_spacing_a_blanked_line_and_a_free_translation_are_kept_in_a_copy(files, save, old):
     vote(save("de.txt", old), *files("txt"))
     assert Path("de.txt.~1~").read_text() == old
