@@ -13,7 +13,7 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.lags.file_pairs import Dispute, FilePair, dissent_among
 from sysselect.features.lags.placement import UNRELATED
 from sysselect.features.lags.repeats import repeats_in
-from sysselect.features.lags.sketches import EMPTY, MIN_TELLING_BUCKETS, NEAR, Sketches, filled
+from sysselect.features.lags.sketches import EMPTY, MIN_TELLING_BUCKETS, NEAR, STOP, Sketches, filled
 from sysselect.features.lags.strays import Stray
 
 # Each system is compared with so many that follow it by name, and so with twice as many in all.
@@ -41,8 +41,11 @@ LIKELY_LEAD = 0.6
 class Blame:
     """Which of the systems and the source hold other segments' text, on each line of a window."""
 
-    def __init__(self, window: Sketches, min_lines: int = 0) -> None:
-        """Judge the files of a `window`. With `min_lines`, only a proven slip of so many lines counts."""
+    def __init__(self, window: Sketches, min_lines: int = 0, has_cues: bool = False) -> None:
+        """Judge the files of a `window`. With `min_lines`, only a proven slip of so many lines counts.
+
+        If it `has_cues`, each sentence is taken from one system, so text that moves within one is no slip.
+        """
         window = _without_copies(window)
         self._window = window
         self._source = len(window.buckets) - 2
@@ -52,8 +55,9 @@ class Blame:
         """Whether it may have."""
         self.undecided: list[Dispute] = []
         """The slips that have no clear culprit."""
+        sentences = _sentences(window) if has_cues else None
         self._among_systems = [
-            FilePair.of(window, *pair, closely=not min_lines).with_unlike() for pair in _neighbours(self._source)
+            FilePair.of(window, *pair, not min_lines, sentences).with_unlike() for pair in _neighbours(self._source)
         ]
         self._comparisons = self._among_systems + self._with_source()
         self._of_file: dict[int, list[FilePair]] = defaultdict(list)
@@ -253,6 +257,14 @@ def _without_copies(window: Sketches) -> Sketches:
     blanked.buckets[copies] = EMPTY
     blanked.log_lengths[copies] = np.nan
     return blanked
+
+
+def _sentences(window: Sketches) -> IntArray:
+    """Number the sentence of each line, by the stops of the source or, where that has no text, of any system."""
+    source = len(window.buckets) - 2
+    has_stop = (window.ends == STOP) & np.isfinite(window.log_lengths)
+    is_last = np.where(np.isfinite(window.log_lengths[source]), has_stop[source], has_stop[:source].any(axis=0))
+    return np.cumsum(is_last) - is_last
 
 
 def _is_borne_out(dispute: Dispute, dissent: float) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
 from sysselect.features.lags.crossings import IN_LINE_OVERLAP
 from sysselect.features.lags.placement import UNRELATED, lengths_differ, place_lines, runs_of
-from sysselect.features.lags.sketches import NEAR, Sketches
+from sysselect.features.lags.sketches import MAX_SENTENCE_LINES, NEAR, Sketches
 from sysselect.features.lags.splits import splits_of
 from sysselect.features.lags.strays import Stray, swaps_of
 
@@ -39,8 +39,19 @@ class FilePair:
     """The lines that seem swapped or split."""
 
     @classmethod
-    def of(cls, window: Sketches, one: int, other: int, closely: bool = False) -> "FilePair":
-        """Compare `one` file of a `window` with an `other`. To do so `closely` is to look for suspect lines too."""
+    def of(
+        cls, window: Sketches, one: int, other: int, closely: bool = False, sentences: IntArray | None = None
+    ) -> "FilePair":
+        """Compare `one` file of a `window` with an `other`. To do so `closely` is to look for suspect lines too.
+
+        `sentences` numbers the sentence of each line, if text may rightly move within one.
+        """
+
+        def leaves_sentence(first: int, last: int) -> bool:
+            if sentences is None or first < 0 or last >= len(sentences) or last - first >= MAX_SENTENCE_LINES:
+                return True
+            return bool(sentences[first] != sentences[last])
+
         files = (window.part(one), window.part(other))
         lags, odds, overlaps, crossings = place_lines(*files)
         slipped = np.zeros(len(lags), bool)
@@ -50,7 +61,9 @@ class FilePair:
             if not lags[first]:
                 continue
             slips = lags[first:last][lags[first:last] != UNRELATED]
-            if slips.any():
+            if slips.any() and not leaves_sentence(*_span(lags, first, last)):
+                lags[first:last] = 0
+            elif slips.any():
                 margin = np.abs(slips).max() + MARGIN
                 slipped[max(first - margin, 0) : last + margin] = True
             elif lengths_differ(*(file.part(slice(first, last)) for file in files)):
@@ -58,12 +71,15 @@ class FilePair:
         in_line = (lags == 0) & ~slipped & ~unlike
         suspicion = np.zeros(len(lags))
         for rows, own in crossings.suspected() if closely else ():
+            if not any(leaves_sentence(each.first, each.last) for each in own):
+                continue
             suspicion[rows] = np.maximum(suspicion[rows], sum(each.lead for each in own))
             for line, partner, _ in own:
                 lags[line] = partner - line
         suspicion[slipped] = np.inf
         alike = (overlaps[:, NEAR] >= IN_LINE_OVERLAP) & (suspicion == 0)
         strays = [*swaps_of(*files, overlaps), *splits_of(*files, overlaps)] if closely else []
+        strays = [each for each in strays if leaves_sentence(each.lines[0], each.lines[-1])]
         return cls(one, other, lags, odds, in_line, slipped, unlike, suspicion, alike, strays)
 
     def with_unlike(self, counted: BoolArray | bool = True) -> "FilePair":
@@ -88,6 +104,13 @@ class FilePair:
         """Give the log odds that some `lines` of one `file` of the two belong at these nearby `places` of the other."""
         ones, others = (lines, places) if file == self.one else (places, lines)
         return self.odds[ones, others - ones + NEAR]
+
+
+def _span(lags: IntArray, first: int, last: int) -> tuple[int, int]:
+    """Give the first and the last line that a run of lines with these `lags` has moved from or to."""
+    lines = np.arange(first, last)[lags[first:last] != UNRELATED]
+    touched = np.concatenate([lines, lines + lags[lines]])
+    return int(touched.min()), int(touched.max())
 
 
 class Dispute(NamedTuple):

@@ -22,6 +22,8 @@ CASE_BIT = 0x20
 # So many characters are added to each length, since the ratio of two short texts says little.
 LENGTH_SMOOTHING = 5
 COMMAS = ",،、，"
+# A longer run of lines without a stop is more likely a list than a sentence.
+MAX_SENTENCE_LINES = 8
 # These are the kinds of character at the edge of a line. A sentence may go on after any but a stop.
 STOP = 0
 SMALL = 1

@@ -50,7 +50,7 @@ class SampledInput:
     def of(cls, dataset: Dataset, settings: Settings, whole: bool = False) -> "SampledInput":
         """Read a dataset once, and settle the settings that were left open. With `whole`, the sample is all of it."""
         check_resources = change_check(paths_of(settings))
-        finder = ShiftFinder(dataset.systems, dataset.keyed)
+        finder = ShiftFinder(dataset.systems, dataset.keyed, dataset.has_cues)
         stream = finder.watch(read_blocks(dataset.segments()))
         if whole:
             blocks = list(stream)

@@ -34,7 +34,8 @@ def _add(shifts: list[Shift], new: Shift) -> None:
 class ShiftFinder:
     """Watches the blocks of the first pass go by, holding only the sketches of a window of lines."""
 
-    def __init__(self, systems: Sequence[str], keyed: bool = False) -> None:
+    def __init__(self, systems: Sequence[str], keyed: bool = False, has_cues: bool = False) -> None:
+        self._has_cues = has_cues
         self.shifts = Shifts()
         # Neighbouring strings of a catalog are often alike, and with a few gaps among them look like a short slip.
         self._min_lines = MIN_KEYED_LINES if keyed else 0
@@ -96,7 +97,7 @@ class ShiftFinder:
                 _add(shifts, Shift(name, range(start + first, start + last), against))
 
     def _blame_systems(self, window: Sketches, judged: range) -> None:
-        blame = Blame(window, self._min_lines)
+        blame = Blame(window, self._min_lines, self._has_cues)
         for one, other, rows, _ in blame.undecided:
             marked: BoolArray = np.zeros(blame.slipped.shape[1], bool)
             marked[rows] = True

@@ -18,7 +18,7 @@ from sysselect.selection.greedy import greedy_consensus
 from sysselect.selection.judging import LiveJudges
 from sysselect.selection.memory import with_exact_matches
 from sysselect.selection.preparation import sample_for, scorer_for, warn_about_fit, with_judges, with_scores_as_judges
-from sysselect.selection.running_text import is_running_text, with_sentences_tied
+from sysselect.selection.running_text import doubting_seams, is_running_text, with_sentences_tied
 from sysselect.selection.scored import ScoredChunks
 from sysselect.selection.strategy import DOCUMENT, GREEDY, Strategy
 
@@ -94,6 +94,7 @@ class Run:
         if strategy.by_document and not (self.sampled.corpus.documents and dataset.systems):
             raise InputError("--level document and --switch-penalty need documents (-d) and named systems")
         self.scorer = replace(scorer_for(model, self.sampled, strategy), with_reasons=with_reasons)
+        self._is_running_text = is_running_text(dataset, segments_of(self.sampled.blocks))
         warn_about_fit(model, self.sampled, strategy)
 
     def _scored_chunks(self, live: LiveJudges) -> ScoredChunks:
@@ -113,8 +114,8 @@ class Run:
 
     def _selections(self, live: LiveJudges) -> Iterator[Selection]:
         chunks = self._scored_chunks(live)
-        if is_running_text(self.sampled.dataset, segments_of(self.sampled.blocks)):
-            chunks = with_sentences_tied(chunks)
+        if self._is_running_text:
+            chunks = with_sentences_tied(chunks, self.sampled.pool, self.sampled.dataset.has_cues)
         first_line = 1
         for segments, scored in by_entry(chunks):
             self.summary.set_aside += int(np.count_nonzero(scored.faults[~scored.eligible]))
@@ -127,7 +128,8 @@ class Run:
     def __iter__(self) -> Generator[Selection, None, None]:
         self.summary = Summary()
         with LiveJudges(self.strategy.judge, self.sampled.settings) as live:
-            for selection in map(self.revise, with_exact_matches(self._selections(live), self.sampled.pool)):
+            selections = map(self.revise, with_exact_matches(self._selections(live), self.sampled.pool))
+            for selection in doubting_seams(selections) if self._is_running_text else selections:
                 self.summary.add(selection)
                 yield selection
         live.warn_of_refusals()

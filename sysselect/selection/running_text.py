@@ -5,25 +5,30 @@ Lines from two engines would then drop or repeat a clause, so the lines of one s
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from sysselect.dataset import Dataset, Segment
-from sysselect.features.lags.sketches import CAPITAL, COMMA, SMALL, STOP, kind_of
+from sysselect.features.lags.sketches import CAPITAL, COMMA, MAX_SENTENCE_LINES, SMALL, STOP, kind_of
 from sysselect.features.patterns import lazy_pattern
+from sysselect.features.pool import Pool
+from sysselect.selection.choices import Selection
 from sysselect.selection.scored import ScoredChunks
+from sysselect.selection.sentence_guards import judged_by_sentence
 
 # Text is running if more than this share of its lines end a sentence that the line before began. On the dev halves,
 # chat and social media stay under half of it.
 MIN_RUNNING_SHARE = 0.08
 TELLING_LINES = 500
-# A longer run of lines without a stop is more likely a list.
-MAX_SENTENCE_LINES = 8
 
 # Subtitles have tags and dashes around their text, and some mark a break in a sentence with dots.
 _AT_EDGE = r"(?:<[^<>]{0,80}>|\{\\[^{}]{0,80}\}|[-–…♪\s]|\.\.\.)"
 _BEFORE_TEXT = lazy_pattern(rf"{_AT_EDGE}*+")
 _AFTER_TEXT = lazy_pattern(rf"{_AT_EDGE}{{1,8}}\Z")
 _EDGE_CHARACTERS = 200
+# The name that such a title calls for is on the next line.
+_TITLES = ("Mr.", "Mrs.", "Ms.", "Dr.", "Dra.", "Prof.", "Sr.", "Sra.", "Hr.", "Sig.")
+
+SEAM = "A person has worded another line of this sentence; check that the two fit together."
 
 
 def _start(text: str) -> int:
@@ -31,7 +36,8 @@ def _start(text: str) -> int:
 
 
 def _end(text: str) -> int:
-    return kind_of(_AFTER_TEXT.sub("", text[-_EDGE_CHARACTERS:])[-1:])
+    bare = _AFTER_TEXT.sub("", text[-_EDGE_CHARACTERS:])
+    return COMMA if bare.endswith(_TITLES) else kind_of(bare[-1:])
 
 
 def _witness(segment: Segment) -> str:
@@ -54,7 +60,8 @@ def is_running_text(dataset: Dataset, sample: Sequence[Segment]) -> bool:
 class _Sentences:
     """Follows the sentences through the segments of running text."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_cues: bool) -> None:
+        self._has_cues = has_cues
         self._line = 0
         self._first_line = 0
         self._previous: Segment | None = None
@@ -75,12 +82,37 @@ class _Sentences:
         previous = self._previous
         if not previous or previous.document != segment.document or self._line - self._first_line >= MAX_SENTENCE_LINES:
             return False
-        # A capital may be a name's or a German noun's, unless all the texts have one.
+        if self._has_cues:
+            return True
+        # Where all the texts have a capital, the line before may be a heading.
         texts = filter(None, [segment.source, *segment.texts])
         return _end(_witness(previous)) == COMMA or any(_start(text) != CAPITAL for text in texts)
 
 
-def with_sentences_tied(chunks: ScoredChunks) -> ScoredChunks:
-    """Give the `chunks` of running text with one entry for the segments of each sentence."""
-    sentences = _Sentences()
-    return ((list(sentences.tie(segments)), scored) for segments, scored in chunks)
+def with_sentences_tied(chunks: ScoredChunks, sample: Pool, has_cues: bool) -> ScoredChunks:
+    """Give the `chunks` of running text with one entry, and one verdict of the guards, for the lines of each sentence.
+
+    The guards hold them to the norms of a `sample`. Unless the text `has_cues`, some ties may be false.
+    """
+    sentences = _Sentences(has_cues)
+    for segments, scored in chunks:
+        yield judged_by_sentence(list(sentences.tie(segments)), scored, sample, may_untie=not has_cues)
+
+
+def doubting_seams(selections: Iterable[Selection]) -> Iterator[Selection]:
+    """Pass the `selections` on, with a doubt on an engine's line in a sentence of which a person has worded another."""
+    for entry, group in groupby(selections, lambda each: each.segment.entry):
+        if entry is None:
+            yield from group
+            continue
+        lines = list(group)
+        settled = [each for each in lines if each.segment.protected]
+        for line in lines:
+            fits = line.segment.protected or all(_text_of(line.system, each) == each.text for each in settled)
+            yield line if fits else replace(line, doubts=(*line.doubts, SEAM))
+
+
+def _text_of(system: str | None, settled: Selection) -> str | None:
+    """Give the text that a `system` had for a line which a person has `settled`, if it is still known."""
+    segment = (settled.replaced or settled).segment
+    return dict(zip(segment.names, segment.texts, strict=True)).get(system or "")

@@ -380,7 +380,7 @@ def test_a_sentence_that_is_pasted_over_another_is_left_out_if_the_source_differ
 
 def test_a_sentence_that_the_source_repeats_is_kept_beside_a_stray():
     source, systems = invented(80, "ab")
-    original = longest(source, 15, 28)
+    original = longest(systems["a"], 15, 28)
     source[40] = source[original]
     systems["a"][40] = systems["a"][original]
     found = shifts_of(systems, source)
@@ -417,7 +417,7 @@ def test_a_line_that_is_split_and_made_up_for_by_a_joined_one_is_left_out(slippe
 
 def test_a_repeated_sentence_is_only_doubted_where_no_other_engine_has_a_text():
     source, systems = invented(80, "ab")
-    systems["a"][40] = systems["a"][longest(source, 15, 28)]
+    systems["a"][40] = systems["a"][longest(systems["a"], 15, 28)]
     systems["b"][40] = ""
     selection = sysselect.combine(systems, source=source).selections[40]
     assert (selection.text, CROSSED in selection.doubts) == (systems["a"][40], True)
