@@ -97,6 +97,7 @@ _WORDS = {
     """,
     StatusKind.KEPT: """
         do not translate, don't translate, dnt, untranslatable, non-translatable, not translatable, no translate,
+        keep in English, leave in English, keep as is, leave as is,
         read-only, nicht übersetzen, ne pas traduire, no traducir, non tradurre, não traduzir, niet vertalen,
         nie tłumaczyć, не переводить, 不翻译, 不翻譯, 翻訳しない, 翻訳不要, 번역 금지
     """,

@@ -19,6 +19,9 @@ _LIST_MARK = re.compile(rf"[;|\n]{_OUTSIDE_BRACKETS}")
 _SPACED_SLASH = re.compile(rf" / {_OUTSIDE_BRACKETS}")
 _SLASH = re.compile(rf"/{_OUTSIDE_BRACKETS}")
 _COMMA = re.compile(rf",(?! ?(?i:inc|ltd|llc|corp|co|gmbh|s\.a)\.?\s*(?:,|$)){_OUTSIDE_BRACKETS}")
+_OR = re.compile(rf" (?:or|oder|ou|oppure|lub|или) {_OUTSIDE_BRACKETS}")
+_SHORT_TERM = re.compile(r"[^\W\u0e00-\uffff]+(?:[ -]\w+)?")
+"""One or two words, which leave no room for an "or", in a script that has spaces."""
 _ENTITY = re.compile(r"&#?\w+;")
 
 _ARTICLE = "(?:der|die|das|de|het|le|la|les|el|los|las|il|lo|the)"
@@ -27,6 +30,9 @@ _GRAMMAR = re.compile(
     rf"\s[(\[{{](?:{_ARTICLE}|{_GENDER}\.?)[)\]}}]|(?:,\s*(?:{_ARTICLE}|{_GENDER}\.?)|\s{_GENDER}\.)(?=\s*(?:,|$))"
 )
 """The gender that a dictionary gives after a noun."""
+_TAIL = re.compile(r"(?: [mfn]|(?:/|, ?)-[a-zà-ÿ]{0,5})+$|, (?:not|nicht|pas|non|не):? .+")
+"""A bare gender, an ending or a warning after a translation. It is too unsure a sign to shorten a ban."""
+_NO_TARGET = re.compile(r"(?i)[-–—?]+|tb[acd]")
 _FIRST_ARTICLE = re.compile(rf"^(?:{_ARTICLE} |l['’])")
 _NOTE = re.compile(r"(?<!\S)[(\[]([^()\[\]]+)[)\]](?![^\s,])|（([^（）]+)）$")
 _ABBREVIATION = re.compile(r"\s\([A-Z]{2,}\)$")
@@ -43,7 +49,8 @@ def source_readings(cell: str, target: str, language: str | None) -> list[str]:
     """Give the terms that a source `cell` in a `language` may mean, beside the `target` cell of its row."""
     if _PLAIN.fullmatch(cell):
         return [cell] if cell else []
-    return _readings(cell, (_headword(each, language) for each in _synonyms(cell, target)))
+    terms = [each for term in _synonyms(cell, target) for each in _phrases(term, target) or [term]]
+    return _readings(cell, (_headword(each, language) for each in terms))
 
 
 def target_readings(cell: str, source: str, language: str | None) -> list[str]:
@@ -52,10 +59,13 @@ def target_readings(cell: str, source: str, language: str | None) -> list[str]:
     One reading too many only lets a translation pass here, while in a source it would ask for a term. So more
     separators count, unless the `source` cell has them too, as Yes/No has.
     """
-    if _PLAIN.fullmatch(cell):
+    if _PLAIN.fullmatch(cell) and not _TAIL.search(cell) and not _OR.search(cell):
         return [cell] if cell else []
     terms = [_GRAMMAR.sub("", each) for each in _synonyms(cell, source)]
-    for separator in (_SLASH, _COMMA):
+    if not _TAIL.search(source):
+        joined = [term.replace("/-", "") for term in terms if "/-" in term and _TAIL.search(term)]
+        terms = [_TAIL.sub("", term) for term in terms + joined]
+    for separator in (_SLASH, _COMMA, _OR) if _SHORT_TERM.fullmatch(source) else (_SLASH, _COMMA):
         if not separator.search(source):
             terms = [each for term in terms for each in _if_alike(separator.split(term)) or [term]]
     terms = [_headword(term, language) for term in terms if _NOTE.search(source) or not _is_rejected(term)]
@@ -81,7 +91,18 @@ def banned_list(cell: str) -> list[str]:
 def says_to_keep(target: str, source: str) -> bool:
     """Tell whether a `target` cell says not to translate the `source`. Software has "read-only" as a real term."""
     is_status = status_kind(target) == StatusKind.KEPT and column_key(target) != "readonly"
-    return is_status and status_kind(source) != StatusKind.KEPT
+    return is_status and status_kind(source) != StatusKind.KEPT and not _is_acronym(target, source)
+
+
+def awaits_translation(target: str, source: str) -> bool:
+    """Tell whether a `target` cell only holds the place of a translation, as TBD or a dash does."""
+    return bool(_NO_TARGET.fullmatch(target)) and target != source and not _is_acronym(target, source)
+
+
+def drops_note(reading: str, source: str, target: str) -> bool:
+    """Tell whether a `reading` of the `target` lacks a note that translates the `source` cell's, as in price (net)."""
+    cells = (_ABBREVIATION.sub("", source), _GRAMMAR.sub("", target))
+    return all(map(_NOTE.search, cells)) and not _NOTE.search(reading)
 
 
 def shares_marks(source: str, target: str) -> bool:
@@ -106,6 +127,21 @@ def _synonyms(cell: str, other: str) -> list[str]:
     """Cut a cell at a slash between spaces too, unless the `other` cell of its row has a slash, as in On / Off."""
     terms = _listed(cell)
     return terms if "/" in other else [each.strip() for term in terms for each in _SPACED_SLASH.split(term)]
+
+
+def _phrases(cell: str, target: str) -> list[str]:
+    """Give the phrases between a source cell's commas or slashes, if the `target` is too short to translate them all.
+
+    Single words are unsure: read/write is one term, and so is "folder, shared".
+    """
+    phrases = _if_alike([each for term in _COMMA.split(cell) for each in _SLASH.split(term)])
+    fewest_words = max(2, len(re.findall(r"\w+", target)))
+    has_separator = re.search("[,/，、]", target)
+    return phrases if not has_separator and all(len(each.split()) >= fewest_words for each in phrases) else []
+
+
+def _is_acronym(target: str, source: str) -> bool:
+    return column_key(target) == "".join(word[0] for word in re.findall(r"\w+", source.casefold()))
 
 
 def _if_alike(pieces: list[str]) -> list[str]:

@@ -11,8 +11,10 @@ from sysselect.formats.declared_languages import column_language
 from sysselect.formats.delimited import Row, column_key
 from sysselect.formats.options import Languages
 from sysselect.formats.term_cells import (
+    awaits_translation,
     banned_list,
     banned_readings,
+    drops_note,
     says_to_keep,
     shares_marks,
     source_readings,
@@ -147,14 +149,15 @@ def _terms_of_row(cells: Sequence[str], columns: TermColumns, languages: Languag
         source = ""
     if is_forbidden and not target and _bans_its_terms(columns):
         source, target = "", source
+    is_pending = awaits_translation(target, source)
     if is_forbidden:
         terms = list(terms_of(_marked(sure_readings(source), marks), _marked(banned_readings(target), marks)))
     else:
-        terms = list(_right_terms(source, target, marks, languages))
+        terms = list(_right_terms(source, "" if is_pending else target, marks, languages))
     if wrong:
         ban = Marks(TermStatus.FORBIDDEN, False, marks.match_case)
         terms += terms_of(_marked(sure_readings(source), UNMARKED), _marked(wrong, ban))
-    if not terms and not columns.languages[1]:
+    if not terms and not is_pending and not columns.languages[1]:
         raise ValueError("a glossary row needs a source term and a target term, or a status that says why it has one")
     yield from terms
 
@@ -172,7 +175,8 @@ def _right_terms(source: str, target: str, marks: Marks, languages: Languages) -
             yield from terms_of([(term, replace(marks, is_kept=True))], [])
         if term == source and len(targets) > 1 and shares_marks(source, target):
             second_best = replace(marks, status=TermStatus.ADMITTED)
-            yield from terms_of([(term, marks)], [targets[0], *((each, second_best) for each, _ in targets[1:])])
+            others = [(each, second_best) for each, _ in targets[1:] if not drops_note(each, source, target)]
+            yield from terms_of([(term, marks)], [targets[0], *others])
         else:
             yield from terms_of([(term, marks)], targets)
 

@@ -113,7 +113,9 @@ class ColumnSample:
         """Tell whether the column has only figures and units, where the source and another column say more."""
         rows = self._rows_of(column)
         has_figures = _nearly_all([_is_mainly_figures(row[column], 1) for row in rows])
-        return has_figures and _nearly_all([self._is_excerpt(row, column) for row in rows])
+        # A row in which all the others failed shows nothing.
+        compared = [row for row in rows if any(row[index] for index in self._columns if index != column)]
+        return has_figures and _nearly_all([self._is_excerpt(row, column) for row in compared])
 
     def has_own_figures(self, column: int, others: Sequence[int], min_digits: int = 1) -> bool:
         """Tell whether the column has digits and few words, as dates and measures do, in rows that speak of no number.

@@ -44,9 +44,10 @@ class QuantityWords:
         months = range(1, MONTHS + 1)
         return next((month for code in self.languages for month in months if word in month_names(month, code)), None)
 
-    def other_words(self, text: str, numbers: Iterable[int] = ()) -> list[str]:
+    def other_words(self, text: str, numbers: Iterable[int] = (), with_units: bool = False) -> list[str]:
         """Give the words of a `text` that are no unit, month or part of these `numbers`. A `%` counts as a word."""
-        words = [word for word in _WORD.findall(text.lower()) if not self._is_unit(word) and not self.month(word)]
+        words = [word for word in _WORD.findall(text.lower()) if not self.month(word)]
+        words = [word for word in words if with_units or not self._is_unit(word)]
         return [word for word in words if not any(self._is_part_of(number, word) for number in numbers)]
 
     def _is_unit(self, word: str) -> bool:
@@ -66,5 +67,6 @@ def is_excerpt(cell: str, source: str, source_words: QuantityWords, target_words
     numbers = numbers_in(cell)
     if not numbers or set(rest := target_words.other_words(cell)) - {"%"}:
         return False
-    said = source_words.other_words(source, numbers)
+    # Beside a bare number, even a unit says more.
+    said = source_words.other_words(source, numbers, with_units=cell.isdecimal())
     return len([word for word in said if not _SHORT_WORD.fullmatch(word)]) > len(rest)

@@ -244,6 +244,18 @@ def test_a_measure_is_no_translation_of_a_source_that_has_it_too(systems_of, cap
     assert systems_of(columns, language=language) == ("deepl", "google")
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Two apples|Zwei Äpfel|2 Äpfel|2", "Three pears|Drei Birnen|3 Birnen|3", "Ten eggs|#N/A||10"],
+        ["Two hours|Zwei Stunden|2 Stunden|2", "Three days|Drei Tage|3 Tage|3", "Ten miles|Zehn Meilen|10 Meilen|10"],
+    ],
+)
+def test_bare_figures_are_no_translation_of_a_source_that_says_more(systems_of, rows):
+    columns = dict(zip(["source", "a", "b", "qty"], zip(*(row.split("|") for row in rows), strict=True), strict=True))
+    assert systems_of(columns, language="en-de") == ("a", "b")
+
+
 def test_a_price_is_known_by_its_name_where_its_cells_are_words(systems_of):
     assert systems_of(ENGINES | {"Price": ["12,99 €", "kostenlos", "auf Anfrage", "ab 5 Euro"]}) == ("deepl", "google")
 

@@ -26,6 +26,19 @@ def breaches(row, source, text, language="en-de"):
         ("hard drive (HDD)", "Festplatte (f.)", "A hard drive (HDD)", "Eine Festplatte", "Ein Laufwerk"),
         ("hard drive (HDD)", "Festplatte", "Hard drives", "Festplatten", "Laufwerke"),
         ("user account(s)", "Benutzerkonto", "User accounts", "Benutzerkonten", "Profile"),
+        ("screen", "Bildschirm m", "The screen", "Der Bildschirm", "Das Display"),
+        ("size m", "Größe m", "In size m", "In Größe m", "In der Größe"),
+        ("user", "Benutzer/-in", "The user", "Der Benutzer", "Der Anwender"),
+        ("user", "Benutzer/-in", "The user", "Die Benutzerin", "Die Anwenderin"),
+        ("backup", "Sicherung, die, -en", "A backup", "Eine Sicherung", "Eine Kopie"),
+        ("tab", "Registerkarte oder Reiter", "The tab", "Der Reiter", "Die Lasche"),
+        ("true or false", "wahr oder falsch", "Say true or false", "Sag wahr oder falsch", "Sag wahr"),
+        ("browser", "Browser, nicht Navigator", "The browser", "Der Browser", "Der Navigator"),
+        ("Flow", "keep in English", "Start Flow", "Flow starten", "Fluss starten"),
+        ("Do Not Track", "DNT", "Use Do Not Track", "DNT nutzen", "Do Not Track nutzen"),
+        ("to be determined", "TBD", "Date to be determined", "Datum TBD", "Datum offen"),
+        ("log out, sign out", "abmelden", "Sign out now", "Jetzt abmelden", "Jetzt ausloggen"),
+        ("price (net)", "Preis (netto)", "The price (net)", "Der Preis (netto)", "Der Preis (brutto)"),
         ("network stack", "TCP/IP", "The network stack", "Das TCP/IP", "Das TCP"),
         ("kph", "km/h", "In kph", "In km/h", "In km"),
         ("Smith", "Smith, Inc.", "Ask Smith", "Smith, Inc. fragen", "Smith fragen"),
@@ -44,12 +57,21 @@ def test_a_cell_is_read_as_it_is_meant(source_cell, target_cell, source, right, 
         ("to date", "The date", "en-de"),
         ("read/write", "Read it", "en-de"),
         ("Smith, Inc.", "Ask Smith", "en-de"),
+        ("folder, shared", "The folder", "en-de"),
         ("f(x)", "Press f", "en-de"),
         ("to znaczy", "Co znaczy", "pl-de"),
     ],
 )
 def test_a_part_of_a_literal_source_asks_for_nothing(cell, source, language):
     assert not breaches({"source": cell, "target": "Begriff"}, source, "Etwas anderes", language)
+
+
+@pytest.mark.parametrize("cell", ["TBD", "-", "?"])
+def test_a_row_may_await_its_translation(cell):
+    glossary = [{"source": "widget", "target": cell}, {"source": "folder", "target": "Ordner"}]
+    assert (
+        not sysselect.load_model().select(["Das Element"], "The widget", language="en-de", glossary=glossary).breaches
+    )
 
 
 def test_read_only_is_a_translation():
@@ -74,6 +96,9 @@ def test_a_literal_source_prefers_the_literal_target():
         ("book (BK)", "Band (m.); Heft", "Ein Band", True),
         ("book", "Heft(e)", "Ein Heft", False),
         ("book", "Heft(e)", "Die Heft(e)", True),
+        ("book", "Heft m", "Ein Heft", False),
+        ("book", "Heft oder Band", "Ein Heft", False),
+        ("a book, a tome", "Heft", "Ein Heft", False),
         ("book", "Heft/Band", "Ein Heft", False),
         ("book", "Heft (Schule, Uni, Amt)", "Ein Heft der Uni", False),
         ("book", "Smith, Inc.", "Ein Buch von Smith", False),
