@@ -12,6 +12,9 @@ from sysselect.features.limits import LengthLimit
 MAX_CHARACTERS = 100_000
 MAX_CANDIDATES = 1_024
 
+DRAFT = "The translation is an unfinished draft; remove this note when you finish it."
+"""The doubt about a text that is kept although its file marks it as unfinished."""
+
 
 @dataclass(frozen=True, slots=True)
 class Segment:
@@ -57,6 +60,10 @@ class Segment:
     """Whether it is a plural's form for zero alone, which may say "no files" where the source has a count."""
     crossed: Collection[str] = ()
     """The systems whose texts may belong to a nearby segment."""
+    open_doubts: str = ""
+    """The doubts that the file of a kept text has about it, and that nobody has answered."""
+    doubted_system: str | None = None
+    """The system whose text those doubts were about, if the file says so."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the fields in one step. A cluster's client sends every segment, and the usual way is far slower."""

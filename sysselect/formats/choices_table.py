@@ -12,7 +12,7 @@ from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.choices_columns import COLUMNS, CONTEXT_COLUMNS
 from sysselect.formats.delimited import TableFile, column_key
-from sysselect.formats.earlier_outputs import standing
+from sysselect.formats.earlier_outputs import TEAM, as_team_row, standing
 from sysselect.formats.files import InputFile, extension, has_content
 from sysselect.formats.registry import ReadRequest, Writer
 from sysselect.formats.spreadsheets import without_guard, write_table
@@ -97,8 +97,7 @@ def _in_order(table: TableFile) -> Iterator[dict[str, str]]:
     waiting: dict[int, dict[str, str]] = {}
     turn = 1
     for line, row in _rows_of(table):
-        cell = row["line"].strip()
-        number = int(cell) if _LINE_NUMBER.fullmatch(cell) else 0
+        number = _line_of(row)
         if number < turn or number in waiting:
             cause = "the table needs a column for each system, or each number from 1 once in the column line"
             raise table.file.error(line, cause)
@@ -112,13 +111,24 @@ def _in_order(table: TableFile) -> Iterator[dict[str, str]]:
         raise InputError(f"{table.file} has no rows below its header")
 
 
-def read_choices_table(table: TableFile, request: ReadRequest) -> Dataset:
-    """Read the column `text` as one system, which is named after the file unless the `request` names it."""
+def _line_of(row: dict[str, str]) -> int:
+    """Give the number in a `row`'s column `line`, or 0 if there is none."""
+    cell = row["line"].strip()
+    return int(cell) if _LINE_NUMBER.fullmatch(cell) else 0
+
+
+def read_choices_table(table: TableFile, request: ReadRequest, by_id: bool = False) -> Dataset:
+    """Read the column `text` as one system, which is named after the file unless the `request` names it.
+
+    Rows that will be matched `by_id` may have been deleted or added.
+    """
     systems = (request.files[0][0] or PurePath(table.file.name).name.partition(".")[0],)
+    is_team = request.protect and request.files[0][0] == TEAM
     is_contested = request.protect and bool(request.text_systems)
 
     def segments() -> Iterator[Segment]:
-        for row in _in_order(table):
+        rows = sorted((row for _, row in _rows_of(table)), key=_line_of) if by_id else _in_order(table)
+        for row in rows:
             has_doubts = bool(row.get("doubts", "").strip())
             segment = Segment(
                 [row["text"]],
@@ -128,6 +138,9 @@ def read_choices_table(table: TableFile, request: ReadRequest) -> Dataset:
                 id=row.get("id"),
                 remembered=not has_doubts,
             )
-            yield standing(segment, has_doubts) if is_contested else segment
+            if is_team:
+                yield as_team_row(segment, row.get("doubts", ""), row["system"])
+            else:
+                yield standing(segment, has_doubts) if is_contested else segment
 
-    return Dataset(segments, systems, is_earlier_output=request.protect)
+    return Dataset(segments, systems, is_earlier_output=request.protect and not is_team)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from sysselect.dataset import Segment
+from sysselect.dataset import DRAFT, Segment
 from sysselect.formats.files import InputFile, content_of
 from sysselect.formats.names import ENGINE_PREFIX
 from sysselect.formats.registry import ReadRequest
@@ -47,13 +47,34 @@ def draft_holders(files: Mapping[str, InputFile], earlier: Collection[str]) -> l
     return [name for name in names if Stamp.of(content_of(files[name])) != all_machine]
 
 
-def with_team_text(segment: Segment, text: str) -> Segment:
-    """Give a `segment` with the team's `text` as its only candidate, unless that is blank or it is protected."""
-    if segment.protected or not text.strip():
+def with_team_text(segment: Segment, text: str, row: Segment) -> Segment:
+    """Give a `segment` with the team's `text` as its only candidate, unless that is blank or another is signed off.
+
+    `row` is the segment as the team's file has it. Its doubts stay if the text is still the doubted engine's. A draft
+    is no engine's text, so nothing shows whether it was changed, and it stays one until its doubt is removed.
+    """
+    if (segment.protected and not segment.finished) or not text.strip():
         return segment
+    doubts = row.open_doubts
+    if doubts and not _is_engines(text, segment, row.doubted_system):
+        doubts = DRAFT if DRAFT in doubts else ""
+    # The text may still be ours, if it was fused or the engines have changed.
+    segment = replace(segment, has_gap=False, open_doubts=doubts, may_be_engines=bool(row.open_doubts))
     systems = None if segment.systems is None else [TEAM]
     scores = {name: [math.nan] for name in segment.scores}
     return replace(segment, texts=[text], systems=systems, scores=scores, protected=True, finished=True)
+
+
+def _is_engines(text: str, segment: Segment, system: str | None) -> bool:
+    """Tell whether a `system`, or any engine if that is not in the `segment`, has a `text` before or after mending."""
+    # That module is slow to load, and reading seldom needs it.
+    from sysselect.features.mending import mend_segment
+
+    engines = {name: each for name, each in zip(segment.names, segment.texts, strict=True) if name != TEAM}
+    names = list(engines)
+    mended = mend_segment(list(engines.values()), segment.source)
+    versions = [*engines.items(), *((names[place], each.text) for place, each in mended.items())]
+    return any(each.split() == text.split() for name, each in versions if name == system or system not in engines)
 
 
 def standing(segment: Segment, has_doubts: bool) -> Segment:
@@ -62,3 +83,8 @@ def standing(segment: Segment, has_doubts: bool) -> Segment:
     A reviewer may have preferred another engine's text, so the engines do not compete again.
     """
     return segment if has_doubts or not segment.texts[0].strip() else replace(segment, protected=True, finished=True)
+
+
+def as_team_row(segment: Segment, doubts: str, system: str | None) -> Segment:
+    """Give a `segment` of the team's file with the `doubts` that it has about the text of a `system`, unless blank."""
+    return replace(segment, open_doubts=doubts.strip(), doubted_system=system) if segment.texts[0].strip() else segment

@@ -10,7 +10,7 @@ from sysselect.dataset import MAX_CHARACTERS, Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.columns.names import references_in
 from sysselect.formats.declared_languages import common_source_language, one_target_language
-from sysselect.formats.earlier_outputs import standing
+from sysselect.formats.earlier_outputs import TEAM, as_team_row, standing
 from sysselect.formats.files import InputFile
 from sysselect.formats.names import OUTPUT_SYSTEM, is_reference, respell
 from sysselect.formats.registry import ReadRequest, Writer
@@ -32,6 +32,7 @@ class _Record(msgspec.Struct, omit_defaults=True, kw_only=True):
 
 
 class _InputRecord(_Record, kw_only=True):
+    system: object = None
     doubts: object = None
 
 
@@ -73,6 +74,7 @@ def read_json_lines(request: ReadRequest) -> Dataset:
         key_of = {request.files[0][0] or OUTPUT_SYSTEM: OUTPUT_SYSTEM}
     else:
         request.refuse_name("JSON Lines")
+    is_team = is_ours and request.protect and request.files[0][0] == TEAM
     is_contested = is_ours and request.protect and bool(request.text_systems)
     systems = tuple(key_of)
 
@@ -91,10 +93,14 @@ def read_json_lines(request: ReadRequest) -> Dataset:
                 paragraph[1] if paragraph else document,
                 document if paragraph else None,
             )
-            yield standing(segment, bool(record.doubts)) if is_contested else segment
+            if is_team:
+                doubts = record.doubts if isinstance(record.doubts, list) else [record.doubts or ""]
+                yield as_team_row(segment, " ".join(map(str, doubts)), str(record.system))
+            else:
+                yield standing(segment, bool(record.doubts)) if is_contested else segment
 
     languages = (common_source_language(source_tags), target_language)
-    return Dataset(segments, systems, *languages, is_earlier_output=is_ours and request.protect)
+    return Dataset(segments, systems, *languages, is_earlier_output=is_ours and request.protect and not is_team)
 
 
 def lines_writer(path: str, dataset: Dataset) -> Writer:

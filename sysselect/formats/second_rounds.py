@@ -12,6 +12,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.earlier_outputs import TEAM, with_team_text
 from sysselect.formats.names import ENGINE_PREFIX
 from sysselect.formats.receipts import Receipt, checksum
+from sysselect.formats.team_slips import refuse_slips
 
 # So many segments show plainly whether a file is made of the others' texts.
 SEGMENTS_TO_COMPARE = 2_000
@@ -36,6 +37,7 @@ def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: C
     """
     if TEAM in paths and paths[TEAM] not in keyed:
         all_segments = dataset.segments
+        refuse_slips(map(_team_and_engines, all_segments()), paths[TEAM])
         dataset = replace(dataset, segments=lambda: map(_keeping_team_text, all_segments()))
     paths = {name: path for name, path in paths.items() if name != TEAM}
     receipts = {name: receipt for name, path in paths.items() if (receipt := Receipt.of(path))}
@@ -65,7 +67,12 @@ def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: C
 
 
 def _keeping_team_text(segment: Segment) -> Segment:
-    return with_team_text(segment, _text_of(segment, TEAM))
+    return with_team_text(segment, _text_of(segment, TEAM), segment)
+
+
+def _team_and_engines(segment: Segment) -> tuple[str, list[str]]:
+    engines = [text for name, text in zip(segment.names, segment.texts, strict=True) if name != TEAM]
+    return _text_of(segment, TEAM), engines
 
 
 def _has_choices_of(receipt: Receipt, name: str, dataset: Dataset) -> bool:

@@ -1,6 +1,7 @@
 """A CSV, TSV or xlsx table with a column for each system."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 from sysselect.dataset import Dataset, Segment
@@ -11,6 +12,7 @@ from sysselect.formats.columns.limits import limits_of
 from sysselect.formats.columns.padding import without_stray_spaces
 from sysselect.formats.columns.roles import ColumnRoles, find_roles, has_role
 from sysselect.formats.delimited import TableFile
+from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.marginal_rows import marginal_lines
 from sysselect.formats.missing_values import without_markers
 from sysselect.formats.names import some_of
@@ -20,13 +22,18 @@ from sysselect.formats.tightest_limit import tightest
 from sysselect.progress import log
 
 
-def read_table(request: ReadRequest) -> Dataset:
-    """Read a table of systems, or a table of choices as one system."""
+def read_table(request: ReadRequest, by_id: bool = False) -> Dataset:
+    """Read a table of systems, or a table of choices as one system, which may lack rows if it is matched `by_id`."""
     table = open_table(request.file, has_role)
     if is_choices_table(table.header):
-        return read_choices_table(table, request)
-    request.refuse_name("a table")
+        return read_choices_table(table, request, by_id)
+    if request.files[0][0] != TEAM:
+        request.refuse_name("a table")
     roles = find_roles(table, request)
+    if request.files[0][0] == TEAM:
+        if len(roles.systems) > 1:
+            request.refuse_name(f"a table with the columns {some_of(list(roles.systems))}")
+        roles = replace(roles, systems={TEAM: min(roles.systems.values())})
     log.info(_description(table, roles))
     systems = tuple(sorted(roles.systems))
     columns = [roles.systems[name] for name in systems]

@@ -9,8 +9,9 @@ from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.earlier_outputs import TEAM, with_team_text
 from sysselect.formats.files import InputFile
-from sysselect.formats.registry import TEXT, ReadRequest, format_of
+from sysselect.formats.registry import TABLE, TEXT, ReadRequest, format_of
 from sysselect.formats.side_by_side import in_step
+from sysselect.formats.team_slips import refuse_slips
 from sysselect.formats.text import lines_of
 
 Pairs = Iterator[tuple[Segment, Segment | None]]
@@ -24,19 +25,23 @@ def join_team_file(job: Dataset, job_name: str, file: InputFile, request: ReadRe
     """
     if TEAM in job.systems:
         raise InputError(f"{job_name} already has the system {TEAM}, so {file} cannot be named so")
-    found = format_of(file)
-    if found is TEXT:
-        team = Dataset(lambda: (Segment([line]) for line in lines_of(file)))
-    else:
-        team = found.read(replace(request, files=[(TEAM, file)], source=None, references=(), text_systems=()))
+    job_has_ids = _has_ids(job)
+    team = _read(file, replace(request, files=[(TEAM, file)], source=None, references=(), text_systems=()), job_has_ids)
+    # A document that was made from another format numbers its segments anew.
+    is_by_id = job_has_ids and (team.template is None or format_of(file) is TABLE) and _has_ids(team)
+
+    def pairs() -> Pairs:
+        if is_by_id:
+            return _by_id(job, job_name, team, file)
+        return in_step((job_name, job.segments()), (str(file), team.segments()))
+
+    if not is_by_id:
+        # Where both sides have the source, that shows any slip.
+        unsourced = ((each, own.texts[0] if own and not (own.source and each.source) else "") for each, own in pairs())
+        refuse_slips(((text, [_plain(job, each, one) for one in each.texts]) for each, text in unsourced), str(file))
 
     def segments() -> Iterator[Segment]:
-        # A document that was made from another format numbers its segments anew.
-        if team.template is None and _has_ids(team) and _has_ids(job):
-            pairs = _by_id(job, job_name, team, file)
-        else:
-            pairs = in_step((job_name, job.segments()), (str(file), team.segments()))
-        for line, (segment, own) in enumerate(pairs, 1):
+        for line, (segment, own) in enumerate(pairs(), 1):
             if own is None or not own.texts[0].strip():
                 yield segment
                 continue
@@ -47,9 +52,22 @@ def join_team_file(job: Dataset, job_name: str, file: InputFile, request: ReadRe
                 )
             # A text that is still an engine's gets back the tags that its file had no room for.
             text = next((each for each in segment.texts if _plain(job, segment, each) == own.texts[0]), own.texts[0])
-            yield with_team_text(segment, text)
+            yield with_team_text(segment, text, own)
 
     return replace(job, segments=segments, systems=tuple(sorted([*job.systems, TEAM])) if job.systems else ())
+
+
+def _read(file: InputFile, request: ReadRequest, job_has_ids: bool) -> Dataset:
+    found = format_of(file)
+    if found is TEXT:
+        return Dataset(lambda: (Segment([line]) for line in lines_of(file)))
+    if found is TABLE and job_has_ids:
+        from sysselect.formats.systems_table import read_table
+
+        team = read_table(request, by_id=True)
+        if _has_ids(team):
+            return team
+    return found.read(request)
 
 
 def _has_ids(dataset: Dataset) -> bool:

@@ -83,7 +83,8 @@ class Selection(Choice):
         breaches = self.candidate_breaches.get(self.position, ())
         if self.segment.protected:
             # A person may have had a reason to do without a term.
-            return tuple(breach for breach in breaches if breach.rule is not Rule.TERM)
+            still_open = self.segment.open_doubts
+            return tuple(breach for breach in breaches if breach.rule is not Rule.TERM or str(breach) in still_open)
         return breaches
 
     @property
@@ -93,6 +94,8 @@ class Selection(Choice):
         faults = self.candidate_faults[self.position]
         if segment.finished:
             faults &= HARD_FAULTS | Fault.NUMBER if segment.may_be_engines else HARD_FAULTS
+        if segment.open_doubts:
+            faults |= sum(each for each in Fault if describe_flags(fault_names(each))[0] in segment.open_doubts)
         if is_refused_by_gettext(self.text, segment):
             faults |= Fault.LAYOUT
         return int(faults)
@@ -174,11 +177,12 @@ def with_doubts(selection: Selection, is_unsettled: bool = False, is_isolated: b
 
     Its text `is_unsettled` if it leaves a fact in doubt, and `is_isolated` if it shares nothing with its rivals.
     """
-    if _is_settled(selection.segment):
-        return selection
+    segment = selection.segment
+    still_open = [segment.open_doubts] if segment.open_doubts else []
+    if _is_settled(segment):
+        return replace(selection, doubts=tuple(still_open)) if still_open else selection
     doubts = describe_flags(fault_names(selection.faults))
     doubts += [f"The translation {breach}." for breach in selection.breaches]
-    segment = selection.segment
     if is_unsettled and not (segment.finished or segment.is_zero_form):
         doubts.append(UNSETTLED_FACT)
     if selection.system in segment.crossed:
@@ -187,4 +191,5 @@ def with_doubts(selection: Selection, is_unsettled: bool = False, is_isolated: b
         doubts.append(ISOLATED)
     if selection.signals.is_judged_poor and not segment.finished:
         doubts.append(JUDGED_POOR)
+    doubts = [doubt for doubt in doubts if doubt not in segment.open_doubts] + still_open
     return replace(selection, doubts=tuple(doubts)) if doubts else selection

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sysselect.dataset import Segment
+from sysselect.dataset import DRAFT, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.limits import LengthLimit
 from sysselect.features.placeholders.messages import has_branches
@@ -44,6 +44,11 @@ class MatchedEntry:
         """Let only some `versions` compete."""
         self.passed_over = [each for name, each in self.versions.items() if name not in versions]
         self.versions = versions
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether its text is kept although it is unfinished."""
+        return self.protected and all(each.is_unfinished for each in self.versions.values())
 
     @property
     def all_versions(self) -> list[Entry]:
@@ -109,6 +114,7 @@ class Matcher:
                 may_be_engines=matched.may_be_engines,
                 compiled=self.is_compiled,
                 is_zero_form=place.shape is Shape.PLURAL and self.plurals.is_for_zero(form),
+                open_doubts=DRAFT if matched.is_draft else "",
             )
 
     def _systems(self, matched: MatchedEntry) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
-from sysselect.dataset import Choice
+from sysselect.dataset import DRAFT, Choice
 from sysselect.formats.catalogs.matching import MatchedEntry, form_label
 from sysselect.formats.catalogs.model import Entry, Outcome, Shape, Status
 
@@ -60,6 +60,8 @@ def _chosen(matched: MatchedEntry, choices: Mapping[str, Choice]) -> Outcome:
     if is_from_files and not is_reviewed:
         # A text stays unfinished until somebody finishes it, though its doubts may not show among other engines.
         is_open = all(each.is_unfinished for each in holders)
+        # A draft's own mark says as much as that doubt.
+        notes = [note for note in notes if note != DRAFT]
         notes = notes or (_standing_notes(holders) if is_open or not matched.protected else [])
         is_unfinished |= is_open
     return Outcome(

@@ -187,8 +187,7 @@ def _report_fuzzy(outcomes: Sequence[Outcome]) -> None:
 
 
 def _report_drafts(entries: Sequence[MatchedEntry]) -> None:
-    kept = (each for each in entries if each.protected)
-    drafts = [each.place.name for each in kept if all(version.is_unfinished for version in each.versions.values())]
+    drafts = [each.place.name for each in entries if each.is_draft]
     if drafts:
         log.warning(
             f"kept {counted(len(drafts), 'fuzzy translation')} that a person may have worded, such as that of "

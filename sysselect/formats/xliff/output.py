@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from sysselect.dataset import Choice, Dataset
+from sysselect.dataset import DRAFT, Choice, Dataset
 from sysselect.features.exceptions import InputError
+from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.history import may_hold_work
 from sysselect.formats.registry import Writer
 from sysselect.formats.xliff.claims import best_closed_version
@@ -62,8 +63,11 @@ def writer(path: str, dataset: Dataset) -> Writer:
             picks_by_unit[output.segments[key].unit].append(_respecting_claims(template, pick))
             if pick.reviewed:
                 decisions[key] = [pick.text, *choice.segment.superseded]
-            elif choice.doubts:
-                doubts[key] = [writable(doubt, line) for doubt in choice.doubts]
+            else:
+                # A draft's own state says as much as that doubt.
+                has_state = pick.system in template.contests[key].versions
+                if notes := [writable(each, line) for each in choice.doubts if not (has_state and each == DRAFT)]:
+                    doubts[key] = notes
         for unit, picks in picks_by_unit.items():
             _write_unit(template, output, unit, picks)
             _hand_off(template, output, picks, doubts)
@@ -95,7 +99,8 @@ def _whole_document(template: XliffTemplate) -> XliffFile:
 def _respecting_claims(template: XliffTemplate, pick: _Pick) -> _Pick:
     """Give the pick or, if the segment is protected, a claimed version: the picked system's, or else the first."""
     contest = template.contests[pick.key]
-    if not contest.protected or pick.reviewed:
+    is_from_team_table = pick.system == TEAM and TEAM not in contest.versions
+    if not contest.protected or pick.reviewed or (contest.is_unclaimed and is_from_team_table):
         return pick
     system = pick.system if pick.system in contest.versions else next(iter(contest.versions))
     return _Pick(pick.key, contest.versions[system].text, system)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from sysselect.dataset import Dataset, Segment
+from sysselect.dataset import DRAFT, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.declared_languages import common_source_language, one_target_language
 from sysselect.formats.registry import ReadRequest
@@ -80,12 +80,15 @@ def read_xliff(request: ReadRequest) -> Dataset:
         _number_alike(list(versions.values()))
         contests[key] = contest_of(key, versions)
         own = {name: version for name, version in versions.items() if name in files}
+        is_draft = False
         if request.protect and not contests[key].protected and (human := human_versions(own, earlier, holders)):
             # A text that several files all have may as well be one on which the engines agree.
             is_unanimous = len(human) == len(files) > 1 and not request.text_systems
             contests[key] = Contest(human, protected=not is_unanimous, is_unclaimed=True)
+            is_draft = all(map(is_unfinished, human.values()))
         elif request.protect and (drafts := human_sentences(own, earlier, holders)):
             contests[key] = contest_of(key, versions, drafts)
+            is_draft = any(map(is_unfinished, contests[key].versions.values()))
         elif request.protect and not contests[key].protected and (standing := standing_versions(own, earlier)):
             contests[key] = Contest(standing, protected=bool(request.text_systems), is_unclaimed=True)
         if request.protect:
@@ -105,6 +108,7 @@ def read_xliff(request: ReadRequest) -> Dataset:
             remembered=_is_finished(contest, files),
             finished=contest.is_unclaimed,
             may_be_engines=contest.is_unclaimed and are_unvouched(contest.versions, earlier),
+            open_doubts=DRAFT if is_draft else "",
         )
         segments.append(segment)
     template = XliffTemplate(all_files, several_parts, contests)

@@ -6,6 +6,7 @@ import polib
 import pytest
 
 import sysselect
+from sysselect.dataset import DRAFT
 
 SOURCE = "The cable is long."
 ENGINE = "Das Kabel ist lang."
@@ -139,3 +140,26 @@ def test_an_untouched_output_of_the_engines_has_no_drafts(save, suffix, content)
 
     sysselect.combine_to(f"de.{suffix}", engines(PERSON, PERSON, "Die Schnur ist lang."))
     assert sysselect.combine([f"team=de.{suffix}", *engines(*[ENGINE] * 3)]).texts == [ENGINE]
+
+
+@pytest.mark.parametrize("table", ["csv", "jsonl"])
+@pytest.mark.parametrize(
+    ("suffix", "draft", "engine", "mark"),
+    [
+        ("po", po(PERSON, "#, fuzzy\n"), po(ENGINE), "fuzzy"),
+        ("xlf", unit(PERSON, on_target='state="needs-review-translation"'), unit(ENGINE), "needs-review"),
+    ],
+    ids=["po", "xlf"],
+)
+def test_a_draft_stays_in_doubt_through_a_table_until_its_doubt_is_removed(save, table, suffix, draft, engine, mark):
+    engines = [save(f"{name}.{suffix}", engine) for name in "abc"]
+    review = Path(f"review.{table}")
+    sysselect.combine_to(review, ["team=" + save(f"own.{suffix}", draft), *engines])
+    sysselect.combine_to(f"open.{suffix}", [f"team={review}", *engines])
+    assert all(each in Path(f"open.{suffix}").read_text() for each in [PERSON, mark])
+
+    # The table's edit also beats the draft in an earlier output.
+    review.write_text(review.read_text().replace(DRAFT, "").replace("Leitung", "Schnur"))
+    sysselect.combine_to(f"done.{suffix}", [f"team={review}", f"open.{suffix}", *engines])
+    done = Path(f"done.{suffix}").read_text()
+    assert "Schnur" in done and mark not in done

@@ -101,3 +101,71 @@ def test_ids_match_rows_that_have_moved_and_the_engines_fill_the_gaps(save):
 def test_a_file_of_another_job_is_refused(save, rows, cause):
     with pytest.raises(InputError, match=cause):
         sysselect.combine(["team=" + save("de.csv", rows), save("in.csv", table(ROWS))], language="en-de")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "line,id,source,system,text\n2,end,End,a,Aus\n",
+        "line,id,source,system,text\n,end,End,,Aus\n",
+        "id,source,target\nend,End,Aus\n",
+        "id,text\nend,Aus\nopen,\n",
+    ],
+)
+def test_the_engines_fill_the_rows_that_a_table_with_ids_lacks(save, rows):
+    systems = ["team=" + save("de.csv", rows), save("in.csv", table(ROWS))]
+    assert sysselect.combine(systems, language="en-de").texts == ["Offen", "Aus"]
+
+
+def test_an_added_row_is_refused_by_its_id(save):
+    team = save("de.csv", "line,id,source,system,text\n1,open,Open,a,Auf\n,new,New,,Neu\n")
+    with pytest.raises(InputError, match=r"the id 'new', which in\.csv lacks"):
+        sysselect.combine([f"team={team}", save("in.csv", table(ROWS))], language="en-de")
+
+
+@pytest.mark.parametrize("written", ["csv", "xlsx", "jsonl"])
+@pytest.mark.parametrize("as_table", [True, False])
+def test_a_flag_stays_until_its_text_or_its_doubt_is_changed(save, written, as_table):
+    source = "Pay 120 euros now."
+    wrong = "Zahlen Sie jetzt 210 Euro."
+    systems = [save(f"{name}.txt", wrong) for name in "abc"]
+    options = {"language": "en-de", "source": save("en.txt", source)}
+    if as_table:
+        systems = [save("in.csv", table([("pay", source, wrong, wrong, wrong)]))]
+    first = f"first.{written}"
+    sysselect.combine_to(first, systems, **options)
+    sysselect.combine_to(f"second.{written}", [f"team={first}", *systems], **options)
+    assert sysselect.combine_to("same.csv", [f"team=second.{written}", *systems], **options).flagged == {"number": 1}
+    edit(first, wrong, "Zahlen Sie jetzt 120 Euro.")
+    assert not sysselect.combine_to("edited.csv", [f"team={first}", *systems], **options).doubtful
+    edit(f"second.{written}", "A number or its unit differs from the source.", "")
+    assert not sysselect.combine_to("cleared.csv", [f"team=second.{written}", *systems], **options).doubtful
+
+
+SENTENCES = ["Der Drucker hat kein Papier.", "Ihre Sitzung ist abgelaufen.", "Fenster schließen"]
+LABELS = ["Löschen", "Entfernen", "Buch", "Hilfe", "Drucken"]
+
+
+@pytest.mark.parametrize("as_nbest", [True, False])
+@pytest.mark.parametrize(
+    ("engine", "team", "is_refused"),
+    [
+        (SENTENCES, ["Ihre Sitzung ist nun abgelaufen.", "Der Drucker hat kein Blatt.", "Zumachen"], True),
+        (LABELS, sorted(LABELS), True),
+        (LABELS, [*LABELS[1:], "Ende"], True),
+        (LABELS, ["Entfernen", "Löschen", *LABELS[2:]], False),
+        (SENTENCES, ["Bitte Blätter nachlegen!", "Melden Sie sich neu an.", "Zumachen"], False),
+    ],
+)
+def test_lines_that_are_out_of_step_are_refused(save, as_nbest, engine, team, is_refused):
+    systems = ["team=" + save("own.txt", "\n".join(team))]
+    if as_nbest:
+        rows = "".join(f"{at} ||| {text} ||| lm= 1 ||| 0\n" for at, text in enumerate(engine))
+        systems.append(save("in.nbest", rows))
+    else:
+        systems += [save(f"{name}.txt", "\n".join(engine)) for name in "abc"]
+    if is_refused:
+        with pytest.raises(InputError, match=r"own\.txt is out of step with the engines: its line 1 "):
+            sysselect.combine(systems, language="en-de")
+    else:
+        assert sysselect.combine(systems, language="en-de").texts == team
