@@ -19,7 +19,8 @@ _CODE = (
     r"(?://.*\n|/\*(?s:.*?)\*/|\s)*+"
     r"(?:<\?php|#!/|module\.exports|export (?:default|const) |import .* from ['\"]|(?:const|var|let) \w+(?:: \S+)? = )"
 )
-_TWO_TABS = re.compile(rb"(?:[^\t\r\n]*\t){2}")
+# This is a header of three or more tab-separated names, of which one is the source's.
+_TABBED_JOB = re.compile(rb"(?i)(?=(?:[^\t\r\n]*\t){2})[^\r\n]*?\b(?:source|src)\b")
 
 Writer = Callable[[BinaryIO, Iterable[Choice]], None]
 """Writes a choice for each of one dataset's segments, in their order."""
@@ -193,7 +194,7 @@ def format_of(file: InputFile) -> Format:
     if named == [TEXT]:
         # Decoders write n-best lists to .txt files, and Excel its tables with tabs. Apart from that, the extension is
         # the user's word for it.
-        named = [TEXT, NBEST, TABLE] if _TWO_TABS.match(file.start(SIGNATURE_BYTES)) else [TEXT, NBEST]
+        named = [TEXT, NBEST, TABLE] if _TABBED_JOB.match(file.start(SIGNATURE_BYTES)) else [TEXT, NBEST]
     if len(named) == 1:
         return named[0]
     content = file.start(SIGNATURE_BYTES)
