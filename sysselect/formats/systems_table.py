@@ -9,7 +9,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.choices_columns import is_choices_table
 from sysselect.formats.choices_table import WorkbookTemplate, read_choices_table
 from sysselect.formats.columns.limits import limits_of
-from sysselect.formats.columns.padding import without_stray_spaces
+from sysselect.formats.columns.padding import unpadded_source, without_stray_spaces
 from sysselect.formats.columns.roles import ColumnRoles, find_roles, has_role
 from sysselect.formats.delimited import TableFile
 from sysselect.formats.earlier_outputs import TEAM
@@ -55,6 +55,7 @@ def read_table(request: ReadRequest, by_id: bool = False) -> Dataset:
                     raise table.file.error(line, f"column {index + 1} holds text but has no name in the header")
             source = None if roles.source is None else cells[roles.source]
             texts = without_markers([cells[index] for index in columns], source, request.target_language)
+            source = source and unpadded_source(source, texts)
             texts = without_stray_spaces(texts, source)
             references = without_markers([cells[at] for at in roles.references], source, request.target_language)
             if source is not None and not source.strip():

@@ -43,6 +43,15 @@ class Padding:
         return [cell.rstrip(" ") for cell in cells] if self.after else cells
 
 
+def unpadded_source(source: str, texts: Sequence[str]) -> str:
+    """Take the spaces off both sides of a `source`, if it starts with a capital and none of its `texts` has any.
+
+    A program only puts spaces on both sides of a piece from the middle of a sentence.
+    """
+    is_padded = source.startswith(" ") and source.endswith(" ") and source.lstrip(" ")[:1].isupper()
+    return source.strip(" ") if is_padded and all(text == text.strip(" ") for text in texts) else source
+
+
 def without_stray_spaces(texts: list[str], source: str | None) -> list[str]:
     """Give a row's translations without the spaces at their edges that its `source` does not call for."""
     if any(text.startswith(" ") for text in texts) and not _calls_for_space(texts, source, 0):

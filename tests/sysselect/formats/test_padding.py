@@ -20,8 +20,9 @@ def typed(rows, separator):
         typed([HEADER], ",") + typed(ROWS, ", "),
         typed([[cell.ljust(15) for cell in row] for row in [HEADER, *ROWS]], ","),
         typed([HEADER, *ROWS], ",").replace("Datei sichern", " Datei sichern "),
+        typed([HEADER, *ROWS], ",").replace("Save file", " Save file "),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_padding_is_no_part_of_a_cell(save, read, content):
     assert cells_of(read(save("t.csv", content))) == ROWS
@@ -40,6 +41,8 @@ def test_a_typed_table_that_was_saved_as_a_workbook_loses_its_padding(save, read
     "row",
     [
         ["of", " of ", " von ", " aus "],
+        ["of", " of ", "von", "aus"],
+        ["page", " Page ", " Seite ", "Seite"],
         ["name", "Name: ", "Name:", "Name: "],
         ["name", "名前：", "Name: ", "Name:"],
         ["done", ": done", " : terminé", " : fini"],

@@ -134,7 +134,7 @@ def test_a_length_limit_is_named():
 def test_a_plural_entry_and_a_protected_text_are_named():
     [selection] = sysselect.combine(FOLDER, source=SOURCE).selections
     overruled = replace(selection, position=2, segment=replace(selection.segment, entry="1"))
-    assert why_of(overruled).startswith("All the forms of this entry must come from one engine")
+    assert why_of(overruled).startswith("All the parts of this entry or sentence must come from one engine")
     assert "approved or locked" in why_of(replace(selection, segment=replace(selection.segment, protected=True)))
 
 
