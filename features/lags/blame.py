@@ -13,7 +13,8 @@ from sysselect.features.arrays import BoolArray, FloatArray, IntArray
 from sysselect.features.lags.file_pairs import Dispute, FilePair, dissent_among
 from sysselect.features.lags.placement import UNRELATED
 from sysselect.features.lags.repeats import repeats_in
-from sysselect.features.lags.sketches import EMPTY, MIN_TELLING_BUCKETS, NEAR, STOP, Sketches, filled
+from sysselect.features.lags.sentences import NO_SENTENCES, CueSentences
+from sysselect.features.lags.sketches import EMPTY, MIN_TELLING_BUCKETS, NEAR, Sketches, filled
 from sysselect.features.lags.strays import Stray
 
 # Each system is compared with so many that follow it by name, and so with twice as many in all.
@@ -55,7 +56,7 @@ class Blame:
         """Whether it may have."""
         self.undecided: list[Dispute] = []
         """The slips that have no clear culprit."""
-        sentences = _sentences(window) if has_cues else None
+        sentences = CueSentences.of(window) if has_cues else NO_SENTENCES
         self._among_systems = [
             FilePair.of(window, *pair, not min_lines, sentences).with_unlike() for pair in _neighbours(self._source)
         ]
@@ -257,14 +258,6 @@ def _without_copies(window: Sketches) -> Sketches:
     blanked.buckets[copies] = EMPTY
     blanked.log_lengths[copies] = np.nan
     return blanked
-
-
-def _sentences(window: Sketches) -> IntArray:
-    """Number the sentence of each line, by the stops of the source or, where that has no text, of any system."""
-    source = len(window.buckets) - 2
-    has_stop = (window.ends == STOP) & np.isfinite(window.log_lengths)
-    is_last = np.where(np.isfinite(window.log_lengths[source]), has_stop[source], has_stop[:source].any(axis=0))
-    return np.cumsum(is_last) - is_last
 
 
 def _is_borne_out(dispute: Dispute, dissent: float) -> bool:

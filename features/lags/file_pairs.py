@@ -9,7 +9,8 @@ import numpy as np
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
 from sysselect.features.lags.crossings import IN_LINE_OVERLAP
 from sysselect.features.lags.placement import UNRELATED, lengths_differ, place_lines, runs_of
-from sysselect.features.lags.sketches import MAX_SENTENCE_LINES, NEAR, Sketches
+from sysselect.features.lags.sentences import NO_SENTENCES, CueSentences
+from sysselect.features.lags.sketches import NEAR, Sketches
 from sysselect.features.lags.splits import splits_of
 from sysselect.features.lags.strays import Stray, swaps_of
 
@@ -40,18 +41,12 @@ class FilePair:
 
     @classmethod
     def of(
-        cls, window: Sketches, one: int, other: int, closely: bool = False, sentences: IntArray | None = None
+        cls, window: Sketches, one: int, other: int, closely: bool = False, sentences: CueSentences = NO_SENTENCES
     ) -> "FilePair":
         """Compare `one` file of a `window` with an `other`. To do so `closely` is to look for suspect lines too.
 
-        `sentences` numbers the sentence of each line, if text may rightly move within one.
+        Text that moves within one of the `sentences` has not slipped.
         """
-
-        def leaves_sentence(first: int, last: int) -> bool:
-            if sentences is None or first < 0 or last >= len(sentences) or last - first >= MAX_SENTENCE_LINES:
-                return True
-            return bool(sentences[first] != sentences[last])
-
         files = (window.part(one), window.part(other))
         lags, odds, overlaps, crossings = place_lines(*files)
         slipped = np.zeros(len(lags), bool)
@@ -60,8 +55,9 @@ class FilePair:
         for first, last in runs_of(lags != 0):
             if not lags[first]:
                 continue
-            slips = lags[first:last][lags[first:last] != UNRELATED]
-            if slips.any() and not leaves_sentence(*_span(lags, first, last)):
+            moved = first + np.flatnonzero(lags[first:last] != UNRELATED)
+            slips = lags[moved]
+            if slips.any() and sentences.hold(np.append(moved, moved + slips)):
                 lags[first:last] = 0
             elif slips.any():
                 margin = np.abs(slips).max() + MARGIN
@@ -71,7 +67,7 @@ class FilePair:
         in_line = (lags == 0) & ~slipped & ~unlike
         suspicion = np.zeros(len(lags))
         for rows, own in crossings.suspected() if closely else ():
-            if not any(leaves_sentence(each.first, each.last) for each in own):
+            if all(sentences.hold([each.line, each.partner]) for each in own):
                 continue
             suspicion[rows] = np.maximum(suspicion[rows], sum(each.lead for each in own))
             for line, partner, _ in own:
@@ -79,7 +75,7 @@ class FilePair:
         suspicion[slipped] = np.inf
         alike = (overlaps[:, NEAR] >= IN_LINE_OVERLAP) & (suspicion == 0)
         strays = [*swaps_of(*files, overlaps), *splits_of(*files, overlaps)] if closely else []
-        strays = [each for each in strays if leaves_sentence(each.lines[0], each.lines[-1])]
+        strays = [each for each in strays if not sentences.hold(each.lines)]
         return cls(one, other, lags, odds, in_line, slipped, unlike, suspicion, alike, strays)
 
     def with_unlike(self, counted: BoolArray | bool = True) -> "FilePair":
@@ -104,13 +100,6 @@ class FilePair:
         """Give the log odds that some `lines` of one `file` of the two belong at these nearby `places` of the other."""
         ones, others = (lines, places) if file == self.one else (places, lines)
         return self.odds[ones, others - ones + NEAR]
-
-
-def _span(lags: IntArray, first: int, last: int) -> tuple[int, int]:
-    """Give the first and the last line that a run of lines with these `lags` has moved from or to."""
-    lines = np.arange(first, last)[lags[first:last] != UNRELATED]
-    touched = np.concatenate([lines, lines + lags[lines]])
-    return int(touched.min()), int(touched.max())
 
 
 class Dispute(NamedTuple):

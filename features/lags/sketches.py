@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
 
@@ -22,8 +23,7 @@ CASE_BIT = 0x20
 # So many characters are added to each length, since the ratio of two short texts says little.
 LENGTH_SMOOTHING = 5
 COMMAS = ",،、，"
-# A longer run of lines without a stop is more likely a list than a sentence.
-MAX_SENTENCE_LINES = 8
+EMOJI_SELECTOR = "\ufe0f"
 # These are the kinds of character at the edge of a line. A sentence may go on after any but a stop.
 STOP = 0
 SMALL = 1
@@ -91,7 +91,9 @@ def kind_of(character: str) -> int:
         return CAPITAL
     if character and character in COMMAS:
         return COMMA
-    return CASELESS if character.isalnum() or character.isspace() else STOP
+    # Many words of Indian scripts end in a vowel sign, which is a mark and no letter.
+    is_mark = character and category(character).startswith("M") and character != EMOJI_SELECTOR
+    return CASELESS if character.isalnum() or character.isspace() or is_mark else STOP
 
 
 def filled(buckets: IntArray) -> IntArray:

@@ -6,6 +6,7 @@ from itertools import islice
 from unicodedata import east_asian_width
 
 from sysselect.features.exceptions import InputError
+from sysselect.features.text.overlap import character_runs, dice
 
 GRAM_CHARACTERS = 4
 # A text fits its line if it is so like one engine's there, by Dice's coefficient of their character n-grams.
@@ -86,15 +87,14 @@ def _likeness(text: str, others: Iterable[str], enough: float) -> float:
     own = _grams(text)
     best = 0.0
     for other in map(_grams, others):
-        best = max(best, 2 * len(own & other) / (len(own) + len(other)))
+        best = max(best, dice(own, other))
         if best >= enough:
             break
     return best
 
 
 def _grams(text: str) -> set[str]:
-    padded = f" {text.casefold()} ".ljust(GRAM_CHARACTERS)
-    return {padded[start : start + GRAM_CHARACTERS] for start in range(len(padded) - GRAM_CHARACTERS + 1)}
+    return character_runs(f" {text} ".ljust(GRAM_CHARACTERS), GRAM_CHARACTERS)
 
 
 def _width(text: str) -> int:

@@ -8,7 +8,8 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from sysselect.dataset import Dataset, Segment
-from sysselect.features.lags.sketches import CAPITAL, COMMA, MAX_SENTENCE_LINES, SMALL, STOP, kind_of
+from sysselect.features.lags.sentences import MAX_SENTENCE_LINES
+from sysselect.features.lags.sketches import CAPITAL, COMMA, SMALL, STOP, kind_of
 from sysselect.features.patterns import lazy_pattern
 from sysselect.features.pool import Pool
 from sysselect.selection.choices import Selection

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import fmean, median
 
+from sysselect.features.text.overlap import character_runs, dice
 from sysselect.formats.columns.figures import figure
 from sysselect.formats.columns.names import named_language
 from sysselect.formats.columns.quantities import QuantityWords, is_excerpt, numbers_in
@@ -251,8 +252,8 @@ class ColumnSample:
             return 0.0
         cells = [_trigrams(row[column]) for row in rows]
         beside = [_trigrams(row[peer]) for row in rows]
-        own_row = fmean(map(_overlap, cells, beside))
-        return own_row - fmean(map(_overlap, cells[1:], beside)) if len(rows) > 1 else own_row
+        own_row = fmean(map(dice, cells, beside))
+        return own_row - fmean(map(dice, cells[1:], beside)) if len(rows) > 1 else own_row
 
 
 def is_data(text: str) -> bool:
@@ -283,9 +284,4 @@ def _full_rows(table: TableFile) -> Iterator[list[str]]:
 
 
 def _trigrams(text: str) -> set[str]:
-    padded = f" {text.casefold()} "
-    return {padded[start : start + 3] for start in range(len(text))}
-
-
-def _overlap(one: set[str], other: set[str]) -> float:
-    return 2 * len(one & other) / (len(one) + len(other))
+    return character_runs(f" {text} ", 3)

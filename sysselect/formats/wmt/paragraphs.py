@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
+from sysselect.features.text.overlap import character_runs
+
 # A sentence with fewer different trigrams may well be found in the next paragraph too.
 MIN_TRIGRAMS = 12
 # A sentence belongs to a neighbouring paragraph if that has this much larger a share of its trigrams than its own has.
@@ -178,5 +180,4 @@ def _entries(text: str) -> int:
 
 
 def _trigrams(text: str) -> set[str]:
-    folded = re.sub(r"<[^<>]*>", "", text).casefold()
-    return {folded[start : start + 3] for start in range(len(folded) - 2)}
+    return character_runs(re.sub(r"<[^<>]*>", "", text), 3)

@@ -34,6 +34,7 @@ def subtitles(tmp_path):
     [
         ("<i>We must pay the rent...</i>", "- ...to the landlord."),
         ("Yesterday we spoke with", "Anna about it."),
+        ("हमें शुक्रवार तक किराया", "देना होगा।"),
         ("Yesterday we spoke with Dr.", "Weber about it."),
     ],
 )
