@@ -57,6 +57,16 @@ def write_xliff(path: Path, sources: Sequence[str], texts: Sequence[str]) -> Non
     path.write_bytes(etree.tostring(root))
 
 
+def write_subtitles(path: Path, texts: Sequence[str]) -> Path:
+    """Write each text as a cue. Every third one loses its stop, so that its sentence goes on in the next."""
+
+    def cue(number: int, text: str) -> str:
+        start = f"{number // 3600:02}:{number // 60 % 60:02}:{number % 60:02}"
+        return f"{number}\n{start},000 --> {start},900\n{text.rstrip('.:') if number % 3 == 1 else text}\n"
+
+    return write_lines(path, (cue(number, text) for number, text in enumerate(texts, 1)))
+
+
 def write_workbook(path: Path, columns: dict[str, Sequence[str]]) -> Path:
     workbook = openpyxl.Workbook()
     for row in [list(columns), *zip(*columns.values(), strict=True)]:
@@ -102,6 +112,8 @@ def format_jobs(folder: Path) -> Iterator[tuple[str, Job]]:
         for file, texts in zip(files, outputs.values(), strict=True):
             write(file, sources, texts)
         yield name, (files, extension, {"source": folder / "source.json"} if extension == "json" else {})
+    files = [write_subtitles(folder / f"{system}.srt", texts) for system, texts in outputs.items()]
+    yield "SRT", (files, "srt", {"source": write_subtitles(folder / "source.srt", sources)})
     yield "xlsx", ([write_workbook(folder / "table.xlsx", {"source": sources, **outputs})], "xlsx", {})
 
 
