@@ -16,7 +16,7 @@ def repeats_in(file: Sketches, source: Sketches, is_borne_out: BoolArray) -> tup
     """
     keys = np.ascontiguousarray(file.buckets).view(np.uint64).sum(axis=1)
     places = np.flatnonzero(is_borne_out)
-    lines = np.flatnonzero(~is_borne_out & np.isin(keys, keys[places]))
+    lines = np.flatnonzero(~is_borne_out & np.isin(keys, keys[places], kind="sort"))
     places = places[keys[places].argsort(kind="stable")]
     originals = places[np.searchsorted(keys[places], keys[lines])]
     overlaps = overlaps_within(0, source.part(lines), source.part(originals))[:, 0]

@@ -91,7 +91,7 @@ def _habits_apart_from(keys: KeyArray, documents: Collection[str], pool: Pool) -
     """Tally each order's habits in the segments of a `pool` that have none of these `keys` and `documents`."""
     corpus = pool.corpus
     counted = np.array([any(map(str.strip, given)) for given in corpus.references])
-    counted &= ~np.isin(pool.analysis.segment_keys, keys)
+    counted &= ~np.isin(pool.analysis.segment_keys, keys, kind="sort")
     if corpus.documents:
         counted &= np.array([name not in documents for name in corpus.documents])
     # The chunk's own trust serves, since that of the sample has seen the references of all its folds.
