@@ -11,7 +11,7 @@ import click
 
 from sysselect import SysselectError, __version__
 from sysselect.cli import evaluation, options, qe, selection, terminal, train, tuning
-from sysselect.pipeline.spare_cores import compiling_on_spare_cores, may_fork
+from sysselect.pipeline.spare_cores import AFTER_COMMAND, compiling_on_spare_cores, may_fork
 
 USER_ERROR = 2
 INTERRUPTED = 130
@@ -105,7 +105,7 @@ def main() -> None:
     gc.set_threshold(COLLECTION_THRESHOLD)
     # The system libraries of macOS do not survive a fork, and Windows has none.
     may_fork.set(sys.platform == "linux")
-    with compiling_on_spare_cores(_language):
+    with AFTER_COMMAND, compiling_on_spare_cores(_language):
         status = run()
     gc.freeze()
     sys.exit(status)

@@ -7,12 +7,13 @@ import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from threading import Thread
 from typing import Any, TypeVar
 
 from sysselect.features.exceptions import SysselectError
 from sysselect.mert.first_run import ON_COMPILING
+from sysselect.pipeline.spare_cores import AFTER_COMMAND
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,7 +26,8 @@ def _start_worker(task: Callable[[Any], Any]) -> None:
     global _task
     _task = task
     ON_COMPILING.clear()
-    # A terminal signals all the processes, and the parent then ends the workers in order.
+    # The parent ends the workers in order: it would wait for ever for a result that a signal had cut in half.
+    os.setpgrp()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -49,13 +51,13 @@ def forked_workers(task: Callable[[Item], Result], count: int) -> Iterator[Calla
     # The collector writes to each object that it visits, which would give every worker its own copy of all of them.
     gc.freeze()
     executor = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_worker, (task,))
+    # After a failure, the caller cleans up first, and only then are the chunks that are under way waited for.
+    ending = AFTER_COMMAND.enter_context(ExitStack())
+    ending.callback(executor.shutdown, cancel_futures=True)
     try:
         yield lambda item: executor.submit(_run, item)
-        executor.shutdown()
+        ending.close()
     except BrokenProcessPool as error:
         raise SysselectError(
             "a worker process was killed, perhaps for lack of memory; NUMBA_NUM_THREADS=1 runs without any"
         ) from error
-    finally:
-        # After a failure, the caller cleans up without waiting for the chunks that are under way.
-        executor.shutdown(wait=False, cancel_futures=True)

@@ -4,13 +4,16 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 
 from sysselect.mert.first_run import ON_COMPILING
 
 may_fork = ContextVar("may_fork", default=False)
 """Whether workers may be copies of this process. That is unsafe in another program, whose threads may hold locks."""
+
+AFTER_COMMAND = ExitStack()
+"""What ends the workers of a run that failed. Left to Python's exit, that can race with their own thread and fail."""
 
 MAX_PROCESSES = 3
 """There are no more jobs than this to share out."""

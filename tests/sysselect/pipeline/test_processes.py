@@ -3,6 +3,8 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -10,7 +12,7 @@ import pytest
 import sysselect
 from sysselect.pipeline import chunks, tasks
 from sysselect.pipeline.processes import forked_workers
-from sysselect.pipeline.spare_cores import may_fork
+from sysselect.pipeline.spare_cores import AFTER_COMMAND, may_fork
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux"),
@@ -31,6 +33,12 @@ chunks.SAMPLE_WORK = chunks.CHUNK_WORK = 20
 tasks.THREADS = 2
 tasks.Task.__call__ = lambda *_: time.sleep(0.3) or print(flush=True) or time.sleep(0.5)
 main()"""
+
+
+@pytest.fixture(autouse=True)
+def as_a_command():
+    with AFTER_COMMAND:
+        yield
 
 
 def test_processes_choose_as_threads_do(half, monkeypatch):
@@ -59,6 +67,28 @@ def test_a_workers_refusal_reaches_the_user():
 
     with pytest.raises(sysselect.InputError, match="not 7"), forked_workers(refuse, 2) as submit:
         submit(7).result()
+
+
+def test_workers_of_a_failed_run_finish_their_work_after_the_caller_has_cleaned_up(tmp_path):
+    cleaned = tmp_path / "cleaned"
+
+    def wait_for_cleaning(_):
+        for _ in range(3000):
+            if cleaned.exists():
+                return os.getpid(), os.getpgrp()
+            time.sleep(0.01)
+        return None
+
+    with AFTER_COMMAND:
+        with suppress(KeyError), forked_workers(wait_for_cleaning, 2) as submit:
+            future = submit(0)
+            while not future.running():
+                time.sleep(0.01)
+            raise KeyError
+        cleaned.touch()
+    worker, group = future.result(timeout=0)
+    assert not psutil.pid_exists(worker)
+    assert group != os.getpgrp()
 
 
 def test_a_killed_worker_gives_a_message():
