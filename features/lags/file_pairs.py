@@ -57,7 +57,7 @@ class FilePair:
                 continue
             moved = first + np.flatnonzero(lags[first:last] != UNRELATED)
             slips = lags[moved]
-            if slips.any() and sentences.hold(np.append(moved, moved + slips)):
+            if slips.any() and sentences.explain(moved, slips, overlaps):
                 lags[first:last] = 0
             elif slips.any():
                 margin = np.abs(slips).max() + MARGIN
@@ -75,7 +75,8 @@ class FilePair:
         suspicion[slipped] = np.inf
         alike = (overlaps[:, NEAR] >= IN_LINE_OVERLAP) & (suspicion == 0)
         strays = [*swaps_of(*files, overlaps), *splits_of(*files, overlaps)] if closely else []
-        strays = [each for each in strays if not sentences.hold(each.lines)]
+        # The first two lines of a stray are the swapped ones, or the halves of the split one.
+        strays = [each for each in strays if not sentences.hold(each.lines[:2])]
         return cls(one, other, lags, odds, in_line, slipped, unlike, suspicion, alike, strays)
 
     def with_unlike(self, counted: BoolArray | bool = True) -> "FilePair":

@@ -9,6 +9,7 @@ from sysselect.dataset import Segment
 from sysselect.features.arrays import BoolArray
 from sysselect.features.lags.blame import Blame, slips_of_reference
 from sysselect.features.lags.placement import runs_of
+from sysselect.features.lags.sentences import trimmed
 from sysselect.features.lags.sketches import FAR, Sketches, sketch
 from sysselect.pipeline.chunks import Block, in_chunks, segments_of
 from sysselect.pipeline.shifts import Shift, Shifts
@@ -73,6 +74,8 @@ class ShiftFinder:
                 present = dict(zip(segment.names, segment.texts, strict=True))
                 texts += [present.get(name, "") for name in self._systems]
             texts += [segment.source or "", segment.references[0] if segment.references else ""]
+        if self._has_cues:
+            texts = list(map(trimmed, texts))
         shape = (len(segments), len(self._names))
         self._held.append(Sketches._make(each.reshape(shape + each.shape[1:]).swapaxes(0, 1) for each in sketch(texts)))
 

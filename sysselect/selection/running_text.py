@@ -8,9 +8,8 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from sysselect.dataset import Dataset, Segment
-from sysselect.features.lags.sentences import MAX_SENTENCE_LINES
+from sysselect.features.lags.sentences import MAX_SENTENCE_LINES, trimmed
 from sysselect.features.lags.sketches import CAPITAL, COMMA, SMALL, STOP, kind_of
-from sysselect.features.patterns import lazy_pattern
 from sysselect.features.pool import Pool
 from sysselect.selection.choices import Selection
 from sysselect.selection.scored import ScoredChunks
@@ -21,24 +20,15 @@ from sysselect.selection.sentence_guards import judged_by_sentence
 MIN_RUNNING_SHARE = 0.08
 TELLING_LINES = 500
 
-# Subtitles have tags and dashes around their text, and some mark a break in a sentence with dots.
-_AT_EDGE = r"(?:<[^<>]{0,80}>|\{\\[^{}]{0,80}\}|[-–…♪\s]|\.\.\.)"
-_BEFORE_TEXT = lazy_pattern(rf"{_AT_EDGE}*+")
-_AFTER_TEXT = lazy_pattern(rf"{_AT_EDGE}{{1,8}}\Z")
-_EDGE_CHARACTERS = 200
-# The name that such a title calls for is on the next line.
-_TITLES = ("Mr.", "Mrs.", "Ms.", "Dr.", "Dra.", "Prof.", "Sr.", "Sra.", "Hr.", "Sig.")
-
 SEAM = "A person has worded another line of this sentence; check that the two fit together."
 
 
 def _start(text: str) -> int:
-    return kind_of(_BEFORE_TEXT.sub("", text[:_EDGE_CHARACTERS], count=1)[:1])
+    return kind_of(trimmed(text)[:1])
 
 
 def _end(text: str) -> int:
-    bare = _AFTER_TEXT.sub("", text[-_EDGE_CHARACTERS:])
-    return COMMA if bare.endswith(_TITLES) else kind_of(bare[-1:])
+    return kind_of(trimmed(text)[-1:])
 
 
 def _witness(segment: Segment) -> str:

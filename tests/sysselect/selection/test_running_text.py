@@ -103,3 +103,24 @@ def test_a_heading_is_not_tied_to_the_sentence_below_it():
     systems = {name: ["Evening", *texts] for name, texts in SYSTEMS.items()}
     entries = [each.segment.entry for each in sysselect.combine(systems, source=["Abend", *SOURCE]).selections]
     assert entries[1:] == [None, "the sentence from line 3", "the sentence from line 3", None]
+
+
+MOVED = {
+    "a": [
+        *("Ich habe dir gestern gesagt, dass", "wir das alte Haus am See", "niemals verkaufen würden."),
+        *("Mein Vater hat 1972", "40.000 Dollar dafür bezahlt.", "- Bist du sicher?"),
+        *("<i>Wenn du jetzt gehst...</i>", "<i>...wirst du es bereuen.</i>", "Frag Dr.", "Miller nach den Schlüsseln."),
+    ],
+    "b": [
+        *("Ich sagte dir gestern,", "wir verkaufen niemals", "das alte Haus am See."),
+        *("Mein Vater zahlte 40.000 Dollar", "dafür im Jahr 1972.", "- Sind Sie sicher?"),
+        *("<i>Du wirst es bereuen...</i>", "<i>...wenn du jetzt gehst.</i>"),
+        *("Frag nach den Schlüsseln", "bei Dr. Miller."),
+    ],
+}
+
+
+@pytest.mark.parametrize("cues", [slice(0, 5), slice(5, 8), slice(0, 10)])
+def test_words_that_move_within_their_sentences_are_no_slip(subtitles, cues):
+    result = sysselect.combine([subtitles(name, *texts[cues]) for name, texts in MOVED.items()])
+    assert all(all(each.segment.texts) and not each.segment.crossed for each in result.selections)
