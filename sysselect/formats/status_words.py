@@ -23,8 +23,8 @@ STATUS_COLUMNS = (
     *("status", "state", "statut", "estado", "stato", "durum"),
     *("статус", "状态", "狀態", "状態", "ステータス", "상태", "الحالة"),
 )
-YES = ("yes", "y", "true", "1", "x", "✓")
-NO = ("no", "n", "false", "0")
+YES = ("yes", "y", "true", "1", "x", "✓", "ja", "oui", "sí", "wahr", "vrai")
+NO = ("no", "n", "false", "0", "nein", "non", "falsch", "faux")
 
 # A Romance word also stands for its feminine.
 _WORDS = {
@@ -81,10 +81,11 @@ _WORDS = {
         forbidden, deprecated, superseded, obsolete, not recommended, prohibited, rejected, banned, do not use, avoid,
         don't use, never use, blacklisted, blocked, disallowed, not allowed, not approved, outdated, non-term, wrong,
         incorrect, invalid, inactive, retired, deleted, rejected translation, translation rejected, rejected sign off,
-        verboten, abgelehnt, veraltet, gesperrt, unzulässig, nicht verwenden, nicht erlaubt, nicht empfohlen, vermeiden,
+        verboten, falsch, abgelehnt, veraltet, gesperrt, unzulässig, nicht verwenden, nicht erlaubt, vermeiden,
+        nicht empfohlen,
         interdit, proscrit, rejeté, refusé, déconseillé, à éviter, ne pas utiliser,
-        prohibido, rechazado, obsoleto, desaconsejado, no recomendado, no usar, no utilizar, evitar,
-        vietato, proibito, rifiutato, sconsigliato, deprecato, non usare, da evitare,
+        prohibido, rechazado, obsoleto, desaconsejado, no recomendado, no usar, no utilizar, evitar, incorrecto,
+        vietato, proibito, rifiutato, sconsigliato, deprecato, non usare, da evitare, errato,
         proibido, rejeitado, não recomendado, não usar,
         verboden, afgekeurd, afgewezen, verouderd, niet gebruiken,
         zabroniony, zakazany, odrzucony, przestarzały, niezalecany,

@@ -19,6 +19,8 @@ _TBX_STATUSES = ("administrativestatus", "normativeauthorization")
 _FLAGS = ("flags", "weblateflags")
 STATUS_FIELDS = (*STATUS_COLUMNS, "usage", "usagestatus", "termstatus", *_FLAGS, *_TBX_STATUSES)
 _NEEDS_TRANSLATING = ("translatable", "translate", "translationneeded")
+ALLOWS = ("allowed", "permitted", "acceptable", "use", "valid", "erlaubt", "zulässig", "autorisé", "permitido")
+"""The fields in which a no forbids the term. Under these names, other words are no answer."""
 SWITCHES = ("forbidden", "deprecated", *_MATCH_CASE, *_NEEDS_TRANSLATING, *_KEPT)
 """The fields that hold yes or no."""
 
@@ -44,6 +46,8 @@ def with_field(marks: Marks, field: str, value: str) -> Marks:
         is_note = field == "usage" and len(value.split()) > MAX_STATUS_WORDS
         return _with_statuses(marks, value, is_strict=field not in _FLAGS and not is_note)
     answer = column_key(value)
+    if field in ALLOWS and answer in NO:
+        return replace(marks, status=TermStatus.FORBIDDEN)
     if field not in SWITCHES or not answer:
         return marks
     if answer not in (*YES, *NO, field):

@@ -21,12 +21,12 @@ from sysselect.formats.term_cells import (
     sure_readings,
     target_readings,
 )
+from sysselect.formats.term_fields import WRONG_TERMS, field_of
 from sysselect.formats.term_languages import choose_languages
 from sysselect.formats.term_status import STATUS_FIELDS, SWITCHES, UNMARKED, Marks, terms_of, with_field
 
 SOURCE_TERMS = ("source", "src", "term", "sourceterm", "sourcetext")
 TARGET_TERMS = ("target", "tgt", "translation", "targetterm", "targettext")
-_WRONG_TERMS = ("forbiddenterm", "forbiddenterms", "forbiddentranslation", "forbiddentranslations", "donotuse", "avoid")
 _ROW_LANGUAGES = (("sourcelanguage", "sourcelang"), ("targetlanguage", "targetlang"))
 _FIELD = r"(?P<field>term|source|target|translation|status|forbidden)"
 _IN_LANGUAGE = (
@@ -52,7 +52,7 @@ class _Column:
             if (match := pattern.fullmatch(name)) and (language := _language_named(match["language"])):
                 field = match["field"].casefold()
                 return cls("term" if field in SOURCE_TERMS + TARGET_TERMS else field, language)
-        return cls(column_key(name))
+        return cls(column_key(name).removesuffix("?"))
 
 
 def _language_named(name: str) -> str | None:
@@ -74,6 +74,8 @@ class TermColumns:
     """The columns that give each row's own languages."""
     languages: Languages = (None, None)
     """The languages that the header gives the terms. In such a table, a term may lack a translation."""
+    unsure: Sequence[tuple[str, int]] = ()
+    """The key and the place of each column whose cells must show what it says."""
 
 
 def columns_of(header: Sequence[str], wanted: Languages, place: str) -> TermColumns | None:
@@ -100,17 +102,21 @@ def columns_of(header: Sequence[str], wanted: Languages, place: str) -> TermColu
     fields = [
         (each.field, index)
         for index, each in enumerate(columns)
-        if each.field in (*STATUS_FIELDS, *SWITCHES, *_WRONG_TERMS) and each.language in (None, languages[1])
+        if each.field in (*STATUS_FIELDS, *SWITCHES) and each.language in (None, languages[1])
     ]
-    if [source, target].count(None) > (1 if fields else 0):
+    taken = {source, target, *(index for _, index in fields)}
+    unsure = [(each.field, index) for index, each in enumerate(columns) if index not in taken and not each.language]
+    has_fields = bool(fields) or any(key in WRONG_TERMS for key, _ in unsure)
+    if [source, target].count(None) > (1 if has_fields else 0):
         return None
     of_source, of_target = map(find, _ROW_LANGUAGES)
     row_languages = None if of_source is None or of_target is None else (of_source, of_target)
-    return TermColumns(source, target, fields, row_languages, languages)
+    return TermColumns(source, target, fields, row_languages, languages, unsure)
 
 
 def terms_in(rows: Sequence[Row], columns: TermColumns, wanted: Languages, place: str) -> tuple[list[Term], Languages]:
     """Give the terms of a table's rows and their languages. `place` starts a message, before a row's number."""
+    columns = _settled(columns, rows)
     languages = columns.languages
     if columns.row_languages:
         rows, languages = _in_languages(rows, columns.row_languages, wanted, place)
@@ -122,6 +128,15 @@ def terms_in(rows: Sequence[Row], columns: TermColumns, wanted: Languages, place
         except ValueError as error:
             raise InputError(f"{place}{number}: {error}") from error
     return terms, languages
+
+
+def _settled(columns: TermColumns, rows: Sequence[Row]) -> TermColumns:
+    """Add the unsure `columns` to the fields, where the `rows` show them to be such."""
+    fields = list(columns.fields)
+    for key, index in columns.unsure:
+        if field := field_of(key, {cells[index].strip() for _, cells in rows} - {""}):
+            fields.append((field, index))
+    return replace(columns, fields=fields, unsure=())
 
 
 def _in_languages(
@@ -140,7 +155,7 @@ def _terms_of_row(cells: Sequence[str], columns: TermColumns, languages: Languag
     marks = UNMARKED
     wrong: list[str] = []
     for field, index in columns.fields:
-        if field in _WRONG_TERMS:
+        if field in WRONG_TERMS:
             wrong += banned_list(cells[index])
         else:
             marks = with_field(marks, field, cells[index])

@@ -1,0 +1,46 @@
+import pytest
+
+from sysselect.features.settings import TermStatus
+from sysselect.formats.glossary import read_glossary
+
+
+@pytest.fixture
+def bans(tmp_path):
+    def read(text):
+        (tmp_path / "terms.csv").write_text(text)
+        terms = read_glossary(tmp_path / "terms.csv", languages=("en", "de"))
+        return {term.target for term in terms if term.status == TermStatus.FORBIDDEN}
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "name, right, wrong",
+    [
+        ("Term type", "preferred", "forbidden"),
+        ("Bewertung", "", "verboten"),
+        ("Allowed?", "yes", "no"),
+        ("Erlaubt", "ja", "nein"),
+        ("Banned", "", "x"),
+        ("Do not use", "no", "yes"),
+        ("Comment", "as in Windows", "do not use; too technical"),
+        ("Wrong", "Verzeichnis", ""),
+    ],
+)
+def test_a_ban_counts_under_any_name(bans, name, right, wrong):
+    assert bans(f"English,German,{name}\nfolder,Ordner,{right}\nfolder,Verzeichnis,{wrong}\n") == {"Verzeichnis"}
+
+
+@pytest.mark.parametrize(
+    "name, cells",
+    [
+        ("Screen", ("Inbox", "Deleted", "Settings")),
+        ("Synonym?", ("no", "no", "yes")),
+        ("Plural", ("FALSCH", "FALSCH", "FALSCH")),
+        ("Comment", ("do not use Verzeichnis", "", "")),
+        ("Source status", ("deprecated", "preferred", "")),
+        ("French", ("interdit", "", "")),
+    ],
+)
+def test_other_columns_ban_nothing(bans, name, cells):
+    assert not bans("English,German,{}\nfolder,Ordner,{}\nfile,Datei,{}\nuser,Nutzer,{}\n".format(name, *cells))
