@@ -93,11 +93,21 @@ def _units(unit: Element, source: Element, target: Element) -> Iterator[Translat
     )
     if has_mark(native.source) or has_mark(native.target):
         return
+    if _is_indented(native.source):
+        # A template's message may really have those spaces, so both readings count.
+        yield replace(native, source=native.source.strip(), target=native.target.strip(), is_respelling=True)
+    elif _is_indented(native.target):
+        native = replace(native, target=native.target.strip())
     yield native
     if len(source_text) and any(code and not is_tag(code) for code in map(_native_code, _codes(source_text))):
         numbers = [sorted(code.get("x", "") for code in _codes(text)) for text in (source_text, target_text)]
         name = _by_number if numbers[0] == numbers[1] else _by_code
         yield replace(native, source=_text(source_text, name), target=_text(target_text, name), is_respelling=True)
+
+
+def _is_indented(text: str) -> bool:
+    """Tell whether a `text` stands on lines of its own, as it does once an XML editor has laid the file out."""
+    return text.startswith("\n") and text.rstrip(" \t").endswith("\n")
 
 
 def _properties(*holders: Element) -> dict[str, str]:

@@ -165,3 +165,9 @@ def test_another_region_serves_if_the_file_lacks_the_jobs_own(read, name):
 def test_another_script_does_not_serve(read):
     with pytest.raises(InputError, match="nothing from en into zh-TW"):
         read("m.tmx", tmx({"en": "Open", "zh-CN": "打开"}), target="zh-TW")
+
+
+def test_an_xml_editors_indents_are_no_part_of_a_text(read):
+    assert read("m.tmx", tmx({"en": "Open", "de": "\n    Öffnen\n  "})) == [("Open", "Öffnen")]
+    both = ("\n    Open\n  ", "\n    Öffnen\n  ")
+    assert set(read("m.tmx", tmx({"en": both[0], "de": both[1]}))) == {both, ("Open", "Öffnen")}
