@@ -4,8 +4,9 @@ Subtitle libraries lose cues' ids, settings and comments, or pass over a damaged
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -16,6 +17,9 @@ from sysselect.formats.catalogs.text_files import MARK, FileText, NoteStyle, enc
 from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.files import InputFile
 from sysselect.formats.stamps import STAMP
+
+# A cue whose two ends have moved by less than this share of its length has been neither merged nor split.
+MAX_NUDGE = 0.25
 
 _NOTES = NoteStyle("NOTE ")
 _ARROW = "-->"
@@ -98,9 +102,11 @@ def _align(engines: Sequence[Catalog], references: Sequence[Catalog], source: Ca
         cues = sorted([*added.values(), *lacking], key=lambda each: each[1].detail.start)
         for (one_file, one), (other_file, other) in pairwise(cues):
             if (one_file is catalog) != (other_file is catalog) and other.detail.start < one.detail.end:
-                cause = f"this cue is timed differently in {one_file.file}, line {one.line}"
-                remedy = f"give both the same timing, or give a person's file as {TEAM}=PATH"
-                raise other_file.file.error(other.line, f"{cause}; {remedy}")
+                if (one_file.is_teams or other_file.is_teams) and not _overlap_mostly(one.detail, other.detail):
+                    continue
+                cause = f"this cue is timed differently in {one_file.file}, line {one.line}; give both the same timing"
+                remedy = "" if team else f", or give a person's file as {TEAM}=PATH"
+                raise other_file.file.error(other.line, cause + remedy)
         known |= added
 
 
@@ -111,14 +117,28 @@ def _follow(team: Catalog, catalog: Catalog) -> None:
     for place, run in _unshared_runs(catalog, team).items():
         retimed = teams_runs.get(place, [])
         if len(retimed) == len(run):
-            for old, new in zip(run, retimed, strict=True):
-                entries[old.key] = replace(old, key=new.key, name=new.name, detail=new.detail)
+            pairs = list(zip(run, retimed, strict=True))
         else:
+            pairs = list(_nudged(run, retimed))
+            paired = {old.key for old, _ in pairs}
             shown = [each.detail for each in retimed if not each.is_blank]
             for old in run:
-                if _is_mostly_covered(old.detail, shown):
+                if old.key not in paired and _is_mostly_covered(old.detail, shown):
                     del entries[old.key]
+        for old, new in pairs:
+            entries[old.key] = replace(old, key=new.key, name=new.name, detail=new.detail)
     catalog.entries = {each.key: each for each in entries.values()}
+
+
+def _nudged(run: Sequence[Entry], retimed: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """Pair the cues of a `run` with the `retimed` ones that start and end at about the same times."""
+    starts = [each.detail.start for each in retimed]
+    for old in run:
+        place = bisect_left(starts, old.detail.start - MAX_NUDGE * (old.detail.end - old.detail.start))
+        for new in retimed[place : place + 1]:
+            change = abs(new.detail.start - old.detail.start) + abs(new.detail.end - old.detail.end)
+            if change < MAX_NUDGE * (old.detail.end - old.detail.start):
+                yield old, new
 
 
 def _unshared_runs(catalog: Catalog, other: Catalog) -> dict[Key | None, list[Entry]]:
@@ -136,6 +156,10 @@ def _unshared_runs(catalog: Catalog, other: Catalog) -> dict[Key | None, list[En
 def _is_mostly_covered(cue: _Cue, others: Sequence[_Cue]) -> bool:
     covered = sum(max(0, min(cue.end, each.end) - max(cue.start, each.start)) for each in others)
     return 2 * covered > cue.end - cue.start
+
+
+def _overlap_mostly(one: _Cue, other: _Cue) -> bool:
+    return _is_mostly_covered(one, [other]) or _is_mostly_covered(other, [one])
 
 
 def _render(base: Catalog, outcomes: Sequence[Outcome], is_webvtt: bool) -> bytes:

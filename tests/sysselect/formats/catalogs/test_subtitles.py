@@ -75,3 +75,10 @@ def test_a_new_text_cannot_end_its_cue(engines, written):
 def test_a_retimed_or_damaged_cue_is_refused(engines, read, other, cause):
     with pytest.raises(InputError, match=cause):
         read(*engines("srt", srt((1, "x"), (3, "y")), other))
+
+
+def test_a_partial_team_file_may_have_a_nudged_cue(engines, merged):
+    full = srt((1, "Guten Morgen."), (2, "Wie geht es?"), (3, "Bis bald."))
+    team, *others = engines("srt", "1\n00:00:01,000 --> 00:00:02,050\nMoin!\n", full, full)
+    merged([f"team={team}", *others])
+    assert shown("out.srt") == [(1000, "Moin!"), (2000, "Wie geht es?"), (3000, "Bis bald.")]
