@@ -74,6 +74,15 @@ class Segment:
         """The candidates' names are their systems or, if they have none, their numbers from 1."""
         return self.systems or [str(number + 1) for number in range(len(self.texts))]
 
+    def only(self, systems: Collection[str]) -> "Segment | None":
+        """Give the segment with the candidates of some `systems`, or None if it has none of theirs."""
+        names = self.systems or ()
+        kept = [at for at, name in enumerate(names) if name in systems]
+        if not kept:
+            return None
+        scores = {name: [values[at] for at in kept] for name, values in self.scores.items()}
+        return replace(self, texts=[self.texts[at] for at in kept], systems=[names[at] for at in kept], scores=scores)
+
 
 _field_values = attrgetter(*(each.name for each in fields(Segment)))
 
@@ -104,14 +113,7 @@ class Dataset:
         present = tuple(name for name in self.systems if name in systems)
 
         def narrow(segment: Segment) -> Segment:
-            names = segment.systems or ()
-            kept = [at for at, name in enumerate(names) if name in systems]
-            if not kept:
-                return replace(segment, texts=[""], systems=present[:1], scores={})
-            scores = {name: [values[at] for at in kept] for name, values in segment.scores.items()}
-            return replace(
-                segment, texts=[segment.texts[at] for at in kept], systems=[names[at] for at in kept], scores=scores
-            )
+            return segment.only(systems) or replace(segment, texts=[""], systems=present[:1], scores={})
 
         return replace(self, segments=lambda: map(narrow, self.segments()), systems=present)
 

@@ -136,6 +136,9 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
         dataset = join_team_file(dataset, base_name, opener(team.path), request)
     if inputs.protect and len(dataset.systems) > 1:
         paths_by_name = _paths_by_name(plain, known_systems) | _own_files(base, structured, known_systems)
+        if not team and base and TEAM in base.systems and not any(each.matches_by_key for each in structured.values()):
+            # The team's texts may be one column of a table.
+            paths_by_name.setdefault(TEAM, base_name)
         undeclared = {name: path for name, path in paths_by_name.items() if path not in engines}
         keyed = {each.path for each, found in structured.items() if found.matches_by_key}
         dataset = minding_earlier_outputs(dataset, undeclared, keyed)

@@ -12,6 +12,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.earlier_outputs import TEAM, with_team_text
 from sysselect.formats.names import ENGINE_PREFIX
 from sysselect.formats.receipts import Receipt, checksum
+from sysselect.formats.team_copies import TeamRow, copies_are_gaps
 from sysselect.formats.team_slips import refuse_slips
 
 # So many segments show plainly whether a file is made of the others' texts.
@@ -36,9 +37,7 @@ def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: C
     texts; other files are not, since some of the systems in shared tasks do pick from the others' texts.
     """
     if TEAM in paths and paths[TEAM] not in keyed:
-        all_segments = dataset.segments
-        refuse_slips(map(_team_and_engines, all_segments()), paths[TEAM])
-        dataset = replace(dataset, segments=lambda: map(_keeping_team_text, all_segments()))
+        dataset = keeping_team_texts(dataset, paths[TEAM])
     paths = {name: path for name, path in paths.items() if name != TEAM}
     receipts = {name: receipt for name, path in paths.items() if (receipt := Receipt.of(path))}
     unknown = {name: path for name, path in paths.items() if path in keyed and name not in receipts}
@@ -66,13 +65,25 @@ def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: C
     return replace(dataset, segments=segments)
 
 
-def _keeping_team_text(segment: Segment) -> Segment:
-    return with_team_text(segment, _text_of(segment, TEAM), segment)
+def keeping_team_texts(dataset: Dataset, file: str) -> Dataset:
+    """Give the `dataset` with only the team's text where it has one. Messages say that its texts are in `file`."""
+    refuse_slips(((row.text, row.engines) for row in map(_team_row, dataset.segments())), file)
+    are_gaps = copies_are_gaps(map(_team_row, dataset.segments()), file)
+    engines = set(dataset.systems) - {TEAM}
+
+    def settled(segment: Segment) -> Segment:
+        row = _team_row(segment)
+        if row.text.strip() and not (are_gaps and row.is_copy):
+            return with_team_text(segment, row.text, segment)
+        # A gap in the team's own file is no engine's failure.
+        return segment.only(engines) or segment
+
+    return replace(dataset, segments=lambda: map(settled, dataset.segments()))
 
 
-def _team_and_engines(segment: Segment) -> tuple[str, list[str]]:
+def _team_row(segment: Segment) -> TeamRow:
     engines = [text for name, text in zip(segment.names, segment.texts, strict=True) if name != TEAM]
-    return _text_of(segment, TEAM), engines
+    return TeamRow(_text_of(segment, TEAM), segment.source, engines)
 
 
 def _has_choices_of(receipt: Receipt, name: str, dataset: Dataset) -> bool:

@@ -11,6 +11,7 @@ from sysselect.formats.earlier_outputs import TEAM, with_team_text
 from sysselect.formats.files import InputFile
 from sysselect.formats.registry import TABLE, TEXT, ReadRequest, format_of
 from sysselect.formats.side_by_side import in_step
+from sysselect.formats.team_copies import TeamRow, copies_are_gaps
 from sysselect.formats.team_slips import refuse_slips
 from sysselect.formats.text import lines_of
 
@@ -40,9 +41,15 @@ def join_team_file(job: Dataset, job_name: str, file: InputFile, request: ReadRe
         unsourced = ((each, own.texts[0] if own and not (own.source and each.source) else "") for each, own in pairs())
         refuse_slips(((text, [_plain(job, each, one) for one in each.texts]) for each, text in unsourced), str(file))
 
+    def row(segment: Segment, own: Segment) -> TeamRow:
+        source = own.source if segment.source is None else _plain(job, segment, segment.source)
+        return TeamRow(own.texts[0], source, segment.texts)
+
+    are_gaps = copies_are_gaps((row(segment, own) for segment, own in pairs() if own), str(file))
+
     def segments() -> Iterator[Segment]:
         for line, (segment, own) in enumerate(pairs(), 1):
-            if own is None or not own.texts[0].strip():
+            if own is None or not own.texts[0].strip() or (are_gaps and row(segment, own).is_copy):
                 yield segment
                 continue
             if _differ(own.source, segment.source and _plain(job, segment, segment.source)):

@@ -9,6 +9,7 @@ from sysselect.formats.catalogs.matching import MatchedEntry
 from sysselect.formats.catalogs.model import Catalog, Entry, Status
 from sysselect.formats.earlier_outputs import TEAM, draft_holders, earlier_outputs
 from sysselect.formats.registry import ReadRequest
+from sysselect.formats.team_copies import TeamRow, copies_are_gaps
 
 Versions = dict[str, Entry]
 """An entry as some systems have it."""
@@ -117,6 +118,22 @@ class Authorship:
         matched.finished = may_be_human and TEAM not in self.catalogs
         if drafts or matched.finished:
             matched.narrow(complete)
+
+
+def drop_team_copies(entries: Sequence[MatchedEntry], team: Catalog) -> None:
+    """Take the `team`'s copies of the source out of the `entries`, if they are how its catalog leaves a gap."""
+    rows = [(each, _team_row(each)) for each in entries if each.forms and TEAM in each.versions]
+    rows = [(each, row) for each, row in rows if not each.versions[TEAM].is_unfinished]
+    if copies_are_gaps((row for _, row in rows), str(team.file)):
+        for matched, row in rows:
+            if row.is_copy and matched.versions[TEAM].status is not Status.APPROVED:
+                del matched.versions[TEAM]
+
+
+def _team_row(matched: MatchedEntry) -> TeamRow:
+    """Give an entry as one row. A form that is repeated, as the source's plural may be, counts once."""
+    texts = {name: " ".join(dict.fromkeys(each.forms.values())) for name, each in matched.versions.items()}
+    return TeamRow(texts.pop(TEAM), " ".join(dict.fromkeys(matched.sources.values())), list(texts.values()))
 
 
 def _mark(catalog: Catalog) -> str | None:

@@ -18,6 +18,7 @@ from sysselect.formats.columns.names import (
     references_in,
 )
 from sysselect.formats.delimited import TableFile, column_key
+from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.names import ENGINE_PREFIX, is_reference, respell, some_of
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.sidetables import DOCUMENT_COLUMNS
@@ -31,7 +32,7 @@ MAX_NAME_WORDS = 5
 _METADATA_NAMES = re.compile(
     r"translator|reviewer|author|user|owner|assignee|max|name|title|file|path|page|screen|section|project|module"
     r"|(source|src|target|tgt)?(lang|language|locale)|maxlen|maxlength|maxwidth|(created|modified|updated)(by|at|on)"
-    r"|price|weight|size|quantity|due|deadline"
+    r"|price|weight|size|quantity|due|deadline|sku|ean|brand|colou?r|material|dimensions|stock|availability"
 )
 # A column with one of these words in its name is a system only if it reads like the others: "llm with context".
 _METADATA_WORDS = re.compile(
@@ -102,7 +103,7 @@ def find_roles(table: TableFile, request: ReadRequest) -> ColumnRoles:
     systems = sorted([*declared, *_translations(table, sample, undecided, declared, request.target_language)])
     if not systems:
         raise _refusal(table, f"the header names no system; to make a column one, put {ENGINE_PREFIX} before its name")
-    names = respell([_system_name(table.header[index]) for index in systems], request.known_systems)
+    names = respell([_system_name(table.header[index]) for index in systems], [*request.known_systems, TEAM])
     ignored = sorted({*others, *any_references}.difference(systems, references))
     if source is not None and sample.is_empty(source):
         source = None

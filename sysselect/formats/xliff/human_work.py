@@ -8,11 +8,14 @@ from sysselect.formats.earlier_outputs import TEAM, draft_holders, earlier_outpu
 from sysselect.formats.names import OUTPUT_SYSTEM
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.stamps import BLANK, STAMP
+from sysselect.formats.team_copies import TeamRow, copies_are_gaps
 from sysselect.formats.xliff.claims import Versions
 from sysselect.formats.xliff.drafts import draft_sentences, is_draft
 from sysselect.formats.xliff.file import XliffFile, XliffSegment
-from sysselect.formats.xliff.proposals import differs_from_proposals, has_proposals
+from sysselect.formats.xliff.inline import compact
+from sysselect.formats.xliff.proposals import SENTENCE_MARK, differs_from_proposals, has_proposals
 from sysselect.formats.xliff.review import is_answered, is_unfinished, own_notes
+from sysselect.formats.xliff.status import claim_of, sentence_claims
 from sysselect.formats.xml import Element
 
 
@@ -44,6 +47,23 @@ def _mark(file: XliffFile) -> str | None:
 def files_with_drafts(files: Mapping[str, XliffFile], earlier: Collection[str]) -> list[str]:
     """Give the systems whose `files` may have a person's unfinished texts. Those of the `earlier` ones are ours."""
     return draft_holders({name: each.file for name, each in files.items()}, earlier)
+
+
+def team_gaps(files: Mapping[str, XliffFile]) -> set[str]:
+    """Give the keys of the segments that the team's file leaves to the others: blank ones, and perhaps copies."""
+    if TEAM not in files:
+        return set()
+    others = [each.segments for name, each in files.items() if name != TEAM]
+    rows = {
+        key: TeamRow(
+            SENTENCE_MARK.sub("", own.text), compact(own.source), [each[key].text for each in others if key in each]
+        )
+        for key, own in files[TEAM].segments.items()
+        if not (claim_of(own) or any(sentence_claims(own).values()))
+    }
+    finished = (row for key, row in rows.items() if not is_unfinished(files[TEAM].segments[key]))
+    are_gaps = copies_are_gaps(finished, str(files[TEAM].file))
+    return {key for key, row in rows.items() if (are_gaps and row.is_copy) or (row.engines and not row.text.strip())}
 
 
 def human_versions(own: Versions, earlier: Collection[str], holders: Sequence[str]) -> Versions:

@@ -110,6 +110,8 @@ def _write_unit(template: XliffTemplate, output: XliffFile, unit: Element, picks
     """Write a unit's segments. What spans segments in XLIFF 2, their order and paired codes, is one engine's."""
     for pick in picks:
         segment = output.segments[pick.key]
+        if TEAM in template.files and (teams := template.files[TEAM].segments.get(pick.key)):
+            take_notes(segment, teams)
         own_numbering = sentence_sources(segment.segmented_source)
         if not own_numbering:
             _write_segment(template, segment, pick)

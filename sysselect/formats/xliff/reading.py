@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sysselect.dataset import DRAFT, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.formats.declared_languages import common_source_language, one_target_language
+from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.tightest_limit import tightest
 from sysselect.formats.xliff.claims import Contest, Versions, contest_of
@@ -26,6 +27,7 @@ from sysselect.formats.xliff.human_work import (
     human_sentences,
     human_versions,
     standing_versions,
+    team_gaps,
 )
 from sysselect.formats.xliff.inline import Codes, compact
 from sysselect.formats.xliff.limits import limits_in
@@ -72,12 +74,15 @@ def read_xliff(request: ReadRequest) -> Dataset:
 
     earlier = earlier_files(files, request)
     holders = files_with_drafts(files, earlier)
+    gaps = team_gaps(all_files) if request.protect else set()
     contests = {}
     segments = []
     for key, matched in units.items():
         versions = _versions(all_files, key)
         _check_segmentation(key, versions)
         _number_alike(list(versions.values()))
+        if key in gaps:
+            versions = {name: version for name, version in versions.items() if name != TEAM}
         contests[key] = contest_of(key, versions)
         own = {name: version for name, version in versions.items() if name in files}
         is_draft = False
@@ -96,7 +101,8 @@ def read_xliff(request: ReadRequest) -> Dataset:
         contest = contests[key] if request.protect else Contest(versions, protected=False)
         offered = {name for name in proposed if name in versions and versions[name].text}
         is_narrowed = contest.protected or contest.is_unclaimed
-        names = tuple(contest.versions if is_narrowed else sorted(engines | offered or proposed))
+        rivals = engines if TEAM in versions else engines - {TEAM}
+        names = tuple(contest.versions if is_narrowed else sorted(rivals | offered or proposed))
         segment = Segment(
             texts=[contest.versions[name].text if name in contest.versions else "" for name in names],
             systems=names,

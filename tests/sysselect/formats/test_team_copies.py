@@ -1,0 +1,104 @@
+"""A team's file that began as a copy of the source."""
+
+import json
+
+import pytest
+
+import sysselect
+
+SOURCE = ["Save the file", "Your password has expired.", "Shipping takes three days.", "Ask for more help.", "Cancel"]
+ENGINE = [
+    "Datei speichern",
+    "Ihr Passwort ist abgelaufen.",
+    "Der Versand dauert drei Tage.",
+    "Mehr Hilfe.",
+    "Abbrechen",
+]
+OWN = ["Datei ablegen", "Das Kennwort gilt nicht mehr.", "Wir liefern in drei Tagen.", "Frag uns.", "Lieber nicht"]
+
+
+def po(texts):
+    header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
+    return header + "".join(
+        f'msgid "{source}"\nmsgstr "{text}"\n\n' for source, text in zip(SOURCE, texts, strict=True)
+    )
+
+
+def xliff(texts, note=""):
+    units = (
+        f'<trans-unit id="{at}"><source>{source}</source><target>{text}</target>{note}</trans-unit>'
+        for at, (source, text) in enumerate(zip(SOURCE, texts, strict=True))
+    )
+    return f'<xliff version="1.2"><file original="a" source-language="en"><body>{"".join(units)}</body></file></xliff>'
+
+
+WRITERS = {
+    "txt": lambda texts: "".join(f"{text}\n" for text in texts),
+    "json": lambda texts: json.dumps({f"key{at}": text for at, text in enumerate(texts)}),
+    "srt": lambda texts: "".join(
+        f"1\n00:00:0{at},000 --> 00:00:0{at},900\n{text}\n\n" for at, text in enumerate(texts)
+    ),
+    "po": po,
+    "xlf": xliff,
+    "csv": lambda texts: (
+        "source,target\n" + "".join(f"{source},{text}\n" for source, text in zip(SOURCE, texts, strict=True))
+    ),
+}
+KINDS = [("txt", "txt"), ("json", "json"), ("srt", "srt"), ("po", "po"), ("xlf", "xlf"), ("csv", "po")]
+
+
+@pytest.fixture
+def combine(tmp_path):
+    def write(name, kind, texts):
+        (tmp_path / f"{name}.{kind}").write_text(WRITERS[kind](texts))
+        return str(tmp_path / f"{name}.{kind}")
+
+    def run(team_kind, kind, texts):
+        systems = [write("a", kind, ENGINE), write("b", kind, ENGINE), f"team={write('own', team_kind, texts)}"]
+        source = None if kind in ("po", "xlf") else write("en", kind, SOURCE)
+        return sysselect.combine(systems, source=source, language="en-de")
+
+    return run
+
+
+@pytest.mark.parametrize("team_kind, kind", KINDS)
+def test_the_engines_fill_what_is_still_the_source(combine, team_kind, kind):
+    assert combine(team_kind, kind, [OWN[0], *SOURCE[1:]]).texts == [OWN[0], *ENGINE[1:]]
+
+
+@pytest.mark.parametrize("team_kind, kind", KINDS)
+def test_a_single_copy_may_be_meant(combine, caplog, team_kind, kind):
+    texts = [SOURCE[0], *OWN[1:-1], SOURCE[-1]]
+    assert combine(team_kind, kind, texts).texts == texts
+    assert "kept 1 text that" in caplog.text
+
+
+@pytest.mark.parametrize("kind", ["txt", "json", "po", "xlf"])
+def test_a_gap_is_no_broken_candidate(combine, kind):
+    assert combine(kind, kind, [OWN[0], "", "", "", ""]).summary.set_aside == 0
+
+
+def test_sentences_that_the_engines_keep_too_show_no_gaps():
+    british = [text.replace("Shipping", "Delivery") for text in SOURCE]
+    assert sysselect.combine({"a": british, "b": british, "team": SOURCE}, source=SOURCE).texts == SOURCE
+
+
+def test_a_list_may_be_the_teams():
+    assert sysselect.combine({"a": ENGINE, "b": ENGINE, "team": [*OWN[:4], ""]}).texts == [*OWN[:4], ENGINE[4]]
+
+
+@pytest.mark.parametrize("name", ["team", "Team"])
+def test_a_tables_column_may_be_the_teams(tmp_path, name):
+    own = [OWN[0], "", "Der Versand braucht drei Tage.", "", ""]
+    rows = [("source", "a", "b", name), *zip(SOURCE, ENGINE, ENGINE, own, strict=True)]
+    (tmp_path / "job.csv").write_text("".join(",".join(row) + "\n" for row in rows))
+    assert sysselect.combine(tmp_path / "job.csv").texts == [
+        mine or theirs for mine, theirs in zip(own, ENGINE, strict=True)
+    ]
+
+
+def test_the_teams_notes_stay_where_an_engine_fills_the_gap(tmp_path):
+    (tmp_path / "a.xlf").write_text(xliff(ENGINE))
+    (tmp_path / "team.xlf").write_text(xliff([OWN[0], "", "", "", ""], "<note>Ask legal</note>"))
+    sysselect.combine_to(tmp_path / "out.xlf", [tmp_path / "a.xlf", tmp_path / "team.xlf"])
+    assert (tmp_path / "out.xlf").read_text().count("Ask legal") == len(SOURCE)
