@@ -7,8 +7,12 @@ from sysselect.features.text.overlap import support
 from sysselect.progress import counted, log
 
 # A few sentences may be left in the source's language on purpose, as slogans and titles are.
-MIN_LEFTOVERS = 3
-MIN_LEFTOVER_SHARE = 0.02
+MIN_SENTENCES = 3
+MIN_SENTENCE_SHARE = 0.02
+MIN_SENTENCE_WORDS = 3
+# Technical terms are left so more often, and it takes more such phrases to show gaps.
+MIN_PHRASES = 5
+MIN_PHRASE_SHARE = 0.2
 # An engine that has more than this share of the source has not translated it, or writes a close language.
 MAX_SOURCE_SHARE = 0.5
 
@@ -32,6 +36,7 @@ def copies_are_gaps(rows: Iterable[TeamRow], file: str) -> bool:
     texts = 0
     copies = 0
     leftovers = 0
+    sentences = 0
     example = ""
     for row in rows:
         texts += bool(row.text.strip())
@@ -39,8 +44,10 @@ def copies_are_gaps(rows: Iterable[TeamRow], file: str) -> bool:
             copies += 1
             if _is_leftover(row):
                 leftovers += 1
+                sentences += _is_sentence(row.text)
                 example = example or row.text
-    are_gaps = leftovers >= max(MIN_LEFTOVERS, MIN_LEFTOVER_SHARE * texts)
+    are_gaps = sentences >= max(MIN_SENTENCES, MIN_SENTENCE_SHARE * texts)
+    are_gaps |= leftovers >= max(MIN_PHRASES, MIN_PHRASE_SHARE * texts)
     if are_gaps:
         log.warning(f"{file} only repeats the source in {copies:,} texts, such as {example!r:.80}, so those are gaps")
     elif leftovers:
@@ -49,6 +56,11 @@ def copies_are_gaps(rows: Iterable[TeamRow], file: str) -> bool:
             "empty any that the engines should fill"
         )
     return are_gaps
+
+
+def _is_sentence(text: str) -> bool:
+    """Tell whether some running `text` has several words, or is in a script without case, which may lack spaces."""
+    return len(text.split()) >= MIN_SENTENCE_WORDS or not any(map(str.islower, text))
 
 
 def _is_leftover(copy: TeamRow) -> bool:

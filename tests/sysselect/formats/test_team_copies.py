@@ -102,3 +102,11 @@ def test_the_teams_notes_stay_where_an_engine_fills_the_gap(tmp_path):
     (tmp_path / "team.xlf").write_text(xliff([OWN[0], "", "", "", ""], "<note>Ask legal</note>"))
     sysselect.combine_to(tmp_path / "out.xlf", [tmp_path / "a.xlf", tmp_path / "team.xlf"])
     assert (tmp_path / "out.xlf").read_text().count("Ask legal") == len(SOURCE)
+
+
+@pytest.mark.parametrize("copies, are_gaps", [(4, False), (5, True)])
+def test_it_takes_more_short_phrases_than_sentences(copies, are_gaps):
+    source = ["Memory cost", "Block size", "Time limit", "Open folder", "Save file"][:copies]
+    engine = ["Speicherbedarf", "Blockgröße", "Frist", "Ordner öffnen", "Datei speichern"][:copies]
+    texts = sysselect.combine({"a": engine, "b": engine, "team": source}, source=source).texts
+    assert texts == (engine if are_gaps else source)
