@@ -5,25 +5,39 @@ from collections.abc import Collection
 
 from sysselect.formats.delimited import column_key
 from sysselect.formats.status_words import NO, YES, StatusKind, status_kind
-from sysselect.formats.term_status import ALLOWS
+from sysselect.formats.term_status import ALLOWS, MAX_STATUS_WORDS, NOTE
 
-WRONG_TERMS = ("forbiddenterm", "forbiddenterms", "forbiddentranslation", "forbiddentranslations", "donotuse", "avoid")
-"""The fields that hold a list of forbidden translations."""
+BANS = "bans"
+"""The field that says which translations are wrong: in a list, unless its cells turn out to be yes and no."""
 
+_NOTES = re.compile(r"(?:usage)?(?:comment|note|remark)s?|kommentare?|(?:an|be)merkung(?:en)?|commentaires?|备注|備考")
 # A source term counts whatever its status.
 _OF_THE_SOURCE = re.compile(r"source|src|quell|ausgangs")
-_NOTES = re.compile(r"(?:usage)?(?:comment|note|remark)s?|kommentare?|(?:an|be)merkung(?:en)?|commentaires?|备注|備考")
+# A column such as "Rejected by" only tells the story of a ban.
+_CIRCUMSTANCES = {"by", "on", "at", "since", "date", "reason", "why", "von", "am", "seit", "grund"}
+
+
+def words_of(name: str) -> list[str]:
+    """Give the words of a column's `name`."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+
+
+def names_bans(name: str) -> bool:
+    """Tell whether a column's `name` has a word for "forbidden", as "Terms to avoid" has."""
+    words = [word.casefold() for word in words_of(name)]
+    if _CIRCUMSTANCES.intersection(words) or _OF_THE_SOURCE.search(column_key(name)):
+        return False
+    phrases = (words[start : start + size] for size in range(1, MAX_STATUS_WORDS + 1) for start in range(len(words)))
+    return any(status_kind(" ".join(phrase)) is StatusKind.REJECTED for phrase in phrases)
 
 
 def field_of(key: str, cells: Collection[str]) -> str | None:
     """Give the known field that a column with this `key` stands for, going by its distinct filled `cells` too."""
     if _OF_THE_SOURCE.search(key):
         return None
-    is_about_bans = key in WRONG_TERMS or status_kind(key) is StatusKind.REJECTED
     if all(column_key(cell) in (*YES, *NO) for cell in cells):
-        return "forbidden" if is_about_bans else key if key in ALLOWS else None
-    if is_about_bans:
-        return WRONG_TERMS[0]
-    # As among flags, a known status counts there, and other words are passed over.
+        return "forbidden" if key == BANS else key if key in ALLOWS else None
+    if key == BANS:
+        return BANS
     has_statuses = 2 * sum(status_kind(cell) is not None for cell in cells) > len(cells)
-    return "flags" if has_statuses or _NOTES.fullmatch(key) else None
+    return NOTE if has_statuses or _NOTES.fullmatch(key) else None

@@ -21,6 +21,8 @@ STATUS_FIELDS = (*STATUS_COLUMNS, "usage", "usagestatus", "termstatus", *_FLAGS,
 _NEEDS_TRANSLATING = ("translatable", "translate", "translationneeded")
 ALLOWS = ("allowed", "permitted", "acceptable", "use", "valid", "erlaubt", "zulässig", "autorisé", "permitido")
 """The fields in which a no forbids the term. Under these names, other words are no answer."""
+NOTE = "note"
+"""The field of free text, which counts if it starts with a status. Later words may be about another term."""
 SWITCHES = ("forbidden", "deprecated", *_MATCH_CASE, *_NEEDS_TRANSLATING, *_KEPT)
 """The fields that hold yes or no."""
 
@@ -45,6 +47,8 @@ def with_field(marks: Marks, field: str, value: str) -> Marks:
     if field in STATUS_FIELDS:
         is_note = field == "usage" and len(value.split()) > MAX_STATUS_WORDS
         return _with_statuses(marks, value, is_strict=field not in _FLAGS and not is_note)
+    if field == NOTE:
+        return _with_statuses(marks, re.split("[,;|]", value)[0], is_strict=False)
     answer = column_key(value)
     if field in ALLOWS and answer in NO:
         return replace(marks, status=TermStatus.FORBIDDEN)

@@ -21,7 +21,7 @@ from sysselect.formats.term_cells import (
     sure_readings,
     target_readings,
 )
-from sysselect.formats.term_fields import WRONG_TERMS, field_of
+from sysselect.formats.term_fields import BANS, field_of, names_bans, words_of
 from sysselect.formats.term_languages import choose_languages
 from sysselect.formats.term_status import STATUS_FIELDS, SWITCHES, UNMARKED, Marks, terms_of, with_field
 
@@ -48,11 +48,19 @@ class _Column:
     def named(cls, name: str) -> "_Column":
         if language := _language_named(name):
             return cls("term", language)
+        if names_bans(name) and column_key(name) not in SWITCHES:
+            return cls(BANS, _language_named(words_of(name)[-1]))
         for pattern in _IN_LANGUAGE:
             if (match := pattern.fullmatch(name)) and (language := _language_named(match["language"])):
                 field = match["field"].casefold()
                 return cls("term" if field in SOURCE_TERMS + TARGET_TERMS else field, language)
         return cls(column_key(name).removesuffix("?"))
+
+    def is_about(self, declared: str | None, wanted: str | None) -> bool:
+        """Tell whether it may be about the target terms, which are in a `declared` language or else a `wanted` one."""
+        if self.language is None or declared:
+            return self.language in (None, declared)
+        return wanted is None or primary_language(self.language) == primary_language(wanted)
 
 
 def _language_named(name: str) -> str | None:
@@ -99,14 +107,14 @@ def columns_of(header: Sequence[str], wanted: Languages, place: str) -> TermColu
         languages = choose_languages(tags, wanted, place, has_source=source is not None)
         source = find(["term"], languages[0]) if source is None else source
         target = find(["term"], languages[1])
-    fields = [
+    others = [
         (each.field, index)
         for index, each in enumerate(columns)
-        if each.field in (*STATUS_FIELDS, *SWITCHES) and each.language in (None, languages[1])
+        if index not in (source, target) and each.field != "term" and each.is_about(languages[1], wanted[1])
     ]
-    taken = {source, target, *(index for _, index in fields)}
-    unsure = [(each.field, index) for index, each in enumerate(columns) if index not in taken and not each.language]
-    has_fields = bool(fields) or any(key in WRONG_TERMS for key, _ in unsure)
+    fields = [(key, index) for key, index in others if key in (*STATUS_FIELDS, *SWITCHES)]
+    unsure = [each for each in others if each not in fields]
+    has_fields = bool(fields) or any(key == BANS for key, _ in unsure)
     if [source, target].count(None) > (1 if has_fields else 0):
         return None
     of_source, of_target = map(find, _ROW_LANGUAGES)
@@ -155,7 +163,7 @@ def _terms_of_row(cells: Sequence[str], columns: TermColumns, languages: Languag
     marks = UNMARKED
     wrong: list[str] = []
     for field, index in columns.fields:
-        if field in WRONG_TERMS:
+        if field == BANS:
             wrong += banned_list(cells[index])
         else:
             marks = with_field(marks, field, cells[index])

@@ -25,6 +25,11 @@ def bans(tmp_path):
         ("Do not use", "no", "yes"),
         ("Comment", "as in Windows", "do not use; too technical"),
         ("Wrong", "Verzeichnis", ""),
+        ("Is forbidden", "", "yes"),
+        ("Do not use (Y/N)", "N", "Y"),
+        ("Terms to avoid", "Verzeichnis", ""),
+        ("Banned DE", "Verzeichnis", ""),
+        ("Blacklist", "Verzeichnis", ""),
     ],
 )
 def test_a_ban_counts_under_any_name(bans, name, right, wrong):
@@ -39,6 +44,9 @@ def test_a_ban_counts_under_any_name(bans, name, right, wrong):
         ("Plural", ("FALSCH", "FALSCH", "FALSCH")),
         ("Comment", ("do not use Verzeichnis", "", "")),
         ("Source status", ("deprecated", "preferred", "")),
+        ("Notes", ('"Verzeichnis is wrong, do not use"', "", "")),
+        ("Rejected by", ("Anna", "", "")),
+        ("Do not use (fr)", ("yes", "", "")),
         ("French", ("interdit", "", "")),
     ],
 )
