@@ -14,6 +14,8 @@ MAX_CANDIDATES = 1_024
 
 DRAFT = "The translation is an unfinished draft; remove this note when you finish it."
 """The doubt about a text that is kept although its file marks it as unfinished."""
+COPIED = "The source is copied, and not translated."
+"""The doubt about a text that is only its source."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,8 @@ class Segment:
     """The doubts that the file of a kept text has about it, and that nobody has answered."""
     doubted_system: str | None = None
     """The system whose text those doubts were about, if the file says so."""
+    passed_over: Mapping[str, str] | None = None
+    """The texts that the systems had in the place of a kept one."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the fields in one step. A cluster's client sends every segment, and the usual way is far slower."""

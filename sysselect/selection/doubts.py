@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from sysselect.dataset import COPIED
+
 UNSETTLED_FACT = "A number, a negation or a question may be wrong: the engines differ on it, or differ from the source."
 CROSSED = "The translation may belong to another line: the engines differ on which text goes where."
 ISOLATED = "The translation may belong to another line: it has next to nothing in common with any other engine's."
@@ -23,7 +25,7 @@ _BY_FLAG = {
     "loop": "The translation repeats itself.",
     "unrelated": "The translation seems to belong to another text.",
     "language": "The translation is in the wrong language.",
-    "copy": "The source is copied, and not translated.",
+    "copy": COPIED,
     "stock": "The text is an engine's refusal or error message.",
     "blank": "No engine gave a translation.",
 }

@@ -120,20 +120,25 @@ class Authorship:
             matched.narrow(complete)
 
 
-def drop_team_copies(entries: Sequence[MatchedEntry], team: Catalog) -> None:
-    """Take the `team`'s copies of the source out of the `entries`, if they are how its catalog leaves a gap."""
-    rows = [(each, _team_row(each)) for each in entries if each.forms and TEAM in each.versions]
-    rows = [(each, row) for each, row in rows if not each.versions[TEAM].is_unfinished]
-    if copies_are_gaps((row for _, row in rows), str(team.file)):
-        for matched, row in rows:
-            if row.is_copy and matched.versions[TEAM].status is not Status.APPROVED:
+def find_team_gaps(entries: Sequence[MatchedEntry], team: Catalog) -> None:
+    """Note the forms of the `entries` that the `team` has not translated, and drop its versions that have no other."""
+    own = [each for each in entries if TEAM in each.versions and not each.versions[TEAM].is_unfinished]
+    rows = [{form: _team_row(each, form) for form in each.versions[TEAM].forms if form in each.forms} for each in own]
+    are_gaps = copies_are_gaps((row for forms in rows for row in forms.values()), str(team.file))
+    for matched, forms in zip(own, rows, strict=True):
+        if forms and matched.versions[TEAM].status is not Status.APPROVED:
+            copies = [form for form, row in forms.items() if are_gaps and row.is_copy]
+            matched.gaps = copies + [form for form, row in forms.items() if not row.text]
+            if copies and len(matched.gaps) == len(forms):
                 del matched.versions[TEAM]
+                matched.gaps = ()
 
 
-def _team_row(matched: MatchedEntry) -> TeamRow:
-    """Give an entry as one row. A form that is repeated, as the source's plural may be, counts once."""
-    texts = {name: " ".join(dict.fromkeys(each.forms.values())) for name, each in matched.versions.items()}
-    return TeamRow(texts.pop(TEAM), " ".join(dict.fromkeys(matched.sources.values())), list(texts.values()))
+def _team_row(matched: MatchedEntry, form: str) -> TeamRow:
+    """Give one form of an entry. The source has other plural forms, so a copy of any of them counts."""
+    texts = {name: each.forms.get(form, "") for name, each in matched.versions.items()}
+    text = texts.pop(TEAM)
+    return TeamRow(text, text if text in matched.sources.values() else matched.sources.get(form), list(texts.values()))
 
 
 def _mark(catalog: Catalog) -> str | None:

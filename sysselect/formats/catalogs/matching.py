@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from sysselect.dataset import DRAFT, Segment
+from sysselect.dataset import COPIED, DRAFT, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.limits import LengthLimit
 from sysselect.features.placeholders.messages import has_branches
@@ -33,8 +33,10 @@ class MatchedEntry:
     """The source's forms, if there is a source."""
     forms: dict[str, bool] = field(default_factory=dict)
     """The forms to choose, each with whether an engine needs it. There are none if the entry is left as it is."""
-    passed_over: list[Entry] = field(default_factory=list)
+    passed_over: dict[str, Entry] = field(default_factory=dict)
     """The versions that may not win, and are no longer among `versions`."""
+    gaps: Collection[str] = ()
+    """The forms that the team's version lacks a translation of, though it has others."""
     protected: bool = False
     """This and the next two are as in a Segment."""
     finished: bool = False
@@ -42,7 +44,7 @@ class MatchedEntry:
 
     def narrow(self, versions: dict[str, Entry]) -> None:
         """Let only some `versions` compete."""
-        self.passed_over = [each for name, each in self.versions.items() if name not in versions]
+        self.passed_over = {name: each for name, each in self.versions.items() if name not in versions}
         self.versions = versions
 
     @property
@@ -53,7 +55,7 @@ class MatchedEntry:
     @property
     def all_versions(self) -> list[Entry]:
         """Every file's version, whether it may win or not."""
-        return [*self.versions.values(), *self.passed_over]
+        return [*self.versions.values(), *self.passed_over.values()]
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,20 @@ class Matcher:
             yield matched
 
     def segments(self, matched: MatchedEntry) -> Iterator[Segment]:
-        """Give a segment for each form of a `matched` entry."""
+        """Give a segment for each form of a `matched` entry. The engines fill the gaps of a list."""
+        for form, segment in zip(matched.forms, self._segments(matched), strict=True):
+            if form not in matched.gaps or not segment.passed_over:
+                yield segment
+            elif matched.place.shape is Shape.LIST:
+                systems, texts = zip(*sorted(segment.passed_over.items()), strict=True)
+                yield replace(segment, texts=texts, systems=systems, protected=False, finished=False, passed_over=None)
+            else:
+                # Other forms belong together, so an engine's may not suit the team's.
+                yield replace(segment, open_doubts=COPIED) if segment.texts[0].strip() else segment
+
+    def _segments(self, matched: MatchedEntry) -> Iterator[Segment]:
         place = matched.place
+        passed_over = matched.passed_over if matched.protected else {}
         systems = self._systems(matched)
         versions = [matched.versions.get(name) for name in systems]
         limit = _LIMIT.search((matched.original or place).lead)
@@ -115,6 +129,7 @@ class Matcher:
                 compiled=self.is_compiled,
                 is_zero_form=place.shape is Shape.PLURAL and self.plurals.is_for_zero(form),
                 open_doubts=DRAFT if matched.is_draft else "",
+                passed_over={name: _candidate(each, form, is_needed) for name, each in passed_over.items()} or None,
             )
 
     def _systems(self, matched: MatchedEntry) -> tuple[str, ...]:

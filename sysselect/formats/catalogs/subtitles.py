@@ -19,7 +19,7 @@ from sysselect.formats.files import InputFile
 from sysselect.formats.stamps import STAMP
 
 # A cue whose two ends have moved by less than this share of its length has been neither merged nor split.
-MAX_NUDGE = 0.25
+MAX_NUDGE = 0.5
 
 _NOTES = NoteStyle("NOTE ")
 _ARROW = "-->"

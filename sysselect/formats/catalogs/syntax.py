@@ -10,7 +10,7 @@ from sysselect.dataset import Choice, Dataset, Segment
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import fuller_tag, primary_language, standard_tag
 from sysselect.formats.catalogs.destination import refuse_losing_work
-from sysselect.formats.catalogs.human_work import Authorship, drop_team_copies
+from sysselect.formats.catalogs.human_work import Authorship, find_team_gaps
 from sysselect.formats.catalogs.languages import is_teams_catalog, with_source_language
 from sysselect.formats.catalogs.matching import MatchedEntry, Matcher
 from sysselect.formats.catalogs.model import Catalog, Outcome
@@ -65,7 +65,7 @@ class CatalogFormat:
         matcher = Matcher(catalogs, source, references, Plurals(language, engines[0].numbers), self.has_states)
         entries = list(matcher.entries())
         if request.protect and TEAM in catalogs:
-            drop_team_copies(entries, catalogs[TEAM])
+            find_team_gaps(entries, catalogs[TEAM])
         authorship = Authorship.of(catalogs, self.has_states, request)
         segments: list[Segment] = []
         for matched in entries:

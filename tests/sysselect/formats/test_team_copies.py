@@ -110,3 +110,39 @@ def test_it_takes_more_short_phrases_than_sentences(copies, are_gaps):
     engine = ["Speicherbedarf", "Blockgröße", "Frist", "Ordner öffnen", "Datei speichern"][:copies]
     texts = sysselect.combine({"a": engine, "b": engine, "team": source}, source=source).texts
     assert texts == (engine if are_gaps else source)
+
+
+@pytest.fixture
+def from_json(tmp_path):
+    def run(shape, *files):
+        for name, texts in zip(("en", "a", "team"), files, strict=True):
+            (tmp_path / f"{name}.json").write_text(json.dumps(shape(texts)))
+        systems = [tmp_path / "a.json", tmp_path / "team.json"]
+        summary = sysselect.combine_to(tmp_path / "out.json", systems, source=tmp_path / "en.json", language="en-de")
+        return json.loads((tmp_path / "out.json").read_text()), summary
+
+    return run
+
+
+@pytest.mark.parametrize("gaps", [SOURCE[2:], ["", "", ""]])
+def test_a_list_is_filled_item_by_item(from_json, gaps):
+    written, _ = from_json(lambda texts: {"first": texts[1], "tips": texts}, SOURCE, ENGINE, [OWN[0], SOURCE[1], *gaps])
+    assert written["tips"][0] == OWN[0]
+    assert written["tips"][2:] == ENGINE[2:]
+
+
+def test_a_plural_that_is_half_translated_is_flagged(from_json):
+    keys = ("files_one", "files_other", "b", "c", "d")
+    own = [OWN[0], *SOURCE[1:]]
+    written, summary = from_json(lambda texts: dict(zip(keys, texts, strict=True)), SOURCE, ENGINE, own)
+    assert list(written.values()) == own[:2] + ENGINE[2:]
+    assert summary.flagged == {"copy": 1}
+
+
+def test_the_teams_comment_on_a_copy_stays(tmp_path):
+    for name, texts, comment in (("en", SOURCE, ""), ("a", ENGINE, ""), ("team", SOURCE, "# Ask legal\n")):
+        lines = (f"{comment}key{at}={text}\n" for at, text in enumerate(texts))
+        (tmp_path / f"{name}.properties").write_text("".join(lines))
+    systems = [tmp_path / "a.properties", tmp_path / "team.properties"]
+    sysselect.combine_to(tmp_path / "out.properties", systems, source=tmp_path / "en.properties")
+    assert f"# Ask legal\nkey1={ENGINE[1]}" in (tmp_path / "out.properties").read_text()

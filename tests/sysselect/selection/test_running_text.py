@@ -124,3 +124,10 @@ MOVED = {
 def test_words_that_move_within_their_sentences_are_no_slip(subtitles, cues):
     result = sysselect.combine([subtitles(name, *texts[cues]) for name, texts in MOVED.items()])
     assert all(all(each.segment.texts) and not each.segment.crossed for each in result.selections)
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_a_sentence_goes_on_as_the_engine_does_that_is_closest_to_the_team(subtitles, name):
+    own = SYSTEMS[name][1].replace("have to", "must")
+    systems = [subtitles("team", "", own), *(subtitles(each, *texts) for each, texts in SYSTEMS.items())]
+    assert sysselect.combine(systems).texts[1:3] == [own, SYSTEMS[name][2]]
