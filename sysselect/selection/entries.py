@@ -68,9 +68,9 @@ def by_entry(chunks: ScoredChunks) -> ScoredChunks:
 def _choose_one_system(forms: Sequence[_EntryForm]) -> None:
     """Change the choices for an entry's forms to those of one system.
 
-    The system with the mildest faults wins, and then the one that may win most forms. Among those, the one
-    closest to a person's forms fits them best. Then a system that has every form already keeps them, since that may be
-    for its document's sake. Otherwise the scores decide.
+    The system with the mildest faults wins, then the one closest to any forms that a person has worded, and then the
+    one that may win most forms. Among those, a system that has every form already keeps them, since that may be for its
+    document's sake. Otherwise the scores decide.
     """
     candidates = [form.candidates() for form in forms]
     # A form that a person has settled may have texts that no other form has, and then stands apart.
@@ -78,7 +78,7 @@ def _choose_one_system(forms: Sequence[_EntryForm]) -> None:
     if len(forms) < 2 or not (systems := [system for system in rivals[0] if all(system in own for own in rivals)]):
         return
 
-    def rank(system: int) -> tuple[list[int], int, float, bool, float]:
+    def rank(system: int) -> tuple[list[int], float, int, bool, float]:
         picks = [(form, own[system]) for form, own in zip(forms, candidates, strict=True) if system in own]
         worst_faults = [int(form.scored.faults[pick]).bit_length() for form, pick in picks]
         barred = sum(not form.scored.eligible[pick] for form, pick in picks)
@@ -86,7 +86,7 @@ def _choose_one_system(forms: Sequence[_EntryForm]) -> None:
         fit = sum(form.likeness_to(first.name_of(candidate)) for form in forms)
         changes = any(form.scored.choices[form.row] != pick for form, pick in picks)
         total = sum(form.scored.scores[pick] for form, pick in picks)
-        return sorted(filter(None, worst_faults), reverse=True), barred, -fit, changes, -round(total, TIE_DECIMALS)
+        return sorted(filter(None, worst_faults), reverse=True), -fit, barred, changes, -round(total, TIE_DECIMALS)
 
     winner = min(systems, key=rank)
     for form, own in zip(forms, candidates, strict=True):
