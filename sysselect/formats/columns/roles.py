@@ -228,7 +228,8 @@ def _translations(
             name = table.header[index]
             finding = f"the column {name!r} does not read like the other translations of its rows"
             remedy = f"rename it 'source' or 'notes' if it is not a system, and '{ENGINE_PREFIX}{name}' if it is"
-            if not sample.is_outvoted(index, trusted):
+            # The team's texts would not be outvoted.
+            if name.casefold() == TEAM or not sample.is_outvoted(index, trusted):
                 raise _refusal(table, f"{finding}; {remedy}")
             log.warning(f"{table.file}: {finding}, so it is left out; {remedy}")
     return systems + [index for index in suspect if sample.reads_like(index, trusted)]

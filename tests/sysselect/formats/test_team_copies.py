@@ -97,6 +97,16 @@ def test_a_tables_column_may_be_the_teams(tmp_path, name):
     ]
 
 
+def test_a_freely_worded_column_of_the_team_is_never_left_out(tmp_path):
+    free = ["Sichern", "Bitte neu wählen!", "Bald bei dir", "Frag uns", "Lieber nicht"]
+    for file, name in (("unclear", "team"), ("clear", "mt:team")):
+        rows = [("source", "a", "b", "c", name), *zip(SOURCE, ENGINE, ENGINE, ENGINE, free, strict=True)]
+        (tmp_path / f"{file}.csv").write_text("".join(",".join(row) + "\n" for row in rows))
+    with pytest.raises(sysselect.SysselectError, match="'mt:team' if it is"):
+        sysselect.combine(tmp_path / "unclear.csv")
+    assert sysselect.combine(tmp_path / "clear.csv").texts == free
+
+
 def test_the_teams_notes_stay_where_an_engine_fills_the_gap(tmp_path):
     (tmp_path / "a.xlf").write_text(xliff(ENGINE))
     (tmp_path / "team.xlf").write_text(xliff([OWN[0], "", "", "", ""], "<note>Ask legal</note>"))
