@@ -37,6 +37,11 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).casefold()
 
 
+def column_words(name: str) -> list[str]:
+    """Give the words of a column's name, which may be in camel case."""
+    return list(filter(None, re.split(r"[_\W]+|(?<=[a-z])(?=[A-Z])", name)))
+
+
 @dataclass(frozen=True)
 class TableFile:
     """A table whose header, and in a text file whose delimiter, have been found."""

@@ -60,13 +60,16 @@ def with_team_text(segment: Segment, text: str, row: Segment) -> Segment:
         doubts = DRAFT if DRAFT in doubts else ""
     # The text may still be ours, if it was fused or the engines have changed.
     segment = replace(segment, has_gap=False, open_doubts=doubts, may_be_engines=bool(row.open_doubts))
-    segment = replace(segment, passed_over=segment.passed_over or _engines_of(segment))
+    passed_over = segment.passed_over or engine_texts(segment)
     systems = None if segment.systems is None else [TEAM]
     scores = {name: [math.nan] for name in segment.scores}
-    return replace(segment, texts=[text], systems=systems, scores=scores, protected=True, finished=True)
+    return replace(
+        segment, texts=[text], systems=systems, scores=scores, protected=True, finished=True, passed_over=passed_over
+    )
 
 
-def _engines_of(segment: Segment) -> dict[str, str]:
+def engine_texts(segment: Segment) -> dict[str, str]:
+    """Give the texts of a `segment` by their systems, without the team's."""
     return {name: text for name, text in zip(segment.names, segment.texts, strict=True) if name != TEAM}
 
 
@@ -75,7 +78,7 @@ def _is_engines(text: str, segment: Segment, system: str | None) -> bool:
     # That module is slow to load, and reading seldom needs it.
     from sysselect.features.mending import mend_segment
 
-    engines = _engines_of(segment)
+    engines = engine_texts(segment)
     names = list(engines)
     mended = mend_segment(list(engines.values()), segment.source)
     versions = [*engines.items(), *((names[place], each.text) for place, each in mended.items())]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
-from sysselect.formats.earlier_outputs import TEAM, with_team_text
+from sysselect.formats.earlier_outputs import TEAM, engine_texts, with_team_text
 from sysselect.formats.names import ENGINE_PREFIX
 from sysselect.formats.receipts import Receipt, checksum
 from sysselect.formats.team_copies import TeamRow, copies_are_gaps
@@ -82,8 +82,7 @@ def keeping_team_texts(dataset: Dataset, file: str) -> Dataset:
 
 
 def _team_row(segment: Segment) -> TeamRow:
-    engines = [text for name, text in zip(segment.names, segment.texts, strict=True) if name != TEAM]
-    return TeamRow(_text_of(segment, TEAM), segment.source, engines)
+    return TeamRow(_text_of(segment, TEAM), segment.source, list(engine_texts(segment).values()))
 
 
 def _has_choices_of(receipt: Receipt, name: str, dataset: Dataset) -> bool:

@@ -79,9 +79,9 @@ _WORDS = {
     """,
     StatusKind.REJECTED: """
         forbidden, deprecated, superseded, obsolete, not recommended, prohibited, rejected, banned, do not use, avoid,
-        don't use, never use, blacklist,
-        blacklisted, blocked, disallowed, not allowed, not approved, outdated, non-term, wrong,
-        incorrect, invalid, inactive, retired, deleted, rejected translation, translation rejected, rejected sign off,
+        don't use, never use, blacklist, blacklisted, blocked, disallowed, not allowed, not approved, outdated,
+        non-term, wrong, incorrect, invalid, inactive, retired, deleted, rejected translation, translation rejected,
+        rejected sign off,
         verboten, falsch, abgelehnt, veraltet, gesperrt, unzulässig, nicht verwenden, nicht erlaubt, vermeiden,
         nicht empfohlen,
         interdit, proscrit, rejeté, refusé, déconseillé, à éviter, ne pas utiliser,

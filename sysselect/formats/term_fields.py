@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from sysselect.formats.delimited import column_key
+from sysselect.formats.delimited import column_key, column_words
 from sysselect.formats.status_words import NO, YES, StatusKind, status_kind
 from sysselect.formats.term_status import ALLOWS, MAX_STATUS_WORDS, NOTE
 
@@ -17,14 +17,9 @@ _OF_THE_SOURCE = re.compile(r"source|src|quell|ausgangs")
 _CIRCUMSTANCES = {"by", "on", "at", "since", "date", "reason", "why", "von", "am", "seit", "grund"}
 
 
-def words_of(name: str) -> list[str]:
-    """Give the words of a column's `name`."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-
-
 def names_bans(name: str) -> bool:
     """Tell whether a column's `name` has a word for "forbidden", as "Terms to avoid" has."""
-    words = [word.casefold() for word in words_of(name)]
+    words = [word.casefold() for word in column_words(name)]
     if _CIRCUMSTANCES.intersection(words) or _OF_THE_SOURCE.search(column_key(name)):
         return False
     phrases = (words[start : start + size] for size in range(1, MAX_STATUS_WORDS + 1) for start in range(len(words)))
@@ -35,9 +30,10 @@ def field_of(key: str, cells: Collection[str]) -> str | None:
     """Give the known field that a column with this `key` stands for, going by its distinct filled `cells` too."""
     if _OF_THE_SOURCE.search(key):
         return None
-    if all(column_key(cell) in (*YES, *NO) for cell in cells):
-        return "forbidden" if key == BANS else key if key in ALLOWS else None
+    has_answers = all(column_key(cell) in (*YES, *NO) for cell in cells)
     if key == BANS:
-        return BANS
+        return "forbidden" if has_answers else BANS
+    if has_answers:
+        return key if key in ALLOWS else None
     has_statuses = 2 * sum(status_kind(cell) is not None for cell in cells) > len(cells)
     return NOTE if has_statuses or _NOTES.fullmatch(key) else None

@@ -8,7 +8,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Term, TermStatus
 from sysselect.features.text.tags import primary_language, standard_tag
 from sysselect.formats.declared_languages import column_language
-from sysselect.formats.delimited import Row, column_key
+from sysselect.formats.delimited import Row, column_key, column_words
 from sysselect.formats.options import Languages
 from sysselect.formats.term_cells import (
     awaits_translation,
@@ -21,7 +21,7 @@ from sysselect.formats.term_cells import (
     sure_readings,
     target_readings,
 )
-from sysselect.formats.term_fields import BANS, field_of, names_bans, words_of
+from sysselect.formats.term_fields import BANS, field_of, names_bans
 from sysselect.formats.term_languages import choose_languages
 from sysselect.formats.term_status import STATUS_FIELDS, SWITCHES, UNMARKED, Marks, terms_of, with_field
 
@@ -49,7 +49,7 @@ class _Column:
         if language := _language_named(name):
             return cls("term", language)
         if names_bans(name) and column_key(name) not in SWITCHES:
-            return cls(BANS, _language_named(words_of(name)[-1]))
+            return cls(BANS, _language_named(column_words(name)[-1]))
         for pattern in _IN_LANGUAGE:
             if (match := pattern.fullmatch(name)) and (language := _language_named(match["language"])):
                 field = match["field"].casefold()

@@ -134,10 +134,11 @@ def _nudged(run: Sequence[Entry], retimed: Sequence[Entry]) -> Iterator[tuple[En
     """Pair the cues of a `run` with the `retimed` ones that start and end at about the same times."""
     starts = [each.detail.start for each in retimed]
     for old in run:
-        place = bisect_left(starts, old.detail.start - MAX_NUDGE * (old.detail.end - old.detail.start))
+        leeway = MAX_NUDGE * (old.detail.end - old.detail.start)
+        place = bisect_left(starts, old.detail.start - leeway)
         for new in retimed[place : place + 1]:
             change = abs(new.detail.start - old.detail.start) + abs(new.detail.end - old.detail.end)
-            if change < MAX_NUDGE * (old.detail.end - old.detail.start):
+            if change < leeway:
                 yield old, new
 
 

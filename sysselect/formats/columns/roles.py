@@ -17,7 +17,7 @@ from sysselect.formats.columns.names import (
     qualifying_language,
     references_in,
 )
-from sysselect.formats.delimited import TableFile, column_key
+from sysselect.formats.delimited import TableFile, column_key, column_words
 from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.names import ENGINE_PREFIX, is_reference, respell, some_of
 from sysselect.formats.registry import ReadRequest
@@ -40,7 +40,6 @@ _METADATA_WORDS = re.compile(
     r"|location|occurrence|screenshot|url|link|filename|id|key|status|state|flag|fuzzy|approved|locked|priority"
     r"|origin|match|score|rating|limit|length|count|date|created|modified|updated|back ?translation)s?\b"
 )
-_WORD_BREAK = re.compile(r"[_\W]+|(?<=[a-z])(?=[A-Z])")
 _SENTENCE_END = re.compile(r"[.!?。！？]$")
 
 
@@ -116,7 +115,7 @@ def _refusal(table: TableFile, cause: str) -> InputError:
 
 
 def _has_metadata_word(name: str) -> bool:
-    return _METADATA_WORDS.search(_WORD_BREAK.sub(" ", name).casefold()) is not None
+    return _METADATA_WORDS.search(" ".join(column_words(name)).casefold()) is not None
 
 
 def _system_name(name: str) -> str:
