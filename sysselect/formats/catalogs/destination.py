@@ -45,7 +45,7 @@ def _loss(entry: Entry, matched: MatchedEntry | None, outcome: Outcome | None, i
         trimmed = {form: _TRAILING_SPACES.sub("", text) if is_running_text else text for form, text in forms.items()}
         return {form: unicodedata.normalize("NFC", text) for form, text in trimmed.items()}
 
-    if entry.is_blank or entry.status is Status.GUESSED or (outcome and outcome.is_reviewed):
+    if entry.is_blank or (outcome and outcome.is_reviewed):
         return None
     if matched is None:
         return "a translation"

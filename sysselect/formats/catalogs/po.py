@@ -10,14 +10,15 @@ import polib
 
 from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome, Shape, Status
 from sysselect.formats.catalogs.plurals import GENERAL, SINGULAR
+from sysselect.formats.catalogs.po_guesses import mark_corrected_guesses, obsolete_guesses
 from sysselect.formats.catalogs.po_plurals import align_plurals, numbers_by_form
+from sysselect.formats.catalogs.po_syntax import PREVIOUS, WIDTH, joined
 from sysselect.formats.catalogs.syntax import CatalogFormat
 from sysselect.formats.catalogs.text_files import FileText, NoteStyle, encoded, split_lead
 from sysselect.formats.files import InputFile, content_of
 
 _NOTES = NoteStyle("# ")
 _OBSOLETE = "#~"
-_WIDTH = 79
 
 _START = r"[ \t]*+(?:#~[ \t]*+)?"
 _STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"[ \t]*+\n'
@@ -30,9 +31,7 @@ _ENTRY = re.compile(
 )
 _NO_ENTRY = "this is no whole entry of a PO file; look for a missing msgstr, or a lost or unescaped quote"
 _FORM = re.compile(rf"msgstr\[(\d)\]({_STRINGS})")
-_QUOTED = re.compile(r'"(.*)"')
 _FLAGS = re.compile(r"(?m)^#,(.*)\n")
-_PREVIOUS = re.compile(r"(?m)^#\|.*\n")
 _REMARK = re.compile(r"(?m)^#(?![.:,|~]).*\n")
 _CHARSET = re.compile(r'(?m)(^[ \t]*"Content-Type:.*charset=)([\w.:-]+)')
 _LANGUAGE = re.compile(r'(?mi)(^[ \t]*"Language: *)[^\\"]*')
@@ -62,6 +61,7 @@ def _parse(file: InputFile) -> Catalog:
         head = lead + match[0]
         header = {name.lower(): value for name, value in polib.pofile(_Lines(match[0])).metadata.items()}
     entries = [_entry(file, *block) for block in blocks]
+    mark_corrected_guesses(entries)
     remarks = _REMARK.findall("".join(each.lead for each in entries) + tail)
     catalog = decoded.catalog(list(_with_obsolete_keys(entries)), tail, remarks, _STAMP.sub("", head))
     catalog.stamp = header.get("x-sysselect")
@@ -72,8 +72,8 @@ def _parse(file: InputFile) -> Catalog:
 
 
 def _entry(file: InputFile, line: int, lead: str, match: re.Match[str]) -> Entry:
-    message = _joined(match["message"])
-    key = (message,) if match["context"] is None else (_joined(match["context"]), message)
+    message = joined(match["message"])
+    key = (message,) if match["context"] is None else (joined(match["context"]), message)
     lead, notes = _NOTES.take(lead)
     entry = Entry(key, "|".join(key), line, {}, lead=lead, body=match["texts"], notes=notes, detail=match["ids"])
     entry.translatable = not match["ids"].lstrip().startswith(_OBSOLETE)
@@ -82,24 +82,18 @@ def _entry(file: InputFile, line: int, lead: str, match: re.Match[str]) -> Entry
         if [int(number) for number, _ in forms] != list(range(len(forms))):
             raise file.error(line, "the forms of this plural are not numbered from 0 in order")
         entry.shape = Shape.PLURAL
-        entry.sources = {SINGULAR: message, GENERAL: _joined(match["plural"])}
-        entry.forms = {number: _joined(strings) for number, strings in forms}
+        entry.sources = {SINGULAR: message, GENERAL: joined(match["plural"])}
+        entry.forms = {number: joined(strings) for number, strings in forms}
     else:
         entry.sources = {ONLY: message}
-        entry.forms = {ONLY: _joined(entry.body)}
+        entry.forms = {ONLY: joined(entry.body)}
     if "#" in lead:
         entry.remarks = _REMARK.findall(split_lead(f"\n{lead}")[1])
     if "fuzzy" in _flags(lead):
-        entry.status = Status.GUESSED if _PREVIOUS.search(lead) and not notes else Status.UNFINISHED
+        entry.status = Status.GUESSED if PREVIOUS.search(lead) and not notes else Status.UNFINISHED
     elif notes and not entry.is_blank:
         entry.status = Status.APPROVED
     return entry
-
-
-def _joined(lines: str) -> str:
-    """Give the text of some `lines` that each have one quoted string."""
-    strings = _QUOTED.findall(lines)
-    return "".join(map(polib.unescape, strings) if "\\" in lines else strings)
 
 
 def _with_obsolete_keys(entries: Sequence[Entry]) -> Iterator[Entry]:
@@ -127,6 +121,7 @@ def _render(base: Catalog, outcomes: Sequence[Outcome]) -> bytes:
             lead = _lead(outcome)
             is_joined = pieces[-1] and not lead.startswith("\n") and base.entries.get(place.key) is not place
             pieces.append(("\n" if is_joined else "") + lead + place.detail + _texts(outcome, base))
+    pieces += obsolete_guesses(outcomes, {key[2:] if key[0] == _OBSOLETE else key for key in in_use})
     return _in_declared_charset("".join(pieces) + base.tail, base)
 
 
@@ -151,12 +146,12 @@ def _lead(outcome: Outcome) -> str:
     end_of_remarks = max((remark.end() for remark in _REMARK.finditer(lead)), default=0)
     lead = lead[:end_of_remarks] + added + lead[end_of_remarks:]
     if is_replaced:
-        lead = _PREVIOUS.sub("", lead)
+        lead = PREVIOUS.sub("", lead)
     if outcome.unfinished != place.is_unfinished:
         flags = [flag for flag in _flags(lead) if flag != "fuzzy"]
         flags = ["fuzzy", *flags] if outcome.unfinished else flags
-        previous = "".join(_PREVIOUS.findall(lead))
-        lead = _PREVIOUS.sub("", _FLAGS.sub("", lead)) + (f"#, {', '.join(flags)}\n" if flags else "") + previous
+        previous = "".join(PREVIOUS.findall(lead))
+        lead = PREVIOUS.sub("", _FLAGS.sub("", lead)) + (f"#, {', '.join(flags)}\n" if flags else "") + previous
     return detached[1:] + lead
 
 
@@ -173,7 +168,7 @@ def _texts(outcome: Outcome, base: Catalog) -> str:
     message = polib.POEntry(msgstr=outcome.texts.get(ONLY, ""))
     if outcome.place.shape is Shape.PLURAL:
         message.msgstr_plural = {int(form): outcome.texts.get(form, "") for form in base.numbers}
-    return message.__unicode__(_WIDTH).removeprefix('msgid ""\n')
+    return message.__unicode__(WIDTH).removeprefix('msgid ""\n')
 
 
 def _in_declared_charset(text: str, base: Catalog) -> bytes:

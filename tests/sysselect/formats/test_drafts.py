@@ -121,8 +121,10 @@ def test_a_fuzzy_text_that_may_be_a_persons_stays_fuzzy_and_is_reported(rounds, 
 @pytest.mark.parametrize("filled", [po(PERSON, '#, fuzzy\n#| msgid "The line is long."\n'), po(SOURCE, "#, fuzzy\n")])
 @pytest.mark.parametrize("lead", ["", "#, fuzzy\n"])
 def test_a_guess_or_a_copy_of_the_source_gives_way(rounds, filled, lead):
-    [entry] = polib.pofile(rounds("po", filled, po(ENGINE, lead)))
+    [entry, *obsolete] = polib.pofile(rounds("po", filled, po(ENGINE, lead)))
     assert (entry.msgstr, entry.fuzzy, entry.previous_msgid) == (ENGINE, bool(lead), None)
+    kept = [("The line is long.", PERSON, True)] if "#|" in filled else []
+    assert [(each.msgid, each.msgstr, each.obsolete) for each in obsolete] == kept
 
 
 def test_a_persons_text_that_we_made_fuzzy_stays_in_further_rounds(rounds):

@@ -222,7 +222,7 @@ def test_a_persons_work_in_the_output_is_never_replaced(engines, save, written, 
     [
         message("Save", ""),
         message("Save", "Retten", "#, fuzzy\n"),
-        message("Save", "Sicher", '#, fuzzy\n#| msgid "Safe"\n'),
+        message("Save", "Sichern", '#, fuzzy\n#| msgid "Safe"\n'),
     ],
 )
 def test_an_output_that_holds_nothing_new_is_replaced_again_and_again(engines, save, written, entry):
