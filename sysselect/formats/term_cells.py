@@ -22,6 +22,14 @@ _COMMA = re.compile(rf",(?! ?(?i:inc|ltd|llc|corp|co|gmbh|s\.a)\.?\s*(?:,|$)){_O
 _OR = re.compile(rf" (?:or|oder|ou|oppure|lub|или) {_OUTSIDE_BRACKETS}")
 _SHORT_TERM = re.compile(r"[^\W\u0e00-\uffff]+(?:[ -]\w+)?")
 """One or two words, which leave no room for an "or", in a script that has spaces."""
+_SLASHED_WORDS = re.compile(r"(?:[^\W\d_][a-zà-ÿа-я]{2,}(?:/|$)){2,}")
+_COUNTERPARTS = re.compile(
+    r"(?i)read/write|input/output|import/export|date/time|client/server|start/stop|play/pause|show/hide|open/close"
+    r"|copy/paste|undo/redo|send/receive|add/remove|true/false|male/female|audio/video|upload/download|buy/sell"
+    r"|(?:en|de|dis|un)?(\w{3,})/(?:de|dis|un)\1"
+)
+"""Words around a slash that make one term together, and are no synonyms."""
+_ONE_WORD = re.compile(r"[^\W\d_\u0e00-\uffff]+")
 _ENTITY = re.compile(r"&#?\w+;")
 
 _ARTICLE = "(?:der|die|das|de|het|le|la|les|el|los|las|il|lo|the)"
@@ -132,8 +140,11 @@ def _synonyms(cell: str, other: str) -> list[str]:
 def _phrases(cell: str, target: str) -> list[str]:
     """Give the phrases between a source cell's commas or slashes, if the `target` is too short to translate them all.
 
-    Single words are unsure: read/write is one term, and so is "folder, shared".
+    Single words are less sure: read/write is one term, and so is "folder, shared". They count only around a slash, and
+    beside a target that is one plain word.
     """
+    if _SLASHED_WORDS.fullmatch(cell) and _ONE_WORD.fullmatch(target) and not target.isupper():
+        return [] if _COUNTERPARTS.fullmatch(cell) else cell.split("/")
     phrases = _if_alike([each for term in _COMMA.split(cell) for each in _SLASH.split(term)])
     fewest_words = max(2, len(re.findall(r"\w+", target)))
     has_separator = re.search("[,/，、]", target)

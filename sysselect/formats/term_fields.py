@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 
 from sysselect.formats.delimited import column_key, column_words
-from sysselect.formats.status_words import NO, YES, StatusKind, status_kind
-from sysselect.formats.term_status import ALLOWS, MAX_STATUS_WORDS, NOTE
+from sysselect.formats.status_words import NO, YES, StatusKind, status_kind, status_kinds
+from sysselect.formats.term_status import ALLOWS, MAX_STATUS_WORDS, NOTE, USAGE
 
 BANS = "bans"
 """The field that says which translations are wrong: in a list, unless its cells turn out to be yes and no."""
@@ -24,6 +24,16 @@ def names_bans(name: str) -> bool:
         return False
     phrases = (words[start : start + size] for size in range(1, MAX_STATUS_WORDS + 1) for start in range(len(words)))
     return any(status_kind(" ".join(phrase)) is StatusKind.REJECTED for phrase in phrases)
+
+
+def is_prose(key: str, cells: Collection[str]) -> bool:
+    """Tell whether a column with this `key` may hold statuses, but its `cells` only say how to use the terms.
+
+    A column of single words may have statuses that are not known.
+    """
+    if key != USAGE or all(len(cell.split()) == 1 for cell in cells):
+        return False
+    return not any(status_kinds(cell, is_strict=False) or names_bans(cell) for cell in cells)
 
 
 def field_of(key: str, cells: Collection[str]) -> str | None:

@@ -9,7 +9,9 @@ from sysselect.features.settings import Term, TermStatus
 from sysselect.formats.delimited import column_key
 from sysselect.formats.status_words import NO, STATUS_COLUMNS, YES, StatusKind, status_kinds
 
-# A longer text under `usage` is a note on how to use the term, and no status.
+USAGE = "usage"
+"""The field that has a status in some termbases, and a note on how to use the term in others."""
+# A longer text in that field is surely a note.
 MAX_STATUS_WORDS = 3
 
 _KEPT = ("donottranslate", "dnt", "untranslatable", "nontranslatable", "nottranslatable", "notranslate", "readonly")
@@ -17,7 +19,7 @@ _MATCH_CASE = ("casesensitive", "matchcase")
 _TBX_STATUSES = ("administrativestatus", "normativeauthorization")
 # Most flags are about other things than a term's status.
 _FLAGS = ("flags", "weblateflags")
-STATUS_FIELDS = (*STATUS_COLUMNS, "usage", "usagestatus", "termstatus", *_FLAGS, *_TBX_STATUSES)
+STATUS_FIELDS = (*STATUS_COLUMNS, USAGE, "usagestatus", "termstatus", *_FLAGS, *_TBX_STATUSES)
 _NEEDS_TRANSLATING = ("translatable", "translate", "translationneeded")
 ALLOWS = ("allowed", "permitted", "acceptable", "use", "valid", "erlaubt", "zulässig", "autorisé", "permitido")
 """The fields in which a no forbids the term. Under these names, other words are no answer."""
@@ -45,7 +47,7 @@ MarkedTerm = tuple[str, Marks]
 def with_field(marks: Marks, field: str, value: str) -> Marks:
     """Add what a field says, given its name as `column_key` has it. A value that is unclear raises ValueError."""
     if field in STATUS_FIELDS:
-        is_note = field == "usage" and len(value.split()) > MAX_STATUS_WORDS
+        is_note = field == USAGE and len(value.split()) > MAX_STATUS_WORDS
         return _with_statuses(marks, value, is_strict=field not in _FLAGS and not is_note)
     if field == NOTE:
         return _with_statuses(marks, re.split("[,;|]", value)[0], is_strict=False)

@@ -21,7 +21,7 @@ from sysselect.formats.term_cells import (
     sure_readings,
     target_readings,
 )
-from sysselect.formats.term_fields import BANS, field_of, names_bans
+from sysselect.formats.term_fields import BANS, field_of, is_prose, names_bans
 from sysselect.formats.term_languages import choose_languages
 from sysselect.formats.term_status import STATUS_FIELDS, SWITCHES, UNMARKED, Marks, terms_of, with_field
 
@@ -139,10 +139,14 @@ def terms_in(rows: Sequence[Row], columns: TermColumns, wanted: Languages, place
 
 
 def _settled(columns: TermColumns, rows: Sequence[Row]) -> TermColumns:
-    """Add the unsure `columns` to the fields, where the `rows` show them to be such."""
-    fields = list(columns.fields)
+    """Give the `columns` with just those fields that the `rows` show to be such."""
+
+    def filled(index: int) -> set[str]:
+        return {cells[index].strip() for _, cells in rows} - {""}
+
+    fields = [(key, index) for key, index in columns.fields if not is_prose(key, filled(index))]
     for key, index in columns.unsure:
-        if field := field_of(key, {cells[index].strip() for _, cells in rows} - {""}):
+        if field := field_of(key, filled(index)):
             fields.append((field, index))
     return replace(columns, fields=fields, unsure=())
 

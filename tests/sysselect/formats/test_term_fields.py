@@ -1,5 +1,6 @@
 import pytest
 
+from sysselect.features.exceptions import InputError
 from sysselect.features.settings import TermStatus
 from sysselect.formats.glossary import read_glossary
 
@@ -48,7 +49,14 @@ def test_a_ban_counts_under_any_name(bans, name, right, wrong):
         ("Rejected by", ("Anna", "", "")),
         ("Do not use (fr)", ("yes", "", "")),
         ("French", ("interdit", "", "")),
+        ("Usage", ("in menus only", "noun", "")),
     ],
 )
 def test_other_columns_ban_nothing(bans, name, cells):
     assert not bans("English,German,{}\nfolder,Ordner,{}\nfile,Datei,{}\nuser,Nutzer,{}\n".format(name, *cells))
+
+
+@pytest.mark.parametrize("cells", [("legacy", ""), ("in menus only", "preferred"), ("avoid in menus", "")])
+def test_a_usage_that_may_be_a_status_is_not_passed_over(bans, cells):
+    with pytest.raises(InputError, match="is not known"):
+        bans("English,German,Usage\nfolder,Mappe,{}\nfolder,Ordner,{}\n".format(*cells))
