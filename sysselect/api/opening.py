@@ -163,7 +163,7 @@ def _open(systems: Systems, references: Sequence[Lines], options: Options, job: 
         texts = {name: lines(each) for name, each in systems.items()}
         dataset = dataset_from_lists(texts, *context, options.get("language"))
         if job.ships and TEAM in texts:
-            dataset = keeping_team_texts(dataset, f"the system {TEAM}")
+            dataset = keeping_team_texts(dataset, f"the system {TEAM}", options.get("guards", True))
     return replace(dataset, paths=(*dataset.paths, *(Path(each) for each in parts if is_path(each))))
 
 
@@ -186,6 +186,7 @@ def _input_paths(
         candidates=options.get("candidates"),
         other_files=others,
         protect=job.ships,
+        guards=options.get("guards", True),
     )
 
 

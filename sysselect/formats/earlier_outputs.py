@@ -1,6 +1,7 @@
 """Which of a job's files are not an engine's, but the team's own or an earlier output that people have worked on."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -14,6 +15,9 @@ from sysselect.progress import log
 
 TEAM = "team"
 """The system name by which a user says that a file is the team's own."""
+
+# Chinese and Japanese have no spaces, so each of their characters stands for a word.
+_WORD = re.compile(r"[^\W\u3000-\u9fff]+|\S")
 
 
 def earlier_outputs(marks: Mapping[str, str | None], request: ReadRequest) -> set[str]:
@@ -58,7 +62,7 @@ def with_team_text(segment: Segment, text: str, row: Segment) -> Segment:
     doubts = row.open_doubts
     if doubts and not _is_engines(text, segment, row.doubted_system):
         doubts = DRAFT if DRAFT in doubts else ""
-    # The text may still be ours, if it was fused or the engines have changed.
+    # The text may still be ours, if the engines have changed.
     segment = replace(segment, has_gap=False, open_doubts=doubts, may_be_engines=bool(row.open_doubts))
     passed_over = segment.passed_over or engine_texts(segment)
     systems = None if segment.systems is None else [TEAM]
@@ -74,15 +78,29 @@ def engine_texts(segment: Segment) -> dict[str, str]:
 
 
 def _is_engines(text: str, segment: Segment, system: str | None) -> bool:
-    """Tell whether a `system`, or any engine if that is not in the `segment`, has a `text` before or after mending."""
-    # That module is slow to load, and reading seldom needs it.
+    """Tell whether a `text` may still be the one that we gave a `system`'s name, as it came, mended or fused.
+
+    Any engine will do if the `segment` lacks that system. The memory's text is not at hand, so it may be any.
+    """
+    # These modules are slow to load, and reading seldom needs them.
+    from sysselect.features.memory.units import MEMORY_SYSTEM
     from sysselect.features.mending import mend_segment
 
     engines = engine_texts(segment)
+    if system == MEMORY_SYSTEM and system not in engines:
+        return True
     names = list(engines)
     mended = mend_segment(list(engines.values()), segment.source)
     versions = [*engines.items(), *((names[place], each.text) for place, each in mended.items())]
-    return any(each.split() == text.split() for name, each in versions if name == system or system not in engines)
+    if holders := {name for name, each in versions if each.split() == text.split()}:
+        return system in holders or system not in engines
+    return _word_runs(text) <= {run for _, each in versions for run in _word_runs(each)}
+
+
+def _word_runs(text: str) -> set[tuple[str, ...]]:
+    """Give the runs of three words in a `text`, with its ends. Fusing makes none that no candidate has."""
+    words = ["", *_WORD.findall(text), ""]
+    return set(zip(words, words[1:], words[2:], strict=False))
 
 
 def standing(segment: Segment, has_doubts: bool) -> Segment:

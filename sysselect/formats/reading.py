@@ -27,7 +27,7 @@ from sysselect.formats.registry import (
     readable_format_of,
     system_format_of,
 )
-from sysselect.formats.second_rounds import minding_earlier_outputs
+from sysselect.formats.second_rounds import keeping_team_texts, minding_earlier_outputs
 from sysselect.formats.side_by_side import TextFiles, blocks_of_lines, join_text_files
 from sysselect.formats.team_file import join_team_file
 from sysselect.progress import log
@@ -51,6 +51,8 @@ class InputPaths:
     """Files with another role, such as a glossary, scores or judgements, which a glob must not make systems."""
     protect: bool = True
     """Whether signed-off texts are their segment's only candidates. To measure the engines, turn it off."""
+    guards: bool = True
+    """Whether the team's file is refused if it is out of step with the engines, or in another language."""
 
 
 class _Opener:
@@ -114,6 +116,7 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
         source_language=source_language,
         target_language=target_language,
         protect=inputs.protect,
+        guards=inputs.guards,
         text_systems=[each.path for each in plain],
         engines=engines,
         source=keyed_source,
@@ -141,6 +144,8 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
             paths_by_name.setdefault(TEAM, base_name)
         undeclared = {name: path for name, path in paths_by_name.items() if path not in engines}
         keyed = {each.path for each, found in structured.items() if found.matches_by_key}
+        if TEAM in undeclared and undeclared[TEAM] not in keyed:
+            dataset = keeping_team_texts(dataset, undeclared[TEAM], inputs.guards)
         dataset = minding_earlier_outputs(dataset, undeclared, keyed)
     return replace(
         dataset,

@@ -51,6 +51,8 @@ class ReadRequest:
     target_language: str | None = None
     protect: bool = True
     """Whether signed-off texts are their segment's only candidates."""
+    guards: bool = True
+    """Whether the team's file is refused if it is out of step with the engines, or in another language."""
     text_systems: Sequence[str] = ()
     """The paths of the plain text systems that will join the files."""
     engines: Collection[str] = ()

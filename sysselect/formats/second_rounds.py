@@ -12,8 +12,8 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.earlier_outputs import TEAM, engine_texts, with_team_text
 from sysselect.formats.names import ENGINE_PREFIX
 from sysselect.formats.receipts import Receipt, checksum
-from sysselect.formats.team_copies import TeamRow, copies_are_gaps
-from sysselect.formats.team_slips import refuse_slips
+from sysselect.formats.team_checks import check_team_file
+from sysselect.formats.team_rows import TeamRow
 
 # So many segments show plainly whether a file is made of the others' texts.
 SEGMENTS_TO_COMPARE = 2_000
@@ -30,14 +30,12 @@ MIN_SEGMENTS_AS_CHOSEN = 8
 
 
 def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: Collection[str]) -> Dataset:
-    """Give the `dataset` with the team's texts kept, and with a check that no other file's edits can be outvoted.
+    """Give the `dataset` with a check that no edits can be outvoted in a file that is not the team's.
 
     `paths` are the systems' files by their names, and those in `keyed` are catalogs or XLIFF. An edit shows against a
     file's receipt, which for a renamed file is that of the job without it. A keyed file without one is judged by its
     texts; other files are not, since some of the systems in shared tasks do pick from the others' texts.
     """
-    if TEAM in paths and paths[TEAM] not in keyed:
-        dataset = keeping_team_texts(dataset, paths[TEAM])
     paths = {name: path for name, path in paths.items() if name != TEAM}
     receipts = {name: receipt for name, path in paths.items() if (receipt := Receipt.of(path))}
     unknown = {name: path for name, path in paths.items() if path in keyed and name not in receipts}
@@ -65,10 +63,9 @@ def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: C
     return replace(dataset, segments=segments)
 
 
-def keeping_team_texts(dataset: Dataset, file: str) -> Dataset:
-    """Give the `dataset` with only the team's text where it has one. Messages say that its texts are in `file`."""
-    refuse_slips(((row.text, row.engines) for row in map(_team_row, dataset.segments())), file)
-    are_gaps = copies_are_gaps(map(_team_row, dataset.segments()), file)
+def keeping_team_texts(dataset: Dataset, file: str, guards: bool) -> Dataset:
+    """Give the `dataset` with only the team's text where it has one. `file` and `guards` are `check_team_file`'s."""
+    are_gaps = check_team_file(map(_team_row, dataset.segments()), file, guards)
     engines = set(dataset.systems) - {TEAM}
 
     def settled(segment: Segment) -> Segment:
@@ -82,7 +79,7 @@ def keeping_team_texts(dataset: Dataset, file: str) -> Dataset:
 
 
 def _team_row(segment: Segment) -> TeamRow:
-    return TeamRow(_text_of(segment, TEAM), segment.source, list(engine_texts(segment).values()))
+    return TeamRow(_text_of(segment, TEAM), segment.source, list(engine_texts(segment).values()), may_have_slipped=True)
 
 
 def _has_choices_of(receipt: Receipt, name: str, dataset: Dataset) -> bool:

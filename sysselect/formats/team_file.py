@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import starmap
 
 from sysselect.dataset import Dataset, Segment
 from sysselect.features.exceptions import InputError
@@ -11,8 +12,8 @@ from sysselect.formats.earlier_outputs import TEAM, with_team_text
 from sysselect.formats.files import InputFile
 from sysselect.formats.registry import TABLE, TEXT, ReadRequest, format_of
 from sysselect.formats.side_by_side import in_step
-from sysselect.formats.team_copies import TeamRow, copies_are_gaps
-from sysselect.formats.team_slips import refuse_slips
+from sysselect.formats.team_checks import check_team_file
+from sysselect.formats.team_rows import TeamRow
 from sysselect.formats.text import lines_of
 
 Pairs = Iterator[tuple[Segment, Segment | None]]
@@ -36,16 +37,15 @@ def join_team_file(job: Dataset, job_name: str, file: InputFile, request: ReadRe
             return _by_id(job, job_name, team, file)
         return in_step((job_name, job.segments()), (str(file), team.segments()))
 
-    if not is_by_id:
-        # Where both sides have the source, that shows any slip.
-        unsourced = ((each, own.texts[0] if own and not (own.source and each.source) else "") for each, own in pairs())
-        refuse_slips(((text, [_plain(job, each, one) for one in each.texts]) for each, text in unsourced), str(file))
-
-    def row(segment: Segment, own: Segment) -> TeamRow:
+    def row(segment: Segment, own: Segment | None) -> TeamRow:
+        own = own or Segment([""])
         source = own.source if segment.source is None else _plain(job, segment, segment.source)
-        return TeamRow(own.texts[0], source, segment.texts)
+        engines = [_plain(job, segment, text) for text in segment.texts]
+        # Where both sides have the source, that shows any slip.
+        is_placed = is_by_id or bool(own.source and segment.source)
+        return TeamRow(own.texts[0], source, engines, may_have_slipped=not is_placed)
 
-    are_gaps = copies_are_gaps((row(segment, own) for segment, own in pairs() if own), str(file))
+    are_gaps = check_team_file(starmap(row, pairs()), str(file), request.guards)
 
     def segments() -> Iterator[Segment]:
         for line, (segment, own) in enumerate(pairs(), 1):

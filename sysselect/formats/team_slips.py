@@ -7,6 +7,7 @@ from unicodedata import east_asian_width
 
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.overlap import character_runs, dice
+from sysselect.formats.team_rows import TeamRow
 
 GRAM_CHARACTERS = 4
 # A text fits its line if it is so like one engine's there, by Dice's coefficient of their character n-grams.
@@ -36,11 +37,11 @@ class _Misfit:
     """How many earlier lines fit."""
 
 
-def refuse_slips(rows: Iterable[tuple[str, Sequence[str]]], file: str) -> None:
+def refuse_slips(rows: Iterable[TeamRow], file: str) -> None:
     """Refuse the team's `file` if several of its texts are on the wrong lines.
 
-    `rows` has its text and the engines' for each line. A text only counts as astray if the line that it resembles
-    lacks a fitting text too, which free rewording does not bring about.
+    There is one of the `rows` for each line. A text only counts as astray if the line that it resembles lacks a
+    fitting text too, which free rewording does not bring about.
     """
     remaining = _misfits(rows)
     while misfits := list(islice(remaining, HELD_MISFITS)):
@@ -57,12 +58,12 @@ def refuse_slips(rows: Iterable[tuple[str, Sequence[str]]], file: str) -> None:
                 raise _refusal(file, *sentences[0])
 
 
-def _misfits(rows: Iterable[tuple[str, Sequence[str]]]) -> Iterator[_Misfit]:
+def _misfits(rows: Iterable[TeamRow]) -> Iterator[_Misfit]:
     fits = 0
-    for line, (given, candidates) in enumerate(rows, 1):
-        text = given.strip()
-        engines = [each.strip() for each in candidates if each.strip()]
-        if not (text and engines):
+    for line, row in enumerate(rows, 1):
+        text = row.text.strip()
+        engines = [each.strip() for each in row.engines if each.strip()]
+        if not (text and engines and row.may_have_slipped):
             continue
         likeness = 1 if text in engines else _likeness(text, engines, enough=MIN_FITTING_LIKENESS)
         if likeness >= MIN_FITTING_LIKENESS:
@@ -105,5 +106,6 @@ def _width(text: str) -> int:
 def _refusal(file: str, stray: _Misfit, home: int) -> InputError:
     return InputError(
         f"{file} is out of step with the engines: its line {stray.line:,} ({stray.text!r:.60}) reads like their line "
-        f"{home:,}, and it is not the only one; look for lines that are missing, added, swapped or sorted"
+        f"{home:,}, and it is not the only one; look for lines that are missing, added, swapped or sorted "
+        "(--no-guards skips this check)"
     )

@@ -9,7 +9,8 @@ from sysselect.formats.catalogs.matching import MatchedEntry
 from sysselect.formats.catalogs.model import Catalog, Entry, Status
 from sysselect.formats.earlier_outputs import TEAM, draft_holders, earlier_outputs
 from sysselect.formats.registry import ReadRequest
-from sysselect.formats.team_copies import TeamRow, copies_are_gaps
+from sysselect.formats.team_checks import check_team_file
+from sysselect.formats.team_rows import TeamRow
 
 Versions = dict[str, Entry]
 """An entry as some systems have it."""
@@ -89,10 +90,11 @@ class Authorship:
         engines = [each for each in others if not each.is_unfinished and not each.is_blank] or others
         for name in self.holders:
             version = matched.versions.get(name)
-            if version and not version.is_blank and (version.status is Status.UNFINISHED or version.notes):
-                is_copy = set(version.forms.values()) <= {"", *matched.sources.values()}
-                if not is_copy and all(each.forms != version.forms for each in engines):
-                    return {name: version}
+            if not (version and matched.is_translated_in(version)):
+                continue
+            is_open = version.status is Status.UNFINISHED or version.notes
+            if is_open and all(each.forms != version.forms for each in engines):
+                return {name: version}
         return {}
 
     def _is_vouched(self, name: str, version: Entry) -> bool:
@@ -120,11 +122,14 @@ class Authorship:
             matched.narrow(complete)
 
 
-def find_team_gaps(entries: Sequence[MatchedEntry], team: Catalog) -> None:
-    """Note the forms of the `entries` that the `team` has not translated, and drop its versions that have no other."""
+def find_team_gaps(entries: Sequence[MatchedEntry], team: Catalog, guards: bool) -> None:
+    """Note the forms of the `entries` that the `team` has not translated, and drop its versions that have no other.
+
+    `guards` is as `check_team_file` has it.
+    """
     own = [each for each in entries if TEAM in each.versions and not each.versions[TEAM].is_unfinished]
     rows = [{form: _team_row(each, form) for form in each.versions[TEAM].forms if form in each.forms} for each in own]
-    are_gaps = copies_are_gaps((row for forms in rows for row in forms.values()), str(team.file))
+    are_gaps = check_team_file((row for forms in rows for row in forms.values()), str(team.file), guards)
     for matched, forms in zip(own, rows, strict=True):
         if forms and matched.versions[TEAM].status is not Status.APPROVED:
             copies = [form for form, row in forms.items() if are_gaps and row.is_copy]

@@ -47,6 +47,10 @@ class MatchedEntry:
         self.passed_over = {name: each for name, each in self.versions.items() if name not in versions}
         self.versions = versions
 
+    def is_translated_in(self, version: Entry) -> bool:
+        """Tell whether a `version` has any text but the source's."""
+        return any(text.strip() and text not in self.sources.values() for text in version.forms.values())
+
     @property
     def is_draft(self) -> bool:
         """Whether its text is kept although it is unfinished."""

@@ -91,8 +91,7 @@ def _commented(matched: MatchedEntry, model: Entry) -> Entry | None:
     # A comment that the source or another file has too is the developer's.
     others = [each for each in (*matched.all_versions, matched.original) if each and each is not place]
     is_own = matched.original and place.lead.strip() and all(each.lead.strip() != place.lead.strip() for each in others)
-    is_translation = not set(place.forms.values()) <= {*matched.sources.values()} and not place.is_blank
-    return model if is_own and is_translation and place.forms != model.forms else None
+    return model if is_own and matched.is_translated_in(place) and place.forms != model.forms else None
 
 
 def _model(matched: MatchedEntry, choices: Sequence[Choice]) -> Entry:

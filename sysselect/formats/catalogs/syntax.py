@@ -65,7 +65,7 @@ class CatalogFormat:
         matcher = Matcher(catalogs, source, references, Plurals(language, engines[0].numbers), self.has_states)
         entries = list(matcher.entries())
         if request.protect and TEAM in catalogs:
-            find_team_gaps(entries, catalogs[TEAM])
+            find_team_gaps(entries, catalogs[TEAM], request.guards)
         authorship = Authorship.of(catalogs, self.has_states, request)
         segments: list[Segment] = []
         for matched in entries:

@@ -8,7 +8,8 @@ from sysselect.formats.earlier_outputs import TEAM, draft_holders, earlier_outpu
 from sysselect.formats.names import OUTPUT_SYSTEM
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.stamps import BLANK, STAMP
-from sysselect.formats.team_copies import TeamRow, copies_are_gaps
+from sysselect.formats.team_checks import check_team_file
+from sysselect.formats.team_rows import TeamRow
 from sysselect.formats.xliff.claims import Versions
 from sysselect.formats.xliff.drafts import draft_sentences, is_draft
 from sysselect.formats.xliff.file import XliffFile, XliffSegment
@@ -49,8 +50,11 @@ def files_with_drafts(files: Mapping[str, XliffFile], earlier: Collection[str]) 
     return draft_holders({name: each.file for name, each in files.items()}, earlier)
 
 
-def team_gaps(files: Mapping[str, XliffFile]) -> set[str]:
-    """Give the keys of the segments that the team's file leaves to the others: blank ones, and perhaps copies."""
+def team_gaps(files: Mapping[str, XliffFile], guards: bool) -> set[str]:
+    """Give the keys of the segments that the team's file leaves to the others: blank ones, and perhaps copies.
+
+    `guards` is as `check_team_file` has it.
+    """
     if TEAM not in files:
         return set()
     others = [each.segments for name, each in files.items() if name != TEAM]
@@ -62,7 +66,7 @@ def team_gaps(files: Mapping[str, XliffFile]) -> set[str]:
         if not (claim_of(own) or any(sentence_claims(own).values()))
     }
     finished = (row for key, row in rows.items() if not is_unfinished(files[TEAM].segments[key]))
-    are_gaps = copies_are_gaps(finished, str(files[TEAM].file))
+    are_gaps = check_team_file(finished, str(files[TEAM].file), guards)
     return {key for key, row in rows.items() if (are_gaps and row.is_copy) or (row.engines and not row.text.strip())}
 
 

@@ -74,7 +74,7 @@ def read_xliff(request: ReadRequest) -> Dataset:
 
     earlier = earlier_files(files, request)
     holders = files_with_drafts(files, earlier)
-    gaps = team_gaps(all_files) if request.protect else set()
+    gaps = team_gaps(all_files, request.guards) if request.protect else set()
     contests = {}
     segments = []
     for key, matched in units.items():

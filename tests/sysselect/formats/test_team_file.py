@@ -169,3 +169,23 @@ def test_lines_that_are_out_of_step_are_refused(save, as_nbest, engine, team, is
             sysselect.combine(systems, language="en-de")
     else:
         assert sysselect.combine(systems, language="en-de").texts == team
+
+
+@pytest.mark.parametrize(
+    "system, text, stays",
+    [
+        ("a", "Bitte öffnen Sie jetzt die neue Mappe", True),
+        ("memory", "Die neue Datei aufmachen", True),
+        ("a", "Bitte öffnen Sie jetzt die neue Akte", False),
+        ("a", "Bitte öffnen Sie jetzt", False),
+        ("a", "Dann öffnen Sie jetzt die neue Mappe", False),
+    ],
+    ids=["fused", "match", "reworded", "shortened", "picked"],
+)
+def test_a_doubt_stays_on_a_text_that_we_may_have_made(save, system, text, stays):
+    engines = [
+        save("a.txt", "Bitte öffnen Sie jetzt die neue Datei\n"),
+        save("b.txt", "Dann öffnen Sie jetzt die neue Mappe\n"),
+    ]
+    table = save("de.csv", f"line,system,text,doubts\n1,{system},{text},A term is missing.\n")
+    assert sysselect.combine_to("second.csv", [f"team={table}", *engines]).doubtful == stays
