@@ -12,6 +12,7 @@ from functools import partial
 from sysselect.features.patterns import lazy_pattern
 from sysselect.features.placeholders.accelerators import ACCELERATORS
 from sysselect.features.placeholders.addresses import ADDRESSES
+from sysselect.features.placeholders.bars import BARS
 from sysselect.features.placeholders.base import Syntax
 from sysselect.features.placeholders.braces import BRACES
 from sysselect.features.placeholders.branches import branch_phrases, check_branches
@@ -26,7 +27,19 @@ from sysselect.features.text.placeholders import Damage
 
 __all__ = ["SYNTAXES", "Damage", "damage_to", "inner_phrases"]
 
-SYNTAXES = (PERCENT_SIGNS, BRACES, VARIABLES, OPTIONS, ESCAPES, TAGS, PHRASE_TAGS, MARKDOWN, ADDRESSES, ACCELERATORS)
+SYNTAXES = (
+    PERCENT_SIGNS,
+    BRACES,
+    VARIABLES,
+    OPTIONS,
+    ESCAPES,
+    TAGS,
+    PHRASE_TAGS,
+    MARKDOWN,
+    ADDRESSES,
+    ACCELERATORS,
+    BARS,
+)
 
 # Most sources have none of these, and one search then stands in for those of all the families.
 _ANY_SIGN = lazy_pattern(r"[%{$#:@&\\<`\]*/_]|--")

@@ -72,9 +72,18 @@ def _keeps_selectors(theirs: Message, ours: Message, language: str | None) -> bo
         needs_none = argument.startswith("-") or _fits(Selector(argument, model.kind, model.offset), model, language)
         if not (_fits(written[argument], model, language) if argument in written else needs_none):
             return False
+    if _is_declined_term(theirs, ours):
+        return True
     # A new selector can only choose by an argument that the program passes.
     fields = set(re.findall(r"\{\s*+(\$?[\w-]++)", render(theirs, {})))
     return all(argument in models or argument in fields or argument.startswith("-") for argument in written)
+
+
+def _is_declined_term(theirs: Message, ours: Message) -> bool:
+    """Tell whether plain words have become Fluent's variants of a term, among which the messages that use it choose."""
+    parts = [part for part in ours if not isinstance(part, str) or part.strip()]
+    is_selector = len(parts) == 1 and isinstance(parts[0], Selector) and parts[0].argument.startswith("$")
+    return is_selector and all(isinstance(part, str) and "{" not in part for part in theirs)
 
 
 def _by_argument(message: Message) -> dict[str, Selector]:

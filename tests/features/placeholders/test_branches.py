@@ -106,3 +106,8 @@ def test_an_untranslated_branch_is_doubtful(verdict):
 def test_a_singular_spells_out_its_count_only_if_it_serves_one_number(verdict, singular, branches, language, expected):
     source = f"{{n, plural, one {{{singular}}} other {{# files}}}}"
     assert verdict(source, f"{{n, plural, {branches} other {{# x}}}}", language) == expected
+
+
+@pytest.mark.parametrize("source, expected", [("Sync account", "intact"), ("{ $name } account", "broken")])
+def test_a_fluent_term_may_gain_grammatical_cases(verdict, source, expected):
+    assert verdict(source, "{ $case ->\n   *[nom] Konto\n    [loc] koncie\n}", "pl") == expected
