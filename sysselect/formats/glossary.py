@@ -6,13 +6,16 @@ from pathlib import Path
 
 from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Glossary, Term
+from sysselect.formats.columns.padding import Padding
 from sysselect.formats.declared_languages import column_language
-from sysselect.formats.delimited import Row
+from sysselect.formats.delimited import Row, TableFile
 from sysselect.formats.files import InputFile, extension
 from sysselect.formats.options import Languages
 from sysselect.formats.registry import SIGNATURE_BYTES
-from sysselect.formats.table_files import open_table
+from sysselect.formats.table_files import WORKBOOK_EXTENSIONS, open_table
+from sysselect.formats.term_status import USAGE
 from sysselect.formats.term_table import SOURCE_TERMS, TARGET_TERMS, TermColumns, columns_of, terms_in
+from sysselect.formats.text import lines_of
 
 _TBX_ROOT = re.compile(rb"(?s)\W*<(?:[?!].*?<)?(martif|tbx)[\s>]")
 
@@ -40,7 +43,7 @@ def glossary_of(terms: Sequence[Term], languages: Languages, name: str) -> Gloss
 
 
 def _read_table(file: InputFile, languages: Languages) -> tuple[list[Term], Languages]:
-    table = open_table(file, lambda key: key in (*SOURCE_TERMS, *TARGET_TERMS), all_named=False)
+    table = _ragged_table(file) or open_table(file, lambda key: key in (*SOURCE_TERMS, *TARGET_TERMS), all_named=False)
     rows = list(table.rows())
     all_rows = [(table.header_line, list(table.header)), *rows]
     place = f"{file}, line "
@@ -49,11 +52,24 @@ def _read_table(file: InputFile, languages: Languages) -> tuple[list[Term], Lang
     elif named := columns_of(table.header, languages, f"{place}{table.header_line}"):
         return terms_in(rows, named, languages, place)
     else:
-        columns = TermColumns(fields=[("status", 2)] if len(table.header) > 2 else [])
+        columns = TermColumns(fields=[(USAGE, 2)] if len(table.header) > 2 else [])
     # Without a header, what looks like a title may be a term.
     if table.title_line:
         raise file.error(table.title_line, "this is not a pair of terms; a title needs the header source, target")
-    return terms_in(all_rows, columns, languages, place)
+    return terms_in(all_rows, [columns], languages, place)
+
+
+def _ragged_table(file: InputFile) -> TableFile | None:
+    """Give a `file` as a table if it is OmegaT's: tab-separated, with a comment after the terms in only some rows."""
+    if extension(file.name) in WORKBOOK_EXTENSIONS or b"\t" not in file.start(SIGNATURE_BYTES):
+        return None
+    lines = [(number, line) for number, line in enumerate(lines_of(file), 1) if line.strip()]
+    rows = [(number, line.split("\t")) for number, line in lines if "\t" in line or not line.startswith("#")]
+    widths = {len(cells) for _, cells in rows}
+    if not widths or not widths <= {2, 3} or (len(widths) == 1 and len(rows) == len(lines)):
+        return None
+    (number, header), *rest = ((number, [*cells, ""][:3]) for number, cells in rows)
+    return TableFile(file, "\t", False, Padding(False, False), number, tuple(header), sheet_rows=rest)
 
 
 def _has_row_languages(rows: Sequence[Row]) -> bool:

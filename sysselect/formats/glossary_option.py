@@ -68,7 +68,7 @@ def _of_rows(rows: Any, languages: Languages) -> Glossary:
         raise InputError(f"{_USAGE}, each a dict")
     header = list(dict.fromkeys(name for row in rows for name in row))
     columns = columns_of(list(map(str, header)), languages, _NAME)
-    if columns is None:
+    if not columns:
         raise InputError(f"the rows of {_NAME} need the keys source and target, or those of two languages")
     cells = [["" if row.get(name) is None else str(row[name]) for name in header] for row in rows]
     return glossary_of(*terms_in(list(enumerate(cells, 1)), columns, languages, f"{_NAME}, row "), _NAME)

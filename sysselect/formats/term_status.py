@@ -15,10 +15,10 @@ USAGE = "usage"
 MAX_STATUS_WORDS = 3
 
 _KEPT = ("donottranslate", "dnt", "untranslatable", "nontranslatable", "nottranslatable", "notranslate", "readonly")
-_MATCH_CASE = ("casesensitive", "matchcase")
+_MATCH_CASE = ("casesensitive", "matchcase", "casesense")
 _TBX_STATUSES = ("administrativestatus", "normativeauthorization")
 # Most flags are about other things than a term's status.
-_FLAGS = ("flags", "weblateflags")
+_FLAGS = ("flags", "weblateflags", "terminfo")
 STATUS_FIELDS = (*STATUS_COLUMNS, USAGE, "usagestatus", "termstatus", *_FLAGS, *_TBX_STATUSES)
 _NEEDS_TRANSLATING = ("translatable", "translate", "translationneeded")
 ALLOWS = ("allowed", "permitted", "acceptable", "use", "valid", "erlaubt", "zulässig", "autorisé", "permitido")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from sysselect.features.exceptions import InputError
 from sysselect.features.settings import Term, TermStatus
 from sysselect.features.text.tags import primary_language, standard_tag
-from sysselect.formats.declared_languages import column_language
+from sysselect.formats.columns.names import named_language
 from sysselect.formats.delimited import Row, column_key, column_words
 from sysselect.formats.options import Languages
 from sysselect.formats.term_cells import (
@@ -24,6 +24,7 @@ from sysselect.formats.term_cells import (
 from sysselect.formats.term_fields import BANS, field_of, is_prose, names_bans
 from sysselect.formats.term_languages import choose_languages
 from sysselect.formats.term_status import STATUS_FIELDS, SWITCHES, UNMARKED, Marks, terms_of, with_field
+from sysselect.formats.term_synonyms import LEFT_OUT, synonym_views
 
 SOURCE_TERMS = ("source", "src", "term", "sourceterm", "sourcetext")
 TARGET_TERMS = ("target", "tgt", "translation", "targetterm", "targettext")
@@ -67,7 +68,7 @@ def _language_named(name: str) -> str | None:
     """Give the language that a column is named after. The column `ID` holds no Indonesian."""
     if name in ("ID", "Id", "No"):
         return None
-    return column_language(name) or (standard_tag(name) if _LONG_TAG.fullmatch(name) else None)
+    return named_language(name) or (standard_tag(name) if _LONG_TAG.fullmatch(name) else None)
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,18 @@ class TermColumns:
     """The key and the place of each column whose cells must show what it says."""
 
 
-def columns_of(header: Sequence[str], wanted: Languages, place: str) -> TermColumns | None:
-    """Find the columns for the `wanted` languages, or give None if the first row is no header."""
+def columns_of(header: Sequence[str], wanted: Languages, place: str) -> list[TermColumns]:
+    """Find the columns for the `wanted` languages, once for each pair of synonyms. A row that is no header has none."""
+    terms = [index for index, name in enumerate(header) if _language_named(name)]
+    firsts = [LEFT_OUT if index in terms and name in header[:index] else name for index, name in enumerate(header)]
+    first = _columns_of(firsts, wanted, place)
+    if first is None or not {first.source, first.target} <= set(terms):
+        return [first] if first else []
+    views = synonym_views(header, terms, [each for each in (first.source, first.target) if each is not None])
+    return list(filter(None, (_columns_of(view, wanted, place) for view in views)))
+
+
+def _columns_of(header: Sequence[str], wanted: Languages, place: str) -> TermColumns | None:
     columns = [_Column.named(name) for name in header]
 
     def find(fields: Sequence[str], language: str | None = None) -> int | None:
@@ -110,7 +121,9 @@ def columns_of(header: Sequence[str], wanted: Languages, place: str) -> TermColu
     others = [
         (each.field, index)
         for index, each in enumerate(columns)
-        if index not in (source, target) and each.field != "term" and each.is_about(languages[1], wanted[1])
+        if index not in (source, target)
+        and each.field not in ("term", LEFT_OUT)
+        and each.is_about(languages[1], wanted[1])
     ]
     fields = [(key, index) for key, index in others if key in (*STATUS_FIELDS, *SWITCHES)]
     unsure = [each for each in others if each not in fields]
@@ -122,17 +135,25 @@ def columns_of(header: Sequence[str], wanted: Languages, place: str) -> TermColu
     return TermColumns(source, target, fields, row_languages, languages, unsure)
 
 
-def terms_in(rows: Sequence[Row], columns: TermColumns, wanted: Languages, place: str) -> tuple[list[Term], Languages]:
-    """Give the terms of a table's rows and their languages. `place` starts a message, before a row's number."""
-    columns = _settled(columns, rows)
-    languages = columns.languages
-    if columns.row_languages:
-        rows, languages = _in_languages(rows, columns.row_languages, wanted, place)
+def terms_in(
+    rows: Sequence[Row], layouts: Sequence[TermColumns], wanted: Languages, place: str
+) -> tuple[list[Term], Languages]:
+    """Give the terms that a table's `rows` have in any of its `layouts`, and their languages.
+
+    `place` starts a message, before a row's number.
+    """
+    layouts = [_settled(columns, rows) for columns in layouts]
+    languages = layouts[0].languages
+    if layouts[0].row_languages:
+        rows, languages = _in_languages(rows, layouts[0].row_languages, wanted, place)
     spoken = (primary_language(languages[0] or wanted[0]), primary_language(languages[1] or wanted[1]))
     terms: list[Term] = []
     for number, cells in rows:
         try:
-            terms += _terms_of_row(cells, columns, spoken)
+            for columns in layouts:
+                # An empty cell for a further synonym must not turn a ban for one source into a ban for all.
+                if columns is layouts[0] or (cells[columns.source or 0].strip() and cells[columns.target or 0].strip()):
+                    terms += _terms_of_row(cells, columns, spoken)
         except ValueError as error:
             raise InputError(f"{place}{number}: {error}") from error
     return terms, languages

@@ -6,6 +6,7 @@ from functools import cache
 
 from sysselect.features.text.tags import primary_language, same_language, standard_tag
 from sysselect.formats.declared_languages import column_language
+from sysselect.formats.delimited import column_key
 from sysselect.formats.names import some_of
 
 SOURCE_COLUMNS = (
@@ -24,6 +25,7 @@ VAGUE_COLUMNS = (
 LIMIT_COLUMN = re.compile(
     r"max(?:imum|imale?)?(?:char(?:acter)?s?|bytes?|zeichen|string|text)?(?:len|length|width|size|count|länge|zahl)?"
     r"|(?:char(?:acter)?s?|length|size|bytes?|zeichen|längen)?limit|longueurmax(?:imale)?|文字数制限|字数限制"
+    r"|(?:char(?:acter)?s?|length|size|zeichen|längen)(?:count|len|length)?(?:max(?:imum)?|restriction|beschränkung)"
 )
 """Matches the key of a column of length limits, once any unit in brackets is taken off."""
 
@@ -48,7 +50,10 @@ def named_language(name: str) -> str | None:
     base = regional[1] if regional else name
     language = column_language(base) or _languages_by_name(_NAMING_LANGUAGES).get(base.casefold())
     if language and regional:
-        return standard_tag(f"{language}-{regional[2]}") or language
+        return standard_tag(f"{language}-{_regions_by_name().get(column_key(regional[2]), regional[2])}") or language
+    base, _, region = name.partition("_")
+    if not language and region and (code := _regions_by_name().get(column_key(region))):
+        return named_language(f"{base} ({code})")
     return language
 
 
@@ -96,6 +101,15 @@ def references_in(names: Sequence[str], target_language: str | None) -> list[str
             f"{target_language}; correct -l, or rename it"
         )
     return [name for name in names if name not in foreign]
+
+
+@cache
+def _regions_by_name() -> dict[str, str]:
+    """Give the codes of countries by the keys of their English names, and those of the two Chinese scripts."""
+    from babel import Locale
+
+    regions = {column_key(name): code for code, name in Locale("en").territories.items()}
+    return regions | {"prc": "CN", "simplified": "Hans", "traditional": "Hant"}
 
 
 @cache

@@ -189,7 +189,18 @@ def test_ids_are_never_read_as_part_of_a_translation(save, read, suffix, content
         read(save(f"a.{suffix}", content), save(f"b.{suffix}", content))
 
 
-@pytest.mark.parametrize("name", ["max_length", "maxwidth", "Char limit", "Max. length (chars)", "Zeichenlimit"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "max_length",
+        "maxwidth",
+        "Char limit",
+        "Max. length (chars)",
+        "Zeichenlimit",
+        "Length restriction",
+        "Char. count max",
+    ],
+)
 def test_a_limit_column_gives_each_rows_limit(save, read, name):
     cells = ["12", "12.0", "1.2E+01", "12 chars", "1,000", "8 bytes", "", "0", "-1", "n/a", "120px"]
     segments = read(save("t.csv", saved([["source", "mt:a", name], *(["Save", "Sichern", cell] for cell in cells)])))

@@ -56,6 +56,36 @@ def test_other_columns_ban_nothing(bans, name, cells):
     assert not bans("English,German,{}\nfolder,Ordner,{}\nfile,Datei,{}\nuser,Nutzer,{}\n".format(name, *cells))
 
 
+def terms(path, text):
+    path.write_text(text)
+    return {(each.source, each.target, each.status) for each in read_glossary(path, languages=("en", "de"))}
+
+
+@pytest.mark.parametrize("top", ["", "# Glossary in tab-separated format\n", "source\ttarget\tnotes\n"])
+def test_only_some_rows_may_have_a_comment(tmp_path, top):
+    found = terms(tmp_path / "terms.txt", f"{top}folder\tOrdner\tin the menus\nsign in\tanmelden\n")
+    assert found == {("folder", "Ordner", TermStatus.PREFERRED), ("sign in", "anmelden", TermStatus.PREFERRED)}
+
+
+@pytest.mark.parametrize(
+    "en, de", [("English", "German"), ("English_United_States", "German_Germany"), ("Englisch", "Deutsch")]
+)
+def test_a_language_may_have_a_column_for_each_synonym(tmp_path, en, de):
+    text = (
+        f"Entry_ID,{en},Term_Info,{en},Term_Info,{de},Term_Info,{de},Term_Info\n"
+        "0,folder,CasePermissive,directory,NonTerm,Ordner,CasePermissive;HalfPrefix,Mappe,NonTerm;CasePermissive\n"
+        "1,file,,,,Datei,,Akte,NonTerm\n"
+    )
+    assert terms(tmp_path / "terms.csv", text) == {
+        ("folder", "Ordner", TermStatus.PREFERRED),
+        ("directory", "Ordner", TermStatus.PREFERRED),
+        ("folder", "Mappe", TermStatus.FORBIDDEN),
+        ("directory", "Mappe", TermStatus.FORBIDDEN),
+        ("file", "Datei", TermStatus.PREFERRED),
+        ("file", "Akte", TermStatus.FORBIDDEN),
+    }
+
+
 @pytest.mark.parametrize("cells", [("legacy", ""), ("in menus only", "preferred"), ("avoid in menus", "")])
 def test_a_usage_that_may_be_a_status_is_not_passed_over(bans, cells):
     with pytest.raises(InputError, match="is not known"):
