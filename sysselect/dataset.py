@@ -53,8 +53,8 @@ class Segment:
     """Whether its texts may be a person's, as they are if it is protected too, though nobody signed them off. They are
     not mended, and are flagged only for what breaks a program or a rule of the team's."""
     may_be_engines: bool = False
-    """Whether a finished text was only found in an earlier output, where an engine may have filled it in. A wrong
-    number is then flagged too."""
+    """Whether a finished text was only found in an earlier output or in all the engines' files, so that an engine
+    may have filled it in. A wrong number or a copy of the source is then flagged too."""
     compiled: bool = False
     """Whether gettext's compiler gets its text. That leaves out a text with doubts, and refuses one that does not start
     and end with the source's line breaks."""

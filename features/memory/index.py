@@ -19,7 +19,7 @@ from sysselect.features.metrics.ngrams import WORD_ORDERS
 from sysselect.features.metrics.slots import ngram_keys
 from sysselect.features.text.tokens import Tokens
 
-INDEX_VERSION = 4
+INDEX_VERSION = 5
 """Raise this with any change to how memories are read or indexed, so that no cached index is taken for a new one."""
 PHRASE_ORDERS = 3
 """Few terms have more words than this."""

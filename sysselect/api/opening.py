@@ -22,7 +22,7 @@ from sysselect.formats import (
     read_segment_scores,
     with_scores,
 )
-from sysselect.formats.earlier_outputs import TEAM
+from sysselect.formats.earlier_outputs import TEAM, as_team
 from sysselect.formats.glossary_option import with_glossary
 from sysselect.formats.judge_option import JudgeOption, judge_files, with_judge_files
 from sysselect.formats.lists import with_lists
@@ -30,6 +30,7 @@ from sysselect.formats.missing_values import blanking_markers
 from sysselect.formats.one_segment import as_score, values_for
 from sysselect.formats.options import Lines, Options, PathLike, Scores, check_option_names, is_path, listed, settings_of
 from sysselect.formats.output_kinds import OutputKind
+from sysselect.formats.registry import ReadRequest
 from sysselect.formats.scores import with_values
 from sysselect.formats.second_rounds import keeping_team_texts
 from sysselect.model.resources import Dependent, paths_of
@@ -160,10 +161,11 @@ def _open(systems: Systems, references: Sequence[Lines], options: Options, job: 
     elif options.get("candidates"):
         raise InputError("`candidates` goes with one file that holds them all, and not with lists")
     else:
-        texts = {name: lines(each) for name, each in systems.items()}
+        texts = {as_team(name): lines(each) for name, each in systems.items()}
         dataset = dataset_from_lists(texts, *context, options.get("language"))
         if job.ships and TEAM in texts:
-            dataset = keeping_team_texts(dataset, f"the system {TEAM}", options.get("guards", True))
+            request = ReadRequest(files=(), guards=options.get("guards", True))
+            dataset = keeping_team_texts(dataset, f"the system {TEAM}", request)
     return replace(dataset, paths=(*dataset.paths, *(Path(each) for each in parts if is_path(each))))
 
 

@@ -20,6 +20,11 @@ TEAM = "team"
 _WORD = re.compile(r"[^\W\u3000-\u9fff]+|\S")
 
 
+def as_team(name: str) -> str:
+    """Give a system's `name` as it was typed, but the team's in lower case."""
+    return TEAM if str(name).casefold() == TEAM else name
+
+
 def earlier_outputs(marks: Mapping[str, str | None], request: ReadRequest) -> set[str]:
     """Give the systems of a `request` whose files we wrote, going by the `marks` of ours that the files have.
 

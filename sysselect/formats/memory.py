@@ -15,7 +15,7 @@ from sysselect.formats.declared_languages import column_language
 from sysselect.formats.delimited import TableFile, column_key
 from sysselect.formats.files import InputFile
 from sysselect.formats.language_choice import UNKNOWN, LanguageChoice, OtherRegionError
-from sysselect.formats.missing_values import is_marker, without_markers
+from sysselect.formats.missing_values import is_missing
 from sysselect.formats.options import Languages
 from sysselect.formats.registry import SIGNATURE_BYTES, TABLE, TEXT, Format, Layout, ReadRequest, format_of
 from sysselect.formats.status_words import NO, STATUS_COLUMNS, UNTRUSTED, YES, status_kinds
@@ -29,9 +29,6 @@ _IDS = ("id", "key")
 _CONTEXTS = ("context", "msgctxt")
 _SWITCHES = {"fuzzy": YES, "rejected": YES, "approved": NO}
 """The columns of yes or no, each with the answers that leave a row out."""
-# People write these where a translation is still to come. Where "todo" is a word, it may be one.
-_REMINDERS = ("TODO", "TBD", "FIXME")
-_LANGUAGES_WITH_TODO = ("es", "gl", "pt")
 _TMX_ROOT = re.compile(rb"<tmx[\s>]")
 _OWN_NAME = "memory"
 
@@ -79,9 +76,7 @@ def _is_translation(unit: TranslationUnit, language: str | None) -> bool:
     target = unit.target.strip()
     if not source or not target or max(len(unit.source), len(unit.target)) > MAX_CHARACTERS:
         return False
-    if target in _REMINDERS and target != source.upper():
-        return target == "TODO" and source.isupper() and primary_language(language) in (None, *_LANGUAGES_WITH_TODO)
-    return not is_marker(target) or without_markers([target], source, language) == [target]
+    return not is_missing(target, source, (), language)
 
 
 def turned_round(unit: TranslationUnit) -> TranslationUnit:

@@ -9,7 +9,7 @@ from sysselect.dataset import MAX_CANDIDATES, Dataset
 from sysselect.features.exceptions import InputError
 from sysselect.features.text.tags import parse_languages
 from sysselect.formats.declared_languages import agreed_source, agreed_target
-from sysselect.formats.earlier_outputs import TEAM
+from sysselect.formats.earlier_outputs import TEAM, as_team
 from sysselect.formats.files import STANDARD_STREAM, InputFile, identity, is_descriptor
 from sysselect.formats.lost_sources import refusing_lost_sources
 from sysselect.formats.names import ENGINE_PREFIX, OUTPUT_SYSTEM, SystemPath, name_systems, some_of
@@ -90,7 +90,7 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
     """
     source_language, target_language = parse_languages(inputs.language)
     opener = _Opener(inputs.encoding)
-    given = [replace(each, path=opener(each.path).name) for each in _system_paths(inputs)]
+    given = [SystemPath(opener(each.path).name, each.name and as_team(each.name)) for each in _system_paths(inputs)]
     systems = [replace(each, name=each.name and each.name.removeprefix(ENGINE_PREFIX)) for each in given]
     engines = {each.path for each in given if each not in systems}
     formats = {each: system_format_of(opener(each.path)) for each in systems}
@@ -145,7 +145,7 @@ def open_dataset(inputs: InputPaths, known_systems: Sequence[str] = ()) -> Datas
         undeclared = {name: path for name, path in paths_by_name.items() if path not in engines}
         keyed = {each.path for each, found in structured.items() if found.matches_by_key}
         if TEAM in undeclared and undeclared[TEAM] not in keyed:
-            dataset = keeping_team_texts(dataset, undeclared[TEAM], inputs.guards)
+            dataset = keeping_team_texts(dataset, undeclared[TEAM], request)
         dataset = minding_earlier_outputs(dataset, undeclared, keyed)
     return replace(
         dataset,

@@ -12,7 +12,7 @@ from sysselect.features.exceptions import InputError
 from sysselect.formats.earlier_outputs import TEAM, engine_texts, with_team_text
 from sysselect.formats.names import ENGINE_PREFIX
 from sysselect.formats.receipts import Receipt, checksum
-from sysselect.formats.team_checks import check_team_file
+from sysselect.formats.registry import ReadRequest
 from sysselect.formats.team_rows import TeamRow
 
 # So many segments show plainly whether a file is made of the others' texts.
@@ -63,14 +63,18 @@ def minding_earlier_outputs(dataset: Dataset, paths: Mapping[str, str], keyed: C
     return replace(dataset, segments=segments)
 
 
-def keeping_team_texts(dataset: Dataset, file: str, guards: bool) -> Dataset:
-    """Give the `dataset` with only the team's text where it has one. `file` and `guards` are `check_team_file`'s."""
-    are_gaps = check_team_file(map(_team_row, dataset.segments()), file, guards)
+def keeping_team_texts(dataset: Dataset, file: str, request: ReadRequest) -> Dataset:
+    """Give the `dataset` with only the team's text where it has one. `file` and `request` are `check_team_file`'s."""
+    # That module is slow to load, and few jobs need it.
+    from sysselect.formats.team_checks import check_team_file
+
+    request = replace(request, target_language=request.target_language or dataset.target_language)
+    is_gap = check_team_file(map(_team_row, dataset.segments()), file, request)
     engines = set(dataset.systems) - {TEAM}
 
     def settled(segment: Segment) -> Segment:
         row = _team_row(segment)
-        if row.text.strip() and not (are_gaps and row.is_copy):
+        if row.text.strip() and not is_gap(row):
             return with_team_text(segment, row.text, segment)
         # A gap in the team's own file is no engine's failure.
         return segment.only(engines) or segment

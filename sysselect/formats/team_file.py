@@ -12,7 +12,6 @@ from sysselect.formats.earlier_outputs import TEAM, with_team_text
 from sysselect.formats.files import InputFile
 from sysselect.formats.registry import TABLE, TEXT, ReadRequest, format_of
 from sysselect.formats.side_by_side import in_step
-from sysselect.formats.team_checks import check_team_file
 from sysselect.formats.team_rows import TeamRow
 from sysselect.formats.text import lines_of
 
@@ -25,6 +24,9 @@ def join_team_file(job: Dataset, job_name: str, file: InputFile, request: ReadRe
 
     They are matched by id if both have ids, and otherwise by their order.
     """
+    # That module is slow to load, and few jobs need it.
+    from sysselect.formats.team_checks import check_team_file
+
     if TEAM in job.systems:
         raise InputError(f"{job_name} already has the system {TEAM}, so {file} cannot be named so")
     job_has_ids = _has_ids(job)
@@ -45,11 +47,12 @@ def join_team_file(job: Dataset, job_name: str, file: InputFile, request: ReadRe
         is_placed = is_by_id or bool(own.source and segment.source)
         return TeamRow(own.texts[0], source, engines, may_have_slipped=not is_placed)
 
-    are_gaps = check_team_file(starmap(row, pairs()), str(file), request.guards)
+    request = replace(request, target_language=request.target_language or job.target_language)
+    is_gap = check_team_file(starmap(row, pairs()), str(file), request)
 
     def segments() -> Iterator[Segment]:
         for line, (segment, own) in enumerate(pairs(), 1):
-            if own is None or not own.texts[0].strip() or (are_gaps and row(segment, own).is_copy):
+            if own is None or not own.texts[0].strip() or is_gap(row(segment, own)):
                 yield segment
                 continue
             if _differ(own.source, segment.source and _plain(job, segment, segment.source)):

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sysselect.features.text.overlap import support
+from sysselect.formats.missing_values import is_missing
 
-# An engine that has more than this share of the source has not translated it, or writes a close language.
-MAX_SOURCE_SHARE = 0.5
+# An engine that has more than this share of a text has much the same words, or writes a close language.
+MAX_SHARED = 0.5
 
 
 class TeamRow(NamedTuple):
@@ -15,6 +16,8 @@ class TeamRow(NamedTuple):
     text: str
     source: str | None
     engines: Sequence[str]
+    key: str | None = None
+    """The name of its entry, in a format whose keys are not the source."""
     may_have_slipped: bool = False
     """Whether only its line puts the text beside these engines' texts, and no key or source."""
 
@@ -25,10 +28,14 @@ class TeamRow(NamedTuple):
         return is_same and bool(self.text.strip()) and any(map(str.strip, self.engines))
 
     @property
-    def may_be_untranslated(self) -> bool:
-        """Whether the text is running text that most engines have put in quite other words."""
-        # That module is slow to load, and reading seldom needs it.
-        from sysselect.features.guards.copies import is_translatable
+    def rewordings(self) -> list[str]:
+        """The engines' texts that have quite other words than the team's, or none unless half of them have."""
+        texts = [each for each in self.engines if each.strip()]
+        unlike = [each for each in texts if self.text not in each and support(self.text, each) <= MAX_SHARED]
+        return unlike if 2 * len(unlike) >= len(texts) else []
 
-        reworded = [support(self.text, each) <= MAX_SOURCE_SHARE for each in self.engines if each.strip()]
-        return any(reworded) and 2 * sum(reworded) >= len(reworded) and is_translatable(self.text)
+    def holds_a_place(self, language: str | None) -> bool:
+        """Tell whether the text is what a tool leaves for a missing translation into a `language`, such as its key."""
+        if self.text == self.key and not self.text.isalpha() and " " not in self.text:
+            return self.text not in (self.source, *self.engines)
+        return is_missing(self.text, self.source, self.engines, language)

@@ -68,7 +68,10 @@ class ShiftFinder:
     def _hold(self, segments: Sequence[Segment]) -> None:
         texts: list[str] = []
         for segment in segments:
-            if segment.systems == self._systems:
+            if segment.protected:
+                # Such a text stays in any case, and its reader has checked its place.
+                texts += [""] * len(self._systems)
+            elif segment.systems == self._systems:
                 texts += segment.texts
             else:
                 present = dict(zip(segment.names, segment.texts, strict=True))

@@ -17,6 +17,8 @@ from sysselect.selection.risk import RiskSignals, risk_of
 EXPLAINED_DECIMALS = 4
 # These break a program, whoever wrote the text.
 HARD_FAULTS = Fault.MARKUP | Fault.BLANK
+# These count too against a finished text that may be an engine's.
+ENGINES_FAULTS = HARD_FAULTS | Fault.NUMBER | Fault.COPY
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +95,7 @@ class Selection(Choice):
         segment = self.segment
         faults = self.candidate_faults[self.position]
         if segment.finished:
-            faults &= HARD_FAULTS | Fault.NUMBER if segment.may_be_engines else HARD_FAULTS
+            faults &= ENGINES_FAULTS if segment.may_be_engines else HARD_FAULTS
         if segment.open_doubts:
             faults |= sum(each for each in Fault if describe_flags(fault_names(each))[0] in segment.open_doubts)
         if is_refused_by_gettext(self.text, segment):

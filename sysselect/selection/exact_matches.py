@@ -115,8 +115,11 @@ def try_matches(segments: Sequence[Segment], matches: Sequence[Sequence[Match]],
     if not segments:
         return []
     settings = replace(sample.analysis.settings, weights={})
+    # A match is mended even beside finished texts, since a memory's tool trims its units.
     joined = [
-        replace(segment, texts=[*(match.text for match in own), *segment.texts], systems=None, scores={})
+        replace(
+            segment, texts=[*(match.text for match in own), *segment.texts], systems=None, scores={}, finished=False
+        )
         for segment, own in zip(segments, matches, strict=True)
     ]
     corpus = build_corpus([Block(joined)], (), mend=not settings.verbatim)

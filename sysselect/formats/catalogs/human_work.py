@@ -12,6 +12,11 @@ from sysselect.formats.registry import ReadRequest
 from sysselect.formats.team_checks import check_team_file
 from sysselect.formats.team_rows import TeamRow
 
+# Engines often agree on a label, and seldom on several sentences of so many words.
+MIN_LONG_WORDS = 8
+MIN_SHARED_LONG_TEXTS = 2
+MIN_SHARED_LONG_SHARE = 0.2
+
 Versions = dict[str, Entry]
 """An entry as some systems have it."""
 
@@ -30,6 +35,8 @@ class Authorship:
     """The systems whose files may have a person's unfinished texts, the likeliest first."""
     remarks: Counter[str]
     """How often the files have each translator's comment, whatever its digits."""
+    passes_through: bool
+    """Whether the engines seem to have filled the gaps of one catalog, and to have passed its translations on."""
 
     @classmethod
     def of(cls, catalogs: Mapping[str, Catalog], has_states: bool, request: ReadRequest) -> "Authorship":
@@ -38,7 +45,8 @@ class Authorship:
         holders = draft_holders({name: each.file for name, each in catalogs.items()}, earlier)
         entries = (entry for each in catalogs.values() for entry in each.entries.values())
         remarks = Counter(_without_digits(remark) for entry in entries for remark in entry.remarks)
-        return cls(catalogs, has_states, bool(request.text_systems), earlier, holders, remarks)
+        passes_through = has_states and _passes_through(list(catalogs.values()))
+        return cls(catalogs, has_states, bool(request.text_systems), earlier, holders, remarks, passes_through)
 
     def settle(self, matched: MatchedEntry) -> None:
         """Leave a `matched` entry only the versions that may win, and mark them if they are or may be a person's."""
@@ -69,6 +77,14 @@ class Authorship:
             # Real catalogs have plurals with fewer forms than their header asks for, and those stay as they are.
             versions = matched.versions.values()
             matched.forms = {form: True for form in matched.forms if all(form in each.forms for each in versions)}
+
+    def keep_own_value(self, matched: MatchedEntry) -> None:
+        """Let a person's version stand for a `matched` entry that is not for translating, such as a button's size."""
+        for name in self.holders:
+            if name in matched.versions and not matched.versions[name].is_blank:
+                matched.narrow({name: matched.versions[name]})
+                matched.protected = True
+                return
 
     def _human(self, matched: MatchedEntry, finished: Versions) -> Versions:
         """Give the versions that are surely a person's, by the best evidence that any has. Most are `finished`."""
@@ -115,24 +131,25 @@ class Authorship:
         first, *others = complete.values()
         is_uncontested = all(each.forms == first.forms for each in others) and not self.has_text_systems
         # Where the other engines merely failed, the one text that is left is an engine's as much as any.
-        may_be_human = is_uncontested and bool(others or drafts or len(self.catalogs) == 1)
+        may_be_human = is_uncontested and bool((others and self.passes_through) or drafts or len(self.catalogs) == 1)
         # If the team's catalog is at hand, it has every text that is a person's.
         matched.finished = may_be_human and TEAM not in self.catalogs
+        matched.may_be_engines = not drafts and bool(others)
         if drafts or matched.finished:
             matched.narrow(complete)
 
 
-def find_team_gaps(entries: Sequence[MatchedEntry], team: Catalog, guards: bool) -> None:
+def find_team_gaps(entries: Sequence[MatchedEntry], team: Catalog, request: ReadRequest) -> None:
     """Note the forms of the `entries` that the `team` has not translated, and drop its versions that have no other.
 
-    `guards` is as `check_team_file` has it.
+    `request` is as `check_team_file` has it.
     """
     own = [each for each in entries if TEAM in each.versions and not each.versions[TEAM].is_unfinished]
     rows = [{form: _team_row(each, form) for form in each.versions[TEAM].forms if form in each.forms} for each in own]
-    are_gaps = check_team_file((row for forms in rows for row in forms.values()), str(team.file), guards)
+    is_gap = check_team_file((row for forms in rows for row in forms.values()), str(team.file), request)
     for matched, forms in zip(own, rows, strict=True):
         if forms and matched.versions[TEAM].status is not Status.APPROVED:
-            copies = [form for form, row in forms.items() if are_gaps and row.is_copy]
+            copies = [form for form, row in forms.items() if is_gap(row)]
             matched.gaps = copies + [form for form, row in forms.items() if not row.text]
             if copies and len(matched.gaps) == len(forms):
                 del matched.versions[TEAM]
@@ -143,7 +160,24 @@ def _team_row(matched: MatchedEntry, form: str) -> TeamRow:
     """Give one form of an entry. The source has other plural forms, so a copy of any of them counts."""
     texts = {name: each.forms.get(form, "") for name, each in matched.versions.items()}
     text = texts.pop(TEAM)
-    return TeamRow(text, text if text in matched.sources.values() else matched.sources.get(form), list(texts.values()))
+    source = text if text in matched.sources.values() else matched.sources.get(form)
+    return TeamRow(text, source, list(texts.values()), key=matched.place.name)
+
+
+def _passes_through(catalogs: Sequence[Catalog]) -> bool:
+    """Tell whether some `catalogs` mark the engines' texts as fuzzy, or share more long texts than engines would."""
+    long_texts = 0
+    shared = 0
+    for key in {key for each in catalogs for key in each.entries}:
+        versions = [each.entries[key] for each in catalogs if key in each.entries]
+        if any(each.is_unfinished and not each.is_blank for each in versions):
+            return True
+        first, *others = versions
+        is_long = any(len(source.split()) >= MIN_LONG_WORDS for source in first.sources.values())
+        if is_long and others and first.translatable and not first.is_blank:
+            long_texts += 1
+            shared += all(each.forms == first.forms != first.sources for each in others)
+    return shared >= max(MIN_SHARED_LONG_TEXTS, MIN_SHARED_LONG_SHARE * long_texts)
 
 
 def _mark(catalog: Catalog) -> str | None:

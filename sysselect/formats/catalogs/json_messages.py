@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sysselect.features.text.tags import primary_language, standard_tag
 from sysselect.formats.catalogs.json_plurals import group_plurals, path_of
 from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Key, Outcome, Shape, by_key, quoted
 from sysselect.formats.catalogs.syntax import CatalogFormat
 from sysselect.formats.catalogs.text_files import NO_BREAK_SPACE, STRAY_SPACE, FileText, encoded
+from sysselect.formats.declared_languages import column_language
 from sysselect.formats.files import InputFile, extension
 
 # ARB allows attributes of one's own under this prefix.
@@ -173,15 +175,31 @@ def _filled(value: Any, label: str, outcome: Outcome) -> Any:
     return outcome.texts.get(label, value)
 
 
-def _align(engines: Sequence[Catalog], references: Sequence[Catalog], source: Catalog | None, _: str | None) -> None:
+def _align(
+    engines: Sequence[Catalog], references: Sequence[Catalog], source: Catalog | None, language: str | None
+) -> None:
     """Find the plurals in all files together, and refuse a key that is a text in one and an object in another."""
     catalogs = [*engines, *references, *filter(None, [source])]
+    _under_one_locale(catalogs, source, language)
     parents = {leaf.key[:n]: each for each in catalogs for leaf in each.detail.leaves for n in range(1, len(leaf.key))}
     for catalog, entries in zip(catalogs, group_plurals([each.detail.leaves for each in catalogs]), strict=True):
         for leaf in catalog.detail.leaves:
             if leaf.key in parents and leaf.detail != {}:
                 raise catalog.file.error(leaf.line, f"{quoted(leaf.name)} is an object in {parents[leaf.key].file}")
         catalog.entries = by_key(catalog.file, entries)
+
+
+def _under_one_locale(catalogs: Sequence[Catalog], source: Catalog | None, language: str | None) -> None:
+    """Put all messages under the target's tag, if each of the `catalogs` has its own language as its only key."""
+    roots = [{leaf.key[0] if leaf.key[1:] else "" for leaf in each.detail.leaves} for each in catalogs]
+    tags = [tag for own in roots for tag in own]
+    if source is None or any(len(own) > 1 for own in roots) or not all(map(column_language, tags)):
+        return
+    targets = set(tags) - roots[-1]
+    if len(targets) == 1 and language in (None, primary_language(standard_tag(target := targets.pop()))):
+        for leaf in (leaf for each in catalogs for leaf in each.detail.leaves):
+            leaf.key = (target, *leaf.key[1:])
+            leaf.name = ".".join(leaf.key)
 
 
 def _render(base: Catalog, outcomes: Sequence[Outcome]) -> bytes:

@@ -24,12 +24,12 @@ def outcomes_of(entries: Iterable[MatchedEntry], choices: Iterable[Choice]) -> I
 def _untouched(matched: MatchedEntry) -> Outcome:
     """Keep an entry that is not for translating: as the source has it if an engine does, or else as most have it.
 
-    A locked text is the source's even if every engine has translated it.
+    A locked text is the source's even if every engine has translated it, unless a person has.
     """
     versions = list(matched.versions.values())
     original = matched.original
     is_locked = any(each.is_locked for each in [*versions, *filter(None, [original])])
-    if original and is_locked and all(each.forms != original.forms for each in versions):
+    if original and is_locked and not matched.protected and all(each.forms != original.forms for each in versions):
         return Outcome(matched.place, original, original.forms, is_untouched=True)
     counts = Counter(tuple(each.forms.items()) for each in versions)
     model = max(versions, key=lambda each: (each.forms == matched.sources, counts[tuple(each.forms.items())]))

@@ -10,7 +10,7 @@ import polib
 
 from sysselect.formats.catalogs.model import ONLY, Catalog, Entry, Outcome, Shape, Status
 from sysselect.formats.catalogs.plurals import GENERAL, SINGULAR
-from sysselect.formats.catalogs.po_guesses import mark_corrected_guesses, obsolete_guesses
+from sysselect.formats.catalogs.po_guesses import mark_drafts, obsolete_guesses
 from sysselect.formats.catalogs.po_plurals import align_plurals, numbers_by_form
 from sysselect.formats.catalogs.po_syntax import PREVIOUS, WIDTH, joined
 from sysselect.formats.catalogs.syntax import CatalogFormat
@@ -61,7 +61,7 @@ def _parse(file: InputFile) -> Catalog:
         head = lead + match[0]
         header = {name.lower(): value for name, value in polib.pofile(_Lines(match[0])).metadata.items()}
     entries = [_entry(file, *block) for block in blocks]
-    mark_corrected_guesses(entries)
+    mark_drafts(entries)
     remarks = _REMARK.findall("".join(each.lead for each in entries) + tail)
     catalog = decoded.catalog(list(_with_obsolete_keys(entries)), tail, remarks, _STAMP.sub("", head))
     catalog.stamp = header.get("x-sysselect")
@@ -156,9 +156,13 @@ def _lead(outcome: Outcome) -> str:
 
 
 def _remarks_on_other_texts(outcome: Outcome) -> set[str]:
-    """Give the comments that only one file has, above a text that lost to another file's."""
+    """Give the comments that only one file has, above a text that lost to another file's.
+
+    Those above a guess were written before that text was put there.
+    """
     counts = Counter(remark for each in outcome.others for remark in set(each.remarks))
     losers = [each for each in outcome.others if not each.is_blank and each.forms != outcome.model.forms]
+    losers = [each for each in losers if each.status is not Status.GUESSED]
     return {remark for each in losers for remark in each.remarks if counts[remark] == 1}
 
 

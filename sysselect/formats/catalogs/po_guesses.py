@@ -13,16 +13,20 @@ from sysselect.formats.catalogs.po_syntax import PREVIOUS, WIDTH, joined
 _FIELD = re.compile(r'(?m)^(msgctxt|msgid|msgid_plural)((?:\s+".*")+)')
 
 
-def mark_corrected_guesses(entries: Sequence[Entry]) -> None:
-    """Make a draft of each guess among a file's `entries` if the file has another translation of its older source."""
-    translations: defaultdict[Key, set[str]] = defaultdict(set)
+def mark_drafts(entries: Sequence[Entry]) -> None:
+    """Make a draft of each guess among a file's `entries` if its older source stands there with another text.
+
+    A guess counts as no text under its own key, so one whose plural source alone has changed is a draft too.
+    """
+    guesses = [(_previous_key(each), each) for each in entries if each.status is Status.GUESSED and not each.is_blank]
+    texts: defaultdict[Key, set[str]] = defaultdict(set)
     for entry in entries:
-        if not entry.is_blank:
-            key = _previous_key(entry) if entry.status is Status.GUESSED else entry.key
-            translations[key].add(_first_text(entry))
-    for entry in entries:
-        if entry.status is Status.GUESSED and len(translations[_previous_key(entry)]) > 1:
-            entry.status = Status.UNFINISHED
+        texts[entry.key].add("" if entry.status is Status.GUESSED else _first_text(entry))
+    for key, guess in guesses:
+        texts[key].add(_first_text(guess))
+    for key, guess in guesses:
+        if len(texts[key]) > 1:
+            guess.status = Status.UNFINISHED
 
 
 def obsolete_guesses(outcomes: Iterable[Outcome], taken: Collection[Key]) -> Iterator[str]:

@@ -13,6 +13,8 @@ from sysselect.formats.files import InputFile, content_of
 _NOTES = NoteStyle("# ")
 # At the end of a file this continues nothing, but it would swallow an entry that was put after it.
 _CONTINUES = re.compile(r"(?<!\\)(?:\\\\)*\\\n\Z")
+_ARGUMENT = re.compile(r"\{\d+[,}]")
+_SINGLE_APOSTROPHE = re.compile(r"(?<!')'(?!')")
 
 
 def _parse(file: InputFile) -> Catalog:
@@ -45,6 +47,28 @@ def _parse(file: InputFile) -> Catalog:
     return catalog
 
 
+def _align(engines: Sequence[Catalog], _: Sequence[Catalog], source: Catalog | None, __: str | None) -> None:
+    """Double the apostrophes that an engine has left single in a message with arguments, which MessageFormat drops.
+
+    A project whose own messages have only single ones formats them in another way.
+    """
+    if source is None:
+        return
+    keys = [key for key, entry in source.entries.items() if _ARGUMENT.search(entry.forms[ONLY])]
+    own_files = [source, *(each for each in engines if each.is_teams)]
+    own_texts = " ".join(each.entries[key].forms[ONLY] for each in own_files for key in keys if key in each.entries)
+    if _SINGLE_APOSTROPHE.search(own_texts) and "''" not in own_texts:
+        return
+    # A single one in the source quotes a brace.
+    keys = [key for key in keys if not _SINGLE_APOSTROPHE.search(source.entries[key].forms[ONLY])]
+    for catalog in engines:
+        entries = [] if catalog.is_teams or catalog.stamp else filter(None, map(catalog.entries.get, keys))
+        for entry in entries:
+            if _SINGLE_APOSTROPHE.search(entry.forms[ONLY]):
+                entry.forms = {ONLY: _SINGLE_APOSTROPHE.sub("''", entry.forms[ONLY])}
+                entry.body = ""
+
+
 def _body(outcome: Outcome) -> str:
     if outcome.is_verbatim and outcome.model.body:
         return outcome.model.body
@@ -56,4 +80,4 @@ def _render(base: Catalog, outcomes: Sequence[Outcome]) -> bytes:
     return encoded(splice(base, outcomes, _NOTES, _body), base, encoding, "javapropertiesreplace")
 
 
-FORMAT = CatalogFormat(_parse, _render, stamp_style=_NOTES)
+FORMAT = CatalogFormat(_parse, _render, _align, stamp_style=_NOTES)

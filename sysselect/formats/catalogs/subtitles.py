@@ -26,6 +26,10 @@ _ARROW = "-->"
 _TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)[,.](\d{1,3})"
 _CUE = re.compile(rf"(?P<id>(?!.*{_ARROW}).*\n)?(?P<timing>[ \t]*{_TIME} *{_ARROW} *{_TIME}(?!\d).*\n)")
 _BLOCK = re.compile(r"(?m)(?:^[ \t]*+[^ \t\n].*\n)+")
+# In WebVTT a line of spaces belongs to its cue, as in YouTube's captions, unless a new block plainly follows it.
+_BLOCK_WITH_SPACES = re.compile(
+    rf"(?m)(?:^[ \t]*+[^ \t\n].*\n(?:[ \t]++\n(?=[ \t]*+[^ \t\n])(?!NOTE\s|STYLE\s|REGION\s|(?:.+\n)?.*{_ARROW}))?)+"
+)
 _WEBVTT_BLOCK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\s")
 _LANGUAGE = re.compile(r"(?m)^Language: *(\S+)")
 _STAMP = re.compile(rf"NOTE\s+{MARK}\s+({STAMP.pattern})\s*")
@@ -51,7 +55,7 @@ def _parse(file: InputFile, is_webvtt: bool) -> Catalog:
     comments = []
     stamp = None
     timings: Counter[str] = Counter()
-    for found in _BLOCK.finditer(decoded.text):
+    for found in (_BLOCK_WITH_SPACES if is_webvtt else _BLOCK).finditer(decoded.text):
         line = decoded.line_at(found.start())
         block = found[0]
         if is_webvtt and (own := _STAMP.fullmatch(block)):
@@ -188,11 +192,12 @@ def _render(base: Catalog, outcomes: Sequence[Outcome], is_webvtt: bool) -> byte
 def _text(outcome: Outcome, is_webvtt: bool) -> str:
     """Give a cue's lines. A blank one would end the cue, and an arrow would start another."""
     text = outcome.texts[ONLY]
+    blanks = "" if is_webvtt and outcome.is_verbatim else " \t"
     if not outcome.is_verbatim:
         text = text.replace("\r", "\n").replace(_ARROW, "--&gt;" if is_webvtt else "->")
         if is_webvtt:
             text = _BARE_SIGN.sub(lambda sign: "&amp;" if sign[0] == "&" else "&lt;", text)
-    return "".join(f"{line}\n" for line in text.split("\n") if line.strip(" \t"))
+    return "".join(f"{line}\n" for line in text.split("\n") if line.strip(blanks))
 
 
 def _set_language(catalog: Catalog, tag: str) -> None:

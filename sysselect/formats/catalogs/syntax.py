@@ -59,13 +59,14 @@ class CatalogFormat:
 
         declared = one_target_language((each.language, str(each.file)) for each in [*engines, *references])
         source_tags = [source.language if source else None, *(each.source_language for each in engines)]
-        language = primary_language(fuller_tag(declared, request.target_language))
+        target = fuller_tag(declared, request.target_language)
+        language = primary_language(target)
         if self.align:
             self.align(engines, references, source, language)
         matcher = Matcher(catalogs, source, references, Plurals(language, engines[0].numbers), self.has_states)
         entries = list(matcher.entries())
         if request.protect and TEAM in catalogs:
-            find_team_gaps(entries, catalogs[TEAM], request.guards)
+            find_team_gaps(entries, catalogs[TEAM], replace(request, target_language=target))
         authorship = Authorship.of(catalogs, self.has_states, request)
         segments: list[Segment] = []
         for matched in entries:
@@ -73,6 +74,8 @@ class CatalogFormat:
                 if request.protect:
                     authorship.settle(matched)
                 segments += matcher.segments(matched)
+            elif request.protect:
+                authorship.keep_own_value(matched)
         if not segments:
             raise InputError(f"{engines[0].file} has nothing to translate")
         _report_drafts(entries)

@@ -53,6 +53,14 @@ class XliffSegment:
         return "" if marks and all(map(is_empty, marks)) else compact(target)
 
     @property
+    def plural(self) -> str | None:
+        """The name of the gettext plural that it is a form of, if it is one."""
+        group = self.unit.getparent()
+        if group.get("restype") != "x-gettext-plurals":
+            return None
+        return f"{self.document}:{next(group.iterchildren(*UNIT_TAGS)).get('id')}"
+
+    @property
     def is_bare(self) -> bool:
         """Whether it holds only a source and a target, as most do, so that nothing else need be searched for."""
         return len(self.element) == 2 and self.target is not None
@@ -131,6 +139,8 @@ def has_several_parts(root: Element) -> bool:
 
 def is_translatable(unit: Element) -> bool:
     """Tell whether a unit may be translated; the nearest `translate` attribute decides."""
+    if unit.get("restype") == "x-gettext-domain-header":
+        return False
     element = unit
     while element is not None and not element.get("translate"):
         element = element.getparent()

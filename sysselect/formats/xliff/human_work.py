@@ -50,10 +50,10 @@ def files_with_drafts(files: Mapping[str, XliffFile], earlier: Collection[str]) 
     return draft_holders({name: each.file for name, each in files.items()}, earlier)
 
 
-def team_gaps(files: Mapping[str, XliffFile], guards: bool) -> set[str]:
+def team_gaps(files: Mapping[str, XliffFile], request: ReadRequest) -> set[str]:
     """Give the keys of the segments that the team's file leaves to the others: blank ones, and perhaps copies.
 
-    `guards` is as `check_team_file` has it.
+    `request` is as `check_team_file` has it.
     """
     if TEAM not in files:
         return set()
@@ -66,8 +66,8 @@ def team_gaps(files: Mapping[str, XliffFile], guards: bool) -> set[str]:
         if not (claim_of(own) or any(sentence_claims(own).values()))
     }
     finished = (row for key, row in rows.items() if not is_unfinished(files[TEAM].segments[key]))
-    are_gaps = check_team_file(finished, str(files[TEAM].file), guards)
-    return {key for key, row in rows.items() if (are_gaps and row.is_copy) or (row.engines and not row.text.strip())}
+    is_gap = check_team_file(finished, str(files[TEAM].file), request)
+    return {key for key, row in rows.items() if is_gap(row) or (row.engines and not row.text.strip())}
 
 
 def human_versions(own: Versions, earlier: Collection[str], holders: Sequence[str]) -> Versions:

@@ -74,7 +74,8 @@ def read_xliff(request: ReadRequest) -> Dataset:
 
     earlier = earlier_files(files, request)
     holders = files_with_drafts(files, earlier)
-    gaps = team_gaps(all_files, request.guards) if request.protect else set()
+    in_language = replace(request, target_language=target_language or request.target_language)
+    gaps = team_gaps(all_files, in_language) if request.protect else set()
     contests = {}
     segments = []
     for key, matched in units.items():
@@ -110,6 +111,7 @@ def read_xliff(request: ReadRequest) -> Dataset:
             document=matched.document,
             id=key,
             protected=contest.protected,
+            entry=matched.plural,
             has_gap=contest.has_open_gap,
             remembered=_is_finished(contest, files),
             finished=contest.is_unclaimed,

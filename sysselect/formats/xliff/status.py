@@ -3,6 +3,7 @@
 All of that describes one text, so it moves with that text and with no other.
 """
 
+import re
 from collections.abc import Mapping
 from copy import deepcopy
 from enum import IntEnum
@@ -19,6 +20,8 @@ _SIGN_OFFS = {
     "approved": ("yes",),
     MEMOQ + "status": ("Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread"),
 }
+# XLIFF lets a tool name states of its own, after `x-` or a prefix.
+_OWN_SIGN_OFF = re.compile(r"(?i)(?:x-|\w+:)(?:approved|locked|final|reviewed|proofread|signed-?off|validated)")
 _SIGNED_OFF_IN_TRADOS = ("ApprovedTranslation", "ApprovedSignOff")
 _CONFIRMED_IN_MEMOQ = ("ManuallyConfirmed", "Confirmed")
 _UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
@@ -177,6 +180,8 @@ def _unit_claim(segment: XliffSegment) -> Claim:
 
 
 def _signs_off(attribute: str, value: str) -> bool:
+    if attribute in ("state", "subState") and _OWN_SIGN_OFF.fullmatch(value):
+        return True
     return value in _SIGN_OFFS.get(attribute, ()) or (_is_lock(attribute) and value.lower() in _TRUE)
 
 

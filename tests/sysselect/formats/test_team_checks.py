@@ -70,7 +70,7 @@ def test_the_engines_fill_what_is_still_the_source(combine, team_kind, kind):
 def test_a_single_copy_may_be_meant(combine, caplog, team_kind, kind):
     texts = [SOURCE[0], *OWN[1:-1], SOURCE[-1]]
     assert combine(team_kind, kind, texts).texts == texts
-    assert "kept 1 text that" in caplog.text
+    assert "repeats the source in 2 texts" in caplog.text
 
 
 @pytest.mark.parametrize("kind", ["txt", "json", "po", "xlf"])
@@ -159,14 +159,14 @@ def test_the_teams_comment_on_a_copy_stays(tmp_path):
 
 
 def test_without_a_source_copies_show_by_their_language():
-    with pytest.raises(sysselect.SysselectError, match=r"3 texts in en, .* give the source with -s"):
+    with pytest.raises(sysselect.SysselectError, match=r"3 texts, .* in en, .* give the source with -s"):
         sysselect.combine({"a": ENGINE, "b": ENGINE, "team": [OWN[0], *SOURCE[1:]]})
 
 
 @pytest.mark.parametrize("team_kind, kind", KINDS)
 def test_the_file_of_another_language_is_refused(combine, team_kind, kind):
     french = ["Enregistrer le fichier", "Votre mot de passe a expiré.", "La livraison prend trois jours.", "", ""]
-    with pytest.raises(sysselect.SysselectError, match="3 texts in fr, which is not the engines' language"):
+    with pytest.raises(sysselect.SysselectError, match="in fr, which is not the job's language"):
         combine(team_kind, kind, french)
 
 
@@ -181,3 +181,70 @@ def test_without_the_guards_any_file_may_be_the_teams(texts):
     with pytest.raises(sysselect.SysselectError, match="--no-guards"):
         sysselect.combine(systems)
     assert sysselect.combine(systems, guards=False).texts == texts
+
+
+@pytest.mark.parametrize("team_kind, kind", KINDS)
+@pytest.mark.parametrize("filler", ["#N/A", "nan", "TODO", "__STRING_NOT_TRANSLATED__", "0", "-"])
+def test_what_only_holds_a_place_is_a_gap(combine, team_kind, kind, filler):
+    assert combine(team_kind, kind, [OWN[0], *[filler] * 3, OWN[4]]).texts == [OWN[0], *ENGINE[1:4], OWN[4]]
+
+
+def test_a_key_is_no_translation(combine):
+    assert combine("json", "json", ["key0", *OWN[1:]]).texts == [ENGINE[0], *OWN[1:]]
+
+
+def test_a_person_may_mean_a_marker_or_a_dash():
+    team = ["null", "-"]
+    assert sysselect.combine({"a": ["0", "Nichts"], "team": team}, source=["zero", "Nothing"]).texts == team
+
+
+LABELS = [
+    "Cancel",
+    "Delete",
+    "Settings",
+    "Search",
+    "Previous",
+    "Password",
+    "Welcome",
+    "Yesterday",
+    "Something",
+    "Upload",
+]
+RUSSIAN = ["Отмена", "Удалить", "Настройки", "Поиск", "Назад", "Пароль", "Привет", "Вчера", "Что-то", "Загрузить"]
+
+
+def test_copied_labels_are_gaps_too():
+    systems = {"a": RUSSIAN, "b": RUSSIAN, "team": LABELS}
+    assert sysselect.combine(systems, source=LABELS).texts == RUSSIAN
+    with pytest.raises(sysselect.SysselectError, match="in en"):
+        sysselect.combine(systems)
+
+
+def test_a_copy_without_words_is_no_gap():
+    source = [*SOURCE, "@user2 @user3"]
+    engine = [*ENGINE, "@Nutzer2 @Nutzer3"]
+    assert sysselect.combine({"a": engine, "b": engine, "team": source}, source=source).texts == [*ENGINE, source[-1]]
+
+
+def test_the_language_is_checked_where_the_engines_had_only_the_gaps():
+    with pytest.raises(sysselect.SysselectError, match="is in ru"):
+        sysselect.combine({"a": [""] * 10 + ENGINE, "team": RUSSIAN + [""] * 5}, language="en-de")
+
+
+def test_an_engine_in_another_language_decides_nothing():
+    assert sysselect.combine({"a": ENGINE, "b": ENGINE, "c": SOURCE, "team": OWN}).texts == OWN
+    with pytest.raises(sysselect.SysselectError, match="in en"):
+        sysselect.combine({"a": ENGINE, "b": ENGINE, "c": SOURCE, "team": [OWN[0], *SOURCE[1:]]})
+
+
+def test_the_other_script_of_a_language_is_refused():
+    simplified, traditional = ([f"{text}{number}" for number in range(12)] for text in ("删除这个项目", "刪除這個項目"))
+    with pytest.raises(sysselect.SysselectError, match="is in zh-Hant"):
+        sysselect.combine({"a": simplified, "team": traditional}, language="en-zh")
+
+
+def test_the_team_may_have_capitals(save):
+    own = save("own.txt", WRITERS["txt"](OWN))
+    engines = [save(f"{name}.txt", WRITERS["txt"](ENGINE)) for name in "ab"]
+    assert sysselect.combine([f"Team={own}", *engines]).texts == OWN
+    assert sysselect.combine({"a": ENGINE, "b": ENGINE, "TEAM": OWN}).texts == OWN

@@ -274,3 +274,10 @@ def test_a_tracked_deletion_stays_in_xliff_and_is_in_no_text(save, ship, deletio
     project = save("p.xlf", document(unit(text, claim)))
     assert ship("out.txt", "p", project).decode() == f"{MACHINE}\n"
     assert text in ship("out.xlf", "p", project).decode()
+
+
+@pytest.mark.parametrize("state, expected", [("x-locked", HUMAN), ("x-Approved", HUMAN), ("x-not-approved", MACHINE)])
+def test_a_tools_own_state_may_be_a_sign_off(save, state, expected):
+    engines = [save(f"{name}.xlf", document(unit(MACHINE))) for name in "abc"]
+    own = save("own.xlf", document(unit(HUMAN, on_target=f'state="{state}"')))
+    assert sysselect.combine([own, *engines]).texts == [expected]

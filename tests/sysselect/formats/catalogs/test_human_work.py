@@ -29,6 +29,10 @@ def entry(source, text, **more):
     return polib.POEntry(msgid=source, msgstr=text, **more)
 
 
+# A file that marks an engine's text as fuzzy has its finished ones from a person.
+BY_ENGINE = entry("Print", "Drucken", **FUZZY)
+
+
 def plural(*texts, one="%d file"):
     return polib.POEntry(msgid=one, msgid_plural="%d files", msgstr_plural=dict(enumerate(texts)))
 
@@ -77,14 +81,54 @@ def three(engines):
 )
 def test_an_agreed_text_that_breaks_a_program_or_a_rule_is_handed_off(engines, save, agreed, flag, count):
     glossary = save("g.csv", "source,target\nfolder,Ordner\n")
-    flags, [result] = run(engines("po", *[po(agreed)] * count), glossary=glossary, language="en-de")
+    flags, [result, _] = run(engines("po", *[po(agreed, BY_ENGINE)] * count), glossary=glossary, language="en-de")
     assert (flags, result.fuzzy, result.msgstr) == ({flag: 1}, True, agreed.msgstr)
+
+
+def test_agreement_alone_spares_no_text_its_checks_or_its_mending(engines):
+    content = po(entry("Keep for 60 days", "30 Tage behalten"), entry("Terms & rules: ", "AGB &amp; Regeln:"))
+    flags, result = run(engines("po", *[content] * 3), language="en-de")
+    assert (flags, result[1].msgstr) == ({"number": 1}, "AGB & Regeln: ")
+
+
+def test_a_passed_through_text_may_still_be_an_engines_mistake(engines):
+    locked = "The file is locked by another user."
+    content = po(entry("Keep for 60 days", "30 Tage behalten"), entry(locked, locked), BY_ENGINE)
+    assert run(engines("po", *[content] * 3), language="en-de")[0] == {"number": 1, "copy": 1}
+
+
+def test_a_match_gets_its_sources_edges_beside_finished_texts(engines, save):
+    paths = engines("po", *[po(entry("Cannot open the file\n", "Kann nicht öffnen\n"), BY_ENGINE)] * 2)
+    memory = [save("memory.csv", "source,target\nCannot open the file,Die Datei geht nicht auf\n")]
+    assert sysselect.combine(paths, memory=memory).texts[0] == "Die Datei geht nicht auf\n"
+
+
+@pytest.mark.parametrize(
+    "suffix, pattern, original, own",
+    [
+        ("json", '{{"suffix": "{}", "open": "{}"}}', "", "を削除"),
+        ("json", '{{"columns": {}, "open": "{}"}}', "2", "3"),
+        ("properties", "suffix={}\nopen={}\n", "", "x"),
+        (
+            "resx",
+            '<root><data name="b.Size" type="System.Drawing.Size"><value>{}</value></data>'
+            '<data name="b.Text"><value>{}</value></data></root>',
+            "75, 23",
+            "120, 23",
+        ),
+    ],
+)
+def test_the_teams_value_stays_where_there_is_nothing_to_translate(engines, save, suffix, pattern, original, own):
+    paths = engines(suffix, *[pattern.format(original, "Auf")] * 2)
+    team = save(f"team.{suffix}", pattern.format(own, ""))
+    sysselect.combine_to(f"out.{suffix}", [team, *paths], source=save(f"en.{suffix}", pattern.format(original, "Open")))
+    assert pattern.format(own, "Auf").removesuffix("</root>") in Path(f"out.{suffix}").read_text()
 
 
 def test_a_person_may_point_a_link_at_another_page_but_not_break_its_placeholder(engines):
     source = 'See <a href="https://x.org/en/%(v)s/">this</a>'
     for address, expected in [("de/%(v)s/", {}), ("de/", {"markup": 1})]:
-        content = po(entry(source, f'Siehe <a href="https://x.org/{address}">dies</a>'))
+        content = po(entry(source, f'Siehe <a href="https://x.org/{address}">dies</a>'), BY_ENGINE)
         assert sysselect.combine(engines("po", content, content)).summary.flagged == expected
 
 

@@ -117,3 +117,10 @@ def test_arb_declares_its_language_and_takes_marks_as_attributes(engines, writte
 def test_other_structures_are_refused(engines, read, other, cause):
     with pytest.raises(InputError, match=cause):
         read(*engines("json", '{"a": "x"}', other))
+
+
+@pytest.mark.parametrize("roots", [("de", "de"), ("en", "de")])
+def test_each_file_may_have_its_messages_under_its_own_language(engines, save, merged, roots):
+    paths = engines("json", *(json.dumps({root: {"open": "Öffnen"}}) for root in roots))
+    source = save("en.json", '{"en": {"open": "Open"}}')
+    assert json.loads(merged(paths, source=source, language="en-de")) == {"de": {"open": "Öffnen"}}

@@ -197,3 +197,13 @@ def test_resx_keeps_what_is_no_text(engines, written, read, toolkit):
     assert written(paths) == Path(paths[0]).read_bytes()
     written(paths, doubts={"ok.Text": ["odd"]})
     assert toolkit("out.resx")["ok.Text"].getnotes() == "Short\nsysselect: odd"
+
+
+@pytest.mark.parametrize(
+    "other_source, expected",
+    [("Done", "Ouvrir l''archive {0}"), ("It''s {0}", "Ouvrir l''archive {0}"), ("It's {0}", "Ouvrir l'archive {0}")],
+)
+def test_apostrophes_are_doubled_where_message_format_would_drop_them(engines, save, merged, other_source, expected):
+    paths = engines("properties", *["a=Ouvrir l'archive {0}\nb=L'aide\n"] * 2)
+    source = save("en.properties", f"a=Open the archive {{0}}\nb=Help\nc={other_source}\n")
+    assert merged(paths, source=source).startswith(f"a={expected}\nb=L'aide\n")

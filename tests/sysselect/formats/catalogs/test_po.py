@@ -86,8 +86,12 @@ def test_entries_are_matched_by_key_and_none_is_dropped(engines, merged, compile
     assert 'msgid "Quit"\nmsgstr ""\n' in result
 
 
-def test_a_text_that_every_file_has_as_finished_is_neither_mended_nor_doubted(engines, merged):
-    human = [message("Tom & Jerry ", "Tom &amp; Jerry"), message("Delete 3 files", "Delete 4 files")]
+def test_a_text_that_the_engines_have_passed_through_is_neither_mended_nor_doubted(engines, merged):
+    human = [
+        message("Tom & Jerry ", "Tom &amp; Jerry"),
+        message("Do not leave this page until the upload has ended.", "Bleiben Sie hier, bis alles hochgeladen ist."),
+        message("You can change these settings at any later time.", "Das lässt sich später jederzeit ändern."),
+    ]
     result = merged(engines("po", *(po(*human, message("Save", text)) for text in ("Sichern", "Sichern", "Retten"))))
     assert result == po(*human, message("Save", "Sichern"))
 

@@ -69,6 +69,19 @@ def test_a_guess_that_differs_from_its_origin_is_a_draft(merged):
     assert [each.msgstr for each in polib.pofile("out.po").fuzzy_entries()] == ["Alle Fenster zu"]
 
 
+def test_a_guess_stays_if_only_its_plural_source_has_changed(merged):
+    Path("a.po").write_text(HEADER + NEW.replace("one large", "one"))
+    subprocess.run(["msgmerge", "--quiet", "--previous", "old.po", "a.po", "-o", merged], check=True)
+    sysselect.combine_to("out.po", [f"team={merged}", "a.po"])
+    assert [each.msgstr_plural[1] for each in polib.pofile("out.po").fuzzy_entries()] == ["Die Bilder entfernen"]
+
+
+def test_a_comment_on_a_replaced_guess_stays(merged):
+    merged.write_text(merged.read_text().replace("#, fuzzy", "# Ask Anna.\n#, fuzzy", 1))
+    sysselect.combine_to("out.po", [f"team={merged}", "a.po"])
+    assert polib.pofile("out.po")[0].tcomment == "Ask Anna."
+
+
 def test_a_guess_that_no_input_has_is_not_overwritten(merged):
     with pytest.raises(sysselect.SysselectError, match="would be lost"):
         sysselect.combine_to(merged, ["a.po"])

@@ -82,3 +82,9 @@ def test_a_partial_team_file_may_have_a_nudged_cue(engines, merged):
     team, *others = engines("srt", "1\n00:00:01,000 --> 00:00:02,050\nMoin!\n", full, full)
     merged([f"team={team}", *others])
     assert shown("out.srt") == [(1000, "Moin!"), (2000, "Wie geht es?"), (3000, "Bis bald.")]
+
+
+def test_a_line_of_spaces_in_webvtt_belongs_to_its_cue_unless_another_follows(engines, merged):
+    first = "WEBVTT\n\n00:01.000 --> 00:02.000\n \nHallo zusammen.\n"
+    second = "2\n00:03.000 --> 00:04.000\nBis bald.\n"
+    assert merged(engines("vtt", *[f"{first} \n{second}"] * 2)) == f"{first}\n{second}"
