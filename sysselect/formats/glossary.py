@@ -17,6 +17,7 @@ from sysselect.formats.term_status import USAGE
 from sysselect.formats.term_table import SOURCE_TERMS, TARGET_TERMS, TermColumns, columns_of, terms_in
 from sysselect.formats.text import lines_of
 
+_ID = re.compile(r"\s*(?:\w*[_#]|[a-z])?\d+\s*")
 _TBX_ROOT = re.compile(rb"(?s)\W*<(?:[?!].*?<)?(martif|tbx)[\s>]")
 
 
@@ -52,11 +53,20 @@ def _read_table(file: InputFile, languages: Languages) -> tuple[list[Term], Lang
     elif named := columns_of(table.header, languages, f"{place}{table.header_line}"):
         return terms_in(rows, named, languages, place)
     else:
-        columns = TermColumns(fields=[(USAGE, 2)] if len(table.header) > 2 else [])
+        columns = _unnamed_columns(table, all_rows)
     # Without a header, what looks like a title may be a term.
     if table.title_line:
         raise file.error(table.title_line, "this is not a pair of terms; a title needs the header source, target")
     return terms_in(all_rows, [columns], languages, place)
+
+
+def _unnamed_columns(table: TableFile, rows: Sequence[Row]) -> TermColumns:
+    """Give the columns of a table without a known header. A third one has statuses, or in OmegaT's layout notes."""
+    if 2 * sum(bool(_ID.fullmatch(cells[0])) for _, cells in rows[1:]) > len(rows[1:]):
+        cause = "the first column holds ids; head the terms source and target, or by their languages"
+        raise table.file.error(table.header_line, cause)
+    has_notes = len(table.header) == 3 and table.delimiter == "\t"
+    return TermColumns(fields=[(USAGE if has_notes else "status", 2)] if len(table.header) > 2 else [])
 
 
 def _ragged_table(file: InputFile) -> TableFile | None:

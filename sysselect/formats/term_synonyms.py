@@ -15,10 +15,14 @@ def synonym_views(header: Sequence[str], terms: Sequence[int], chosen: Sequence[
     """
     uses = Counter(header)
     synonyms = ([place for place in terms if header[place] == header[each]] for each in chosen)
+    columns = list(enumerate(header))
+    # The fields stand before their terms if the first term has some before it.
+    if any(name and uses[name] > 1 for name in header[: min(terms)]):
+        columns.reverse()
     for *source, target in product(*synonyms):
         view = list(header)
         owner = None
-        for place, name in enumerate(header):
+        for place, name in columns:
             owner = place if place in terms else owner
             if uses[name] > 1 and owner not in (None, target) and place not in source:
                 view[place] = LEFT_OUT

@@ -40,6 +40,7 @@ _ROLE_WORDS = r"(?:source|src|original|human|gold|target|text|translation|ref|re
 _QUALIFIED = re.compile(
     rf"(?:{_ROLE_WORDS}\d*[-_. :]+)*(?P<qualifier>.+?)(?:[-_. :]+\(?{_ROLE_WORDS}\d*\)?)*", re.IGNORECASE
 )
+_BEFORE_REGION = re.compile(r"([^\W\d_]{4,})[-_, ]+(.+)")
 _SOURCE_WORD = re.compile(r"(?<![a-z])(?:source|src|original)(?![a-z])", re.IGNORECASE)
 
 
@@ -51,9 +52,9 @@ def named_language(name: str) -> str | None:
     language = column_language(base) or _languages_by_name(_NAMING_LANGUAGES).get(base.casefold())
     if language and regional:
         return standard_tag(f"{language}-{_regions_by_name().get(column_key(regional[2]), regional[2])}") or language
-    base, _, region = name.partition("_")
-    if not language and region and (code := _regions_by_name().get(column_key(region))):
-        return named_language(f"{base} ({code})")
+    loose = None if language else _BEFORE_REGION.fullmatch(name)
+    if loose and named_language(loose[1]) and (code := _regions_by_name().get(column_key(loose[2]))):
+        return named_language(f"{loose[1]} ({code})")
     return language
 
 

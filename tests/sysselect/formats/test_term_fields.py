@@ -68,7 +68,13 @@ def test_only_some_rows_may_have_a_comment(tmp_path, top):
 
 
 @pytest.mark.parametrize(
-    "en, de", [("English", "German"), ("English_United_States", "German_Germany"), ("Englisch", "Deutsch")]
+    "en, de",
+    [
+        ("English", "German"),
+        ("English_United_States", "German_Germany"),
+        ("English United States", "German - Germany"),
+        ("Englisch", "Deutsch"),
+    ],
 )
 def test_a_language_may_have_a_column_for_each_synonym(tmp_path, en, de):
     text = (
@@ -84,6 +90,22 @@ def test_a_language_may_have_a_column_for_each_synonym(tmp_path, en, de):
         ("file", "Datei", TermStatus.PREFERRED),
         ("file", "Akte", TermStatus.FORBIDDEN),
     }
+
+
+def test_the_fields_of_synonyms_may_stand_before_them(bans):
+    assert bans("Status,German,Status,German,English\nforbidden,Mappe,approved,Ordner,folder\n") == {"Mappe"}
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("Nr\tVon\tNach\n1\tfolder\tOrdner\n2\tfile\tDatei\n", "holds ids"),
+        ("Key,Von,Nach\nmenu.folder,folder,Ordner\n", "is not known"),
+    ],
+)
+def test_an_unknown_header_is_not_read_as_terms(bans, text, cause):
+    with pytest.raises(InputError, match=cause):
+        bans(text)
 
 
 @pytest.mark.parametrize("cells", [("legacy", ""), ("in menus only", "preferred"), ("avoid in menus", "")])
