@@ -42,7 +42,7 @@ SYNTAXES = (
 )
 
 # Most sources have none of these, and one search then stands in for those of all the families.
-_ANY_SIGN = lazy_pattern(r"[%{$#:@&\\<`\]*/_]|--")
+_ANY_SIGN = lazy_pattern(r"[%{$#:@&\\<`\]*/_|]|--")
 
 
 def damage_to(source: str, translations: Sequence[str], settings: Settings) -> list[Damage]:
