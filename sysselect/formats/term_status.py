@@ -10,6 +10,7 @@ from sysselect.formats.delimited import column_key
 from sysselect.formats.status_words import NO, STATUS_COLUMNS, YES, StatusKind, status_kinds
 
 USAGE = "usage"
+MEMOQ_FIELD = "terminfo"
 """The field that has a status in some termbases, and a note on how to use the term in others."""
 # A longer text in that field is surely a note.
 MAX_STATUS_WORDS = 3
@@ -18,7 +19,7 @@ _KEPT = ("donottranslate", "dnt", "untranslatable", "nontranslatable", "nottrans
 _MATCH_CASE = ("casesensitive", "matchcase", "casesense")
 _TBX_STATUSES = ("administrativestatus", "normativeauthorization")
 # Most flags are about other things than a term's status.
-_FLAGS = ("flags", "weblateflags", "terminfo")
+_FLAGS = ("flags", "weblateflags", MEMOQ_FIELD)
 STATUS_FIELDS = (*STATUS_COLUMNS, USAGE, "usagestatus", "termstatus", *_FLAGS, *_TBX_STATUSES)
 _NEEDS_TRANSLATING = ("translatable", "translate", "translationneeded")
 ALLOWS = ("allowed", "permitted", "acceptable", "use", "valid", "erlaubt", "zulässig", "autorisé", "permitido")

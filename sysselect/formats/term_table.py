@@ -23,7 +23,7 @@ from sysselect.formats.term_cells import (
 )
 from sysselect.formats.term_fields import BANS, field_of, is_prose, names_bans
 from sysselect.formats.term_languages import choose_languages
-from sysselect.formats.term_status import STATUS_FIELDS, SWITCHES, UNMARKED, Marks, terms_of, with_field
+from sysselect.formats.term_status import MEMOQ_FIELD, STATUS_FIELDS, SWITCHES, UNMARKED, Marks, terms_of, with_field
 from sysselect.formats.term_synonyms import LEFT_OUT, synonym_views
 
 SOURCE_TERMS = ("source", "src", "term", "sourceterm", "sourcetext")
@@ -147,6 +147,13 @@ def terms_in(
     if layouts[0].row_languages:
         rows, languages = _in_languages(rows, layouts[0].row_languages, wanted, place)
     spoken = (primary_language(languages[0] or wanted[0]), primary_language(languages[1] or wanted[1]))
+    if any(key == MEMOQ_FIELD for key, _ in layouts[0].fields):
+        # That module is slow to load, and only memoQ's files need it.
+        from sysselect.formats.term_stems import with_whole_words
+
+        sides = {pair for each in layouts for pair in zip((each.source, each.target), spoken, strict=True)}
+        for column, language in sides:
+            rows = rows if column is None else with_whole_words(rows, column, language)
     terms: list[Term] = []
     for number, cells in rows:
         try:

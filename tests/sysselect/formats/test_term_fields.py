@@ -112,3 +112,10 @@ def test_an_unknown_header_is_not_read_as_terms(bans, text, cause):
 def test_a_usage_that_may_be_a_status_is_not_passed_over(bans, cells):
     with pytest.raises(InputError, match="is not known"):
         bans("English,German,Usage\nfolder,Mappe,{}\nfolder,Ordner,{}\n".format(*cells))
+
+
+def test_memoqs_marks_for_endings_are_no_part_of_a_term(tmp_path):
+    found = terms(tmp_path / "terms.csv", "English,Term_Info,German,Term_Info\nfold|er,,Ordn|er,\naccount,,Kont*,\n")
+    pairs = {each[:2] for each in found}
+    assert {("folder", "Ordner"), ("account", "Konto")} <= pairs
+    assert ("er", "er") not in pairs
