@@ -14,7 +14,8 @@ _NOTES = NoteStyle("# ")
 # At the end of a file this continues nothing, but it would swallow an entry that was put after it.
 _CONTINUES = re.compile(r"(?<!\\)(?:\\\\)*\\\n\Z")
 _ARGUMENT = re.compile(r"\{\d+[,}]")
-_SINGLE_APOSTROPHE = re.compile(r"(?<!')'(?!')")
+_APOSTROPHES = re.compile(r"(?P<meant>''|'[{}]'|\{\d+, *(?:date|time|number)[^{}]*\})|'")
+"""A single apostrophe, or what MessageFormat means by some: a real one, a quoted brace, or text in a pattern."""
 
 
 def _parse(file: InputFile) -> Catalog:
@@ -57,16 +58,20 @@ def _align(engines: Sequence[Catalog], _: Sequence[Catalog], source: Catalog | N
     keys = [key for key, entry in source.entries.items() if _ARGUMENT.search(entry.forms[ONLY])]
     own_files = [source, *(each for each in engines if each.is_teams)]
     own_texts = " ".join(each.entries[key].forms[ONLY] for each in own_files for key in keys if key in each.entries)
-    if _SINGLE_APOSTROPHE.search(own_texts) and "''" not in own_texts:
+    if _doubled(own_texts) != own_texts and "''" not in own_texts:
         return
-    # A single one in the source quotes a brace.
-    keys = [key for key in keys if not _SINGLE_APOSTROPHE.search(source.entries[key].forms[ONLY])]
+    # A single one in the source may quote a whole stretch.
+    keys = [key for key in keys if _doubled(source.entries[key].forms[ONLY]) == source.entries[key].forms[ONLY]]
     for catalog in engines:
         entries = [] if catalog.is_teams or catalog.stamp else filter(None, map(catalog.entries.get, keys))
         for entry in entries:
-            if _SINGLE_APOSTROPHE.search(entry.forms[ONLY]):
-                entry.forms = {ONLY: _SINGLE_APOSTROPHE.sub("''", entry.forms[ONLY])}
+            if (text := _doubled(entry.forms[ONLY])) != entry.forms[ONLY]:
+                entry.forms = {ONLY: text}
                 entry.body = ""
+
+
+def _doubled(text: str) -> str:
+    return _APOSTROPHES.sub(lambda found: found["meant"] or "''", text)
 
 
 def _body(outcome: Outcome) -> str:

@@ -207,3 +207,9 @@ def test_apostrophes_are_doubled_where_message_format_would_drop_them(engines, s
     paths = engines("properties", *["a=Ouvrir l'archive {0}\nb=L'aide\n"] * 2)
     source = save("en.properties", f"a=Open the archive {{0}}\nb=Help\nc={other_source}\n")
     assert merged(paths, source=source).startswith(f"a={expected}\nb=L'aide\n")
+
+
+def test_the_quoting_of_message_format_is_left_as_it_is(engines, save, merged):
+    text = "a=L'heure {0,date,HH 'h' mm} de '{'nom'}'\n"
+    source = save("en.properties", "a=The time {0,date,HH 'h' mm} of '{'name'}'\n")
+    assert merged(engines("properties", text, text), source=source).startswith(text.replace("L'", "L''"))
