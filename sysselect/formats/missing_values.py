@@ -41,6 +41,7 @@ _LANGUAGES_WITH_NAN = ("ht", "gd")
 _CODES = ("nan", "NAN", "<NA>", "NaT", "\\N", "(null)", "<null>", "<nil>", "<None>", "[object Object]")
 # People and their tools write these where a translation is still to come. Where "todo" is a word, it may be one.
 _REMINDERS = ("TODO", "TBD", "FIXME", "__STRING_NOT_TRANSLATED__", "__NOT_TRANSLATED__", "__MISSING_TRANSLATION__")
+_REMINDER = lazy_pattern(rf"[\[(<]*({'|'.join(_REMINDERS)})(?:[-:_ ]+(?i:translat)\w*)?[\])>]*")
 _LANGUAGES_WITH_TODO = ("es", "gl", "pt")
 _MARKER = lazy_pattern(rf"\s*(?:{'|'.join(map(re.escape, [*_CODES, *_WORDS]))}|{CELL_ERROR.pattern})\s*")
 
@@ -67,7 +68,8 @@ def is_missing(text: str, source: str | None, others: Sequence[str], target_lang
     """Tell whether a `text` in a person's file only holds the place of a translation, beside the `others` there."""
     text = text.strip()
     source = (source or "").strip()
-    if text in _REMINDERS and text != source.upper() and text not in others:
+    reminder = _REMINDER.fullmatch(text)
+    if reminder and reminder[1] not in source.upper().replace(":", " ").split() and text not in (source, *others):
         may_be_word = text == "TODO" and primary_language(target_language) in (None, *_LANGUAGES_WITH_TODO)
         return not (may_be_word and source.isupper())
     return is_marker(text) and not without_markers([text, *others], source, target_language)[0]

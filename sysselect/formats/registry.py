@@ -3,12 +3,13 @@
 import pkgutil
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, BinaryIO
 
 from sysselect.dataset import Choice, Dataset
 from sysselect.features.exceptions import InputError
+from sysselect.features.text.tags import fuller_tag
 from sysselect.formats.files import InputFile, extension
 
 # Enough for a licence comment above a catalog's first entry.
@@ -66,6 +67,11 @@ class ReadRequest:
     def file(self) -> InputFile:
         """The first file, which in a format of one file is the only one."""
         return self.files[0][1]
+
+    def in_languages(self, source: str | None, target: str | None) -> "ReadRequest":
+        """Give the request with the `source` and `target` tags that its files declare, where it has no fuller ones."""
+        source = self.source_language or source
+        return replace(self, source_language=source, target_language=fuller_tag(target, self.target_language))
 
     def refuse_name(self, content: str) -> None:
         """Refuse a name for the first file, whose `content` has several systems."""

@@ -68,7 +68,7 @@ def keeping_team_texts(dataset: Dataset, file: str, request: ReadRequest) -> Dat
     # That module is slow to load, and few jobs need it.
     from sysselect.formats.team_checks import check_team_file
 
-    request = replace(request, target_language=request.target_language or dataset.target_language)
+    request = request.in_languages(dataset.source_language, dataset.target_language)
     is_gap = check_team_file(map(_team_row, dataset.segments()), file, request)
     engines = set(dataset.systems) - {TEAM}
 
@@ -83,7 +83,8 @@ def keeping_team_texts(dataset: Dataset, file: str, request: ReadRequest) -> Dat
 
 
 def _team_row(segment: Segment) -> TeamRow:
-    return TeamRow(_text_of(segment, TEAM), segment.source, list(engine_texts(segment).values()), may_have_slipped=True)
+    engines = list(engine_texts(segment).values())
+    return TeamRow(_text_of(segment, TEAM), segment.source, engines, segment.id, may_have_slipped=True)
 
 
 def _has_choices_of(receipt: Receipt, name: str, dataset: Dataset) -> bool:

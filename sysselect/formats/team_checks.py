@@ -10,6 +10,9 @@ from dataclasses import dataclass
 
 from sysselect.features.exceptions import InputError
 from sysselect.features.guards.copies import is_translatable
+from sysselect.features.placeholders.base import is_untranslated
+from sysselect.features.settings import Settings
+from sysselect.features.text.tags import primary_language
 from sysselect.features.text.words import words_of
 from sysselect.formats.registry import ReadRequest
 from sysselect.formats.team_languages import MIN_PART_CHARACTERS, JobLanguage, other_language
@@ -21,9 +24,11 @@ from sysselect.progress import counted, log
 MIN_SENTENCES = 3
 MIN_SENTENCE_SHARE = 0.02
 MIN_SENTENCE_WORDS = 3
-# Technical terms are left so more often, and it takes more such labels to show gaps.
+# Technical terms are left so more often, and it takes more such phrases to show gaps. Names and loanwords are most
+# often of all, so mere labels must be half of the file.
 MIN_TEXTS = 5
-MIN_TEXT_SHARE = 0.2
+MIN_PHRASE_SHARE = 0.2
+MIN_LABEL_SHARE = 0.5
 # A dash, or the 0 that a spreadsheet's lookup gives for an empty cell, stands for a gap if there are so many.
 MIN_FILLERS = 3
 # So many of the team's texts show the language of its file, and so many of the engines' show theirs.
@@ -38,7 +43,7 @@ def check_team_file(rows: Iterable[TeamRow], file: str, request: ReadRequest) ->
     If the `request` has the guards, a file is refused that is out of step with the engines or in another language.
     """
     language = request.target_language
-    survey = _Survey(language)
+    survey = _Survey(request.source_language, language)
     if request.guards:
         refuse_slips(survey.watch(rows), file)
         _refuse_other_language(survey, file)
@@ -67,6 +72,9 @@ class _Leftovers:
     """A count of texts that seem untranslated, which a message shows with the first of them."""
 
     texts: int = 0
+    labels: int = 0
+    """How many of them may be ordinary words, however short."""
+    phrases: int = 0
     sentences: int = 0
     example: str = ""
 
@@ -76,15 +84,18 @@ class _Leftovers:
     def __str__(self) -> str:
         return f"{counted(self.texts, 'text')}, such as {self.example!r:.80}"
 
-    def add(self, text: str) -> None:
+    def add(self, text: str, may_be_meant: bool = False) -> None:
         self.texts += 1
+        self.labels += not may_be_meant
+        self.phrases += is_translatable(text)
         self.sentences += _is_sentence(text)
         self.example = self.example or text
 
     def are_many_of(self, texts: int) -> bool:
         """Tell whether they are too many to be meant, in a file of so many `texts`."""
         has_sentences = self.sentences >= max(MIN_SENTENCES, MIN_SENTENCE_SHARE * texts)
-        return has_sentences or self.texts >= max(MIN_TEXTS, MIN_TEXT_SHARE * texts)
+        has_phrases = self.phrases >= max(MIN_TEXTS, MIN_PHRASE_SHARE * texts)
+        return has_sentences or has_phrases or self.labels >= max(MIN_TEXTS, MIN_LABEL_SHARE * texts)
 
 
 def _is_sentence(text: str) -> bool:
@@ -100,8 +111,11 @@ def _may_be_filler(row: TeamRow) -> bool:
 class _Survey:
     """What the rows of a team's file show as they pass."""
 
-    def __init__(self, language: str | None) -> None:
+    def __init__(self, source_language: str | None, language: str | None) -> None:
         self.language = language
+        self._settings = Settings(
+            source_language=primary_language(source_language), target_language=primary_language(language)
+        )
         self.texts = 0
         self.place_holders = _Leftovers()
         self.fillers = _Leftovers()
@@ -133,7 +147,7 @@ class _Survey:
         if not (row.rewordings and words_of(row.text)):
             return
         if row.is_copy:
-            self.reworded_copies.add(row.text)
+            self.reworded_copies.add(row.text, may_be_meant=not is_untranslated(row.text, self._settings))
         elif _is_sentence(row.text):
             self._identify([row])
         else:

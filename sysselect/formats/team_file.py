@@ -45,9 +45,9 @@ def join_team_file(job: Dataset, job_name: str, file: InputFile, request: ReadRe
         engines = [_plain(job, segment, text) for text in segment.texts]
         # Where both sides have the source, that shows any slip.
         is_placed = is_by_id or bool(own.source and segment.source)
-        return TeamRow(own.texts[0], source, engines, may_have_slipped=not is_placed)
+        return TeamRow(own.texts[0], source, engines, segment.id, may_have_slipped=not is_placed)
 
-    request = replace(request, target_language=request.target_language or job.target_language)
+    request = request.in_languages(job.source_language, job.target_language)
     is_gap = check_team_file(starmap(row, pairs()), str(file), request)
 
     def segments() -> Iterator[Segment]:

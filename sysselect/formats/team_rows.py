@@ -36,6 +36,6 @@ class TeamRow(NamedTuple):
 
     def holds_a_place(self, language: str | None) -> bool:
         """Tell whether the text is what a tool leaves for a missing translation into a `language`, such as its key."""
-        if self.text == self.key and not self.text.isalpha() and " " not in self.text:
+        if self.text == self.key and not (self.text.isalpha() or self.text.isdigit() or " " in self.text):
             return self.text not in (self.source, *self.engines)
         return is_missing(self.text, self.source, self.engines, language)

@@ -121,6 +121,5 @@ def _refuse_garbling(file: InputFile, block: bytes, text: str) -> None:
 
 
 def _wrong_encoding(file: InputFile, line: int) -> InputError:
-    return file.error(
-        line, f"this is not {file.encoding} text; name its encoding with --encoding, such as cp1252 or utf-16"
-    )
+    advice = "save it as UTF-8, or name the encoding of all the files with --encoding, such as cp1252 or utf-16"
+    return file.error(line, f"this is not {file.encoding} text; {advice}")

@@ -59,14 +59,13 @@ class CatalogFormat:
 
         declared = one_target_language((each.language, str(each.file)) for each in [*engines, *references])
         source_tags = [source.language if source else None, *(each.source_language for each in engines)]
-        target = fuller_tag(declared, request.target_language)
-        language = primary_language(target)
+        language = primary_language(fuller_tag(declared, request.target_language))
         if self.align:
             self.align(engines, references, source, language)
         matcher = Matcher(catalogs, source, references, Plurals(language, engines[0].numbers), self.has_states)
         entries = list(matcher.entries())
         if request.protect and TEAM in catalogs:
-            find_team_gaps(entries, catalogs[TEAM], replace(request, target_language=target))
+            find_team_gaps(entries, catalogs[TEAM], request.in_languages(None, declared))
         authorship = Authorship.of(catalogs, self.has_states, request)
         segments: list[Segment] = []
         for matched in entries:

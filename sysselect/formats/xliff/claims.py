@@ -5,6 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 
 from sysselect.features.exceptions import InputError
+from sysselect.formats.earlier_outputs import TEAM
 from sysselect.formats.xliff.file import XliffSegment, is_empty, sentence_sources, sentences
 from sysselect.formats.xliff.status import Claim, claim_of, sentence_claims, take_sentence
 from sysselect.formats.xliff.targets import take_notes
@@ -34,7 +35,8 @@ class Contest:
 def contest_of(key: str, versions: Versions, drafts: Mapping[str, XliffSegment] | None = None) -> Contest:
     """Keep the versions of the segment `key` that have the strongest claim, with any claimed sentences put in.
 
-    `drafts` are the versions that have a person's unfinished sentence, by its id. Those sentences are put in too.
+    The team's wins a tie. `drafts` are the versions that have a person's unfinished sentence, by its id. Those
+    sentences are put in too.
     """
     claims = {name: claim_of(version) for name, version in versions.items()}
     strongest = max(claims.values())
@@ -43,6 +45,8 @@ def contest_of(key: str, versions: Versions, drafts: Mapping[str, XliffSegment] 
     if drafts and not strongest:
         claimed = {sentence: (Claim.DRAFT, version) for sentence, version in drafts.items()} | claimed
     rivals = {name: version for name, version in versions.items() if claims[name] == strongest}
+    if strongest and TEAM in rivals and rivals[TEAM].text.strip():
+        rivals = {TEAM: rivals[TEAM]}
     unsplit = []
     if claimed:
         completed = {name: _with_sentences(version, claimed) for name, version in rivals.items()}

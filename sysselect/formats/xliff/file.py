@@ -13,6 +13,7 @@ from sysselect.formats.xliff.inline import compact, is_deleted
 from sysselect.formats.xliff.locked_text import fold_locked_texts
 from sysselect.formats.xml import XML_LANG, Element, local_name, parse, required, tag_beside, within_limit
 
+PLURALS = "x-gettext-plurals"
 UNIT_TAGS = ("{*}trans-unit", "{*}unit")
 
 
@@ -23,6 +24,8 @@ class XliffSegment:
     element: Element
     document: str
     translatable: bool
+    is_approval_routine: bool = False
+    """Whether a converter has set its attribute `approved`, and no reviewer."""
 
     @cached_property
     def unit(self) -> Element:
@@ -56,7 +59,7 @@ class XliffSegment:
     def plural(self) -> str | None:
         """The name of the gettext plural that it is a form of, if it is one."""
         group = self.unit.getparent()
-        if group.get("restype") != "x-gettext-plurals":
+        if group.get("restype") != PLURALS:
             return None
         return f"{self.document}:{next(group.iterchildren(*UNIT_TAGS)).get('id')}"
 

@@ -14,6 +14,7 @@ from sysselect.formats.xliff.claims import best_closed_version
 from sysselect.formats.xliff.comments import take_definitions
 from sysselect.formats.xliff.destination import refuse_losing_claims, refuse_losing_edits
 from sysselect.formats.xliff.file import XliffFile, XliffSegment, is_version_2, parse_xliff, sentence_sources, sentences
+from sysselect.formats.xliff.gettext import approve_plurals
 from sysselect.formats.xliff.grafting import graft_missing_units
 from sysselect.formats.xliff.human_work import put_stamp
 from sysselect.formats.xliff.inline import compact
@@ -72,6 +73,7 @@ def writer(path: str, dataset: Dataset) -> Writer:
             _write_unit(template, output, unit, picks)
             _hand_off(template, output, picks, doubts)
         _keep_closed_texts(template, output)
+        approve_plurals(output.root, template.files.values())
         if is_checked:
             refuse_losing_claims(path, template, decisions)
             refuse_losing_edits(path, template, output, decisions)
@@ -147,7 +149,10 @@ def _hand_off(
         if pick.reviewed:
             mark_reviewed(output.segments[pick.key])
         elif pick.key in doubts:
-            ask_for_review(output.segments[pick.key], doubts[pick.key])
+            segment = output.segments[pick.key]
+            if (origin := _origin(template, pick)) and origin.is_approval_routine:
+                segment.element.set("approved", "no")
+            ask_for_review(segment, doubts[pick.key])
 
 
 def _origin(template: XliffTemplate, pick: _Pick) -> XliffSegment | None:

@@ -20,6 +20,7 @@ from sysselect.formats.xliff.file import (
     sentence_sources,
     sentences,
 )
+from sysselect.formats.xliff.gettext import discount_routine_approvals
 from sysselect.formats.xliff.human_work import (
     are_unvouched,
     earlier_files,
@@ -73,8 +74,9 @@ def read_xliff(request: ReadRequest) -> Dataset:
     engines = {name for name, file in files.items() if not proposed or _has_work(file, units)}
 
     earlier = earlier_files(files, request)
+    discount_routine_approvals(files, earlier)
     holders = files_with_drafts(files, earlier)
-    in_language = replace(request, target_language=target_language or request.target_language)
+    in_language = request.in_languages(source_language, target_language)
     gaps = team_gaps(all_files, in_language) if request.protect else set()
     contests = {}
     segments = []

@@ -170,6 +170,8 @@ def _unit_claim(segment: XliffSegment) -> Claim:
     element = segment.element
     target = segment.target
     attributes = element.items() if target is None else element.items() + target.items()
+    if segment.is_approval_routine:
+        attributes = [(name, value) for name, value in attributes if name != "approved"]
     if not segment.translatable or any(starmap(_signs_off, attributes)):
         return Claim.SIGNED_OFF
     # Phrase writes the number of the workflow step in which the segment was confirmed.

@@ -184,7 +184,9 @@ def test_without_the_guards_any_file_may_be_the_teams(texts):
 
 
 @pytest.mark.parametrize("team_kind, kind", KINDS)
-@pytest.mark.parametrize("filler", ["#N/A", "nan", "TODO", "__STRING_NOT_TRANSLATED__", "0", "-"])
+@pytest.mark.parametrize(
+    "filler", ["#N/A", "nan", "TODO", "[TODO]", "TODO: translate", "__STRING_NOT_TRANSLATED__", "0", "-"]
+)
 def test_what_only_holds_a_place_is_a_gap(combine, team_kind, kind, filler):
     assert combine(team_kind, kind, [OWN[0], *[filler] * 3, OWN[4]]).texts == [OWN[0], *ENGINE[1:4], OWN[4]]
 
@@ -248,3 +250,15 @@ def test_the_team_may_have_capitals(save):
     engines = [save(f"{name}.txt", WRITERS["txt"](ENGINE)) for name in "ab"]
     assert sysselect.combine([f"Team={own}", *engines]).texts == OWN
     assert sysselect.combine({"a": ENGINE, "b": ENGINE, "TEAM": OWN}).texts == OWN
+
+
+def test_a_tables_id_is_no_translation(save):
+    job = save("job.csv", "id,source,a,b,team\nmenu.open,Open,Öffnen,Öffnen,menu.open\nmenu.end,End,Ende,Ende,Enden\n")
+    assert sysselect.combine(job).texts == ["Öffnen", "Enden"]
+
+
+def test_loanwords_and_names_show_no_gaps():
+    kept = ["Team", "Newsletter", "Feedback", "Download", "Account", "Français", "Español"]
+    engine = ["Mannschaft", "Rundbrief", "Rückmeldung", "Laden", "Konto", "Französisch", "Spanisch", "Hilfe"]
+    systems = {"a": engine, "b": engine, "team": [*kept, "Hilfe"]}
+    assert sysselect.combine(systems, source=[*kept, "Help"], language="en-de").texts == systems["team"]

@@ -1,5 +1,7 @@
 """A PO catalog that travels as XLIFF."""
 
+from translate.convert import po2xliff, xliff2po
+
 import sysselect
 
 HEADER = "Content-Type: text/plain; charset=UTF-8, and the other fields of the header"
@@ -21,3 +23,34 @@ def test_a_plural_comes_from_one_engine_and_the_header_is_no_segment(save):
     whole = ["%d dokument", "%d dokumenty", "%d dokumentów"]
     files = {"a": ["%d plik", "%d pliki", "plików"], "b": ["%d plik", "%d pliki", "pliki"], "c": whole}
     assert sysselect.combine([save(f"{name}.xlf", document(*forms)) for name, forms in files.items()]).texts == whole
+
+
+def through_xliff(tmp_path, **catalogs):
+    """Convert PO catalogs with translate-toolkit, combine them, and give the entries that it converts back."""
+    paths = []
+    for name, (greeting, folder, plural) in catalogs.items():
+        (tmp_path / f"{name}.po").write_text(
+            f'msgid "Hello, %s!"\nmsgstr "{greeting}"\n\nmsgid "Open the folder"\nmsgstr "{folder}"\n\n'
+            f'msgid "%d day"\nmsgid_plural "%d days"\nmsgstr[0] "{plural[0]}"\nmsgstr[1] "{plural[1]}"\n'
+        )
+        paths.append(tmp_path / f"{name}.xlf")
+        with (tmp_path / f"{name}.po").open("rb") as catalog, paths[-1].open("wb") as converted:
+            po2xliff.convertpo(catalog, converted, None)
+    sysselect.combine_to(tmp_path / "out.xlf", paths, language="en-de")
+    with (tmp_path / "out.xlf").open("rb") as combined:
+        units = xliff2po.xliff2po().convertstore(combined).units
+    return [(str(unit.target), unit.isfuzzy()) for unit in units if not unit.isheader()]
+
+
+DAYS = ("%d Tag", "%d Tage")
+
+
+def test_a_converters_approvals_neither_beat_the_team_nor_hide_a_fault(tmp_path):
+    engine = ("Hallo!", "Ordner öffnen", DAYS)
+    entries = through_xliff(tmp_path, team=("", "Mappe aufmachen", ("", "")), a=engine, b=engine)
+    assert entries == [("Hallo!", True), ("Mappe aufmachen", False), *((form, False) for form in DAYS)]
+
+
+def test_engines_that_approve_different_texts_are_checked(tmp_path):
+    entries = through_xliff(tmp_path, a=("Hallo!", "Ordner öffnen", DAYS), b=("Hallo!", "Öffne den Ordner", DAYS))
+    assert [is_fuzzy for _, is_fuzzy in entries] == [True, False, False, False]
