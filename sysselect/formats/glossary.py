@@ -12,11 +12,14 @@ from sysselect.formats.delimited import Row, TableFile
 from sysselect.formats.files import InputFile, extension
 from sysselect.formats.options import Languages
 from sysselect.formats.registry import SIGNATURE_BYTES
+from sysselect.formats.status_words import status_kind
 from sysselect.formats.table_files import WORKBOOK_EXTENSIONS, open_table
 from sysselect.formats.term_status import USAGE
 from sysselect.formats.term_table import SOURCE_TERMS, TARGET_TERMS, TermColumns, columns_of, terms_in
 from sysselect.formats.text import lines_of
 
+_OMEGAT_EXTENSIONS = (".txt", ".utf8")
+"""In these files a third column has free notes, of which only those count that are just a status."""
 _ID = re.compile(r"\s*(?:\w*[_#]|[a-z])?\d+\s*")
 _TBX_ROOT = re.compile(rb"(?s)\W*<(?:[?!].*?<)?(martif|tbx)[\s>]")
 
@@ -54,6 +57,8 @@ def _read_table(file: InputFile, languages: Languages) -> tuple[list[Term], Lang
         return terms_in(rows, named, languages, place)
     else:
         columns = _unnamed_columns(table, all_rows)
+        if len(table.header) == 3 and table.delimiter == "\t" and extension(file.name) in _OMEGAT_EXTENSIONS:
+            all_rows = [(line, [*pair, note if status_kind(note) else ""]) for line, (*pair, note) in all_rows]
     # Without a header, what looks like a title may be a term.
     if table.title_line:
         raise file.error(table.title_line, "this is not a pair of terms; a title needs the header source, target")

@@ -119,3 +119,9 @@ def test_memoqs_marks_for_endings_are_no_part_of_a_term(tmp_path):
     pairs = {each[:2] for each in found}
     assert {("folder", "Ordner"), ("account", "Konto")} <= pairs
     assert ("er", "er") not in pairs
+
+
+@pytest.mark.parametrize("note", ["noun", '"Mappe" is wrong', "Never Mappe", "Forbidden: Mappe"])
+def test_omegats_notes_are_free_text(tmp_path, note):
+    found = terms(tmp_path / "glossary.txt", f"folder\tOrdner\t{note}\nfile\tAkte\tforbidden\n")
+    assert found == {("folder", "Ordner", TermStatus.PREFERRED), ("file", "Akte", TermStatus.FORBIDDEN)}
