@@ -122,7 +122,7 @@ def _refusing_mixtures(
 ) -> Iterator[Segment]:
     """Pass the `segments` on, unless one of the `systems` that have `paths` is made of the others' texts."""
     remaining = iter(segments)
-    agreement = _Agreement(len(systems))
+    agreement = _Agreement()
     for segment in islice(remaining, SEGMENTS_TO_COMPARE):
         agreement.add(segment)
         yield segment
@@ -139,10 +139,9 @@ class _Agreement:
     An output has one engine's text there, and now this engine's and now that one's. An engine mostly has its own.
     """
 
-    def __init__(self, systems: int) -> None:
-        self._chance = MAX_CHANCE_BESIDE_MORE if systems > 3 else MAX_CHANCE_BESIDE_TWO
+    def __init__(self) -> None:
         self._partners: dict[str, Counter[str]] = defaultdict(Counter)
-        self._misses: Counter[str] = Counter()
+        self._chances: dict[str, list[float]] = defaultdict(list)
         self._with_own_texts: set[str] = set()
 
     def add(self, segment: Segment) -> None:
@@ -153,12 +152,15 @@ class _Agreement:
         alone = [names[0] for names in holders.values() if len(names) == 1]
         shared = [names for names in holders.values() if len(names) > 1]
         self._with_own_texts.update(alone)
+        chance = MAX_CHANCE_BESIDE_MORE if sum(map(len, holders.values())) > 3 else MAX_CHANCE_BESIDE_TWO
         if not shared and len(alone) > 2:
-            self._misses.update(alone)
+            for name in alone:
+                self._chances[name].append(chance)
         elif alone and list(map(len, shared)) == [2]:
             [[one, other]] = shared
-            self._partners[one][other] += 1
-            self._partners[other][one] += 1
+            for name, partner in ((one, other), (other, one)):
+                self._partners[name][partner] += 1
+                self._chances[name].append(chance)
 
     def is_mixture(self, name: str) -> bool:
         """Tell whether a system is made of the others' texts, with some of its own."""
@@ -166,8 +168,8 @@ class _Agreement:
         hits = partners.total()
         if name not in self._with_own_texts or max(partners.values(), default=0) >= MAX_SHARE_OF_ONE * hits:
             return False
-        by_chance = self._chance * (hits + self._misses[name])
-        return hits > by_chance + DEVIATIONS * sqrt(by_chance * (1 - self._chance))
+        chances = self._chances[name]
+        return hits > sum(chances) + DEVIATIONS * sqrt(sum(chance * (1 - chance) for chance in chances))
 
 
 def _text_of(segment: Segment, name: str) -> str:
