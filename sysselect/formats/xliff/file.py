@@ -64,6 +64,12 @@ class XliffSegment:
         return f"{self.document}:{next(group.iterchildren(*UNIT_TAGS)).get('id')}"
 
     @property
+    def is_from_gettext(self) -> bool:
+        """Whether its <file> was converted from a gettext catalog."""
+        part = next(self.element.iterancestors("{*}file"), self.element)
+        return part.get("datatype") == "po" or part.get("original", "").endswith((".po", ".pot"))
+
+    @property
     def is_bare(self) -> bool:
         """Whether it holds only a source and a target, as most do, so that nothing else need be searched for."""
         return len(self.element) == 2 and self.target is not None

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from sysselect.formats.earlier_outputs import TEAM
-from sysselect.formats.xliff.file import PLURALS, UNIT_TAGS, XliffFile
+from sysselect.formats.xliff.file import PLURALS, UNIT_TAGS, XliffFile, XliffSegment
 from sysselect.formats.xml import Element
 
 _GROUPS = f".//{{*}}group[@restype='{PLURALS}']"
@@ -17,12 +17,10 @@ def discount_routine_approvals(files: Mapping[str, XliffFile], earlier: Collecti
     are no engines.
     """
     engines = [each for name, each in files.items() if name != TEAM and name not in earlier]
-    if len(engines) < 2 or not all(map(_is_converted, engines)):
-        return
     texts = {}
-    for key in {key for each in engines for key in each.segments}:
+    for key in {key for each in engines for key, segment in each.segments.items() if _is_approved(segment)}:
         versions = [each.segments[key] for each in engines if key in each.segments and each.segments[key].text]
-        if len(versions) > 1 and all(each.element.get("approved") == "yes" for each in versions):
+        if len(versions) > 1 and all(map(_is_approved, versions)):
             texts[key] = {each.text for each in versions}
     if TEAM in files or any(len(each) > 1 for each in texts.values()):
         for file in engines:
@@ -42,6 +40,5 @@ def approve_plurals(root: Element, inputs: Iterable[XliffFile]) -> None:
                 group.set("approved", "yes" if is_approved else "no")
 
 
-def _is_converted(file: XliffFile) -> bool:
-    parts = file.parts.values()
-    return all(each.get("datatype") == "po" or each.get("original", "").endswith((".po", ".pot")) for each in parts)
+def _is_approved(segment: XliffSegment) -> bool:
+    return segment.element.get("approved") == "yes" and segment.is_from_gettext

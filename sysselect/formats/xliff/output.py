@@ -146,12 +146,14 @@ def _hand_off(
         if not is_open or pick.reviewed or pick.key in doubts:
             withdraw_request(segment)
     for pick in picks:
+        segment = output.segments[pick.key]
         if pick.reviewed:
-            mark_reviewed(output.segments[pick.key])
-        elif pick.key in doubts:
-            segment = output.segments[pick.key]
-            if (origin := _origin(template, pick)) and origin.is_approval_routine:
-                segment.element.set("approved", "no")
+            mark_reviewed(segment)
+            continue
+        # A converter takes any text without its approval for fuzzy, also a mended one or a memory's.
+        if any(each.is_approval_routine for each in template.contests[pick.key].versions.values()):
+            segment.element.set("approved", "no" if pick.key in doubts or is_unfinished(segment) else "yes")
+        if pick.key in doubts:
             ask_for_review(segment, doubts[pick.key])
 
 

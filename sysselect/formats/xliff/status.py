@@ -170,10 +170,14 @@ def _unit_claim(segment: XliffSegment) -> Claim:
     element = segment.element
     target = segment.target
     attributes = element.items() if target is None else element.items() + target.items()
-    if segment.is_approval_routine:
+    # In a gettext catalog, that says no more than that a translator has finished the entry.
+    is_finished_entry = element.get("approved") == "yes" and segment.is_from_gettext
+    if is_finished_entry:
         attributes = [(name, value) for name, value in attributes if name != "approved"]
     if not segment.translatable or any(starmap(_signs_off, attributes)):
         return Claim.SIGNED_OFF
+    if is_finished_entry and not segment.is_approval_routine:
+        return Claim.CONFIRMED
     # Phrase writes the number of the workflow step in which the segment was confirmed.
     confirmed_in_phrase = element.get(PHRASE + "confirmed", "0") not in ("0", "false", "")
     if confirmed_in_phrase or element.get(MEMOQ + "status") in _CONFIRMED_IN_MEMOQ:

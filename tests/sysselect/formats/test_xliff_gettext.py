@@ -25,7 +25,7 @@ def test_a_plural_comes_from_one_engine_and_the_header_is_no_segment(save):
     assert sysselect.combine([save(f"{name}.xlf", document(*forms)) for name, forms in files.items()]).texts == whole
 
 
-def through_xliff(tmp_path, **catalogs):
+def through_xliff(tmp_path, memory=(), **catalogs):
     """Convert PO catalogs with translate-toolkit, combine them, and give the entries that it converts back."""
     paths = []
     for name, (greeting, folder, plural) in catalogs.items():
@@ -36,7 +36,7 @@ def through_xliff(tmp_path, **catalogs):
         paths.append(tmp_path / f"{name}.xlf")
         with (tmp_path / f"{name}.po").open("rb") as catalog, paths[-1].open("wb") as converted:
             po2xliff.convertpo(catalog, converted, None)
-    sysselect.combine_to(tmp_path / "out.xlf", paths, language="en-de")
+    sysselect.combine_to(tmp_path / "out.xlf", paths, language="en-de", memory=memory)
     with (tmp_path / "out.xlf").open("rb") as combined:
         units = xliff2po.xliff2po().convertstore(combined).units
     return [(str(unit.target), unit.isfuzzy()) for unit in units if not unit.isheader()]
@@ -54,3 +54,18 @@ def test_a_converters_approvals_neither_beat_the_team_nor_hide_a_fault(tmp_path)
 def test_engines_that_approve_different_texts_are_checked(tmp_path):
     entries = through_xliff(tmp_path, a=("Hallo!", "Ordner öffnen", DAYS), b=("Hallo!", "Öffne den Ordner", DAYS))
     assert [is_fuzzy for _, is_fuzzy in entries] == [True, False, False, False]
+
+
+def test_a_memorys_match_does_not_come_back_fuzzy(tmp_path, save):
+    memory = save("memory.csv", "source,target\nOpen the folder,Mappe aufmachen\n")
+    engines = {"a": ("Hallo, %s!", "Ordner öffnen", DAYS), "b": ("Hallo, %s!", "Öffne den Ordner", DAYS)}
+    assert through_xliff(tmp_path, [memory], **engines)[1] == ("Mappe aufmachen", False)
+
+
+def test_a_reviewers_sign_off_beats_the_teams_converted_entry(save):
+    def converted(text, state):
+        return document(text).replace("<target>", f'<target state="{state}">').replace('"2[0]"', '"2" approved="yes"')
+
+    team = save("team.xlf", converted("%d plików", "translated"))
+    reviewed = save("reviewed.xlf", converted("%d dokumentów", "signed-off"))
+    assert sysselect.combine([team, reviewed]).texts == ["%d dokumentów"]
