@@ -1,4 +1,6 @@
-"""Finding candidates that lose the source's emoji, or show the mark of a character that an engine could not write."""
+"""Finding candidates that lose the source's emoji, or show a mark or a control character in place of some text."""
+
+from unicodedata import category
 
 import numpy as np
 
@@ -11,6 +13,9 @@ from sysselect.features.text.letters import OTHER
 _EMOJI = lazy_pattern("[\u231a\u231b\u23e9-\u23fa\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")
 # What decoders write for a word outside their vocabulary, and the replacement character.
 UNKNOWN_MARKS = ("<unk>", "<UNK>", "[UNK]", "[unk]", "< unk >", "⁇", "\ufffd")
+# No reader can see a control character, other than these, which lay text out.
+_LAYOUT = b"\t\n\v\f\r"
+_NO_CONTROLS = _LAYOUT + bytes(byte for byte in range(256) if category(chr(byte)) != "Cc")
 
 
 def has_emoji(text: str) -> bool:
@@ -34,13 +39,20 @@ def _find_lost_emoji(inspection: Inspection) -> BoolArray:
     return lost
 
 
+def _controls_in(text: str) -> str:
+    """Give the control characters of a text. Deleting all other bytes is several times faster than a pattern."""
+    return text.encode("latin-1", "ignore").translate(None, _NO_CONTROLS).decode("latin-1")
+
+
 def _find_garbled(inspection: Inspection) -> BoolArray:
     corpus = inspection.analysis.corpus
     garbled = np.zeros(len(corpus.plain), bool)
+    has_controls = bool(_controls_in("".join(corpus.plain)))
     for candidate, text in enumerate(corpus.plain):
-        if "<" in text or "[" in text or "⁇" in text or "\ufffd" in text:
+        if has_controls or "<" in text or "[" in text or "⁇" in text or "\ufffd" in text:
             source = corpus.sources[corpus.segment[candidate]] if corpus.sources else ""
-            garbled[candidate] = any(mark in text and mark not in source for mark in UNKNOWN_MARKS)
+            marks = (*UNKNOWN_MARKS, *_controls_in(text))
+            garbled[candidate] = any(mark in text and mark not in source for mark in marks)
     return garbled
 
 

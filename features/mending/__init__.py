@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sysselect.features.mending.chat import drop_end_tokens, drop_reasoning
+from sysselect.features.mending.controls import drop_terminal_codes, drop_terminators, has_terminator
 from sysselect.features.mending.escapes import unescape_backslashes, unescape_entities
 from sysselect.features.mending.mojibake import decode_again, may_be_mojibake
 from sysselect.features.mending.spaces import close_up_bold, close_up_placeholders, may_lose_by_spaces, restore_edges
@@ -36,6 +37,8 @@ class Repair:
 
 # The first that changes a text is applied, and then the list is tried again, so outer layers come off first.
 REPAIRS = (
+    Repair("terminator", drop_terminators, needs_source=False),
+    Repair("terminal codes", drop_terminal_codes),
     Repair("reasoning", drop_reasoning, needs_source=False),
     Repair("end token", drop_end_tokens, needs_source=False),
     Repair("code fence", unwrap_fence),
@@ -72,7 +75,8 @@ def mend_segment(texts: Sequence[str], source: str | None) -> Mapping[int, Mende
 
 def _has_marks(text: str) -> bool:
     """Look for the characters that damage leaves. A search for one character is far faster than a pattern."""
-    return "&" in text or "\\" in text or "<" in text or "[" in text or "◁" in text or may_be_mojibake(text)
+    has_sign = "&" in text or "\\" in text or "<" in text or "[" in text or "◁" in text
+    return has_sign or has_terminator(text) or may_be_mojibake(text)
 
 
 def _mend(text: str, source: str | None) -> Mended | None:

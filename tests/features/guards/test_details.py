@@ -118,6 +118,18 @@ def test_half_translated_rivals_do_not_set_the_script(pool_of):
     assert not pool.faults[pool.corpus.positions == 0] & Fault.LANGUAGE
 
 
+@pytest.mark.parametrize("source", [None, ["It's the door."]])
+@pytest.mark.parametrize("text", ["C\x19est la porte.", "C\x92est la porte.", "C'est la p\0rte.", "C'est la porte.\b"])
+def test_a_control_character_loses_to_any_clean_text(source, text):
+    systems = {"a": [text], "b": [text], "c": ["Voilà la porte."]}
+    assert sysselect.combine(systems, source=source, weights={"a": 1000}).texts == systems["c"]
+
+
+@pytest.mark.parametrize("text", ["Fertig!\a", "Fertig!\tJa", "Fertig!\vJa"])
+def test_a_control_character_of_the_source_or_of_layout_is_no_fault(pool_of, text):
+    assert not pool_of({"a": [text]}, source=["Done!\a"]).faults.any()
+
+
 def test_an_unknown_word_is_no_tag(pool_of):
     pool = pool_of({"a": ["Die <unk> ist offen."], "b": ["Die Tür ist offen."]}, source=["The door is open."])
     assert sorted(pool.faults) == [0, Fault.GARBLED]

@@ -9,6 +9,8 @@ import pytest
 from sysselect.features.mending import Mended, mend_segment
 
 DAMAGED = {
+    "terminator": [("Hi", "Hallo\0", "Hallo"), (None, "\ufeffHallo.\x1a", "Hallo."), (None, "Hallo\0\0", "Hallo")],
+    "terminal codes": [("Hi you", "\x1b[?25l\x1b[2K\x1b[1GHallo \x1b[1;32mdu\x1b[0m\x1b[?25h", "Hallo du")],
     "reasoning": [
         ("Hi.", "<think>\nA greeting.\n</think>\n\nHallo.", "Hallo."),
         ("Hi.", "A greeting.</think>Hallo.", "Hallo."),
@@ -89,6 +91,8 @@ def test_damage_is_mended_and_named(name, source, damaged, right):
 @pytest.mark.parametrize(
     ("source", "text"),
     [
+        ("\x1b[1mDone\x1b[0m\0", "\x1b[1mFertig\x1b[0m\0"),
+        ("Done", "Fert\x1b[4DFertig"),
         ("Use &amp; for &", "Nutze &amp; für &"),
         ("Use &amp;amp;", "Nutze &amp;amp;"),
         ("<b>Salt and oil</b>:", "<b>Sel &amp; huile</b>&nbsp;:"),

@@ -8,7 +8,7 @@ from sacrebleu.metrics import BLEU, CHRF
 
 import sysselect
 
-WORDS = ["ein", "Haus", "haus", "am", "See", ".", ",", ":", "{x}", "<b>", "中", "7", "\x00", "\u2028", " "]
+WORDS = ["ein", "Haus", "haus", "am", "See", ".", ",", ":", "{x}", "<b>", "中", "7", "\x01", "\u2028", " "]
 texts = st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join)
 tables = st.integers(1, 4).flatmap(lambda n: st.lists(st.tuples(*[texts] * (n + 1)), min_size=1, max_size=5))
 
