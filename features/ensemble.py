@@ -8,7 +8,8 @@ import numpy as np
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray, IntArray, ratio
 from sysselect.features.facts.common_words import guess_language
-from sysselect.features.guards import Findings, run_guards
+from sysselect.features.guards import Fault, Findings, run_guards
+from sysselect.features.guards.foreign_systems import NO_EVIDENCE, foreign_systems
 from sysselect.features.guards.habits import NO_HABITS, Habits
 from sysselect.features.guards.norms import Norms, learn_norms
 from sysselect.features.guards.stock import find_stock_replies
@@ -107,6 +108,17 @@ def _learn_habits(analysis: Analysis) -> Habits:
     )
 
 
+def _faults_of_systems(analysis: Analysis, findings: Findings, voters: BoolArray) -> dict[str, int]:
+    """Give the faults that a system has throughout, though few of its lines may show them."""
+    faults = style_faults(analysis)
+    if len(analysis.corpus) == 1:
+        return faults
+    alike, evidence = similarities(analysis, findings.faults & int(NO_EVIDENCE) == 0)
+    for name in sorted(foreign_systems(analysis, findings.faults, voters, alike[evidence > 0].min(initial=1))):
+        faults[name] = faults.get(name, 0) | int(Fault.LANGUAGE)
+    return faults
+
+
 def fit_ensemble(analysis: Analysis) -> tuple[Ensemble, Findings]:
     """Learn the ensemble from a sample. Also give what the guards find in the sample, since that has to run them."""
     named = bool(analysis.corpus.names)
@@ -116,6 +128,6 @@ def fit_ensemble(analysis: Analysis) -> tuple[Ensemble, Findings]:
     habits = _learn_habits(analysis)
     findings = run_guards(analysis, norms, habits, voters)
     votes = _weigh_votes(analysis, originals, findings.faults == 0) if named else {}
-    styles = style_faults(analysis) if named and analysis.settings.guards else {}
+    faults = _faults_of_systems(analysis, findings, voters) if named and analysis.settings.guards else {}
     experts = find_term_experts(analysis.corpus, findings.terms)
-    return Ensemble(votes, originals, styles, norms, habits, experts), findings
+    return Ensemble(votes, originals, faults, norms, habits, experts), findings

@@ -38,6 +38,8 @@ CYRILLIC_ALPHABETS = {
 # Texts show a script when so many of them are in it, and they are this share of those in any of the language's.
 MIN_SHOWING_TEXTS = 10
 MIN_SHOWING_SHARE = 0.75
+# A name in Latin letters may stand in any text, but a character of the other form of Chinese does not.
+MIN_SHOWING_CHINESE_TEXTS = 2
 # So many texts are enough to tell, and so many characters of each.
 SHOWING_SAMPLE = 500
 SHOWING_CHARACTERS = 200
@@ -171,6 +173,13 @@ def _script_among(text: str, scripts: tuple[str, ...]) -> str | None:
     return next((script for script in scripts if 2 * letters_in(text, script) > len(text)), None)
 
 
+def script_kept(texts: Sequence[str], scripts: tuple[str, ...], fewest: int) -> str | None:
+    """Name the one of a language's `scripts` that `texts` clearly keep to, if the `fewest` of them or more show it."""
+    counts = Counter(filter(None, (_script_among(text[:SHOWING_CHARACTERS], scripts) for text in texts)))
+    needed = max(fewest, MIN_SHOWING_SHARE * counts.total())
+    return next((script for script in scripts if counts[script] >= needed), None)
+
+
 def script_shown(tag: str | None, texts: Sequence[str]) -> str | None:
     """Name the script that texts clearly keep to, where their language's tag leaves it open."""
     scripts = scripts_of(tag)
@@ -178,9 +187,7 @@ def script_shown(tag: str | None, texts: Sequence[str]) -> str | None:
         return None
     # An even stride could hit the same system in every segment, so the sample is taken from the sorted texts.
     sample = sorted(texts)[:: len(texts) // SHOWING_SAMPLE + 1]
-    counts = Counter(filter(None, (_script_among(text[:SHOWING_CHARACTERS], scripts) for text in sample)))
-    needed = max(MIN_SHOWING_TEXTS, MIN_SHOWING_SHARE * counts.total())
-    return next((script for script in scripts if counts[script] >= needed), None)
+    return script_kept(sample, scripts, MIN_SHOWING_CHINESE_TEXTS if scripts == CHINESE else MIN_SHOWING_TEXTS)
 
 
 def tag_as_written(tag: str | None, texts: Sequence[str]) -> str | None:

@@ -12,7 +12,7 @@ from sysselect.features.corpus import Corpus
 from sysselect.features.ensemble import Ensemble, fit_ensemble
 from sysselect.features.exceptions import InputError
 from sysselect.features.file_cache import change_check
-from sysselect.features.guards import fault_names
+from sysselect.features.guards import Fault, fault_names
 from sysselect.features.guards.direction import check_direction
 from sysselect.features.guards.glossary_languages import check_glossary
 from sysselect.features.pool import Pool, build_pool
@@ -119,7 +119,8 @@ class SampledInput:
         for name, original in ensemble.originals.items():
             log.warning(f"{name} and {original} have nearly identical outputs, so they share one vote")
         for name, faults in ensemble.faults.items():
-            log.warning(f"{name} is {' and '.join(fault_names(faults))}, so it wins only where no other is sound")
+            state = "in another language or script" if faults & Fault.LANGUAGE else " and ".join(fault_names(faults))
+            log.warning(f"{name} is {state}, so it wins only where no other is sound")
 
     def map(
         self, function: Callable[[Pool], Result], scheduler: str | None = None

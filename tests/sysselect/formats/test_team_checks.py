@@ -239,8 +239,9 @@ def test_an_engine_in_another_language_decides_nothing():
         sysselect.combine({"a": ENGINE, "b": ENGINE, "c": SOURCE, "team": [OWN[0], *SOURCE[1:]]})
 
 
-def test_the_other_script_of_a_language_is_refused():
-    simplified, traditional = ([f"{text}{number}" for number in range(12)] for text in ("删除这个项目", "刪除這個項目"))
+@pytest.mark.parametrize("size", [2, 12])
+def test_the_other_script_of_a_language_is_refused(size):
+    simplified, traditional = ([f"{text}{line}" for line in range(size)] for text in ("删除这个项目", "刪除這個項目"))
     with pytest.raises(sysselect.SysselectError, match="is in zh-Hant"):
         sysselect.combine({"a": simplified, "team": traditional}, language="en-zh")
 

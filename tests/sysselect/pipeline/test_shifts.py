@@ -173,7 +173,7 @@ def test_two_swapped_sentences_are_refused_unless_something_tells_which_file_is_
 
 def test_a_chatty_engine_is_not_taken_for_shifted():
     source, systems = invented(200, "ab")
-    notes, _ = invented(200, "", seed=1)
+    notes = invented(200, "n", seed=1)[1]["n"]
     systems["b"] = [f"{text} {note} {note[::-1]}" for text, note in zip(systems["b"], notes, strict=True)]
     assert sysselect.stream(systems, source=source).sampled.shifts == shifts.Shifts()
 

@@ -1,0 +1,75 @@
+import pytest
+
+import sysselect
+from sysselect import InputError
+from sysselect.features.guards import foreign_systems
+
+SOURCE = ["Save changes", "Delete the account", "Open the settings", "Sign out", "Yes", "Administration", "New window"]
+LABELS = {
+    "de": "Änderungen speichern|Konto löschen|Einstellungen öffnen|Abmelden|Ja|Verwaltung|Neues Fenster",
+    "de2": "Änderungen sichern|Das Konto entfernen|Optionen öffnen|Ausloggen|Ja|Verwaltung|Neues Fenster",
+    "fr": "Enregistrer|Supprimer le compte|Ouvrir les paramètres|Se déconnecter|Oui|Gestion|Nouvelle fenêtre",
+    "Hans": "保存更改|删除账户|打开设置|退出|是|管理|新窗口",
+    "Hans2": "保存修改|删除帐号|打开设定|注销|是|管理|新建窗口",
+    "Hant": "儲存變更|刪除帳戶|開啟設定|登出|是|管理|新視窗",
+    "Cyrl": "Сачувај измене|Обриши налог|Отвори подешавања|Одјави се|Да|Управљање|Нови прозор",
+    "Latn": "Sačuvaj izmene|Obriši nalog|Otvori podešavanja|Odjavi se|Da|Upravljanje|Novi prozor",
+}
+
+
+def systems(*names):
+    return {name: LABELS[name].split("|") for name in names}
+
+
+@pytest.mark.parametrize("source", [None, SOURCE])
+@pytest.mark.parametrize(
+    ("names", "language", "cause"),
+    [
+        (("de", "fr"), None, "language: de is in de, and fr is in fr"),
+        (("Hans", "Hant"), None, "script: Hans is in Hans, and Hant is in Hant"),
+        (("Hans", "Hant"), "en-zh", "script: Hans is in Hans, and Hant is in Hant"),
+        (("Cyrl", "Latn"), None, "script: Cyrl is in Cyrl, and Latn is in Latn"),
+        (("Cyrl", "Latn"), "en-sr", "script: Cyrl is in Cyrl, and Latn is in Latn"),
+    ],
+)
+def test_systems_that_differ_with_no_majority_are_refused(names, language, cause, source):
+    with pytest.raises(InputError, match=f"the systems differ in {cause};"):
+        sysselect.combine(systems(*names), source=source, language=language)
+    assert sysselect.combine(systems(*names), source=source, language=language, guards=False).texts
+
+
+@pytest.mark.parametrize(
+    ("names", "language"),
+    [
+        (("fr", "de"), "en-de"),
+        (("de", "fr"), "en-fr"),
+        (("fr", "de", "de2"), None),
+        (("Hant", "Hans", "Hans2"), None),
+        (("Hant", "Hans", "Hans2"), "en-zh"),
+    ],
+)
+def test_a_system_in_another_language_than_the_job_wins_no_label(caplog, names, language):
+    result = sysselect.combine(systems(*names), source=SOURCE, language=language, weights={names[0]: 1000})
+    assert names[0] not in {each.system for each in result.selections}
+    assert f"{names[0]} is in another language or script" in caplog.text
+
+
+def test_engines_of_one_language_pass(caplog):
+    assert sysselect.combine(systems("de", "de2")).texts
+    assert "another language" not in caplog.text
+
+
+@pytest.mark.parametrize("failure", [None, "I'm sorry, but I can't help with translating this text."])
+def test_an_engine_that_fails_on_a_stretch_or_refuses_has_no_other_language(half, caplog, failure):
+    test = half("test")
+    one, other, *_ = test.systems.values()
+    count = len(one) // 2
+    failed = [failure] * len(one) if failure else test.source[:count] + one[count:]
+    assert sysselect.combine({"a": failed, "b": other}).texts
+    assert "another language" not in caplog.text
+
+
+def test_sound_systems_in_the_named_language_need_no_identifier(half, monkeypatch):
+    monkeypatch.delattr(foreign_systems, "identify")
+    test = half("test")
+    assert sysselect.combine(test.systems, source=test.source, language="en-de").texts
