@@ -27,6 +27,7 @@ import polib
 from corpora import TestSet, command_line, print_table, sets_and_half
 
 import sysselect
+from sysselect.features.guards import Fault
 from sysselect.formats import read_lines
 from sysselect.selection.choices import Selection
 from sysselect.selection.doubts import CROSSED
@@ -48,7 +49,10 @@ SLIPS: dict[str, Sequence[Slip]] = {
     "split": ((HEAD, (TAIL, 1)), *((HEAD, TAIL, *range(1, last), (last, last + 1)) for last in (1, 2, 3, 4))),
 }
 # Django's catalogs in closely related languages stand in for engines that translate labels.
-LOCALES = (("es", "es_MX", "es_AR"), ("es_CO", "es_VE", "es"), ("nb", "nn", "da"), ("hr", "bs", "sr_Latn"))
+LOCALES = {
+    "dev": (("es", "es_MX", "es_AR"), ("es_CO", "es_VE", "es"), ("nb", "nn"), ("hr", "bs", "sr_Latn")),
+    "test": (("pt", "pt_BR"), ("id", "ms")),
+}
 CATALOGS = ("conf", "contrib/admin", "contrib/auth")
 OUTCOMES = ("Right", "Refused", "Wrong, with a doubt", "Wrong, in silence")
 
@@ -69,9 +73,12 @@ class Text(NamedTuple):
 
 
 def sentences(test_set: TestSet, half: str) -> Text:
-    """Read one half of a set."""
+    """Read one half of a set, without any system in another language, which would rightly be refused."""
     source = list(read_lines(test_set.folder / half / "source.txt"))
-    return Text(test_set.name, source, {name: test_set.output(half, name) for name in test_set.systems})
+    systems = {name: test_set.output(half, name) for name in test_set.systems}
+    faults = sysselect.stream(systems, source=source).sampled.pool.ensemble.faults
+    native = {name: lines for name, lines in systems.items() if not faults.get(name, 0) & Fault.LANGUAGE}
+    return Text(test_set.name, source, native)
 
 
 def labels(part: str, locales: tuple[str, ...]) -> Text:
@@ -129,7 +136,7 @@ def trials(texts: list[Text], engines: int, slips: Sequence[Slip]) -> Iterator[t
     """Give excerpts as they are and with a slip, once for each of the `slips` and each text."""
     for text in texts:
         random = Random(f"{text.name} {engines}")
-        for slip in slips:
+        for slip in slips if len(text.systems) >= engines else ():
             sound = text.excerpt(engines, random)
             yield sound, with_slip(sound, text, slip, random)
 
@@ -155,11 +162,12 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=2, help="how often each slip is made in each set")
     sets, options = sets_and_half(parser)
     if options.labels:
-        texts = [labels(part, locales) for part, locales in product(CATALOGS, LOCALES)]
+        texts = [labels(part, locales) for part, locales in product(CATALOGS, LOCALES[options.half])]
         texts = [text for text in texts if len(text.source) > EXCERPT_LINES]
     else:
         texts = [sentences(each, options.half) for each in sets]
-    settings = product(options.kind, (2, 3), (False, True))
+    most = max(len(text.systems) for text in texts)
+    settings = product(options.kind, (2, 3)[: most - 1], (False, True))
     rows = ([kind, *measure(texts, *setting, [*SLIPS[kind]] * options.rounds)] for kind, *setting in settings)
     print_table(["Kind", "Engines", "Source", "Slips", *OUTCOMES, "False refusals", "False doubts"], rows, digits=1)
 

@@ -6,7 +6,8 @@ from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, IntArray, ratio
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
 from sysselect.features.guards.norms import MAJORITY
-from sysselect.features.text.overlap import support
+from sysselect.features.guards.script import source_of
+from sysselect.features.text.overlap import character_runs, dice, support
 from sysselect.features.text.placeholders import Damage
 
 # An unrelated text has under this share of the chrF that its peers have with each other.
@@ -33,6 +34,11 @@ FAIR_AGREEMENT = 0.4
 # so many letters.
 CHANCE_SIZES = (MIN_LAPSE_LETTERS, MIN_LETTERS, 300)
 CHANCE_SUPPORTS = (0.08, 0.2, 0.3)
+# Labels are compared by their runs of so many characters, or by single ones in a dense script. As many of those of
+# different lines have under the first coefficient, and a label with the second surely translates its source.
+LABEL_RUN = 3
+CHANCE_DICE = 0.2
+COGNATE_DICE = 0.4
 
 
 def strays(analysis: Analysis, peers: BoolArray, share: float = UNRELATED_SHARE) -> BoolArray:
@@ -56,37 +62,62 @@ def _find(inspection: Inspection) -> BoolArray:
     return (inspection.faults == 0) & long_enough & strays(inspection.analysis, _sound_peers(inspection))
 
 
-def isolated(analysis: Analysis, faults: IntArray, voters: BoolArray, among: BoolArray) -> BoolArray:
+def isolated(
+    analysis: Analysis, faults: IntArray, voters: BoolArray, among: BoolArray, as_labels: bool = False
+) -> BoolArray:
     """Mark those `among` some candidates that share no more with their nearest rival than different lines do.
 
-    A rival is another of the `voters`, whose `faults` leave it a translation of some line.
+    A rival is another of the `voters`, whose `faults` leave it a translation of some line. Labels are only marked
+    `as_labels`, and then nothing else is, since two sound ones often share nothing.
     """
     corpus = analysis.corpus
     translations = faults & NO_TRANSLATION == 0
     rivals = voters & translations
     found = np.zeros(len(rivals), bool)
+    texts = analysis.candidates
+    is_label = (texts.sizes <= MIN_LAPSE_LETTERS) | (texts.characters.lengths <= MIN_DENSE_CHARACTERS)
+    if as_labels:
+        among = among & is_label
+    if not among.any():
+        return found
     for candidate in marked(among & translations & (analysis.nearest(rivals) < CHANCE_CHRF)):
         segment = corpus.segment[candidate]
         first, last = corpus.offsets[segment : segment + 2]
         others = [place for place in marked(rivals[first:last]) if first + place != candidate]
-        if others:
-            likenesses = analysis.chrf[analysis.pairs.rows[candidate] + others]
-            found[candidate] = _share_nothing(analysis, candidate, first + others[likenesses.argmax()])
+        if not others:
+            continue
+        rival = first + others[analysis.chrf[analysis.pairs.rows[candidate] + others].argmax()]
+        shorter, longer = sorted((candidate, rival), key=texts.sizes.__getitem__)
+        if as_labels:
+            found[candidate] = _is_lone_label(analysis, candidate, rival)
+        elif not is_label[longer]:
+            found[candidate] = _share_nothing(analysis, shorter, longer)
     if found.any():
         # An engine's duplicate shares its fate.
         found |= ~voters & (analysis.nearest(found) > GOOD_AGREEMENT)
     return found
 
 
-def _share_nothing(analysis: Analysis, *candidates: int) -> bool:
-    sizes = analysis.candidates.sizes
-    shorter, longer = sorted(candidates, key=sizes.__getitem__)
+def _share_nothing(analysis: Analysis, shorter: int, longer: int) -> bool:
+    size = analysis.candidates.sizes[longer]
     characters = analysis.candidates.characters.lengths[longer]
-    if sizes[longer] <= MIN_LAPSE_LETTERS or characters <= MIN_DENSE_CHARACTERS:
-        return False
     shared = support(analysis.corpus.plain[shorter].lower(), analysis.corpus.plain[longer].lower())
     # Texts in a dense script share less, by chance and as translations.
-    return shared < np.interp(sizes[longer], CHANCE_SIZES, CHANCE_SUPPORTS) * characters / sizes[longer]
+    return shared < np.interp(size, CHANCE_SIZES, CHANCE_SUPPORTS) * characters / size
+
+
+def _is_lone_label(analysis: Analysis, label: int, rival: int) -> bool:
+    """Tell whether a `label` shares next to nothing with a `rival`, and is no cognate of its source."""
+    texts = analysis.candidates
+    size = 1 if texts.sizes[label] > texts.characters.lengths[label] else LABEL_RUN
+
+    def runs_of(text: str) -> set[str]:
+        return character_runs(f" {text} " if size > 1 else text, size)
+
+    own = runs_of(analysis.corpus.plain[label])
+    if dice(own, runs_of(analysis.corpus.plain[rival])) >= CHANCE_DICE:
+        return False
+    return dice(own, runs_of(source_of(analysis, label))) < COGNATE_DICE
 
 
 def _find_likely(inspection: Inspection) -> Verdict:

@@ -15,7 +15,8 @@ from sysselect.features.lags.placement import UNRELATED
 from sysselect.features.lags.repeats import repeats_in
 from sysselect.features.lags.sentences import NO_SENTENCES, CueSentences
 from sysselect.features.lags.sketches import EMPTY, MIN_TELLING_BUCKETS, NEAR, Sketches, filled
-from sysselect.features.lags.strays import Stray
+from sysselect.features.lags.splits import Splits
+from sysselect.features.lags.strays import Certainty, Stray
 
 # Each system is compared with so many that follow it by name, and so with twice as many in all.
 NEIGHBOURS = 3
@@ -57,8 +58,9 @@ class Blame:
         self.undecided: list[Dispute] = []
         """The slips that have no clear culprit."""
         sentences = CueSentences.of(window) if has_cues else NO_SENTENCES
+        splits = None if min_lines else Splits(window)
         self._among_systems = [
-            FilePair.of(window, *pair, not min_lines, sentences).with_unlike() for pair in _neighbours(self._source)
+            FilePair.of(window, *pair, splits, sentences).with_unlike() for pair in _neighbours(self._source)
         ]
         self._comparisons = self._among_systems + self._with_source()
         self._of_file: dict[int, list[FilePair]] = defaultdict(list)
@@ -134,13 +136,13 @@ class Blame:
         """Leave out a swapped or split line where most neighbours speak against one system, and doubt the others."""
         if not any(each.strays for each in self._among_systems):
             return
-        is_outvoted = self._share_against() > MAJORITY
+        is_outvoted = self._share_against(Certainty.LIKELY) > MAJORITY
         self.slipped |= is_outvoted & (is_outvoted.sum(axis=0) == 1)
-        is_suspect = self._share_against() >= MAJORITY
+        is_suspect = self._share_against(Certainty.POSSIBLE) >= MAJORITY
         self.unsure |= is_suspect
         for each in self._among_systems:
             for stray in each.strays:
-                if is_suspect[:, stray.lines][[each.one, each.other]].all():
+                if stray.certainty >= Certainty.LIKELY and is_suspect[:, stray.lines][[each.one, each.other]].all():
                     self._settle_stray(each.one, each.other, stray)
 
     def _settle_stray(self, one: int, other: int, stray: Stray) -> None:
@@ -150,10 +152,11 @@ class Blame:
             return
         lead = self._fit(one, other, lines) - self._fit(other, one, lines)
         stretch = Dispute(one, other, slice(lines[0], lines[-1] + 1), lines[:0])
+        may_have_moved = np.ptp(lines) < MAX_MOVED_LINES and self._may_have_moved(stretch)
         if abs(lead) >= CLEAR_MISFIT:
             self.slipped[one if lead < 0 else other, lines] = True
             self.unsure[one, lines] = self.unsure[other, lines] = abs(lead) < SURE_MISFIT
-        elif stray.is_proven and not (np.ptp(lines) < MAX_MOVED_LINES and self._may_have_moved(stretch)):
+        elif stray.certainty == Certainty.PROVEN and not may_have_moved:
             self.undecided.append(stretch)
 
     def _settle_repeats(self) -> None:
@@ -167,12 +170,12 @@ class Blame:
             self.slipped[system, sure] |= has_rivals[sure]
             self.unsure[system, likely] = True
 
-    def _share_against(self) -> FloatArray:
+    def _share_against(self, least: Certainty) -> FloatArray:
         """Give the share [file, line] of neighbours that take a line for a stray, less those that bear it out."""
         votes = np.zeros(self.slipped.shape, np.int16)
         for each in self._among_systems:
             pair = [each.one, each.other]
-            suspects = each.suspects()
+            suspects = each.suspects(least)
             votes[pair] += suspects & ~self.slipped[pair].any(axis=0)
             votes[pair] -= each.alike & ~suspects
         return votes / np.clip(self._source - 1, 1, 2 * NEIGHBOURS)
@@ -195,7 +198,9 @@ class Blame:
         is_inside = (partners >= 0) & (partners < self.slipped.shape[1])
         lines = lines[is_inside]
         partners = partners[is_inside]
-        return self._fit(one, other, lines, partners) - self._fit(other, one, partners, lines)
+        lead = self._fit(one, other, lines, partners) - self._fit(other, one, partners, lines)
+        [pair] = (each for each in self._of_file[one] if each.other == other)
+        return lead + CLEAR_MISFIT * pair.blame_for_splits(rows)
 
     def _fit(self, system: int, rival: int, lines: IntArray, places: IntArray | None = None) -> float:
         """Give the log odds that some lines of a system belong where they are, going by the files but a `rival`.
@@ -203,14 +208,14 @@ class Blame:
         The alternative is that they belong at the rival's nearby `places` for them, or else just anywhere.
         """
         odds = 0 if places is None else -BLANK_MISFIT * np.isnan(self._window.log_lengths[system, places]).sum()
-        # What a label shares with its source is mostly chance, such as a first letter.
+        # What a label shares with its source is mostly chance, such as a first letter, unless the two are alike.
         is_telling = filled(self._window.buckets[system, lines]) >= MIN_TELLING_BUCKETS
         for each in self._of_file[system]:
             if rival not in (each.one, each.other):
                 gains = each.odds_of(system, lines, lines)
                 if places is not None:
                     gains = gains - each.odds_of(system, lines, places)
-                odds += gains[is_telling].sum() if each.other == self._source else gains.sum()
+                odds += gains[is_telling | each.alike[lines]].sum() if each.other == self._source else gains.sum()
         return float(odds)
 
     def _blame_again(self, dispute: Dispute) -> bool:

@@ -11,8 +11,8 @@ from sysselect.features.lags.crossings import IN_LINE_OVERLAP
 from sysselect.features.lags.placement import UNRELATED, lengths_differ, place_lines, runs_of
 from sysselect.features.lags.sentences import NO_SENTENCES, CueSentences
 from sysselect.features.lags.sketches import NEAR, Sketches
-from sysselect.features.lags.splits import splits_of
-from sysselect.features.lags.strays import Stray, swaps_of
+from sysselect.features.lags.splits import Splits
+from sysselect.features.lags.strays import Certainty, Stray, swaps_of
 
 # Where exactly a slip starts and ends is uncertain by this many lines, beyond its own size.
 MARGIN = 1
@@ -41,9 +41,14 @@ class FilePair:
 
     @classmethod
     def of(
-        cls, window: Sketches, one: int, other: int, closely: bool = False, sentences: CueSentences = NO_SENTENCES
+        cls,
+        window: Sketches,
+        one: int,
+        other: int,
+        splits: Splits | None = None,
+        sentences: CueSentences = NO_SENTENCES,
     ) -> "FilePair":
-        """Compare `one` file of a `window` with an `other`. To do so `closely` is to look for suspect lines too.
+        """Compare `one` file of a `window` with an `other`. With its `splits`, single lines are looked at too.
 
         Text that moves within one of the `sentences` has not slipped.
         """
@@ -66,7 +71,7 @@ class FilePair:
                 unlike[max(first - MARGIN, 0) : last + MARGIN] = True
         in_line = (lags == 0) & ~slipped & ~unlike
         suspicion = np.zeros(len(lags))
-        for rows, own in crossings.suspected() if closely else ():
+        for rows, own in crossings.suspected() if splits else ():
             if all(sentences.hold([each.line, each.partner]) for each in own):
                 continue
             suspicion[rows] = np.maximum(suspicion[rows], sum(each.lead for each in own))
@@ -74,7 +79,9 @@ class FilePair:
                 lags[line] = partner - line
         suspicion[slipped] = np.inf
         alike = (overlaps[:, NEAR] >= IN_LINE_OVERLAP) & (suspicion == 0)
-        strays = [*swaps_of(*files, overlaps), *splits_of(*files, overlaps)] if closely else []
+        strays = (
+            _with_splits(swaps_of(*files, overlaps), splits.between(one, other, overlaps[:, NEAR])) if splits else []
+        )
         # The first two lines of a stray are the swapped ones, or the halves of the split one.
         strays = [each for each in strays if not sentences.hold(each.lines[:2])]
         return cls(one, other, lags, odds, in_line, slipped, unlike, suspicion, alike, strays)
@@ -89,18 +96,30 @@ class FilePair:
             if marked[first]:
                 yield Dispute(self.one, self.other, slice(first, last), self.lags[first:last])
 
-    def suspects(self) -> BoolArray:
-        """Mark the lines [file, line] of the first file, and of the other, that may be strays."""
+    def suspects(self, least: Certainty) -> BoolArray:
+        """Mark the lines [file, line] of the first file and the other that are strays of the `least` certainty."""
         suspects = np.zeros((2, len(self.lags)), bool)
         for stray in self.strays:
-            for culprit in stray.culprits:
+            for culprit in stray.culprits if stray.certainty >= least else ():
                 suspects[culprit, stray.lines] = True
         return suspects
+
+    def blame_for_splits(self, rows: slice) -> int:
+        """Give -1 if the first file has plainly split or joined a line on some `rows`, 1 if the other has, or 0."""
+        within = (each for each in self.strays if rows.start <= each.lines[-1] and each.lines[0] < rows.stop)
+        culprits = [each.culprits for each in within]
+        return ((1,) in culprits) - ((0,) in culprits)
 
     def odds_of(self, file: int, lines: IntArray, places: IntArray) -> FloatArray:
         """Give the log odds that some `lines` of one `file` of the two belong at these nearby `places` of the other."""
         ones, others = (lines, places) if file == self.one else (places, lines)
         return self.odds[ones, others - ones + NEAR]
+
+
+def _with_splits(swaps: Iterable[Stray], splits: Sequence[Stray]) -> list[Stray]:
+    """List some `splits`, and those `swaps` that touch none with a clear culprit. Half a line may match by chance."""
+    explained = {line for each in splits if len(each.culprits) == 1 for line in each.lines.tolist()}
+    return [*(each for each in swaps if explained.isdisjoint(each.lines.tolist())), *splits]
 
 
 class Dispute(NamedTuple):

@@ -20,6 +20,7 @@ EMPTY = 0xFFFF
 # From here on, scripts are so dense that two characters say as much as four letters.
 FIRST_DENSE_POINT = 0x2E80
 CASE_BIT = 0x20
+SPACE = ord(" ")
 # So many characters are added to each length, since the ratio of two short texts says little.
 LENGTH_SMOOTHING = 5
 COMMAS = ",،、，"
@@ -42,7 +43,7 @@ class Sketches(NamedTuple):
     log_lengths: FloatArray
     """NaN stands for an empty line."""
     starts: IntArray
-    """The kind of its first character."""
+    """The kind of its first character, other than white space."""
     ends: IntArray
     """The kind of its last character."""
 
@@ -59,9 +60,15 @@ class Sketches(NamedTuple):
 @bare_kernel
 def _fill_buckets(points: IntArray, offsets: IntArray, buckets: IntArray, edges: IntArray) -> None:
     for text in range(len(buckets)):
-        if offsets[text] < offsets[text + 1]:
-            edges[text, 0] = points[offsets[text]]
-            edges[text, 1] = points[offsets[text + 1] - 1]
+        first = offsets[text]
+        last = offsets[text + 1] - 1
+        while first < last and points[first] <= SPACE:
+            first += 1
+        while first < last and points[last] <= SPACE:
+            last -= 1
+        if first <= last:
+            edges[text, 0] = points[first]
+            edges[text, 1] = points[last]
         last_four = u64(0)
         for point in points[offsets[text] : offsets[text + 1]]:
             last_four = last_four << u64(16) ^ u64(point | CASE_BIT)

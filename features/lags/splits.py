@@ -1,99 +1,121 @@
-"""Finding lines that are split in two, after which a file lags behind until two other lines are joined."""
+"""Finding the stretches in which one of two systems has split a line, and telling which of the two it is."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from sysselect.features.arrays import BoolArray, FloatArray
-from sysselect.features.lags.crossings import IN_LINE_OVERLAP, SPLIT_DIFFERENCE
+from sysselect.features.arrays import FloatArray, IntArray
 from sysselect.features.lags.placement import overlaps_within
-from sysselect.features.lags.sketches import CAPITAL, COMMA, NEAR, SMALL, STOP, Sketches, filled
-from sysselect.features.lags.strays import WORD_BUCKETS, Stray
+from sysselect.features.lags.resemblance import Resemblance
+from sysselect.features.lags.sketches import CAPITAL, COMMA, SMALL, STOP, Sketches
+from sysselect.features.lags.split_odds import PRIORS, SplitEvidence, runs_on
+from sysselect.features.lags.strays import Certainty, Stray
 
-# The second half of a split line matches another engine's whole line with at least this lead over chance. It needs the
-# higher one unless the first half breaks off in mid-sentence.
-OPEN_SPLIT_LEAD = 0.04
-CLOSED_SPLIT_LEAD = 0.12
-# Punctuation and case show a split by themselves if the two halves have this overlap with the whole line in all,
-# and if they do not do so on more lines than this number and this share.
-MIN_HALVES_OVERLAP = 0.15
-FEW_SPLITS = 3
-RARE_SPLITS = 0.02
-# The lines after a split have caught up once they lag by less than this share of a line. They do so within so many.
-CAUGHT_UP = 0.5
-MAX_SPLIT_LINES = 8
-# In a tiny file, a split would set the usual ratio of the lengths, so this many lines of equal length are added.
-PRIOR_LINES = 4
-
-
-def splits_of(one: Sketches, other: Sketches, overlaps: FloatArray) -> Iterator[Stray]:
-    """Give the stretches in which `one` file or the `other` has passed the end of a line on to the next.
-
-    Shapes: `overlaps` [line, lag + NEAR] of the first file's lines with the other's.
-    """
-    differences = one.log_lengths - other.log_lengths
-    usual = np.median(np.append(differences[np.isfinite(differences)], np.zeros(PRIOR_LINES)))
-    other = other._replace(log_lengths=other.log_lengths + usual)
-    backward = overlaps[1:, NEAR - 1]
-    forward = overlaps[:-1, NEAR + 1]
-    yield from _Suspect(0, one, other, overlaps[:, NEAR], backward, forward).splits()
-    yield from _Suspect(1, other, one, overlaps[:, NEAR], forward, backward).splits()
+# A split needs these log odds. Short of the higher ones, with the source and without, it is often just a wording, so
+# it leaves no system out.
+POSSIBLE_ODDS = 1.0
+LIKELY_ODDS = 3.5
+# A split may as well start or end at any line that has log odds within this much of the best.
+CLOSE_ODDS = 3.0
+# Much of what the source shows is what the rival has shown already, so it has this weight, and so much say at most.
+SOURCE_WEIGHT = 0.5
+MAX_SOURCE_ODDS = 5.0
+# One of the two is to blame if the log odds speak against it by so much, as a line that plainly breaks off does.
+CLEAR_ODDS = 3.0
 
 
-class _Suspect(NamedTuple):
-    """A file that may have split some lines, beside a rival whose lengths are on the same scale."""
+class _Options(NamedTuple):
+    """Some splits that two files may have, with an item for each."""
 
-    number: int
-    file: Sketches
-    rival: Sketches
-    in_place: FloatArray
-    """The overlap of each line with its rival."""
-    of_tail: FloatArray
-    """For each line but the last, the overlap of the next line with this one's rival, which a split raises."""
-    by_chance: FloatArray
-    """The overlap the other way round, which it does not."""
+    splitters: IntArray
+    """Which of the two has the first line short."""
+    firsts: IntArray
+    lagging: IntArray
+    """How many lines come between the first and the joined one."""
+    of_rival: FloatArray
+    """The log odds without the source."""
+    as_split: FloatArray
+    """What the source adds to them if the splitter is to blame."""
+    as_join: FloatArray
+    """What it adds if the other has joined two lines, and made up for that by a split further down."""
 
-    def splits(self) -> Iterator[Stray]:
-        """Give the stretches that start with a split line."""
-        file = self.file
-        rival = self.rival
-        shortfalls = (rival.log_lengths - file.log_lengths)[:-1]
-        runs_on = (file.ends[:-1] != STOP) & (file.starts[1:] != CAPITAL)
-        breaks_off = runs_on & (rival.ends[:-1] == STOP)
-        is_plain = self._plainly_split(runs_on, breaks_off) & (shortfalls > 0)
-        needed = np.where(breaks_off, OPEN_SPLIT_LEAD, CLOSED_SPLIT_LEAD)
-        may_show = (shortfalls >= SPLIT_DIFFERENCE) & (self.of_tail >= self.by_chance + needed)
-        lines = np.flatnonzero(is_plain | may_show)
-        if not len(lines):
-            return
-        # Neighbouring lines that are alike anyway show nothing.
-        shows = (
-            self.of_tail[lines] >= overlaps_within(0, rival.part(lines), rival.part(lines + 1))[:, 0] + needed[lines]
-        )
-        # A single word may be an abbreviation that does without its stop.
-        for line in lines[(is_plain[lines] | shows) & (filled(rival.buckets[lines]) > WORD_BUCKETS)].tolist():
-            if count := self._count_lagging(line, is_plain[line]):
-                culprits = (self.number,) if is_plain[line] or breaks_off[line] else (0, 1)
-                yield Stray(np.arange(line, line + count), culprits)
 
-    def _plainly_split(self, runs_on: BoolArray, breaks_off: BoolArray) -> BoolArray:
-        """Mark the lines that go on in the next, by their comma or its small letter, where the rival's do not."""
-        is_plain = breaks_off & (self.file.starts[1:] == SMALL) & (self.rival.starts[1:] == CAPITAL)
-        is_plain |= runs_on & (self.file.ends[:-1] == COMMA) & (self.rival.ends[:-1] != COMMA)
-        is_habit = np.count_nonzero(is_plain) > max(FEW_SPLITS, RARE_SPLITS * len(is_plain))
-        return is_plain & (self.in_place[:-1] + self.of_tail >= MIN_HALVES_OVERLAP) & (not is_habit)
+class Splits:
+    """The splits among the systems of a window."""
 
-    def _count_lagging(self, first: int, is_plain: bool) -> int:
-        """Count the lines, from a `first` that is split, until the file has caught up. Give 0 if they fit no split."""
-        lengths = np.exp(self.file.log_lengths[first : first + MAX_SPLIT_LINES])
-        rivals = np.exp(self.rival.log_lengths[first : first + MAX_SPLIT_LINES])
-        lags = np.cumsum(rivals - lengths)
-        for line in range(1, len(lags)):
-            has_caught_up = -lags[line - 1] < lags[line] < CAUGHT_UP * min(lags[line - 1], rivals[line])
-            if has_caught_up and (line > 1 or is_plain or np.log(lengths[1] / rivals[1]) >= SPLIT_DIFFERENCE):
-                return line + 1
-            lags_a_line = abs(lags[line] - rivals[line]) < CAUGHT_UP * rivals[line - 1 : line + 1].max()
-            if not lags_a_line or self.in_place[first + line] >= IN_LINE_OVERLAP:
-                return line + 1 if line > 1 else 0
-        return len(lags)
+    def __init__(self, window: Sketches) -> None:
+        self._window = window
+        self._source = window.part(len(window.buckets) - 2)
+        self._against_source = cache(self._compare_with_source)
+
+    def between(self, one: int, other: int, overlaps: FloatArray) -> list[Stray]:
+        """List the splits of `one` system and an `other`, given the `overlaps` of each line with the one beside it."""
+        systems = (one, other)
+        files = (self._window.part(one), self._window.part(other))
+        options = []
+        for splitter, evidence in enumerate(_both_ways(*files, overlaps)):
+            lines = evidence.likeliest_lines()
+            odds = PRIORS + evidence.at(lines)
+            as_split = self._odds_of_source(systems[splitter], lines, as_join=False)
+            as_join = self._odds_of_source(systems[1 - splitter], lines, as_join=True)
+            cells = np.nonzero(odds + np.maximum(as_split, as_join) > POSSIBLE_ODDS - CLOSE_ODDS)
+            lagging, columns = cells
+            splitters = np.full(len(columns), splitter)
+            options.append(_Options(splitters, lines[columns], lagging, odds[cells], as_split[cells], as_join[cells]))
+        return list(_strays(files, _Options._make(map(np.concatenate, zip(*options, strict=True)))))
+
+    def _compare_with_source(self, system: int) -> tuple[SplitEvidence, SplitEvidence]:
+        file = self._window.part(system)
+        return _both_ways(file, self._source, overlaps_within(0, file, self._source)[:, 0])
+
+    def _odds_of_source(self, system: int, lines: IntArray, as_join: bool) -> FloatArray:
+        """Give what the source adds to the log odds [lagging lines, line] of a `system`'s split or join."""
+        has_text = np.isfinite(self._source.log_lengths[lines] + self._window.log_lengths[system, lines])
+        if not has_text.any():
+            return np.zeros((len(PRIORS), len(lines)))
+        evidence = self._against_source(system)[as_join].at(lines)
+        odds = np.clip(SOURCE_WEIGHT * evidence, -MAX_SOURCE_ODDS, MAX_SOURCE_ODDS)
+        return np.where(has_text & ~np.isnan(odds), odds, 0)
+
+
+def _both_ways(one: Sketches, other: Sketches, overlaps: FloatArray) -> tuple[SplitEvidence, SplitEvidence]:
+    """Give the evidence of splits in `one` file, and in the `other`."""
+    resemblance = Resemblance.of(one, other)
+    return SplitEvidence(one, other, overlaps, resemblance), SplitEvidence(other, one, overlaps, resemblance.reversed())
+
+
+def _strays(files: tuple[Sketches, Sketches], options: _Options) -> Iterator[Stray]:
+    """Give the likeliest of the `options` that do not overlap."""
+    firsts = options.firsts
+    odds = options.of_rival + np.maximum(options.as_split, options.as_join)
+    is_likely = np.minimum(odds, options.of_rival) >= LIKELY_ODDS
+    # A short tail hardly shows in the line that it is joined to, so a file that surely lags gets a line of margin.
+    margins = is_likely & (options.lagging > 0)
+    stops = np.minimum(firsts + options.lagging + margins + 2, len(files[0].buckets))
+    while odds.max(initial=0) > POSSIBLE_ODDS:
+        best = odds.argmax()
+        is_touching = (firsts < stops[best]) & (stops > firsts[best])
+        is_close = is_touching & (odds >= odds[best] - CLOSE_ODDS)
+        odds[is_touching] = -np.inf
+        splitter = int(options.splitters[best])
+        halves, rivals = (files[each].part(slice(firsts[best], firsts[best] + 2)) for each in (splitter, 1 - splitter))
+        # An engine's error message comes again and again, and is no half of anything, nor a witness.
+        if np.array_equal(*halves.buckets) or np.array_equal(*rivals.buckets):
+            continue
+        lines = np.arange(firsts[is_close].min(), stops[is_close].max())
+        lead = options.as_split[best] - options.as_join[best] + CLEAR_ODDS * _breaks_off(halves, rivals)
+        if not is_likely[best]:
+            yield Stray(lines, certainty=Certainty.POSSIBLE)
+        elif abs(lead) < CLEAR_ODDS:
+            yield Stray(lines)
+        else:
+            yield Stray(lines, (splitter if lead > 0 else 1 - splitter,))
+
+
+def _breaks_off(halves: Sketches, rivals: Sketches) -> bool:
+    """Tell whether the first of two `halves` plainly goes on in the second, unlike the first of their `rivals`."""
+    has_comma = halves.ends[0] == COMMA != rivals.ends[0]
+    has_small_letter = halves.starts[1] == SMALL and rivals.starts[1] == CAPITAL
+    return bool(runs_on(halves)[0] and (rivals.ends[0] == STOP or has_comma or has_small_letter))

@@ -14,7 +14,7 @@ def has_terminator(text: str) -> bool:
 
 
 def drop_terminators(text: str, source: str) -> str:
-    """Drop the marks of where a string or a file starts or ends from both ends of a text, unless the source has them."""
+    """Drop the marks that delimit a string or a file from both ends of a text, unless the source has them."""
     return text.strip("".join(mark for mark in _TERMINATORS if mark not in source))
 
 

@@ -23,9 +23,9 @@ SOURCE = "the source"
 REFERENCE = "the reference"
 
 
-def _add(shifts: list[Shift], new: Shift) -> None:
-    """Add a shift, joined to one of the same file that ends where it starts."""
-    for place, old in enumerate(shifts):
+def _add(shifts: list[Shift], new: Shift, may_go_on: bool) -> None:
+    """Add a shift. If it `may_go_on` from an earlier window, join it to its file's that ends where it starts."""
+    for place, old in enumerate(shifts if may_go_on else ()):
         if (old.name, old.against, old.lines.stop) == (new.name, new.against, new.lines.start):
             shifts[place] = replace(old, lines=range(old.lines.start, new.lines.stop))
             return
@@ -100,7 +100,7 @@ class ShiftFinder:
         start = self._first_line + judged.start
         for first, last in runs_of(rows):
             if rows[first]:
-                _add(shifts, Shift(name, range(start + first, start + last), against))
+                _add(shifts, Shift(name, range(start + first, start + last), against), may_go_on=first == 0)
 
     def _blame_systems(self, window: Sketches, judged: range) -> None:
         blame = Blame(window, self._min_lines, self._has_cues)

@@ -40,6 +40,8 @@ class Scored:
     """Whether each candidate, as the choice, would leave such a fact in doubt."""
     isolated: BoolArray
     """Whether each candidate that may win has next to nothing in common with its rivals."""
+    lone_labels: BoolArray
+    """The same for labels, of which it says much less."""
     disagreements: FloatArray
     letters: FloatArray
     """The usual length of each segment's translations."""
@@ -65,6 +67,7 @@ class Scored:
         """Keep what later steps need of a pool, with its candidates' scores and its segments' choices."""
         corpus = pool.corpus
         certainty = np.where(pool.disputed, DISPUTED_CONFIDENCE, 1)
+        checked = pool.eligible & pool.analysis.settings.guards
         return cls(
             offsets=corpus.offsets,
             positions=corpus.positions,
@@ -77,7 +80,8 @@ class Scored:
             confidences=np.where(pool.faults == 0, pool.mean_chrf * certainty[corpus.segment], 0),
             disputed=pool.disputed,
             unsettled=unsettled_disputes(pool),
-            isolated=isolated(pool.analysis, pool.faults, pool.voters, pool.eligible & pool.analysis.settings.guards),
+            isolated=isolated(pool.analysis, pool.faults, pool.voters, checked),
+            lone_labels=isolated(pool.analysis, pool.faults, pool.voters, checked, as_labels=True),
             disagreements=disagreements(pool),
             letters=corpus.mean(pool.analysis.candidates.sizes, pool.votes),
             mended=corpus.mended,
@@ -105,7 +109,9 @@ class Scored:
         positions = (self.positions[self.choices] - self.offsets[:-1]).tolist()
         confidences = self.confidences[self.choices].tolist()
         disputed = self.disputed.tolist()
-        is_isolated = self.isolated[self.choices].tolist()
+        # A label that has a key cannot have slipped, so it is more likely a synonym.
+        has_no_key = np.array([segment.id is None for segment in segments], bool)
+        is_isolated = (self.isolated[self.choices] | (self.lone_labels[self.choices] & has_no_key)).tolist()
         unsettled = self.unsettled[self.choices].tolist()
         signals = self._signals()
         mended: dict[int, dict[int, Mended]] = {}

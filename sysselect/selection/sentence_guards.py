@@ -110,6 +110,7 @@ def _with_findings(lines: Scored, whole: Scored, candidates: IntArray, owners: I
         confidences=np.where(faults == 0, taken("confidences"), 0),
         unsettled=taken("unsettled"),
         isolated=taken("isolated"),
+        lone_labels=taken("lone_labels"),
         disagreements=taken("disagreements"),
         disputed=np.where(owners >= 0, whole.disputed[owners], lines.disputed),
     )

@@ -50,3 +50,22 @@ def test_an_engine_under_two_names_does_not_bear_itself_out():
 
 def test_a_long_sentence_that_shares_nothing_with_loosely_agreeing_peers_loses():
     assert choice(ORDER, PASSWORD, "Ihr Passwort ist abgelaufen; erneuern Sie es vor der Anmeldung.").system != "a"
+
+
+@pytest.mark.parametrize(
+    "texts", [("Mittwoch", "Slowakisch"), ("水曜日", "設定"), ("Artikelnummer.", "Sperre eines Raums")]
+)
+def test_a_label_that_shares_nothing_with_any_rival_gives_a_doubt(texts):
+    assert choice(*texts).doubts == (ISOLATED,)
+
+
+def test_a_label_that_its_source_bears_out_gives_no_doubt():
+    systems = {"a": ["Dokumentation"], "b": ["Handbuch"]}
+    [selection] = sysselect.combine(systems, source=["Documentation"], weights={"a": 1000}).selections
+    assert (selection.text, selection.doubts) == ("Dokumentation", ())
+
+
+def test_a_label_with_a_key_is_taken_for_a_synonym(tmp_path):
+    for name, text in (("a", "Löschen"), ("b", "Entfernen")):
+        (tmp_path / f"{name}.properties").write_text(f"delete={text}\n", encoding="utf-8")
+    assert sysselect.combine(sorted(tmp_path.iterdir())).selections[0].doubts == ()
