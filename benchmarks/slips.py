@@ -9,7 +9,8 @@ engine's file gets a slip of one of these kinds:
   from elsewhere brings the file back in line;
 - far: two lines that are 3 to 30 apart are swapped;
 - replaced: a line gives way to another line of the excerpt, or to one from outside it;
-- split: a line is broken near its middle, and two lines are joined at once or up to four lines later.
+- split: a line is broken near its middle, and two lines are joined at once or up to four lines later;
+- joined: two lines are joined, with a blank before them, after them, or one or two lines later.
 
 The figures are percentages of those slips. The last two columns count the excerpts that are refused, and the lines
 that are doubted as misplaced, before any slip is made.
@@ -47,6 +48,7 @@ SLIPS: dict[str, Sequence[Slip]] = {
     "far": tuple((apart, *range(1, apart), 0) for apart in (3, 4, 6, 12, 30)),
     "replaced": ((ELSEWHERE,), (-5,), (-1,), (FOREIGN,), (FOREIGN,)),
     "split": ((HEAD, (TAIL, 1)), *((HEAD, TAIL, *range(1, last), (last, last + 1)) for last in (1, 2, 3, 4))),
+    "joined": (((0, 1), BLANK), ((0, 1), BLANK), (BLANK, (0, 1)), ((0, 1), 2, BLANK), ((0, 1), 2, 3, BLANK)),
 }
 # Django's catalogs in closely related languages stand in for engines that translate labels.
 LOCALES = {

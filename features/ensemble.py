@@ -114,7 +114,7 @@ def _faults_of_systems(analysis: Analysis, findings: Findings, voters: BoolArray
     if len(analysis.corpus) == 1:
         return faults
     alike, evidence = similarities(analysis, findings.faults & int(NO_EVIDENCE) == 0)
-    for name in sorted(foreign_systems(analysis, findings.faults, voters, alike[evidence > 0].min(initial=1))):
+    for name in sorted(foreign_systems(analysis, findings.faults, voters, np.where(evidence > 0, alike, 1))):
         faults[name] = faults.get(name, 0) | int(Fault.LANGUAGE)
     return faults
 

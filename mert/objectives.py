@@ -57,7 +57,8 @@ def _bleu(totals: FloatArray, smooth: bool) -> float:
             smoothing /= 2
             matches = smoothing
         matched *= matches
-        counted *= totals[FIRST_TOTAL + order]
+        # An expected count may be a small fraction, which the smoothing's credit would far exceed.
+        counted *= max(totals[FIRST_TOTAL + order], 1.0)
     shortfall = totals[REFERENCE_LENGTH] / totals[HYPOTHESIS_LENGTH] - 1
     if smooth:
         shortfall = BREVITY_ROUNDING * np.logaddexp(0.0, shortfall / BREVITY_ROUNDING)
@@ -170,7 +171,11 @@ class Objective:
         steps = GRADIENT_STEP * np.maximum(totals, 1)
         moves = np.diag(steps)
         smooth = self.smooth
-        return (smooth.utilities(totals + moves) - smooth.utilities(totals - moves)) / (2 * steps)
+        slopes = (smooth.utilities(totals + moves) - smooth.utilities(totals - moves)) / (2 * steps)
+        if self.kind in (MEAN, ERROR_RATE):
+            return slopes
+        # BLEU and chrF jump where a count leaves zero, as that of 4-grams may in a set of labels.
+        return np.where(totals > steps, slopes, 0)
 
 
 OBJECTIVES = {"bleu": Objective("BLEU", BLEU), "chrf": Objective("chrF", CHRF), "ter": Objective("TER", ERROR_RATE)}

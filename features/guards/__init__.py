@@ -27,7 +27,7 @@ from sysselect.features.guards.numbers import NUMBERS
 from sysselect.features.guards.omissions import OMISSIONS
 from sysselect.features.guards.refusals import REFUSALS
 from sysselect.features.guards.stock import STOCK_REPLIES
-from sysselect.features.guards.symbols import EMOJI, GARBLED
+from sysselect.features.guards.symbols import EMOJI, GARBLED, TERMINAL_CODES
 from sysselect.features.guards.truncation import TRUNCATION
 from sysselect.features.guards.unrelated import LIKELY_UNRELATED, UNRELATED
 from sysselect.features.guards.untranslated import UNTRANSLATED
@@ -53,6 +53,7 @@ GUARDS = (
     NEGATION,
     GARBLED,
     MARKUP,
+    TERMINAL_CODES,
     EMOJI,
     LAYOUT,
     LIKELY_UNRELATED,

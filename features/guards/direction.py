@@ -61,7 +61,12 @@ def check_direction(analysis: Analysis) -> None:
     # Engines that hand back the source's language have failed, which the guards deal with line by line.
     failed = corpus.sources is not None and source and found in kin_of(_language(source))
     if found and not failed and _are_translations(analysis):
-        raise InputError(_refusal(f"the target language is given as {target}, but the translations are in {found}"))
+        raise wrong_target(target, found)
+
+
+def wrong_target(target: str, found: str) -> InputError:
+    """Give the error that refuses translations which were `found` to be in another language than the `target`."""
+    return InputError(_refusal(f"the target language is given as {target}, but the translations are in {found}"))
 
 
 def _check_order(source_words: Words, target_words: Words, source: str, target: str) -> None:

@@ -50,8 +50,8 @@ class SplitEvidence:
         """Compare a `file` with a `rival`, given the `overlaps` of each line with the one beside it."""
         own = file.log_lengths.astype(np.float32)
         rivals = rival.log_lengths.astype(np.float32)
-        twos = _in_twos(own)
-        rival_twos = _in_twos(rivals)
+        twos = joined_length(own[_THIS], own[_NEXT])
+        rival_twos = joined_length(rivals[_THIS], rivals[_NEXT])
         of_lengths = resemblance.of_lengths
         in_place = of_lengths(own, rivals)
         late = np.sqrt(_count_late(file, rival))
@@ -99,10 +99,9 @@ def _weigh_breaks(file: Sketches, rival: Sketches, resemblance: Resemblance) -> 
     return (ends[_THIS] + starts[_NEXT]) * np.where(runs_on(file), 1, CLOSED_BREAK)
 
 
-def _in_twos(log_lengths: FloatArray) -> FloatArray:
-    """Give the log length of each line but the last, joined to the next with a space."""
-    lengths = np.exp(log_lengths)
-    return np.log(lengths[_THIS] + lengths[_NEXT] - LENGTH_SMOOTHING + 1)
+def joined_length(firsts: FloatArray, seconds: FloatArray) -> FloatArray:
+    """Give the log lengths of lines that are joined with a space, from those of the `firsts` and the `seconds`."""
+    return np.log(np.exp(firsts) + np.exp(seconds) - LENGTH_SMOOTHING + 1)
 
 
 def _count_late(file: Sketches, rival: Sketches) -> FloatArray:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sysselect.features.arrays import FloatArray, IntArray
+from sysselect.features.lags.joins import joins_of
 from sysselect.features.lags.placement import overlaps_within
 from sysselect.features.lags.resemblance import Resemblance
 from sysselect.features.lags.sketches import CAPITAL, COMMA, SMALL, STOP, Sketches
@@ -17,6 +18,8 @@ from sysselect.features.lags.strays import Certainty, Stray
 # it leaves no system out.
 POSSIBLE_ODDS = 1.0
 LIKELY_ODDS = 3.5
+# The odds suit a file of so many lines. A shorter one has fewer places for a false split, so it needs less for a doubt.
+USUAL_LINES = 30
 # A split may as well start or end at any line that has log odds within this much of the best.
 CLOSE_ODDS = 3.0
 # Much of what the source shows is what the rival has shown already, so it has this weight, and so much say at most.
@@ -48,10 +51,11 @@ class Splits:
     def __init__(self, window: Sketches) -> None:
         self._window = window
         self._source = window.part(len(window.buckets) - 2)
+        self._least_odds = POSSIBLE_ODDS - max(np.log(USUAL_LINES / len(self._source.buckets)), 0)
         self._against_source = cache(self._compare_with_source)
 
     def between(self, one: int, other: int, overlaps: FloatArray) -> list[Stray]:
-        """List the splits of `one` system and an `other`, given the `overlaps` of each line with the one beside it."""
+        """List the splits and joins of `one` system and an `other`, given the `overlaps` of their lines in place."""
         systems = (one, other)
         files = (self._window.part(one), self._window.part(other))
         options = []
@@ -60,11 +64,12 @@ class Splits:
             odds = PRIORS + evidence.at(lines)
             as_split = self._odds_of_source(systems[splitter], lines, as_join=False)
             as_join = self._odds_of_source(systems[1 - splitter], lines, as_join=True)
-            cells = np.nonzero(odds + np.maximum(as_split, as_join) > POSSIBLE_ODDS - CLOSE_ODDS)
+            cells = np.nonzero(odds + np.maximum(as_split, as_join) > self._least_odds - CLOSE_ODDS)
             lagging, columns = cells
             splitters = np.full(len(columns), splitter)
             options.append(_Options(splitters, lines[columns], lagging, odds[cells], as_split[cells], as_join[cells]))
-        return list(_strays(files, _Options._make(map(np.concatenate, zip(*options, strict=True)))))
+        splits = _strays(files, _Options._make(map(np.concatenate, zip(*options, strict=True))), self._least_odds)
+        return [*splits, *joins_of(*files, self._source)]
 
     def _compare_with_source(self, system: int) -> tuple[SplitEvidence, SplitEvidence]:
         file = self._window.part(system)
@@ -86,15 +91,16 @@ def _both_ways(one: Sketches, other: Sketches, overlaps: FloatArray) -> tuple[Sp
     return SplitEvidence(one, other, overlaps, resemblance), SplitEvidence(other, one, overlaps, resemblance.reversed())
 
 
-def _strays(files: tuple[Sketches, Sketches], options: _Options) -> Iterator[Stray]:
-    """Give the likeliest of the `options` that do not overlap."""
+def _strays(files: tuple[Sketches, Sketches], options: _Options, least_odds: float) -> Iterator[Stray]:
+    """Give the likeliest of the `options` that do not overlap, and have more than the `least_odds`."""
     firsts = options.firsts
     odds = options.of_rival + np.maximum(options.as_split, options.as_join)
     is_likely = np.minimum(odds, options.of_rival) >= LIKELY_ODDS
-    # A short tail hardly shows in the line that it is joined to, so a file that surely lags gets a line of margin.
+    # A short tail hardly shows in the line that it is joined to, so a file that surely lags gets a line of margin
+    # at either end.
     margins = is_likely & (options.lagging > 0)
     stops = np.minimum(firsts + options.lagging + margins + 2, len(files[0].buckets))
-    while odds.max(initial=0) > POSSIBLE_ODDS:
+    while odds.max(initial=-np.inf) > least_odds:
         best = odds.argmax()
         is_touching = (firsts < stops[best]) & (stops > firsts[best])
         is_close = is_touching & (odds >= odds[best] - CLOSE_ODDS)
@@ -104,7 +110,7 @@ def _strays(files: tuple[Sketches, Sketches], options: _Options) -> Iterator[Str
         # An engine's error message comes again and again, and is no half of anything, nor a witness.
         if np.array_equal(*halves.buckets) or np.array_equal(*rivals.buckets):
             continue
-        lines = np.arange(firsts[is_close].min(), stops[is_close].max())
+        lines = np.arange(max((firsts - margins)[is_close].min(), 0), stops[is_close].max())
         lead = options.as_split[best] - options.as_join[best] + CLEAR_ODDS * _breaks_off(halves, rivals)
         if not is_likely[best]:
             yield Stray(lines, certainty=Certainty.POSSIBLE)

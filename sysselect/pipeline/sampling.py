@@ -1,6 +1,7 @@
 """The first pass over an input, which checks it and draws the sample that stands for it, and the second."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -166,15 +167,28 @@ def _with_languages(settings: Settings, dataset: Dataset, corpus: Corpus) -> Set
     """Take the languages from the user or the files, else from a model, else from the script; choose the tokeniser."""
     source, target = languages_of(dataset, settings)
     source = source or language_by_script(corpus.sources or ())
-    target = target or language_by_script(corpus.plain)
+    guess = None if target else language_by_script(corpus.plain)
+    tokenizer = settings.tokenizer or default_tokenizer(primary_language(target or guess))
+    target = target or (_language_of_most(corpus) if guess and corpus.names else guess)
     return replace(
         settings,
         source_language=primary_language(source),
         target_language=primary_language(target),
         source_tag=source,
         target_tag=target,
-        tokenizer=settings.tokenizer or default_tokenizer(primary_language(target)),
+        tokenizer=tokenizer,
     )
+
+
+def _language_of_most(corpus: Corpus) -> str | None:
+    """Name the language that most systems show by their script. One system's kana must not make the others Japanese."""
+    sources = corpus.sources or [""] * len(corpus)
+    texts: dict[int, list[str]] = defaultdict(list)
+    for text, system, segment in zip(corpus.plain, corpus.systems.tolist(), corpus.segment.tolist(), strict=True):
+        if text and text != sources[segment]:
+            texts[system].append(text)
+    votes = Counter(map(language_by_script, texts.values()))
+    return next((language for language, count in votes.items() if 2 * count > votes.total()), None)
 
 
 def _check_settings(settings: Settings, corpus: Corpus) -> None:

@@ -13,6 +13,8 @@ from sysselect.tables import Cell, Table
 
 # Even engines for rare languages score more than this against references that belong to their source.
 HOPELESS_BLEU = 5
+# Labels may be too short for any BLEU, but against the wrong references they do not reach this chrF.
+CHANCE_CHRF = 40
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,8 @@ class Tuning:
     def advise(self) -> None:
         """Tell the user what the figures mean for using the model."""
         best = self.best_system
-        if self.metric == "bleu" and self.best_score < HOPELESS_BLEU:
+        has_chrf = "chrf" in self.scores and self.scores["chrf"].best_score > CHANCE_CHRF
+        if self.metric == "bleu" and self.best_score < HOPELESS_BLEU and not has_chrf:
             log.warning(f"even the best system has {self.best_score:.1f} BLEU; are these the right references?")
         if (favourite := self.standings[-1].best_system) != best:
             log.warning(f"the references favour {best} and the judge {favourite}, so the model is a compromise")

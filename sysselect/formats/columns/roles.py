@@ -229,6 +229,6 @@ def _translations(
             remedy = f"rename it 'source' or 'notes' if it is not a system, and '{ENGINE_PREFIX}{name}' if it is"
             # The team's texts would not be outvoted.
             if name.casefold() == TEAM or not sample.is_outvoted(index, trusted):
-                raise _refusal(table, f"{finding}; {remedy}")
+                raise _refusal(table, f"{finding}; check that they are all in one language, or {remedy}")
             log.warning(f"{table.file}: {finding}, so it is left out; {remedy}")
     return systems + [index for index in suspect if sample.reads_like(index, trusted)]

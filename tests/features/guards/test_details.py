@@ -119,7 +119,10 @@ def test_half_translated_rivals_do_not_set_the_script(pool_of):
 
 
 @pytest.mark.parametrize("source", [None, ["It's the door."]])
-@pytest.mark.parametrize("text", ["C\x19est la porte.", "C\x92est la porte.", "C'est la p\0rte.", "C'est la porte.\b"])
+@pytest.mark.parametrize(
+    "text",
+    ["C\x19est la porte.", "C\x92est la porte.", "C'est la p\0rte.", "C'est la porte.\x1f", "C'est la porte.\ufffe"],
+)
 def test_a_control_character_loses_to_any_clean_text(source, text):
     systems = {"a": [text], "b": [text], "c": ["Voilà la porte."]}
     assert sysselect.combine(systems, source=source, weights={"a": 1000}).texts == systems["c"]
@@ -128,6 +131,11 @@ def test_a_control_character_loses_to_any_clean_text(source, text):
 @pytest.mark.parametrize("text", ["Fertig!\a", "Fertig!\tJa", "Fertig!\vJa"])
 def test_a_control_character_of_the_source_or_of_layout_is_no_fault(pool_of, text):
     assert not pool_of({"a": [text]}, source=["Done!\a"]).faults.any()
+
+
+def test_the_colour_codes_of_the_source_are_kept():
+    systems = {"a": ["Warnung: wenig Platz"], "b": ["Warnung: wenig Platz"], "c": ["\x1b[1mAchtung\x1b[0m: kaum Platz"]}
+    assert sysselect.combine(systems, source=["\x1b[1mWarning\x1b[0m: low space"]).texts == systems["c"]
 
 
 def test_an_unknown_word_is_no_tag(pool_of):

@@ -167,7 +167,9 @@ def test_sound_engines_need_no_identifier(pool_of, half, monkeypatch):
 
 
 @pytest.mark.parametrize("right", ["de", "vi", "ja", "zh-Hant"])
-def test_a_segment_has_the_same_faults_alone_as_among_others(pool_of, right):
+def test_a_segment_has_the_same_faults_alone_as_among_others(monkeypatch, pool_of, right):
+    # These systems change their language on every line, so the input as a whole would be refused.
+    monkeypatch.setattr("sysselect.features.ensemble.foreign_systems", lambda *_: set())
     random = np.random.default_rng(0)
     rows = [[TEXTS[right], *random.choice(list(TEXTS.values()), 2).tolist()] for _ in range(12)]
     whole = pool_of(dict(zip("abc", map(list, zip(*rows, strict=True)), strict=True)), language=right)

@@ -9,8 +9,17 @@ import pytest
 from sysselect.features.mending import Mended, mend_segment
 
 DAMAGED = {
-    "terminator": [("Hi", "Hallo\0", "Hallo"), (None, "\ufeffHallo.\x1a", "Hallo."), (None, "Hallo\0\0", "Hallo")],
-    "terminal codes": [("Hi you", "\x1b[?25l\x1b[2K\x1b[1GHallo \x1b[1;32mdu\x1b[0m\x1b[?25h", "Hallo du")],
+    "terminator": [
+        ("Hi you", "ï»¿Hallo \ufeffdu\f", "Hallo du"),
+        ("Hi", "Hallo\0", "Hallo"),
+        (None, "\ufeffHallo.\x1a", "Hallo."),
+        (None, "Hallo\0\0", "Hallo"),
+    ],
+    "terminal codes": [
+        ("Hi", "\x1b[?25l\x1b[1G⠋ \x1b[K\x1b[1G⠙ \x1b[K\x1b[2K\x1b[1GHallo", "Hallo"),
+        ("Hi", "Translating...\r\x1b[KHallo", "Hallo"),
+        ("Hi you", "\x1b[?25l\x1b[2K\x1b[1GHallo \x1b[1;32mdu\x1b[0m\x1b[?25h", "Hallo du"),
+    ],
     "reasoning": [
         ("Hi.", "<think>\nA greeting.\n</think>\n\nHallo.", "Hallo."),
         ("Hi.", "A greeting.</think>Hallo.", "Hallo."),

@@ -47,6 +47,20 @@ def test_a_split_label_and_the_joined_one_are_left_out(trusted, source, joined):
 
 
 @pytest.mark.parametrize("trusted", "ab")
+@pytest.mark.parametrize("source", [None, SOURCE])
+@pytest.mark.parametrize("blank", [0, 1])
+def test_two_joined_labels_beside_a_blank_are_left_out(trusted, source, blank):
+    pair = [f"{ONE[1]} {ONE[2]}"]
+    pair.insert(blank, "")
+    assert wrong(combined([ONE[0], *pair, *ONE[3:]], trusted, source)) == []
+
+
+def test_a_plain_blank_leaves_out_no_other_line(caplog):
+    selections = combined([ONE[0], "", *ONE[2:]], "a")
+    assert (wrong(selections), "is shifted" in caplog.text) == ([], False)
+
+
+@pytest.mark.parametrize("trusted", "ab")
 def test_two_joined_labels_and_the_later_split_are_left_out(trusted):
     lines = [ONE[0], f"{ONE[1]} {ONE[2]}", "Aus der Sortierung", "entfernen", *ONE[4:]]
     assert wrong(combined(lines, trusted)) == []
