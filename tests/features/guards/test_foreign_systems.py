@@ -2,7 +2,7 @@ import pytest
 
 import sysselect
 from sysselect import InputError
-from sysselect.features.guards import foreign_systems
+from sysselect.features.guards import system_text
 
 SOURCE = ["Save changes", "Delete the account", "Open the settings", "Sign out", "Yes", "Administration", "New window"]
 LABELS = {
@@ -89,6 +89,6 @@ def test_an_engine_that_fails_on_a_stretch_or_refuses_has_no_other_language(half
 
 
 def test_sound_systems_in_the_named_language_need_no_identifier(half, monkeypatch):
-    monkeypatch.delattr(foreign_systems, "identify")
+    monkeypatch.delattr(system_text, "identify")
     test = half("test")
     assert sysselect.combine(test.systems, source=test.source, language="en-de").texts
