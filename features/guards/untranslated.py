@@ -8,12 +8,12 @@ import regex
 from sysselect.features.analysis import Analysis
 from sysselect.features.arrays import BoolArray, FloatArray
 from sysselect.features.guards.base import Fault, Guard, Inspection, Verdict, marked
-from sysselect.features.guards.script import source_of, target_scripts
+from sysselect.features.guards.script import target_scripts
 from sysselect.features.patterns import lazy_pattern
 from sysselect.features.text.languages import UNSPACED_TOKENIZERS
 from sysselect.features.text.letters import CAPITALS, DENSE_SCRIPTS, LETTERS, SCRIPT
 from sysselect.features.text.placeholders import LITERAL, PLACEHOLDER
-from sysselect.features.text.scripts import letters_in
+from sysselect.features.text.scripts import count_letters_in, letters_in
 from sysselect.features.text.sentences import split_sentences
 from sysselect.features.text.words import words_of
 
@@ -78,27 +78,28 @@ def _shares_kept(words: set[str], texts: Sequence[str]) -> list[float]:
     return shares
 
 
-def _leaves_word(text: str, source: str, scripts: Sequence[str]) -> bool:
-    """Tell whether a text has a word of its source in a script that is neither Latin nor one of the target's."""
-    left = [run for run in _NOT_LATIN.findall(_GLOSS.sub(" ", text)) if run in source]
-    foreign = [run for run in left if not any(letters_in(run, script) for script in scripts)]
+def _has_alien_word(text: str, scripts: Sequence[str]) -> bool:
+    """Tell whether a text has a word in a script that is neither Latin nor one of the target's."""
+    runs = _NOT_LATIN.findall(_GLOSS.sub(" ", text))
+    foreign = [run for run in runs if not any(letters_in(run, script) for script in scripts)]
     # Handles and addresses are no words.
     return any(run in "".join(words_of(text)) for run in foreign)
 
 
-def _with_words_left(inspection: Inspection) -> BoolArray:
-    """Mark the candidates that leave a word in the source's script, where a peer leaves none."""
-    analysis = inspection.analysis
-    corpus = analysis.corpus
-    scripts = target_scripts(inspection)
+def _with_alien_words(inspection: Inspection) -> BoolArray:
+    """Mark the candidates that have a word in the source's script or a third one, where a peer has none."""
+    corpus = inspection.analysis.corpus
+    texts = inspection.analysis.candidates
+    scripts = target_scripts(inspection) or (("Latn",) if inspection.norms.script == SCRIPT["LATIN"] else ())
     if not scripts:
         return np.zeros(len(corpus.plain), bool)
-    shared = (analysis.candidates.kinds > 0) & (analysis.sources.kinds > 0)[corpus.segment]
-    shared[:, SCRIPT["LATIN"]] = False
-    leaves = shared[:, LETTERS].sum(axis=1) > 0
-    for candidate in marked(leaves):
-        leaves[candidate] = _leaves_word(corpus.plain[candidate], source_of(analysis, candidate), scripts)
-    return leaves & corpus.greatest(inspection.peers() & ~leaves)
+    others = texts.letters - texts.kinds[:, SCRIPT["LATIN"]]
+    for script in set(scripts) - {"Latn"}:
+        others = others - count_letters_in(texts.characters, script)
+    is_alien = others > 0
+    for candidate in marked(is_alien):
+        is_alien[candidate] = _has_alien_word(corpus.plain[candidate], scripts)
+    return is_alien & corpus.greatest(inspection.peers() & ~is_alien)
 
 
 def without_citations(sentence: str, peers: Sequence[str]) -> str:
@@ -121,7 +122,7 @@ def _find(inspection: Inspection) -> Verdict:
     for segment in np.unique(corpus.segment[suspects]).tolist():
         members = np.array(corpus.candidates_of(segment))
         _inspect(inspection, segment, members[suspects[members]].tolist(), members[peers[members]].tolist(), verdict)
-    verdict.lapses[_with_words_left(inspection)] += 1
+    verdict.lapses[_with_alien_words(inspection)] += 1
     return verdict
 
 

@@ -133,6 +133,19 @@ def test_a_control_character_of_the_source_or_of_layout_is_no_fault(pool_of, tex
     assert not pool_of({"a": [text]}, source=["Done!\a"]).faults.any()
 
 
+@pytest.mark.parametrize(
+    ("language", "leaky", "clean"),
+    [
+        (None, "Das ist ein 很好的 Beispiel für diese Sache.", "Dies ist ein gutes Beispiel dafür."),
+        ("en-de", "Das ist ein хороший Beispiel für diese ganze Sache.", "Dies ist ein gutes Beispiel dafür."),
+        ("en-ru", "Это очень 好的 пример такого положения дел.", "Вот хороший пример этого."),
+    ],
+)
+def test_a_word_in_a_third_script_loses(language, leaky, clean):
+    options = {"source": ["This is a good example of it."], "language": language, "weights": {"a": 1000}}
+    assert sysselect.combine({"a": [leaky], "b": [clean]}, **options).texts == [clean]
+
+
 def test_the_colour_codes_of_the_source_are_kept():
     systems = {"a": ["Warnung: wenig Platz"], "b": ["Warnung: wenig Platz"], "c": ["\x1b[1mAchtung\x1b[0m: kaum Platz"]}
     assert sysselect.combine(systems, source=["\x1b[1mWarning\x1b[0m: low space"]).texts == systems["c"]
